@@ -1,0 +1,40 @@
+"""Rebuild every table in spacy_align/data.
+
+Needs the `tables` extra, en_core_web_lg, WordNet 3.0 (Debian: wordnet-base) and the data folder.
+"""
+
+import argparse
+import json
+from pathlib import Path
+
+import numpy as np
+from tables.countries import country_table
+from tables.word_similarity import fit_word_similarity
+from tables.wordnet import WordNet, relation_table
+from tables.words import word_tables
+
+from spacy_align.lexicon.tables import DATA
+
+PPDB = "ppdb/ppdb-1.0-xxxl-lexical.extended.synonyms.uniquepairs"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of corpora")
+    parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
+    args = parser.parse_args()
+
+    wordnet = WordNet(args.wordnet)
+    words, arrays, vectors = word_tables(wordnet.first_sense)
+    ids = {word: at for at, word in enumerate(words)}
+    np.savez_compressed(DATA / "words.npz", **arrays)
+    np.savez(DATA / "vectors.npz", vectors=vectors)
+    np.savez_compressed(DATA / "wordnet.npz", **relation_table(wordnet, ids, len(vectors)))
+    countries = ",\n".join(json.dumps(country) for country in country_table(wordnet))
+    (DATA / "countries.json").write_text(f"[\n{countries}\n]\n")
+    fits = fit_word_similarity(args.data / "wordsim", args.data / PPDB)
+    (DATA / "word_similarity.json").write_text(json.dumps(fits, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()

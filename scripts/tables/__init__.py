@@ -1,0 +1,1 @@
+"""The makers of the bundled tables. `build_tables.py` runs them."""

@@ -1,0 +1,39 @@
+"""Arrange pairs so that their grids hold little padding."""
+
+from collections.abc import Iterator, Sequence
+
+from ..sentence import Sentence
+
+_CELLS = 40_000  # per grid: enough to spread NumPy's cost per call, few enough to stay in cache
+_BAND = 8  # source lengths within one band are sorted by target length
+
+
+def is_reversed(source: Sentence, target: Sentence) -> bool:
+    """Whether a pair must be swapped to be in canonical order: the longer text first."""
+
+    def key(sentence: Sentence) -> tuple:
+        return len(sentence), sentence.forms, sentence.texts, sentence.tags, sentence.heads
+
+    return len(source) < len(target) if len(source) != len(target) else key(source) < key(target)
+
+
+def batches(pairs: Sequence[tuple[Sentence, Sentence]]) -> Iterator[list[int]]:
+    """The indices of the pairs, in groups of similar shape."""
+    shapes = [(len(source), len(target)) for source, target in pairs]
+
+    def place(at: int) -> tuple[int, int]:
+        band = shapes[at][0] // _BAND
+        return band, shapes[at][1] * (-1) ** band
+
+    batch: list[int] = []
+    rows = columns = 0
+    for at in sorted(range(len(pairs)), key=place):
+        n, m = shapes[at]
+        rows, columns = max(rows, n), max(columns, m)
+        # Neighbourhoods are square in one side, so a thin grid is not a small one.
+        if batch and (len(batch) + 1) * max(rows * columns, max(rows, columns) ** 2 // 3) > _CELLS:
+            yield batch
+            batch, rows, columns = [], n, m
+        batch.append(at)
+    if batch:
+        yield batch

@@ -1,0 +1,114 @@
+"""One L1-regularised logistic regression for each pair of word types (section 3)."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from spacy.util import registry
+from thinc.api import Model, NumpyOps
+
+from ...errors import AlignError
+from ...links import SURE
+from ...registry import part
+from ..protocol import Weights
+from . import Labels, Table, sigmoid
+
+PAIR_TYPES = 36
+_CERTAIN = 12.0  # the log-odds of a pair type that has only one class in the training data
+
+
+@registry.architectures("spacy_align.LogisticByType.v1")
+def logistic_by_type() -> Model[Table, np.ndarray]:
+    """Parameters: `W` of shape (features, pair types), and `b` of shape (pair types,)."""
+    return Model("logistic_by_type", _forward, params={"W": None, "b": None}, ops=NumpyOps())
+
+
+def _forward(model: Model, table: Table, is_train: bool) -> tuple[np.ndarray, Callable]:
+    weights, bias = np.asarray(model.get_param("W")), np.asarray(model.get_param("b"))
+    logits = bias[table.pair_types]
+    # Summed in a fixed order, so that a cell's value does not depend on its batch.
+    for by_type, values in zip(weights, table.values, strict=True):
+        logits += by_type.take(table.pair_types) * values
+    return logits[None], lambda gradient: table
+
+
+@part("spacy_align.Logistic.v1")
+@dataclass(frozen=True)
+class Logistic:
+    """`folds`-fold cross-validation over sentence pairs picks each type's C by log loss.
+
+    The same folds give the probabilities for the next stage, each from a model that has not
+    seen the pair.
+    """
+
+    cs: Sequence[float] = (0.3, 1.0, 3.0, 10.0)
+    folds: int = 5
+
+    outputs = ("balanced",)
+
+    def build(self, weights: Weights) -> Model[Table, np.ndarray]:
+        model = logistic_by_type()
+        for name in model.param_names:
+            model.set_param(name, weights[name])  # type: ignore[arg-type]
+        return model
+
+    def fit(
+        self, table: Table, labels: Labels, start: Weights | None
+    ) -> tuple[Weights, np.ndarray]:
+        if start is not None:
+            raise AlignError(
+                "Logistic regression cannot be adapted. Leave `adapt` out to train it anew, or "
+                "adapt the model `fast`."
+            )
+        from joblib import Parallel, delayed
+
+        cells = [np.flatnonzero(table.pair_types == pair_type) for pair_type in range(PAIR_TYPES)]
+        with warnings.catch_warnings():
+            # A rare type can be separable, and its weights then grow until the solver stops.
+            warnings.filterwarnings("ignore", "Liblinear failed to converge")
+            # Processes, because liblinear's random generator is shared between threads.
+            fits = Parallel(n_jobs=-1 if len(labels.kinds) > 50_000 else 1)(
+                delayed(self._fit_type)(table.values[:, at].T, labels.select(at)) for at in cells
+            )
+        held_out = np.zeros((1, len(labels.kinds)), np.float32)
+        for at, (_, logits) in zip(cells, fits, strict=True):
+            held_out[0, at] = sigmoid(logits)
+        fitted = np.array([coefficients for coefficients, _ in fits], np.float32).T
+        return {"W": fitted[:-1].copy(), "b": fitted[-1].copy()}, held_out
+
+    def _fit_type(self, values: np.ndarray, labels: Labels) -> tuple[np.ndarray, np.ndarray]:
+        linked, folds = labels.kinds == SURE, labels.pairs % self.folds
+        held_out = np.zeros((len(self.cs), len(linked)))
+        for fold in np.unique(folds):
+            seen = folds != fold
+            for logits, c in zip(held_out, self.cs, strict=True):
+                fitted = _coefficients(values[seen], linked[seen], labels.weights[seen], c)
+                logits[~seen] = values[~seen] @ fitted[:-1] + fitted[-1]
+        best = int(
+            (np.logaddexp(0, np.where(linked, -held_out, held_out)) @ labels.weights).argmin()
+        )
+        return _coefficients(values, linked, labels.weights, self.cs[best]), held_out[best]
+
+
+def estimator(c: float) -> Any:
+    import sklearn
+    from packaging.version import Version
+    from sklearn.linear_model import LogisticRegression
+
+    l1 = {"l1_ratio": 1.0} if Version(sklearn.__version__) >= Version("1.8") else {"penalty": "l1"}
+    # liblinear penalises the intercept too; a larger scale makes that negligible.
+    return LogisticRegression(
+        C=c, solver="liblinear", intercept_scaling=10, tol=1e-3, random_state=0, **l1
+    )
+
+
+def _coefficients(
+    values: np.ndarray, linked: np.ndarray, weights: np.ndarray, c: float
+) -> np.ndarray:
+    """The feature weights, then the intercept."""
+    if linked.all() or not linked.any():
+        return np.append(np.zeros(values.shape[1]), _CERTAIN if linked.any() else -_CERTAIN)
+    fitted = estimator(c).fit(values, linked, sample_weight=weights)
+    return np.append(fitted.coef_[0], fitted.intercept_)

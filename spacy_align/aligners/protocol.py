@@ -1,0 +1,79 @@
+"""What an aligner takes and gives."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ..features import Grid
+from ..lexicon import Lexicon
+from ..links import NEITHER, Cells
+from ..sentence import Sentence
+
+FLOOR = 0.01  # unlinked cells below this probability are not stored
+
+Weights = dict[str, np.ndarray]
+
+
+class Options(NamedTuple):
+    threshold: float | None = None
+    style: str = "balanced"
+
+
+class Gold(NamedTuple):
+    """A training pair. Its links count words, not tokens."""
+
+    source: Sentence
+    target: Sentence
+    links: Cells
+    convention: str
+
+
+@dataclass
+class Decision:
+    """An aligner's answer for a grid. Arrays have shape (pairs, n, m), and are 0 in padding."""
+
+    probs: np.ndarray
+    kinds: np.ndarray  # NEITHER, POSSIBLE or SURE
+    origins: np.ndarray  # indices into `origin_names`
+    origin_names: Sequence[str]
+
+    def cells(self) -> list[Cells]:
+        """The cells of each pair that are linked or above the floor."""
+        at = np.nonzero((self.probs >= FLOOR) | (self.kinds != NEITHER))
+        origins = np.array(self.origin_names, object)[self.origins[at]]
+        probs = self.probs[at].astype(np.float64).round(4)
+        every = Cells(at[1], at[2], probs, self.kinds[at], origins)
+        ends = np.searchsorted(at[0], np.arange(len(self.probs) + 1)).tolist()
+        return [every[start:end] for start, end in pairwise(ends)]
+
+
+class Aligner(Protocol):
+    """The settings of a method. Its weights are plain arrays, kept apart."""
+
+    @property
+    def symmetric(self) -> bool:
+        """Whether each pair is to be put in a canonical order first."""
+
+    @property
+    def has_probabilities(self) -> bool: ...
+
+    @property
+    def styles(self) -> Sequence[str]: ...
+
+    def fit(self, gold: Sequence[Gold], lexicon: Lexicon, start: Weights | None) -> Weights:
+        """Train, going on from `start` if that is given."""
+
+    def build(self, weights: Weights) -> Callable[[Grid, Options], Decision]: ...
+
+
+def within(weights: Weights, prefix: str) -> Weights:
+    """The arrays named `prefix/...`, without the prefix."""
+    prefix += "/"
+    return {name.removeprefix(prefix): w for name, w in weights.items() if name.startswith(prefix)}
+
+
+def under(weights: Weights, prefix: str) -> Weights:
+    return {f"{prefix}/{name}": array for name, array in weights.items()}

@@ -1,0 +1,114 @@
+"""Stage 4: named entities."""
+
+from collections import Counter
+from itertools import product
+from typing import NamedTuple
+
+from ...sentence import CONTENT, Sentence
+from ...spelling import bare
+from .state import PairState
+
+# The method knows three types.
+_TYPES = {"GPE": "LOC", "FAC": "LOC", "NORP": "LOC"}
+
+
+class Entity(NamedTuple):
+    words: range
+    forms: tuple[str, ...]
+    type: str
+
+
+def named_entities(state: PairState) -> None:
+    found = [_recognised(sentence) for sentence in state.sentences]
+    if not any(found):
+        return
+    sides = [
+        _with_learned(state.sentences[s], found[s], state.sentences[1 - s], found[1 - s])
+        for s in (0, 1)
+    ]
+    done: tuple[set[Entity], set[Entity]] = set(), set()
+
+    counts = [Counter(entity.forms for entity in side) for side in sides]
+    for ours, theirs in product(*sides):
+        if ours.forms == theirs.forms and counts[0][ours.forms] == counts[1][ours.forms] == 1:
+            for link in zip(ours.words, theirs.words, strict=True):
+                if state.is_free(*link):
+                    state.link(*link)
+            done[0].add(ours)
+            done[1].add(theirs)
+
+    for side in (0, 1):
+        for short, long in product(sides[side], sides[1 - side]):
+            text = state.sentences[side].texts[short.words[0]]
+            if len(short.words) == 1 and _abbreviates(text, state.sentences[1 - side], long):
+                if short.words[0] not in state.taken[side] and state.taken[1 - side].isdisjoint(
+                    long.words
+                ):
+                    for j in long.words:
+                        state.link(short.words[0], j, side)
+
+    for side in (0, 1):
+        for short, long in product(sides[side], sides[1 - side]):
+            is_within = len(short.words) < len(long.words) and set(short.forms) <= set(long.forms)
+            if (
+                is_within
+                and short.type == long.type
+                and short not in done[side]
+                and long not in done[1 - side]
+            ):
+                _link_mentions(state, side, short, long, sides[side])
+
+
+def _link_mentions(
+    state: PairState, side: int, short: Entity, long: Entity, beside_short: list[Entity]
+) -> None:
+    """Equal words link, and the longer mention's other words link to the whole of the shorter."""
+    shared = False
+    for (i, ours), (j, theirs) in product(
+        zip(short.words, short.forms, strict=True), zip(long.words, long.forms, strict=True)
+    ):
+        if ours == theirs:
+            if i not in state.taken[side] and j not in state.taken[1 - side]:
+                state.link(i, j, side)
+            shared |= ((j, i) if side else (i, j)) in state.links
+    elsewhere = {form for entity in beside_short for form in entity.forms}
+    for j, form in zip(long.words, long.forms, strict=True):
+        if shared and j not in state.taken[1 - side] and form not in elsewhere:
+            for i in short.words:
+                state.link(i, j, side)
+
+
+def _recognised(sentence: Sentence) -> list[Entity]:
+    return [_entity(sentence, words, sentence.labels[words[0]]) for words in sentence.names]
+
+
+def _entity(sentence: Sentence, words: range, label: str) -> Entity:
+    return Entity(words, tuple(sentence.forms[words.start : words.stop]), _TYPES.get(label, label))
+
+
+def _with_learned(
+    sentence: Sentence, ours: list[Entity], other: Sentence, theirs: list[Entity]
+) -> list[Entity]:
+    """A capitalised word takes the type of an entity on the other side that holds or spells it."""
+    learned: list[Entity] = []
+    last_teacher = None
+    for i, text in enumerate(sentence.texts):
+        teacher = None
+        if text[0].isupper() and not sentence.is_name[i] and sentence.kinds[i] == CONTENT:
+            fitting = (
+                e for e in theirs if sentence.forms[i] in e.forms or _abbreviates(text, other, e)
+            )
+            teacher = next(fitting, None)
+        if teacher is not None:
+            start = learned.pop().words.start if teacher is last_teacher else i
+            learned.append(_entity(sentence, range(start, i + 1), teacher.type))
+        last_teacher = teacher
+    return sorted(ours + learned, key=lambda entity: entity.words.start)
+
+
+def _abbreviates(text: str, sentence: Sentence, entity: Entity) -> bool:
+    return (
+        len(entity.words) > 1
+        and text.isupper()
+        and bare(text.lower()) in sentence.initials(entity.words)
+    )

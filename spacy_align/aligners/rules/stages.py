@@ -1,0 +1,144 @@
+"""All stages but the one for named entities."""
+
+from itertools import product
+
+from ...links.cells import Link
+from ...sentence.relations import WORD_CLASSES
+from ...spelling import hyphen_parts
+from .state import PairState
+
+_FINAL_MARKS = frozenset(".!?")
+_WINDOW = 3  # tokens on either side
+
+
+def final_token(state: PairState) -> None:
+    ours, theirs = (sentence.forms for sentence in state.sentences)
+    if ours and theirs and (ours[-1] == theirs[-1] or {ours[-1], theirs[-1]} <= _FINAL_MARKS):
+        state.link(len(ours) - 1, len(theirs) - 1)
+
+
+def identical_runs(state: PairState) -> None:
+    """Runs of two or more words, longest first.
+
+    The paper asks for a content word in the run. The authors' program, which made the published
+    scores, does not, and that is a point of F1 better on the Edinburgh++ training set.
+    """
+    ours, theirs = (sentence.forms for sentence in state.sentences)
+    same = {(i, j) for i, j in state.candidates if ours[i] == theirs[j]}
+    runs = []
+    for i, j in same:
+        if (i - 1, j - 1) not in same:
+            length = 1
+            while (i + length, j + length) in same:
+                length += 1
+            if length > 1:
+                runs.append((-length, i, j))
+    for length, i, j in sorted(runs):
+        for step in range(-length):
+            if state.is_free(i + step, j + step):
+                state.link(i + step, j + step)
+
+
+def _free_hyphenated(state: PairState, side: int) -> list[tuple[int, list[str]]]:
+    return [
+        (i, parts)
+        for i, form in enumerate(state.sentences[side].forms)
+        if i not in state.taken[side] and (parts := hyphen_parts(form))
+    ]
+
+
+def hyphens(state: PairState) -> None:
+    """A hyphenated word to two or more of its parts that stand in a row."""
+    for side in (0, 1):
+        others, taken = state.sentences[1 - side].forms, state.taken[1 - side]
+        for i, parts in _free_hyphenated(state, side):
+            best = range(0)
+            for first, j in product(range(len(parts) - 1), range(len(others) - 1)):
+                length = 0
+                for part, at in zip(parts[first:], range(j, len(others)), strict=False):
+                    if others[at] != part or at in taken:
+                        break
+                    length += 1
+                if length > max(1, len(best)):
+                    best = range(j, j + length)
+            for j in best:
+                state.link(i, j, side)
+
+
+def content_by_dependencies(state: PairState) -> None:
+    source, target = state.sentences
+    with_parent = [{arc.word for arc in s.by_word.arcs if arc.is_parent} for s in state.sentences]
+
+    def link_supporters(link: Link) -> None:
+        for supporter in sorted(state.supporters.get(link, ())):
+            if state.is_free(*supporter):
+                state.link(*supporter)
+
+    for word_class in ("verb", "noun", "adjective", "adverb"):
+        evidence = {}
+        for i, j in state.free_candidates():
+            classes = WORD_CLASSES.get(source.pos[i]), WORD_CLASSES.get(target.pos[j])
+            if (
+                classes == (word_class, word_class)
+                and state.is_content[0][i]
+                and state.is_content[1][j]
+            ):
+                total = sum(state.candidates[link] for link in state.supporters.get((i, j), ()))
+                total += i not in with_parent[0] and j not in with_parent[1]
+                if total > 0:
+                    evidence[i, j] = total
+        state.take_best(evidence, link_supporters)
+
+
+def content_by_text(state: PairState) -> None:
+    ours, theirs = state.is_content
+    content = {(i, j): value for (i, j), value in state.candidates.items() if ours[i] and theirs[j]}
+    steps = [step for step in range(-_WINDOW, _WINDOW + 1) if step]
+    state.take_best(
+        {
+            (i, j): sum(content.get((i + down, j + right), 0) for down in steps for right in steps)
+            for i, j in content
+            if state.is_free(i, j)
+        }
+    )
+
+
+def hyphen_parts_again(state: PairState) -> None:
+    """A hyphenated word that is still free to the free content words among its parts."""
+    for side in (0, 1):
+        for i, parts in _free_hyphenated(state, side):
+            for j, form in enumerate(state.sentences[1 - side].forms):
+                if (
+                    form in parts
+                    and state.is_content[1 - side][j]
+                    and j not in state.taken[1 - side]
+                ):
+                    state.link(i, j, side)
+                    parts.remove(form)
+
+
+def stop_words_by_dependencies(state: PairState) -> None:
+    neighbours: list[dict[tuple[int, bool], set[int]]] = [{}, {}]
+    for found, sentence in zip(neighbours, state.sentences, strict=True):
+        for arc in sentence.by_word.arcs:
+            found.setdefault((arc.word, arc.is_parent), set()).add(arc.neighbour)
+    evidence = {
+        (i, j): sum(
+            link in state.links
+            for up in (True, False)
+            for link in product(neighbours[0].get((i, up), ()), neighbours[1].get((j, up), ()))
+        )
+        for i, j in state.free_candidates()
+        if state.is_stop[0][i] and state.is_stop[1][j]
+    }
+    state.take_best({link: count for link, count in evidence.items() if count})
+
+
+def stop_words_by_text(state: PairState) -> None:
+    """Stop words, clitics and punctuation beside linked words."""
+    evidence = {
+        (i, j): ((i - 1, j - 1) in state.links) + ((i + 1, j + 1) in state.links)
+        for i, j in state.free_candidates()
+        if not state.is_content[0][i] and not state.is_content[1][j]
+    }
+    state.take_best({link: count for link, count in evidence.items() if count})

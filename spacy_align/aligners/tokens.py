@@ -1,0 +1,56 @@
+"""Between links of words, which aligners make, and links of tokens, which users see."""
+
+from itertools import product
+
+import numpy as np
+
+from ..lexicon.words import stem
+from ..links import Cells
+from ..sentence import Sentence
+
+Tokens = tuple[tuple[int, str], ...]
+
+
+def _is_plain(sentence: Sentence) -> bool:
+    """Each word is the token at its own position."""
+    return not sentence.tokens or sentence.tokens[-1][-1][0] == len(sentence) - 1
+
+
+def to_tokens(cells: Cells, source: Sentence, target: Sentence) -> Cells:
+    if not len(cells) or (_is_plain(source) and _is_plain(target)):
+        return cells
+    words = zip(cells.source.tolist(), cells.target.tolist(), strict=True)
+    rows = [
+        (cell, *link)
+        for cell, (i, j) in enumerate(words)
+        for link in _link_tokens(source.tokens[i], target.tokens[j])
+    ]
+    which, sources, targets = np.array(rows).T
+    return cells[which].at(sources, targets).merged()
+
+
+def _link_tokens(source: Tokens, target: Tokens) -> list[tuple[int, int]]:
+    """The links within two linked words: part to part where parts are alike."""
+    if len(source) == len(target) == 1:
+        return [(source[0][0], target[0][0])]
+    if [form for _, form in source] == [form for _, form in target]:
+        return [(i, j) for (i, _), (j, _) in zip(source, target, strict=True)]
+    ours, theirs = ({at: stem(form) for at, form in side[::2]} for side in (source, target))
+    links = []
+    for i, form in list(ours.items()):
+        j = next((j for j in theirs if theirs[j] == form), None)
+        if j is not None:
+            links.append((i, j))
+            del ours[i], theirs[j]
+    links += product(ours, theirs)
+    linked = set(links)
+    return links + [(i + 1, j + 1) for i, j in links if (i + 2, j + 2) in linked]  # the hyphens
+
+
+def to_words(cells: Cells, source: Sentence, target: Sentence) -> Cells:
+    """Links of tokens that are no words, such as whitespace, are dropped."""
+    words = []
+    for sentence, tokens in ((source, cells.source), (target, cells.target)):
+        word_of = {at: word for word, members in enumerate(sentence.tokens) for at, _ in members}
+        words.append(np.array([word_of.get(at, -1) for at in tokens.tolist()], np.intp))
+    return cells.at(*words)[(words[0] >= 0) & (words[1] >= 0)].merged()

@@ -1,0 +1,139 @@
+"""The result."""
+
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc, Span, Token
+
+from .links import POSSIBLE, SURE, Cells
+from .links.cells import Link
+from .links.record import Record, cells_of, sentences_of
+from .terminal import printable
+
+
+class Alignment:
+    """Which tokens of `source` and `target` mean the same. Indices are 0-based, source first.
+
+    Indices always refer to the Docs' present tokens, so they follow merges and splits.
+    """
+
+    def __init__(self, source: Doc, target: Doc, record: Record) -> None:
+        self._source, self._target, self.record = source, target, record
+        self._decoded: tuple[bytes, Cells] | None = None
+
+    @property
+    def source(self) -> Doc:
+        return self._source
+
+    @property
+    def target(self) -> Doc:
+        return self._target
+
+    @property
+    def cells(self) -> Cells:
+        """Every stored cell, linked or not, sorted by position."""
+        tokens = b"|".join(doc.to_array("IDX").tobytes() for doc in (self.source, self.target))
+        if self._decoded is None or self._decoded[0] != tokens:
+            self._decoded = tokens, cells_of(self.record, self.source, self.target)
+        return self._decoded[1]
+
+    @property
+    def _sure(self) -> Cells:
+        cells = self.cells
+        return cells[cells.kind == SURE]
+
+    @property
+    def pairs(self) -> list[Link]:
+        """The sure links, sorted."""
+        return self.cells.links(SURE)
+
+    @property
+    def probs(self) -> list[float]:
+        """The probability of each of `pairs`. The model `rules` gives word similarity."""
+        return self._sure.prob.tolist()
+
+    @property
+    def origins(self) -> list[str]:
+        """The stage or rule that made each of `pairs`."""
+        return self._sure.origin.tolist()
+
+    @property
+    def possible(self) -> list[Link]:
+        """Further, weaker links, sorted. None of them is in `pairs`."""
+        return self.cells.links(POSSIBLE)
+
+    @property
+    def matrix(self) -> np.ndarray:
+        """The probabilities, of shape (len(source), len(target)). 0 below 0.01."""
+        cells, matrix = self.cells, np.zeros((len(self.source), len(self.target)), np.float32)
+        matrix[cells.source, cells.target] = cells.prob
+        return matrix
+
+    @property
+    def unaligned_source(self) -> list[Token]:
+        """The source's tokens without a sure link, whitespace aside."""
+        return _others(self.source, self._sure.source)
+
+    @property
+    def unaligned_target(self) -> list[Token]:
+        return _others(self.target, self._sure.target)
+
+    @property
+    def sentences(self) -> list[tuple[Span, Span]]:
+        """The stretches that were aligned with each other. A short pair is one stretch."""
+        ranges = sentences_of(self.record, self.source, self.target)
+        return [(self.source[a:b], self.target[c:d]) for (a, b), (c, d) in ranges]
+
+    @property
+    def source_offset(self) -> int:
+        """Where the source starts in its parent Doc, if it was given as a Span; else 0."""
+        return self.record["offsets"][0]
+
+    @property
+    def target_offset(self) -> int:
+        return self.record["offsets"][1]
+
+    @property
+    def similarity(self) -> float:
+        """How alike the two texts are, from 0 to 1. None on gold links."""
+        return self.record["result"]["similarity"]
+
+    @property
+    def is_paraphrase(self) -> bool:
+        """None on gold links."""
+        return self.record["result"]["is_paraphrase"]
+
+    @property
+    def signature(self) -> str:
+        """The version, model, pipeline and settings that made this result."""
+        return self.record["result"]["signature"]
+
+    @property
+    def convention(self) -> str | None:
+        """How freely gold links were drawn. None on a prediction."""
+        return self.record["result"]["convention"]
+
+    def __str__(self) -> str:
+        rows = [
+            (f"{i}-{j}", printable(self.source[i].text), printable(self.target[j].text), prob)
+            for (i, j), prob in zip(self.pairs, self.probs, strict=True)
+        ]
+        widths = [max((len(row[column]) for row in rows), default=0) for column in range(3)]  # type: ignore[arg-type]
+        lines = [
+            f"{link:>{widths[0]}}  {ours:<{widths[1]}}  {theirs:<{widths[2]}}  {prob:.2f}"
+            for link, ours, theirs, prob in rows
+        ]
+        for side, tokens in (("source", self.unaligned_source), ("target", self.unaligned_target)):
+            words = " ".join(printable(token.text) for token in tokens)
+            lines.append(f"unaligned in {side}: {words or '(none)'}")
+        return "\n".join(lines)
+
+    __repr__ = __str__
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_decoded": None}
+
+
+def _others(doc: Doc, linked: np.ndarray) -> list[Token]:
+    taken = set(linked.tolist())
+    return [token for token in doc if token.i not in taken and not token.is_space]

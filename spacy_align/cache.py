@@ -1,0 +1,19 @@
+"""A cache for values that `functools.lru_cache` cannot compute from their keys."""
+
+from typing import TypeVar
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class BoundedCache(dict[K, V]):
+    """Empties itself when full. Read it with `get`, since another thread may have emptied it."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+
+    def put(self, key: K, value: V) -> V:
+        if len(self) >= self.limit:
+            self.clear()
+        self[key] = value
+        return value

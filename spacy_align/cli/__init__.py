@@ -1,0 +1,46 @@
+"""The command line. Commands import spaCy only when they run, so that `--help` answers at once."""
+
+import os
+import sys
+import warnings
+from typing import Any
+
+import typer
+
+from ..errors import AlignError
+from ..terminal import printable
+from . import convert, evaluate, refit
+
+app = typer.Typer(
+    help="Say which words of two English texts mean the same.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (convert.convert, evaluate.evaluate, refit.refit):
+    app.command()(command)
+
+
+def _show_warning(message: Any, *args: Any, **kwargs: Any) -> None:
+    print(f"Warning: {printable(str(message))}", file=sys.stderr)
+
+
+def main() -> None:
+    warnings.showwarning = _show_warning
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        try:
+            app(prog_name="spacy-align")
+        finally:
+            sys.stdout.flush()
+    except AlignError as error:
+        sys.exit(f"Error: {printable(str(error))}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # Python flushes stdout once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)

@@ -1,0 +1,88 @@
+"""`spacy-align refit`"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from . import options as o
+
+FEWEST_PAIRS = 10
+
+
+def refit(
+    labelled: Annotated[
+        list[Path], Argument(help="Tables of pairs with labels or ratings, MSRP, or STS.")
+    ],
+    output: Annotated[Path, Option("--output", "-o", help="The model file to write.")],
+    model: o.Model = None,
+    max_rating: Annotated[
+        float | None,
+        Option(help="The rating of a perfect match. [default: 1 or 5, whichever fits]"),
+    ] = None,
+    paraphrase_from: Annotated[
+        float | None,
+        Option(help="Also fit is_paraphrase, taking ratings from this one up as paraphrases."),
+    ] = None,
+    pipeline: o.Pipeline = None,
+    similarity: o.Scorer = None,
+    ppdb: o.Ppdb = None,
+    label_column: o.LabelColumn = None,
+    source_column: o.SourceColumn = None,
+    target_column: o.TargetColumn = None,
+    separator: o.Separator = None,
+    quoted: o.Quoted = None,
+    header: o.Header = None,
+    encoding: o.Encoding = None,
+) -> None:
+    """Fit `similarity` to your ratings, and `is_paraphrase` to your labels of 0 and 1."""
+    import numpy as np
+
+    from ..errors import AlignError
+    from ..formats.output import check_output, writing
+    from ..formats.rated import read_rated
+    from ..models import model_to_bytes
+    from ..pipeline.api import read_sentences
+    from ..pipeline.component import find_aligner
+    from ..pipeline.loading import load_pipeline
+
+    check_output(output, [*labelled, Path(model) if model else None])
+    layout = o.layout(source_column, target_column, separator, quoted, header, encoding)
+    sets = [one for path in labelled for one in read_rated(path, layout, label_column)]
+    binary, graded = (
+        [p for one in sets if one.is_binary == kind for p in one.scored] for kind in (True, False)
+    )
+    top = max_rating or (1 if all((pair.rating or 0) <= 1 for pair in graded) else 5)
+    for pair in graded:
+        if not 0 <= (pair.rating or 0) <= top:
+            raise AlignError(
+                f"{pair.place}: the rating {pair.rating:g} is not between 0 and {top:g}. Give the scale's top with --max-rating."
+            )
+    ratings = np.array([pair.rating for pair in graded], float)
+    labels = [bool(pair.rating) for pair in binary]
+    if paraphrase_from is not None:
+        binary, labels = binary + graded, labels + (ratings >= paraphrase_from).tolist()
+    fits = {
+        "similarity": (graded, ratings / top),
+        "is_paraphrase": (binary, np.array(labels, bool)),
+    }
+    fits = {name: fit for name, fit in fits.items() if fit[0]}
+    for name, (pairs, values) in fits.items():
+        if len(pairs) < FEWEST_PAIRS or len(set(values)) < 2:
+            raise AlignError(
+                f"{', '.join(map(str, labelled))}: {len(pairs)} pairs with {len(set(values))} "
+                f"different labels cannot fit {name}. Give at least {FEWEST_PAIRS}, not all alike."
+            )
+    nlp = load_pipeline(pipeline, model, similarity=similarity, ppdb=ppdb)
+    aligner = find_aligner(nlp)
+    fitted = aligner.predictor
+    for name, (pairs, values) in fits.items():
+        sentences = read_sentences(nlp, ((pair.source, pair.target) for pair in pairs))
+        fitted = fitted.refitted(sentences, values, aligner.options)
+        print(f"Fitted {name} on {len(pairs):,} pairs.", file=sys.stderr)
+    with writing(output) as stream:
+        stream.write(model_to_bytes(replace(fitted, name=f"{fitted.name}-refitted")))
+    unscored = sum(len(one.pairs) - len(one.scored) for one in sets)
+    print(f"Wrote {output}. {unscored:,} pairs were unscored.", file=sys.stderr)

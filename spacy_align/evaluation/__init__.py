@@ -1,0 +1,1 @@
+"""Score models and link files against gold."""

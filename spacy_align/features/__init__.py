@@ -1,0 +1,15 @@
+"""Named groups of source x target arrays. Importing a group's file registers it."""
+
+from . import competition, dependencies, names, strings, surface, word_similarity
+from .grid import Features, Grid
+
+__all__ = [
+    "Features",
+    "Grid",
+    "competition",
+    "dependencies",
+    "names",
+    "strings",
+    "surface",
+    "word_similarity",
+]

@@ -1,0 +1,74 @@
+"""Dependency-based context (section 4.1.2)."""
+
+import numpy as np
+
+from ..lexicon.comparison import both
+from ..registry import features
+from .grid import Features, Grid, View
+from .neighbours import best_matching, count_matched, total_size
+from .side import Arcs, Layout
+
+
+@features.register("spacy_align.WordDependencies.v1")
+def word_dependencies(grid: Grid) -> Features:
+    return _dependencies(grid.by_word)
+
+
+@features.register("spacy_align.EntityDependencies.v1")
+def entity_dependencies(grid: Grid) -> Features:
+    return grid.from_entities(_dependencies(grid.by_entity))
+
+
+def _dependencies(view: View) -> Features:
+    source, target = view.source.neighbourhood, view.target.neighbourhood
+    size = total_size(source, target)
+    found = {"neighbourhood_matching": best_matching(view.less_similar, source, target) / size}
+    for name, matches in (("identical", view.same_lemma), ("similar", view.highly_similar)):
+        parents, children = _share_of_arcs(matches, view.source, view.target)
+        found[f"{name}_parents"], found[f"{name}_children"] = parents, children
+        found[f"{name}_neighbourhood"] = count_matched(matches, source, target) / size
+    no_punctuation = both(~view.source.is_punctuation, ~view.target.is_punctuation)
+    return {name: values * no_punctuation for name, values in found.items()}
+
+
+def equivalent_arcs(
+    matches: np.ndarray, source: Layout, target: Layout
+) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs of arcs, as indices, whose relations are equivalent and whose neighbours match."""
+    pair, i, j = np.nonzero(matches)
+    cell, ours = _arcs_to(source, pair, i)
+    which, theirs = _arcs_to(target, pair[cell], j[cell])
+    ours = ours[which]
+    equivalent = source.arcs.role[ours] == target.arcs.role[theirs]
+    equivalent |= source.arcs.offers[ours] & target.arcs.accepts[theirs] != 0
+    return ours[equivalent], theirs[equivalent]
+
+
+def _arcs_to(layout: Layout, pair: np.ndarray, word: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every arc that has one of the words as its neighbour: which of the words, and the arc."""
+    width = layout.mask.shape[1]
+    counts = np.bincount(
+        layout.arcs.pair * width + layout.arcs.neighbour, minlength=layout.mask.size
+    )
+    wanted = pair * width + word
+    first, counts = (np.cumsum(counts) - counts)[wanted], counts[wanted]
+    which = np.repeat(np.arange(len(word)), counts)
+    return which, np.arange(len(which)) + (first - np.cumsum(counts) + counts)[which]
+
+
+def _share_of_arcs(matches: np.ndarray, source: Layout, target: Layout) -> list[np.ndarray]:
+    """The share of the two words' parents that have a match, and the share of their children."""
+    ours, theirs = equivalent_arcs(matches, source, target)
+    at = source.arcs.pair[ours], source.arcs.word[ours], target.arcs.word[theirs]
+    cells = np.ravel_multi_index(at, matches.shape)
+
+    def count(arcs: Arcs, which: np.ndarray, is_parent: bool) -> np.ndarray:
+        wanted = arcs.is_parent[which] == is_parent
+        once = np.unique(which[wanted] * matches.size + cells[wanted])
+        return np.bincount(once % matches.size, minlength=matches.size).reshape(matches.shape)
+
+    sizes = total_size(source.parents, target.parents), total_size(source.children, target.children)
+    return [
+        (count(source.arcs, ours, is_parent) + count(target.arcs, theirs, is_parent)) / size
+        for is_parent, size in zip((True, False), sizes, strict=True)
+    ]

@@ -1,0 +1,117 @@
+"""What the tables know of each word, as arrays over a batch of sentences."""
+
+import struct
+import threading
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
+
+import numpy as np
+import Stemmer
+
+from ..padding import mask_of, pad, spread
+from ..spelling import bare, hyphen_parts
+from .numbers import number_value
+from .tables import tables
+
+# Strings stand as their hashes, which are only ever compared within one process.
+_FIELDS = {
+    "form": "q",  # without full stops, hyphens and commas
+    "lemma": "q",
+    "stem": "q",
+    "start": "q",  # the first three characters
+    "end": "q",  # the last three
+    "number": "d",  # NaN for other words
+    "form_id": "i",  # in the tables
+    "lemma_id": "i",
+    "row": "i",  # of the vector
+    "lemma_row": "i",
+    "length": "i",
+    "is_alpha": "?",
+    "has_digit": "?",
+    "is_hyphenated": "?",
+}
+_ENTRY = np.dtype([(name, "=" + code) for name, code in _FIELDS.items()])
+_pack = struct.Struct("=" + "".join(_FIELDS.values())).pack
+_stemmer, _stemmer_lock = Stemmer.Stemmer("english", 0), threading.Lock()
+
+
+def stem(word: str) -> str:
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(word))
+
+
+@lru_cache(maxsize=50_000)
+def _entry(word: str, lemma: str) -> bytes:
+    ids, with_vector = tables().ids, len(tables().packed_vectors)
+    form, number = bare(word), number_value(word)
+    form_id = ids.get(word) or ids.get(form, 0)
+    lemma_id = ids.get(lemma, form_id)
+    rows = [at for at in (form_id, lemma_id) if 0 < at < with_vector] or [0]
+    return _pack(
+        *map(hash, (form, bare(lemma), stem(form), word[:3], word[-3:])),
+        np.nan if number is None else number,
+        *(form_id, lemma_id, rows[0], rows[-1], len(word)),
+        word.isalpha(),
+        not word.isalpha() and any(map(str.isdigit, word)),
+        bool(hyphen_parts(word)),
+    )
+
+
+class Words:
+    """Rows of normalised words. `words[field]` has shape (rows, longest), and is 0 in padding."""
+
+    def __init__(self, forms: Sequence[Sequence[str]], lemmas: Sequence[Sequence[str]]) -> None:
+        self.forms, self.lemmas = forms, lemmas
+        self.mask = mask_of(forms)
+        entries = map(_entry, chain.from_iterable(forms), chain.from_iterable(lemmas))
+        flat = np.frombuffer(b"".join(entries), _ENTRY)
+        self._fields = {name: spread(flat[name], self.mask) for name in _FIELDS}
+
+    @classmethod
+    def of(cls, forms: Sequence[Sequence[str]]) -> "Words":
+        """Words that are their own lemmas."""
+        return cls(forms, forms)
+
+    def __getitem__(self, field: str) -> np.ndarray:
+        return self._fields[field]
+
+    @cached_property
+    def strings(self) -> np.ndarray:
+        return pad(self.forms, self.mask, object, "")
+
+    @cached_property
+    def vectors(self) -> np.ndarray:
+        return tables().vectors(self["row"])
+
+    @cached_property
+    def lemma_vectors(self) -> np.ndarray:
+        return tables().vectors(self["lemma_row"])
+
+    @cached_property
+    def frequency(self) -> np.ndarray:
+        """On the Zipf scale: "the" has 7.6, "postman" 2.6, an unknown word 0."""
+        return tables().frequency[self["form_id"]] / np.float32(10)
+
+    @cached_property
+    def spelled(self) -> np.ndarray:
+        return tables().spelled[self["form_id"]] | tables().spelled[self["lemma_id"]]
+
+    @cached_property
+    def is_number(self) -> np.ndarray:
+        return ~np.isnan(self["number"]) & self.mask
+
+    @cached_property
+    def parts(self) -> tuple["Words", np.ndarray]:
+        """The parts of the hyphenated words, and for each the position of its word."""
+        parts: list[list[str]] = [[] for _ in self.forms]
+        owners: list[list[int]] = [[] for _ in self.forms]
+        for row, at in np.argwhere(self["is_hyphenated"]).tolist():
+            found = hyphen_parts(self.forms[row][at])[:MAX_PARTS]
+            parts[row] += found
+            owners[row] += [at] * len(found)
+        words = Words.of(parts)
+        return words, pad(owners, words.mask)
+
+
+MAX_PARTS = 12  # of one word; beyond that it is a path or an address

@@ -1,0 +1,146 @@
+"""The one stored extension, from which all others are built. `docs/formats.md` describes it.
+
+It holds only dicts, lists, strings and numbers, which survive every way of saving a Doc. A record
+is never changed once made, so results can share it with the Doc.
+"""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..errors import AlignError
+from .cells import Cells
+
+FORMAT_VERSION = 1
+EXTENSION = "alignment_data"
+KEY = ("._.", EXTENSION, None, None)  # where spaCy keeps it in `Doc.user_data`
+
+Record = Mapping[str, Any]
+TokenRanges = tuple[tuple[int, int], tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """All that a model says about a pair. Positions count tokens."""
+
+    cells: Cells
+    signature: str
+    similarity: float | None = None
+    is_paraphrase: bool | None = None
+    sentences: Sequence[TokenRanges] = ()
+    convention: str | None = None  # of gold links
+
+
+def _fingerprint(doc: Doc) -> int:
+    # Merging and splitting tokens leaves the text as it is.
+    return zlib.crc32(doc.text.encode("utf-8", "replace"))
+
+
+def new_record(doc: Doc, partner: Mapping[str, Any], offsets: tuple[int, int] = (0, 0)) -> Record:
+    return {
+        "version": FORMAT_VERSION,
+        "fingerprint": _fingerprint(doc),
+        "offsets": list(offsets),
+        "partner": partner,
+        "result": None,
+    }
+
+
+def stored_record(doc: Doc) -> Record | None:
+    record = doc.user_data.get(KEY)  # type: ignore[call-overload]
+    if record is None:
+        return None
+    version = record.get("version") if isinstance(record, Mapping) else None
+    if not isinstance(version, int):
+        raise AlignError(f"doc._.{EXTENSION} is not an alignment. Set doc._.partner again.")
+    if version > FORMAT_VERSION:
+        raise AlignError(
+            f"This Doc holds an alignment in format {version}, and this spacy-align reads up to "
+            f"{FORMAT_VERSION}. Upgrade spacy-align."
+        )
+    if record["fingerprint"] != _fingerprint(doc):
+        raise AlignError(
+            "This Doc holds the alignment of another text, as after `Span.as_doc` with "
+            "`copy_user_data`. Set doc._.partner again, or pass the Span to `align`."
+        )
+    return record
+
+
+def store_record(doc: Doc, record: Record | None) -> None:
+    doc.user_data[KEY] = record  # type: ignore[index]
+
+
+def token_bounds(doc: Doc) -> tuple[np.ndarray, np.ndarray]:
+    """The character offsets at which the tokens start, and those at which they end."""
+    starts, lengths = doc.to_array(["IDX", "LENGTH"]).astype(np.intp).T
+    return starts, starts + lengths
+
+
+def with_outcome(record: Record, outcome: Outcome, source: Doc, target: Doc) -> Record:
+    """Positions are stored as character offsets, which survive retokenisation."""
+    cells = outcome.cells
+    result: dict[str, Any] = {
+        "signature": outcome.signature,
+        "similarity": outcome.similarity,
+        "is_paraphrase": outcome.is_paraphrase,
+        "convention": outcome.convention,
+        "probs": cells.prob.tolist(),
+        "kinds": cells.kind.tolist(),
+        "origins": cells.origin.tolist(),
+    }
+    for side, (name, doc, at) in enumerate(
+        [("source", source, cells.source), ("target", target, cells.target)]
+    ):
+        starts, ends = token_bounds(doc)
+        ranges = [pair[side] for pair in outcome.sentences]
+        result[name] = {
+            "starts": starts[at].tolist(),
+            "ends": ends[at].tolist(),
+            "sentences": [[int(starts[first]), int(ends[end - 1])] for first, end in ranges],
+        }
+    return {**record, "result": result}
+
+
+def mirrored(record: Record, target: Doc, packed_source: Mapping[str, Any]) -> Record:
+    """The same alignment, as the target stores it."""
+    result = record["result"]
+    if result is not None:
+        result = {**result, "source": result["target"], "target": result["source"]}
+    return {**new_record(target, packed_source, record["offsets"][::-1]), "result": result}
+
+
+def _tokens(doc: Doc, starts: Sequence[int], ends: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+    """For each range of characters, the first token that overlaps it and the number that do."""
+    token_starts, token_ends = token_bounds(doc)
+    first = np.searchsorted(token_ends, starts, "right")
+    return first, np.searchsorted(token_starts, ends) - first
+
+
+def cells_of(record: Record, source: Doc, target: Doc) -> Cells:
+    """The cells, on the tokens that the two Docs have now."""
+    result = record["result"]
+    rows, height = _tokens(source, result["source"]["starts"], result["source"]["ends"])
+    columns, width = _tokens(target, result["target"]["starts"], result["target"]["ends"])
+    probs, kinds = np.array(result["probs"], float), np.array(result["kinds"], np.int8)
+    cells = Cells(rows, columns, probs, kinds, np.array(result["origins"], object))
+    sizes = height * width
+    if (sizes != 1).any():  # a token has been split
+        which = np.repeat(np.arange(len(cells)), sizes)
+        down, right = np.divmod(
+            np.arange(len(which)) - (np.cumsum(sizes) - sizes)[which], width[which]
+        )
+        cells = cells[which].at(rows[which] + down, columns[which] + right)
+    return cells.merged()
+
+
+def sentences_of(record: Record, source: Doc, target: Doc) -> list[TokenRanges]:
+    sides = []
+    for name, doc in (("source", source), ("target", target)):
+        starts, ends = np.array(record["result"][name]["sentences"], np.intp).reshape(-1, 2).T
+        first, count = _tokens(doc, starts, ends)
+        sides.append(zip(first.tolist(), (first + count).tolist(), strict=True))
+    return list(zip(*sides, strict=True))

@@ -1,0 +1,51 @@
+"""Precision and recall of links, as the published tables compute them."""
+
+from collections.abc import Iterable, Set
+from typing import NamedTuple
+
+import numpy as np
+
+from .cells import Link
+
+
+class Scores(NamedTuple):
+    precision: float
+    recall: float
+    f1: float
+    exact: float
+
+
+def count_links(predicted: Iterable[Set[Link]], gold: Iterable[Set[Link]]) -> np.ndarray:
+    """One row per pair: the numbers of right, predicted and gold links."""
+    rows = [
+        (len(ours & theirs), len(ours), len(theirs))
+        for ours, theirs in zip(predicted, gold, strict=True)
+    ]
+    return np.array(rows, np.int64).reshape(-1, 3)
+
+
+def per_pair(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Precision and recall. No links on either side is right, and none on one side is wrong."""
+    right, predicted, gold = np.moveaxis(counts, -1, 0)
+    empty = (predicted == 0) & (gold == 0)
+    return right / np.maximum(predicted, 1) + empty, right / np.maximum(gold, 1) + empty
+
+
+def harmonic_mean(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return 2 * a * b / np.maximum(a + b, 1e-12)
+
+
+def _scores(precision: np.ndarray, recall: np.ndarray, counts: np.ndarray) -> Scores:
+    exact = (counts == counts[:, :1]).all(axis=1).mean()
+    return Scores(*map(float, (precision, recall, harmonic_mean(precision, recall), exact)))
+
+
+def macro(counts: np.ndarray) -> Scores:
+    """Precision and recall are averaged over pairs, and F1 is taken of the two means."""
+    precision, recall = per_pair(counts)
+    return _scores(precision.mean(), recall.mean(), counts)
+
+
+def micro(counts: np.ndarray) -> Scores:
+    """Every link counts the same."""
+    return _scores(*per_pair(counts.sum(axis=0)), counts)

@@ -1,0 +1,30 @@
+"""Cut a stream into batches of bounded size."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+MAX_BATCH_TOKENS = 20_000
+
+
+def in_batches(items: Iterable[T], size: int, tokens: Callable[[T], int]) -> Iterator[list[T]]:
+    """Up to `size` items a batch, and fewer where they are long.
+
+    If the stream fails, the items before the failure are still given out.
+    """
+    batch: list[T] = []
+    total = 0
+    try:
+        for item in items:
+            batch.append(item)
+            total += tokens(item)
+            if len(batch) >= size or total >= MAX_BATCH_TOKENS:
+                full, batch, total = batch, [], 0
+                yield full
+    except Exception:
+        if batch:
+            yield batch
+        raise
+    if batch:
+        yield batch

@@ -1,0 +1,113 @@
+"""The factory and the scorer, as spaCy's configs name them."""
+
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.util import registry
+
+from ..aligners import Options
+from ..alignment import Alignment
+from ..errors import AlignError, quote
+from ..links.scores import count_links, macro
+from ..models import BUNDLED, find_model
+from ..registry import look_up, scorers
+from .component import MonolingualAligner
+from .parsing import FACTORY
+
+DEFAULT_MODEL = "paper"
+SCORES = ("align_p", "align_r", "align_f", "align_exact")
+
+
+@Language.factory(
+    FACTORY,
+    requires=["token.dep", "token.pos", "token.lemma", "token.ent_iob"],
+    assigns=["doc._.alignment", "doc._.alignment_probs", "doc._.partner", "token._.aligned"],
+    default_config={
+        "model": DEFAULT_MODEL,
+        "threshold": None,
+        "style": "balanced",
+        "similarity": None,
+        "ppdb": None,
+        "resources": True,
+        "max_tokens": 1000,
+        "scorer": {"@scorers": "spacy_align.AlignmentScorer.v1"},
+    },
+    default_score_weights={"align_p": 0.0, "align_r": 0.0, "align_f": 1.0},
+)
+def make_aligner(
+    nlp: Language,
+    name: str,
+    model: Any,
+    threshold: float | None,
+    style: str,
+    similarity: str | None,
+    ppdb: str | None,
+    resources: bool,
+    max_tokens: int,
+    scorer: Callable | None,
+) -> MonolingualAligner:
+    if threshold is not None and not 0 < threshold <= 1:
+        raise AlignError(f"threshold is {threshold}. Use a probability above 0 and up to 1.")
+    if not isinstance(model, str) and not hasattr(model, "build"):
+        raise AlignError(f"model is {quote(model)}. Use a name, a path, or a block with `@misc`.")
+    if similarity is not None:
+        look_up(scorers, similarity)
+    aligner = MonolingualAligner(
+        nlp,
+        name,
+        model,
+        Options(threshold, style),
+        similarity=similarity,
+        ppdb=ppdb,
+        resources=resources,
+        max_tokens=max_tokens,
+        scorer=scorer,
+    )
+    if isinstance(model, str):
+        _check_name(nlp, model)
+    if model in BUNDLED and aligner.options != Options():
+        aligner.predictor.check(aligner.options)
+    return aligner
+
+
+def _check_name(nlp: Language, model: str) -> None:
+    """Refuse a mistyped name at once.
+
+    A saved pipeline must load after the folder that its model came from is gone. So a path is
+    only checked on first use, and a folder's bare name is remembered in the pipeline's meta.
+    """
+    if model.isidentifier() and model not in BUNDLED:
+        known = nlp.meta.setdefault("spacy_align_folders", [])
+        if model not in known:
+            find_model(model)
+            known.append(model)
+
+
+def score_alignments(predicted: Sequence[Alignment], gold: Sequence[Alignment]) -> dict[str, Any]:
+    if not gold:
+        warnings.warn(
+            "No example has gold links, so the aligner is not scored. Make the file with "
+            "`spacy-align convert`, and leave gold_preproc off.",
+            stacklevel=2,
+        )
+        return dict.fromkeys(SCORES)
+    counts = count_links((set(one.pairs) for one in predicted), (set(one.pairs) for one in gold))
+    scores = dict(zip(SCORES, macro(counts), strict=True))
+    if _is_spacy_evaluate():
+        print("  ".join(f"{name} {100 * value:.2f}" for name, value in scores.items()))
+    return scores
+
+
+def _is_spacy_evaluate() -> bool:
+    """That command's table has rows for spaCy's own scores only."""
+    command = sys.argv[1:2] == ["evaluate"] or sys.argv[1:3] == ["benchmark", "accuracy"]
+    return command and "spacy" in (Path(sys.argv[0]).stem, Path(sys.argv[0]).parent.name)
+
+
+@registry.scorers("spacy_align.AlignmentScorer.v1")
+def make_scorer() -> Callable:
+    return score_alignments

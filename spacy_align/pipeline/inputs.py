@@ -1,0 +1,59 @@
+"""One side of a pair, in any of its forms, as a Doc."""
+
+from collections.abc import Sequence
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span, Token
+from spacy.vocab import Vocab
+
+from ..errors import AlignError, quote
+
+Text = str | Sequence[str] | Doc | Span
+
+
+def as_doc(nlp: Language, text: Text, side: str, copy: bool) -> Doc:
+    """With `copy`, a Doc that is given is left untouched."""
+    if isinstance(text, str):
+        _check_encodable(text, side)
+        return nlp.make_doc(text)
+    return from_tokens(nlp.vocab, text, side, copy)
+
+
+def from_tokens(vocab: Vocab, text: Text, side: str, copy: bool) -> Doc:
+    if isinstance(text, Doc):
+        return text.copy() if copy else text
+    if isinstance(text, Span):
+        return text.as_doc() if len(text) else Doc(text.doc.vocab)
+    if (
+        isinstance(text, bytes | dict | set)
+        or not hasattr(text, "__len__")
+        or isinstance(text, Token)
+    ):
+        raise TypeError(
+            f"The {side} is {quote(text)}, of type {type(text).__name__}. Pass a string, a list "
+            "of tokens, a Doc or a Span."
+        )
+    words = [word.text if isinstance(word, Token) else word for word in text]
+    for at, word in enumerate(words):
+        if not isinstance(word, str) or not word:
+            raise AlignError(
+                f"Token {at} of the {side} is {quote(word)}. Each token must be a string that is "
+                "not empty: remove it, or put a placeholder there."
+            )
+    _check_encodable("".join(words), side)
+    spaces = [at < len(words) - 1 for at in range(len(words))]
+    return Doc(vocab, words=list(map(str, words)), spaces=spaces)
+
+
+def offset_of(text: Text) -> int:
+    return text.start if isinstance(text, Span) else 0
+
+
+def _check_encodable(text: str, side: str) -> None:
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise AlignError(
+            f"The {side} holds {text[error.start]!a}, half of a surrogate pair, which spaCy cannot "
+            "store. Decode the text with its true encoding, or with errors='replace'."
+        ) from None

@@ -1,0 +1,57 @@
+"""A pipeline with an aligner, from the names that a user gives."""
+
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from ..errors import AlignError
+from .component import MonolingualAligner
+from .parsing import FACTORY
+
+DEFAULT_PIPELINE = "en_core_web_sm"
+
+
+def load_pipeline(
+    pipeline: str | None = None, model: str | None = None, **settings: Any
+) -> Language:
+    """Settings that are None keep their defaults, or the values that a saved pipeline holds.
+
+    A saved pipeline that is named as the model also does the parsing, unless another is named.
+    """
+    if pipeline is None and model is not None and (Path(model) / "config.cfg").is_file():
+        pipeline, model = model, None
+    pipeline = pipeline or DEFAULT_PIPELINE
+    try:
+        nlp = spacy.load(pipeline)
+    except OSError as error:
+        raise AlignError(
+            f"The spaCy pipeline {pipeline!r} cannot be loaded: {error} Install one with "
+            f"`python -m spacy download {DEFAULT_PIPELINE}`, or name a pipeline's folder."
+        ) from None
+    return set_aligner(nlp, model, **settings)
+
+
+def set_aligner(nlp: Language, model: str | None = None, **settings: Any) -> Language:
+    """Add an aligner, or replace the pipeline's own with one of other settings."""
+    config = {
+        key: value for key, value in {"model": model, **settings}.items() if value is not None
+    }
+    for name, pipe in nlp.pipeline:
+        if isinstance(pipe, MonolingualAligner):
+            if config:
+                keeps_model = model is None
+                kept = {
+                    key: value
+                    for key, value in nlp.get_pipe_config(name).items()
+                    if key != "factory"
+                }
+                new: Any = nlp.replace_pipe(
+                    name, FACTORY, config={**kept, **config} if keeps_model else config
+                )
+                if keeps_model:
+                    new.predictor = pipe.predictor
+            return nlp
+    nlp.add_pipe(FACTORY, config=config)
+    return nlp

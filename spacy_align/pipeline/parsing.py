@@ -1,0 +1,153 @@
+"""Annotate Docs with the pipes that come before the aligner."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..errors import AlignError, quote
+from ..links.partner import apply_annotations, pack_doc
+from ..spelling import TREEBANK_ESCAPES
+from ..strings import decode_strings
+
+FACTORY = "monolingual_aligner"
+
+# Attribute, what it is called, and what makes it in spaCy's English pipelines
+_NEEDED = (
+    ("DEP", "dependency parse", "`parser`"),
+    ("ENT_IOB", "named entities", "the entity recogniser `ner`"),
+    ("POS", "parts of speech", "`tagger` and `attribute_ruler`"),
+    ("LEMMA", "lemmas", "`lemmatizer`"),
+)
+_ASSIGNED_AS = {"DEP": "token.dep", "TAG": "token.tag", "LEMMA": "token.lemma"}
+
+Pipes = Sequence[tuple[str, Callable[[Doc], Doc]]]
+
+
+def is_annotated(doc: Doc) -> bool:
+    return all(doc.has_annotation(attribute) for attribute, _, _ in _NEEDED)
+
+
+def require_annotations(doc: Doc) -> None:
+    """spaCy does not enforce `requires`, and without these the aligner would be silently worse."""
+    if is_annotated(doc) or doc.text.isspace():
+        return
+    missing = [
+        (name, maker) for attribute, name, maker in _NEEDED if not doc.has_annotation(attribute)
+    ]
+    raise AlignError(
+        f"The text {quote(doc.text)} reached the aligner with no "
+        f"{', no '.join(name for name, _ in missing)}. The pipeline needs "
+        f"{', '.join(maker for _, maker in missing)} before {FACTORY}, and not disabled. Start from "
+        "spacy.load('en_core_web_sm'); `python -m spacy download en_core_web_sm` installs it."
+    )
+
+
+def _words(doc: Doc) -> list[str]:
+    return decode_strings(doc.to_array("ORTH").tolist(), doc.vocab.strings)
+
+
+def has_escapes(doc: Doc) -> bool:
+    return not TREEBANK_ESCAPES.keys().isdisjoint(_words(doc))
+
+
+def run_pipes(pipes: Pipes, docs: Sequence[Doc]) -> list[Doc]:
+    stream: Iterable[Doc] = docs
+    for _, pipe in pipes:
+        batched: Any = getattr(pipe, "pipe", None)
+        stream = map(pipe, stream) if batched is None else batched(stream, batch_size=256)
+    done = list(stream)
+    if len(done) != len(docs):
+        raise AlignError(
+            "A pipe dropped a text, so that pairs would be mixed up. Let its error handler raise."
+        )
+    return done
+
+
+class Parser:
+    """Annotates the Docs of one stream, batch by batch.
+
+    A text that recurs from batch to batch, such as one reference with many candidates, is
+    parsed once.
+    """
+
+    def __init__(self, nlp: Language, pipes: Pipes) -> None:
+        self.nlp, self.pipes = nlp, pipes
+        self._recent: dict[bytes, Doc] = {}
+
+    def __call__(self, docs: Sequence[Doc], shared: Sequence[bool] | None = None) -> list[Doc]:
+        """Annotate in place, except that a Doc marked as `shared` may be replaced by its twin.
+
+        Mark only Docs that hold nothing but their words.
+        """
+        done = list(docs)
+        todo = [at for at, doc in enumerate(docs) if not is_annotated(doc)]
+        keys = {
+            at: docs[at].to_array(["ORTH", "SPACY"]).tobytes()
+            for at in todo
+            if shared and shared[at]
+        }
+        firsts: dict[bytes, int] = {}
+        by_pipes: dict[tuple[str, ...], list[int]] = {}
+        for at in todo:
+            if at not in keys or (
+                keys[at] not in self._recent and firsts.setdefault(keys[at], at) == at
+            ):
+                by_pipes.setdefault(self._already_run(docs[at]), []).append(at)
+        for skipped, group in by_pipes.items():
+            pipes = [(name, pipe) for name, pipe in self.pipes if name not in skipped]
+            for at, doc in zip(
+                group, self._annotate(pipes, [docs[at] for at in group]), strict=True
+            ):
+                require_annotations(doc)
+                done[at] = doc
+        recent = {}
+        for at, key in keys.items():
+            if firsts.get(key) != at:
+                if key not in recent:
+                    recent[key] = (
+                        self._recent[key] if key in self._recent else done[firsts[key]].copy()
+                    )
+                done[at] = recent[key].copy()
+        self._recent = recent
+        return done
+
+    def _already_run(self, doc: Doc) -> tuple[str, ...]:
+        """The pipes that would overwrite annotations that the Doc came with."""
+        present = {
+            name for attribute, name in _ASSIGNED_AS.items() if doc.has_annotation(attribute)
+        }
+        return tuple(
+            name
+            for name, _ in self.pipes
+            if present.intersection(self.nlp.get_pipe_meta(name).assigns)
+        )
+
+    def _annotate(self, pipes: Pipes, docs: list[Doc]) -> list[Doc]:
+        stand_ins = [self._stand_in(doc) for doc in docs]
+        done = run_pipes(
+            pipes,
+            [doc if other is None else other for doc, other in zip(docs, stand_ins, strict=True)],
+        )
+        for at, (doc, other) in enumerate(zip(docs, stand_ins, strict=True)):
+            if other is not None:
+                if len(done[at]) == len(doc):
+                    apply_annotations(pack_doc(done[at]), doc)
+                    done[at] = doc
+                else:  # a pipe merges tokens, which cannot be carried over
+                    done[at] = run_pipes(pipes, [doc])[0]
+        return done
+
+    def _stand_in(self, doc: Doc) -> Doc | None:
+        """A Doc to parse in this one's place, if it has another vocabulary or Treebank escapes.
+
+        spaCy takes `-LRB-` for a proper noun. The user's Doc keeps its words.
+        """
+        if doc.vocab is self.nlp.vocab and not has_escapes(doc):
+            return None
+        packed = pack_doc(doc)
+        words = [TREEBANK_ESCAPES.get(word, word) for word in packed["words"]]
+        stand_in = Doc(self.nlp.vocab, words=words, spaces=list(map(bool, packed["spaces"])))
+        apply_annotations(packed, stand_in)
+        return stand_in

@@ -1,0 +1,128 @@
+"""Gold links from spaCy's examples, and the mistakes in a training set-up that spaCy lets pass."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..aligners import Gold
+from ..aligners.tokens import to_words
+from ..alignment import Alignment
+from ..errors import AlignError, quote
+from ..links import SURE
+from ..links.record import Outcome, cells_of, with_outcome
+from ..sentence import read_doc
+from .batching import in_batches
+from .extensions import get_alignment
+from .parsing import Parser
+
+_MAKE_GOLD = (
+    "Make the file with `spacy-align convert`; a DocBin of your own needs store_user_data=True."
+)
+
+
+def is_dummy(examples: Sequence[Example]) -> bool:
+    """The one example that `nlp.initialize()` makes up when it is given none."""
+    return (
+        len(examples) == 1
+        and examples[0].reference.text.split() == ["x", "y", "z"]
+        and get_alignment(examples[0].reference) is None
+    )
+
+
+def check_config(nlp: Language, name: str) -> None:
+    config = nlp.config.interpolate()
+    settings = config["training"]
+    if settings.get("max_epochs") == -1:
+        raise AlignError(
+            f"With training.max_epochs = -1 spaCy shows `{name}` only 100 examples. Set "
+            "max_epochs = 1 and max_steps = 1: the aligner fits on all examples at once."
+        )
+    for role in ("train_corpus", "dev_corpus"):
+        place = settings.get(role) or ""
+        corpus = config.get("corpora", {}).get(place.removeprefix("corpora."), {})
+        for key, default in (("gold_preproc", "false"), ("max_length", "0")):
+            if corpus.get(key):
+                raise AlignError(
+                    f"{place}.{key} cuts Docs into sentences, which drops their gold links. "
+                    f"Set {key} = {default}."
+                )
+    weights = settings.get("score_weights", {})
+    diluting = {
+        score
+        for frozen in settings.get("frozen_components", ())
+        if frozen in nlp.component_names
+        for score in nlp.get_pipe_meta(frozen).default_score_weights
+        if weights.get(score)
+    }
+    if diluting:
+        warnings.warn(
+            f"The scores {', '.join(sorted(diluting))} of frozen pipes dilute align_f. Set them "
+            "to null in [training.score_weights].",
+            stacklevel=2,
+        )
+
+
+def gold_alignments(examples: Sequence[Example]) -> list[Alignment]:
+    """The gold of every example, or none if no example has any."""
+    found = [get_alignment(example.reference) for example in examples]
+    gold = [alignment for alignment in found if alignment is not None]
+    if gold and len(gold) < len(found):
+        at = found.index(None)
+        raise AlignError(
+            f"Example {at + 1}, {quote(examples[at].reference.text)}, has no gold links, though "
+            f"{len(gold)} of {len(found)} have. {_MAKE_GOLD} Leave gold_preproc and max_length off."
+        )
+    return gold
+
+
+def reparse(gold: Sequence[Alignment], parser: Parser) -> list[tuple[Doc, Doc]]:
+    """The gold's own tokens, annotated by the pipeline that is being trained or scored."""
+    blank = (
+        Doc(parser.nlp.vocab, [t.text for t in doc], [bool(t.whitespace_) for t in doc])
+        for alignment in gold
+        for doc in (alignment.source, alignment.target)
+    )
+    docs = [doc for batch in in_batches(blank, 512, len) for doc in parser(batch)]
+    for doc in docs:
+        doc.tensor = doc.tensor[:0].copy()  # most of a parsed Doc's memory
+    return list(zip(docs[::2], docs[1::2], strict=True))
+
+
+def read_gold(examples: Sequence[Example], parser: Parser) -> list[Gold]:
+    alignments = gold_alignments(examples)
+    gold = []
+    for alignment, docs in zip(alignments, reparse(alignments, parser), strict=True):
+        source, target = map(read_doc, docs)
+        links = to_words(cells_of(alignment.record, *docs), source, target)
+        gold.append(Gold(source, target, links, alignment.convention or "balanced"))
+    if not any((pair.links.kind == SURE).any() for pair in gold):
+        raise AlignError(
+            f"None of the {len(examples)} training examples has gold links. {_MAKE_GOLD} To train "
+            "only other pipes, list the aligner in training.frozen_components."
+        )
+    return gold
+
+
+def on_gold_tokens(
+    gold: Sequence[Alignment], pairs: Sequence[tuple[Doc, Doc]], outcomes: Sequence[Outcome]
+) -> list[Alignment]:
+    """The predictions as results on the gold's Docs, in case a pipe has merged tokens."""
+    return [
+        Alignment(
+            alignment.source, alignment.target, with_outcome(alignment.record, outcome, *pair)
+        )
+        for alignment, pair, outcome in zip(gold, pairs, outcomes, strict=True)
+    ]
+
+
+def warn_of_unused_gold(examples: Iterable[Example], name: str) -> None:
+    if any(get_alignment(example.reference) is not None for example in examples):
+        warnings.warn(
+            f"`{name}` does not learn from `update`, so these gold links change nothing. It fits "
+            "in `initialize`, which spaCy skips for a sourced component: make it with `factory`, "
+            "and name the old pipeline in `model`.",
+            stacklevel=3,
+        )

@@ -1,0 +1,174 @@
+"""From a parsed Doc to a Sentence."""
+
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from spacy.strings import StringStore
+from spacy.tokens import Doc
+
+from ..cache import BoundedCache
+from ..spelling import normalise
+from ..strings import decode_strings
+from .sentence import CONTENT, FUNCTION, PUNCTUATION, Sentence
+
+FUNCTION_POS = frozenset({"ADP", "AUX", "CCONJ", "SCONJ", "DET", "PART", "PRON"})
+_PUNCTUATION_WORDS = frozenset("%&#@§")  # punctuation to Unicode, but read aloud
+_ATTRS = [
+    "ORTH",
+    "LEMMA",
+    "POS",
+    "TAG",
+    "DEP",
+    "ENT_TYPE",
+    "HEAD",
+    "ENT_IOB",
+    "SPACY",
+    "SENT_START",
+]
+# Forms that spaCy leaves as their own lemmas
+_LEMMAS = {
+    "an": "a",
+    "my": "i",
+    "your": "you",
+    "his": "he",
+    "her": "she",
+    "its": "it",
+    "our": "we",
+    "their": "they",
+}
+_INSIDE = 1  # ENT_IOB
+_LONGEST_RUN = 15  # tokens; anything longer is an identifier and not a word
+_LONGEST_CACHED = 200  # tokens
+
+# One reference that meets many candidates is read once.
+_recent: BoundedCache[bytes, Sentence] = BoundedCache(64)
+
+
+class _Tokens(NamedTuple):
+    texts: list[str]
+    lemmas: list[str]
+    pos: list[str]
+    tags: list[str]
+    deps: list[str]
+    labels: list[str]
+    head_offsets: list[int]
+    iob: list[int]
+    spaces: list[int]
+    starts_sentence: list[int]
+
+
+def read_doc(doc: Doc) -> Sentence:
+    array = doc.to_array(_ATTRS)
+    if len(doc) > _LONGEST_CACHED:
+        return _read(array, doc.vocab.strings)
+    key = array.tobytes()
+    sentence = _recent.get(key)
+    if sentence is None:
+        sentence = _recent.put(key, _read(array, doc.vocab.strings))
+    return sentence
+
+
+@lru_cache(maxsize=50_000)
+def _is_punctuation(form: str) -> bool:
+    return form not in _PUNCTUATION_WORDS and all(unicodedata.category(c)[0] == "P" for c in form)
+
+
+def _runs(forms: list[str], spaces: list[int]) -> list[tuple[int, int]]:
+    """The token range of each word."""
+    runs, start = [], 0
+    while start < len(forms):
+        end = start + 1
+        while (
+            end + 1 < len(forms)
+            and forms[end] == "-"
+            and not (spaces[end - 1] or spaces[end])
+            and forms[end - 1][-1:].replace(".", "a").isalnum()
+            and forms[end + 1][:1].isalnum()
+            and end - start < _LONGEST_RUN
+        ):
+            end += 2
+        if forms[start]:
+            runs.append((start, end))
+        start = end
+    return runs
+
+
+def _read(array: np.ndarray, store: StringStore) -> Sentence:
+    strings = [decode_strings(column, store) for column in array[:, :6].T.tolist()]
+    tokens = _Tokens(*strings, *array[:, 6:].astype(np.int64).T.tolist())  # type: ignore[arg-type]
+    forms = list(map(normalise, tokens.texts))
+    if "-" in forms or "" in forms:
+        runs = _runs(forms, tokens.spaces)
+        members = [tuple(zip(range(a, b), forms[a:b], strict=True)) for a, b in runs]
+        tokens = _merge(tokens, runs)
+        forms = list(map(normalise, tokens.texts))
+    else:
+        members = list(zip(enumerate(forms), strict=True))
+    kinds = [
+        PUNCTUATION if _is_punctuation(form) else FUNCTION if pos in FUNCTION_POS else CONTENT
+        for form, pos in zip(forms, tokens.pos, strict=True)
+    ]
+    labels, continues = _entities(tokens, forms, kinds)
+    return Sentence(
+        texts=tokens.texts,
+        forms=forms,
+        lemmas=[
+            _LEMMAS.get(form) or normalise(lemma) or form
+            for lemma, form in zip(tokens.lemmas, forms, strict=True)
+        ],
+        pos=tokens.pos,
+        tags=tokens.tags,
+        deps=tokens.deps,
+        head_offsets=tokens.head_offsets,
+        kinds=kinds,
+        labels=labels,
+        continues=continues,
+        starts_sentence=[flag == 1 for flag in tokens.starts_sentence],
+        tokens=members,
+    )
+
+
+def _merge(tokens: _Tokens, runs: list[tuple[int, int]]) -> _Tokens:
+    """One row for each run, annotated like the last of its tokens that has a head outside it."""
+    word_of = {i: word for word, (start, end) in enumerate(runs) for i in range(start, end)}
+    heads = [i + offset for i, offset in enumerate(tokens.head_offsets)]
+    roots = [
+        max((i for i in range(a, b, 2) if heads[i] == i or not a <= heads[i] < b), default=b - 1)
+        if b - a > 1
+        else a
+        for a, b in runs
+    ]
+    merged = _Tokens(*([column[i] for i in roots] for column in tokens))  # type: ignore[arg-type]
+    previous_end = 0
+    for word, (start, end) in enumerate(runs):
+        merged.head_offsets[word] = word_of.get(heads[roots[word]], word) - word
+        merged.starts_sentence[word] = max(tokens.starts_sentence[previous_end : start + 1])
+        previous_end = end
+        if end - start > 1:
+            merged.texts[word] = "".join(tokens.texts[start:end])
+            merged.lemmas[word] = "".join([*tokens.texts[start : end - 1], tokens.lemmas[end - 1]])
+            if merged.pos[word] in FUNCTION_POS:
+                merged.pos[word] = "ADJ"
+            if tokens.labels[start] == merged.labels[word]:
+                merged.iob[word] = tokens.iob[start]
+    return merged
+
+
+def _entities(tokens: _Tokens, forms: list[str], kinds: list[int]) -> tuple[list[str], list[bool]]:
+    """spaCy's entities without the leading "the" and closing "'s" that its annotation includes."""
+    labels, count = list(tokens.labels), len(forms)
+    continues = [False] * count
+    for i, label in enumerate(tokens.labels):
+        if label:
+            inside = i > 0 and tokens.iob[i] == _INSIDE and labels[i - 1] == label
+            is_last = i + 1 == count or tokens.iob[i + 1] != _INSIDE
+            is_mark = kinds[i] == PUNCTUATION
+            if (not inside and (is_mark or forms[i] == "the")) or (
+                is_last and (is_mark or forms[i] == "'s")
+            ):
+                labels[i] = ""
+            else:
+                continues[i] = inside
+    return labels, continues
