@@ -8,14 +8,13 @@ import json
 from pathlib import Path
 
 import numpy as np
+from corpora import PPDB
 from tables.countries import country_table
 from tables.word_similarity import fit_word_similarity
 from tables.wordnet import WordNet, relation_table
 from tables.words import word_tables
 
 from spacy_align.lexicon.tables import DATA
-
-PPDB = "ppdb/ppdb-1.0-xxxl-lexical.extended.synonyms.uniquepairs"
 
 
 def main() -> None:

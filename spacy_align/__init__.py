@@ -9,22 +9,33 @@ from .errors import AlignError
 
 if TYPE_CHECKING:
     from .alignment import Alignment
+    from .display import render
     from .pipeline.api import align, align_pairs, pair
     from .pipeline.component import MonolingualAligner
+    from .uses.edits import Edit, apply_edits
+    from .uses.explanation import Explanation
 
 __all__ = [
     "AlignError",
     "Alignment",
+    "Edit",
+    "Explanation",
     "MonolingualAligner",
     "__version__",
     "align",
     "align_pairs",
+    "apply_edits",
     "pair",
+    "render",
 ]
 
 # Importing spaCy takes a second, which `spacy-align --help` should not wait for.
 _HOMES = {
     "Alignment": "alignment",
+    "Edit": "uses.edits",
+    "apply_edits": "uses.edits",
+    "Explanation": "uses.explanation",
+    "render": "display",
     "MonolingualAligner": "pipeline.component",
     **dict.fromkeys(["align", "align_pairs", "pair"], "pipeline.api"),
 }

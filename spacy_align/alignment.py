@@ -1,14 +1,19 @@
 """The result."""
 
+import importlib
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span, Token
 
+from .errors import AlignError, quote
 from .links import POSSIBLE, SURE, Cells
 from .links.cells import Link
 from .links.record import Record, cells_of, sentences_of
 from .terminal import printable
+from .uses.edits import Edit, find_edits
+from .uses.phrases import find_phrases
+from .uses.projection import project
 
 
 class Alignment:
@@ -85,6 +90,39 @@ class Alignment:
         return [(self.source[a:b], self.target[c:d]) for (a, b), (c, d) in ranges]
 
     @property
+    def phrases(self) -> list[tuple[Span, Span]]:
+        """The sure links, grouped into pairs of Spans, in the source's order."""
+        return [(self.source[a:b], self.target[c:d]) for (a, b), (c, d) in find_phrases(self.pairs)]
+
+    @property
+    def edits(self) -> list[Edit]:
+        """How the source becomes the target, in the target's order."""
+        return find_edits(self.source, self.target, self.pairs)
+
+    def project(self, span: Span) -> Span | None:
+        """The Span on the other side that says the same, with the same label; None if none does.
+
+        The Span may be from either side, or from the Doc that a side was copied or cut from.
+        """
+        sure = self._sure
+        sides = [
+            (self.source, self.source_offset, self.target, sure),
+            (self.target, self.target_offset, self.source, sure.at(sure.target, sure.source)),
+        ]
+        if not isinstance(span, Span):
+            raise TypeError(f"`project` takes a Span, such as doc[2:4], not {quote(span)}.")
+        for doc, offset, other, links in sorted(sides, key=lambda side: side[0] is not span.doc):
+            if (own := _within(span, doc, offset)) is not None:
+                found = project(own, other, links)
+                return found and Span(
+                    other, *found, label=span.label_, kb_id=span.kb_id_, span_id=span.id_
+                )
+        raise AlignError(
+            f"The Span {quote(span.text)} is from neither text of this result. Take it from "
+            "result.source or result.target."
+        )
+
+    @property
     def source_offset(self) -> int:
         """Where the source starts in its parent Doc, if it was given as a Span; else 0."""
         return self.record["offsets"][0]
@@ -130,8 +168,29 @@ class Alignment:
 
     __repr__ = __str__
 
+    def _repr_html_(self) -> str:
+        # Notebooks ask the result itself, though views otherwise come after results.
+        return importlib.import_module("spacy_align.display").render(self, jupyter=False)
+
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_decoded": None}
+
+
+def _within(span: Span, doc: Doc, offset: int) -> Span | None:
+    """The same tokens in `doc`, if that is the Span's Doc or was taken from it at `offset`."""
+    if span.doc is doc:
+        return span
+    theirs = span.doc.to_array("ORTH")
+    for start in (0, offset):
+        inside = start <= span.start and span.end <= start + len(doc)
+        whole = start == offset or len(theirs) == len(doc)
+        if (
+            inside
+            and whole
+            and np.array_equal(theirs[start : start + len(doc)], doc.to_array("ORTH"))
+        ):
+            return doc[span.start - start : span.end - start]
+    return None
 
 
 def _others(doc: Doc, linked: np.ndarray) -> list[Token]:

@@ -67,6 +67,18 @@ def read_lines(path: Path | str, encoding: str | None = None) -> Iterator[str]:
         raise AlignError(f"{name}: cannot be read ({error.strerror}). Check the path.") from None
 
 
+def read_text(path: Path | str, encoding: str | None = None) -> str:
+    """A whole file as one text, without blanks at the ends of lines or around it."""
+    lines, size = [], 0
+    for line in read_lines(path, encoding):
+        lines.append(line.rstrip())
+        if (size := size + len(line) + 1) > MAX_LINE:
+            raise AlignError(
+                f"{name_of(path)}: is longer than the limit of {MAX_LINE:,} characters. Split it."
+            )
+    return "\n".join(lines).strip()
+
+
 class _Counted(io.RawIOBase):
     """Counts the bytes taken from a stream, and leaves the stream open."""
 

@@ -1,8 +1,21 @@
 """From two sentences to probabilities and links. Importing an aligner's file registers it."""
 
+from .contextual import Contextual
 from .learners.logistic import Logistic
+from .learners.network import Network
 from .protocol import Aligner, Decision, Gold, Options, Weights
 from .rules import Rules
 from .two_stage import TwoStage
 
-__all__ = ["Aligner", "Decision", "Gold", "Logistic", "Options", "Rules", "TwoStage", "Weights"]
+__all__ = [
+    "Aligner",
+    "Contextual",
+    "Decision",
+    "Gold",
+    "Logistic",
+    "Network",
+    "Options",
+    "Rules",
+    "TwoStage",
+    "Weights",
+]

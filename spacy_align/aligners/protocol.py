@@ -1,6 +1,6 @@
 """What an aligner takes and gives."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple, Protocol
@@ -30,6 +30,9 @@ class Gold(NamedTuple):
     links: Cells
     convention: str
 
+    def mirrored(self) -> "Gold":
+        return Gold(self.target, self.source, self.links.mirrored(), self.convention)
+
 
 @dataclass
 class Decision:
@@ -39,6 +42,7 @@ class Decision:
     kinds: np.ndarray  # NEITHER, POSSIBLE or SURE
     origins: np.ndarray  # indices into `origin_names`
     origin_names: Sequence[str]
+    sentence_cosine: np.ndarray | None = None  # (pairs,), from an aligner with an encoder
 
     def cells(self) -> list[Cells]:
         """The cells of each pair that are linked or above the floor."""
@@ -48,6 +52,13 @@ class Decision:
         every = Cells(at[1], at[2], probs, self.kinds[at], origins)
         ends = np.searchsorted(at[0], np.arange(len(self.probs) + 1)).tolist()
         return [every[start:end] for start, end in pairwise(ends)]
+
+
+class Fitted(Protocol):
+    def __call__(self, grid: Grid, options: Options) -> Decision: ...
+
+    def explain(self, grid: Grid, options: Options, cell: int) -> dict[str, float]:
+        """The log-odds that each group of evidence adds to one cell, given by its flat index."""
 
 
 class Aligner(Protocol):
@@ -66,7 +77,7 @@ class Aligner(Protocol):
     def fit(self, gold: Sequence[Gold], lexicon: Lexicon, start: Weights | None) -> Weights:
         """Train, going on from `start` if that is given."""
 
-    def build(self, weights: Weights) -> Callable[[Grid, Options], Decision]: ...
+    def build(self, weights: Weights) -> Fitted: ...
 
 
 def within(weights: Weights, prefix: str) -> Weights:

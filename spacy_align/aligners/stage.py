@@ -1,13 +1,19 @@
 """The evidence that one stage reads, gathered into a table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from .. import registry
 from ..features import Features, Grid
-from .learners import Table
+from ..links import POSSIBLE
+from ..links.cells import CONVENTIONS
+from .learners import Labels, Table
+from .protocol import Gold
+
+# These only hand on the verdict of the stage before, and are no evidence of their group's.
+_VERDICTS = ("own", "probability", "log_odds")
 
 
 @dataclass(frozen=True)
@@ -55,10 +61,55 @@ def gather(grid: Grid, groups: dict[str, Features], cells: np.ndarray) -> Table:
     return Table(values, codes, grid.pair_types.take(cells))
 
 
+def mute(
+    table: Table, groups: dict[str, Features], group: str, cells: np.ndarray, neutral: np.ndarray
+) -> None:
+    """Make one group say nothing about the table's chosen cells."""
+    rows = [
+        (name == group and feature not in _VERDICTS, is_categorical(array))
+        for name, features in groups.items()
+        for feature, array in features.items()
+    ]
+    muted, categorical = np.array(rows).T
+    table.values[np.ix_(muted[~categorical], cells)] = neutral[muted[~categorical], None]
+    table.codes[np.ix_(muted[categorical], cells)] = 0
+
+
 def scatter(
-    grid: Grid, cells: np.ndarray, probs: np.ndarray, before: np.ndarray | None
+    shape: tuple[int, ...], cells: np.ndarray, probs: np.ndarray, before: np.ndarray | None
 ) -> np.ndarray:
     """Probabilities of shape (outputs, cells) on the grid. Other cells keep what they had."""
-    spread = np.zeros((len(probs), *grid.shape), np.float32) if before is None else before.copy()
+    spread = np.zeros((len(probs), *shape), np.float32) if before is None else before.copy()
     spread.reshape(len(probs), -1)[:, cells] = probs
     return spread
+
+
+def joined(tables: list[Table]) -> Table:
+    """One table with each cell's features side by side in memory. Empties the list as it goes."""
+    end = sum(len(table.pair_types) for table in tables)
+    whole = Table(*(np.empty((*c.shape[:-1], end), c.dtype, order="F") for c in tables[0]))
+    while tables:
+        table = tables.pop()
+        start = end - len(table.pair_types)
+        for column, part in zip(whole, table, strict=True):
+            column[..., start:end] = part
+        end = start
+    return whole
+
+
+def label_batches(gold: Sequence[Gold], groups: Sequence[Sequence[int]]) -> Iterator[Labels]:
+    """The labels of each group's grid, of shape (pairs, n, m)."""
+    # One pair cannot show whether its corpus marks possible links, but its convention's pairs can.
+    marking = {pair.convention for pair in gold if (pair.links.kind == POSSIBLE).any()}
+    for group in groups:
+        pairs = [gold[at] for at in group]
+        n, m = max(len(p.source) for p in pairs), max(len(p.target) for p in pairs)
+        kinds = np.zeros((len(pairs), n, m), np.int8)
+        for row, pair in enumerate(pairs):
+            kinds[row, pair.links.source, pair.links.target] = pair.links.kind
+        by_pair = (
+            np.array([CONVENTIONS.index(pair.convention) for pair in pairs], np.int8),
+            np.array(group, np.int32),
+            np.array([pair.convention in marking for pair in pairs]),
+        )
+        yield Labels(kinds, *(np.broadcast_to(c[:, None, None], kinds.shape) for c in by_pair))

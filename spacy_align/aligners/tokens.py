@@ -1,5 +1,6 @@
 """Between links of words, which aligners make, and links of tokens, which users see."""
 
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ..lexicon.words import stem
 from ..links import Cells
 from ..sentence import Sentence
+from .documents import Range
 
 Tokens = tuple[tuple[int, str], ...]
 
@@ -47,10 +49,24 @@ def _link_tokens(source: Tokens, target: Tokens) -> list[tuple[int, int]]:
     return links + [(i + 1, j + 1) for i, j in links if (i + 2, j + 2) in linked]  # the hyphens
 
 
+def to_token_ranges(
+    links: Sequence[tuple[Range, Range]], source: Sentence, target: Sentence
+) -> list[tuple[Range, Range]]:
+    def tokens(sentence: Sentence, words: Range) -> Range:
+        return sentence.tokens[words[0]][0][0], sentence.tokens[words[1] - 1][-1][0] + 1
+
+    return [(tokens(source, ours), tokens(target, theirs)) for ours, theirs in links]
+
+
+def word_of(sentence: Sentence) -> dict[int, int]:
+    """The word of each token that is in one."""
+    return {at: word for word, members in enumerate(sentence.tokens) for at, _ in members}
+
+
 def to_words(cells: Cells, source: Sentence, target: Sentence) -> Cells:
     """Links of tokens that are no words, such as whitespace, are dropped."""
-    words = []
-    for sentence, tokens in ((source, cells.source), (target, cells.target)):
-        word_of = {at: word for word, members in enumerate(sentence.tokens) for at, _ in members}
-        words.append(np.array([word_of.get(at, -1) for at in tokens.tolist()], np.intp))
-    return cells.at(*words)[(words[0] >= 0) & (words[1] >= 0)].merged()
+    rows, columns = (
+        np.array([words.get(at, -1) for at in tokens.tolist()], np.intp)
+        for words, tokens in ((word_of(source), cells.source), (word_of(target), cells.target))
+    )
+    return cells.at(rows, columns)[(rows >= 0) & (columns >= 0)].merged()

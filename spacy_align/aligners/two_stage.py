@@ -14,12 +14,11 @@ from .. import registry
 from ..errors import AlignError
 from ..features import Grid
 from ..lexicon import Lexicon
-from ..links import SURE
-from ..links.cells import CONVENTIONS
+from ..links import POSSIBLE, SURE
 from .batching import batches
-from .learners import Labels, Learner, Table, sigmoid
+from .learners import Labels, Learner, log_odds_of, sigmoid
 from .protocol import Decision, Gold, Options, Weights, under, within
-from .stage import Stage, gather, scatter
+from .stage import Stage, gather, joined, label_batches, mute, scatter
 
 
 @registry.part("spacy_align.TwoStage.v1")
@@ -27,18 +26,29 @@ from .stage import Stage, gather, scatter
 class TwoStage:
     """`first` and `second` name each stage's feature groups; with no `second`, stage 1 decides.
 
-    `without` leaves groups out of both, for an ablation.
+    Stage 2 has `second_learner` if that is given, skips the cells that are below `floor`, and is
+    repeated `rounds` times with weights of its own. `without` leaves groups out of both stages,
+    for an ablation. The final log-odds are divided by `temperature`, for calibration.
     """
 
     first: Sequence[str]
     second: Sequence[str]
     learner: Any
+    second_learner: Any = None
     without: Sequence[str] = ()
+    floor: float = 0.0
+    rounds: int = 1
+    temperature: float = 1.0
     threshold: float = 0.5
+    sparing_threshold: float = 0.5
+    possible_threshold: float = 0.5
 
     symmetric = True
     has_probabilities = True
-    styles = ("balanced",)
+
+    @property
+    def styles(self) -> Sequence[str]:
+        return [name for name in self.learner.outputs if name != "dense"]
 
     def __post_init__(self) -> None:
         for name in self.first:
@@ -51,6 +61,10 @@ class TwoStage:
                 f"`without` names {', '.join(sorted(unused))}, which neither stage uses. "
                 f"Choose from {', '.join([*self.first, *self.second])}."
             )
+        if self.second_learner and self.second_learner.outputs != self.learner.outputs:
+            raise AlignError("`learner` and `second_learner` must be of one kind.")
+        if not 1 <= self.rounds <= 10:
+            raise AlignError(f"`rounds` is {self.rounds}. Use 1 to 10.")
         if set(self.without) >= set(self.first):
             raise AlignError("Stage 1 has no features. Name at least one group in `first`.")
 
@@ -59,7 +73,8 @@ class TwoStage:
         first, second = (
             [g for g in groups if g not in self.without] for groups in (self.first, self.second)
         )
-        return [(Stage(groups, 0.0), self.learner) for groups in (first, second) if groups]
+        later = Stage(second, self.floor), self.second_learner or self.learner
+        return [(Stage(first, 0.0), self.learner), *[later] * (self.rounds if second else 0)]
 
     def build(self, weights: Weights) -> "FittedTwoStage":
         return FittedTwoStage(self, weights)
@@ -69,55 +84,76 @@ class TwoStage:
         groups = list(batches(pairs))
         before: list[np.ndarray | None] = [None] * len(groups)
         weights: Weights = {}
+        labels = list(label_batches(gold, groups))
         for number, (stage, learner) in enumerate(self.stages, 1):
-            tables, labels, chosen = [], [], []
-            grids = [Grid([pairs[at] for at in group], lexicon) for group in groups]
-            for grid, group, probs in zip(grids, groups, before, strict=True):
-                chosen.append(cells := stage.cells(grid, probs))
-                tables.append(gather(grid, stage.features(grid, probs), cells))
-                labels.append(_labels(grid, gold, group).select(cells))
+            tables, chosen = [], []
+            for group, probs in zip(groups, before, strict=True):
+                grid = Grid([pairs[at] for at in group], lexicon)
+                chosen.append(stage.cells(grid, probs))
+                tables.append(gather(grid, stage.features(grid, probs), chosen[-1]))
+            if not any(map(len, chosen)):
+                raise AlignError("Stage 1 has learnt no link. Train on more pairs.")
+            parts = (one.select(cells) for one, cells in zip(labels, chosen, strict=True))
             fitted, held_out = learner.fit(
-                Table(*(np.concatenate(c, axis=-1) for c in zip(*tables, strict=True))),
-                Labels(*(np.concatenate(c) for c in zip(*labels, strict=True))),
+                joined(tables),
+                Labels(*map(np.concatenate, zip(*parts, strict=True))),
                 start and within(start, f"stage{number}"),
             )
             weights |= under(fitted, f"stage{number}")
-            parts = np.split(held_out, np.cumsum([len(cells) for cells in chosen])[:-1], axis=1)
-            before = list(map(scatter, grids, chosen, parts, before))
+            split = np.split(held_out, np.cumsum(list(map(len, chosen)))[:-1], axis=1)
+            before = list(map(scatter, (one.kinds.shape for one in labels), chosen, split, before))
         return weights
 
-
-def _labels(grid: Grid, gold: Sequence[Gold], group: list[int]) -> Labels:
-    kinds = np.zeros(grid.shape, np.int8)
-    for row, at in enumerate(group):
-        kinds[row, gold[at].links.source, gold[at].links.target] = gold[at].links.kind
-    conventions = np.array([CONVENTIONS.index(gold[at].convention) for at in group], np.int8)
-    size = kinds[0].size
-    return Labels(
-        kinds.ravel(),
-        conventions.repeat(size),
-        np.repeat(group, size),
-        np.ones(kinds.size, np.float32),
-    )
+    def decision(self, grid: Grid, probs: np.ndarray, options: Options, origin: str) -> Decision:
+        """The links for probabilities of shape (outputs, pairs, n, m)."""
+        outputs = self.learner.outputs
+        if self.temperature != 1:
+            probs = sigmoid(log_odds_of(probs) / np.float32(self.temperature)) * grid.mask
+        own = probs[outputs.index(options.style)]
+        default = self.sparing_threshold if options.style == "sparing" else self.threshold
+        kinds = np.zeros(grid.shape, np.int8)
+        if "dense" in outputs:
+            kinds[probs[outputs.index("dense")] >= self.possible_threshold] = POSSIBLE
+        # Compared as they are reported
+        kinds[own.round(4) >= np.float32(options.threshold or default)] = SURE
+        return Decision(own, kinds * grid.mask, np.zeros_like(kinds), [origin])
 
 
 class FittedTwoStage:
     def __init__(self, settings: TwoStage, weights: Weights) -> None:
         self.settings = settings
-        self.stages = [
-            (stage, learner.build(within(weights, f"stage{number}")))
-            for number, (stage, learner) in enumerate(settings.stages, 1)
-        ]
+        self.stages = []
+        for number, (stage, learner) in enumerate(settings.stages, 1):
+            own = within(weights, f"stage{number}")
+            self.stages.append((stage, learner.build(own), learner.neutral(own)))
+
+    def probabilities(self, grid: Grid, muted: tuple[str, int] | None = None) -> np.ndarray:
+        """Shape (outputs, pairs, n, m). `muted` is a group, and the flat cell that lacks it."""
+        probs = None
+        for stage, model, neutral in self.stages:
+            cells, groups = stage.cells(grid, probs), stage.features(grid, probs)
+            if len(cells):
+                table = gather(grid, groups, cells)
+                if muted is not None:
+                    mute(table, groups, muted[0], cells == muted[1], neutral)
+                probs = scatter(grid.shape, cells, sigmoid(model.predict(table).T), probs)
+        return (
+            np.zeros((len(self.settings.learner.outputs), *grid.shape), np.float32)
+            if probs is None
+            else probs
+        )
+
+    def explain(self, grid: Grid, options: Options, cell: int) -> dict[str, float]:
+        """By how much the cell's log-odds fall when each group says nothing about it."""
+        output = self.settings.learner.outputs.index(options.style)
+
+        def log_odds(muted: tuple[str, int] | None) -> float:
+            return float(log_odds_of(self.probabilities(grid, muted)[output].ravel()[cell]))
+
+        whole = log_odds(None)
+        groups = dict.fromkeys(group for stage, _, _ in self.stages for group in stage.groups)
+        return {group: whole - log_odds((group, cell)) for group in groups}
 
     def __call__(self, grid: Grid, options: Options) -> Decision:
-        probs = None
-        for stage, model in self.stages:
-            cells = stage.cells(grid, probs)
-            logits = model.predict(gather(grid, stage.features(grid, probs), cells))
-            probs = scatter(grid, cells, sigmoid(logits), probs)
-        assert probs is not None
-        threshold = self.settings.threshold if options.threshold is None else options.threshold
-        kinds = (SURE * ((probs[0] >= threshold) & grid.mask)).astype(np.int8)
-        return Decision(
-            probs[0], kinds, np.zeros_like(kinds), [f"stage {min(2, len(self.stages))}"]
-        )
+        origin = f"stage {min(2, len(self.stages))}"
+        return self.settings.decision(grid, self.probabilities(grid), options, origin)

@@ -9,7 +9,7 @@ import typer
 
 from ..errors import AlignError
 from ..terminal import printable
-from . import convert, evaluate, refit
+from . import align, convert, evaluate, info, phrases, project, refit, show
 
 app = typer.Typer(
     help="Say which words of two English texts mean the same.",
@@ -19,7 +19,17 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (convert.convert, evaluate.evaluate, refit.refit):
+for command in (
+    align.align,
+    show.show,
+    show.diff,
+    phrases.phrases,
+    project.project,
+    convert.convert,
+    evaluate.evaluate,
+    refit.refit,
+    info.info,
+):
     app.command()(command)
 
 

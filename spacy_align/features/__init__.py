@@ -1,6 +1,16 @@
 """Named groups of source x target arrays. Importing a group's file registers it."""
 
-from . import competition, dependencies, names, strings, surface, word_similarity
+from . import (
+    competition,
+    dependencies,
+    grammar,
+    meaning,
+    names,
+    strings,
+    support,
+    surface,
+    word_similarity,
+)
 from .grid import Features, Grid
 
 __all__ = [
@@ -8,7 +18,10 @@ __all__ = [
     "Grid",
     "competition",
     "dependencies",
+    "grammar",
+    "meaning",
     "names",
+    "support",
     "strings",
     "surface",
     "word_similarity",

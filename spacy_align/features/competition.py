@@ -13,7 +13,12 @@ def competition(grid: Grid, probs: np.ndarray) -> Features:
     source, target = cooperating_groups(grid)
     cooperating = np.maximum(source.best_within(probs), target.best_within(probs))
     competing = np.maximum(source.best_outside(probs), target.best_outside(probs))
-    return {"own": probs, "cooperating": cooperating, "competing": competing, "wins": cooperating > competing}
+    return {
+        "own": probs,
+        "cooperating": cooperating,
+        "competing": competing,
+        "wins": cooperating > competing,
+    }
 
 
 @second_stage_features.register("spacy_align.Matching.v1")

@@ -57,7 +57,10 @@ def _describe(side: Side) -> Features:
 @features.register("spacy_align.Grammar.v1")
 def grammar(grid: Grid) -> Features:
     source, target = _describe(grid.source), _describe(grid.target)
-    lengths = [np.log(np.clip(side.lengths, 1, 80), dtype=np.float32)[:, None, None] for side in (grid.source, grid.target)]
+    lengths = [
+        np.log(np.clip(side.lengths, 1, 80), dtype=np.float32)[:, None, None]
+        for side in (grid.source, grid.target)
+    ]
     return {
         **{f"source_{name}": values[:, :, None] for name, values in source.items()},
         **{f"target_{name}": values[:, None, :] for name, values in target.items()},

@@ -23,17 +23,21 @@ def meaning(grid: Grid) -> Features:
         "same_number": words.same_number,
         "different_numbers": words.different_numbers,
         "abbreviation": words.abbreviation,
+        "siblings": words.siblings,
+        "same_category": equal(*(tables().category[side["lemma_id"]] for side in (source, target))),
     }
-    for name, column in (("siblings", tables().hypernym), ("same_category", tables().category)):
-        found[name] = equal(column[source["lemma_id"]], column[target["lemma_id"]])
-    found |= {str(relation.name).lower(): words.relations & int(relation) != 0 for relation in Relation}
+    found |= {
+        str(relation.name).lower(): words.relations & int(relation) != 0 for relation in Relation
+    }
     return found | _phrases(grid)
 
 
 def _phrases(grid: Grid) -> Features:
     """WordNet's entries of several words: "pass away" is a synonym of "die"."""
     source, target, look_up = grid.source.words, grid.target.words, tables().wordnet.look_up
-    relations = look_up(source.phrase_ids, target["lemma_id"]) | look_up(source["lemma_id"], target.phrase_ids)
+    relations = look_up(source.phrase_ids, target["lemma_id"]) | look_up(
+        source["lemma_id"], target.phrase_ids
+    )
     relations |= look_up(source.phrase_ids, target.phrase_ids)
     return {
         "phrase_synonym": relations & int(Relation.SYNONYM) != 0,
@@ -84,7 +88,10 @@ def _initials(grid: Grid) -> np.ndarray:
     """A short word spells the initials of content words in a row, whatever the case or the tags."""
     found = np.zeros(grid.shape, bool)
     unmatched = ~grid.words.identical
-    for short, long, cells, axis in ((grid.source, grid.target, found, 2), (grid.target, grid.source, found.swapaxes(1, 2), 1)):
+    for short, long, cells, axis in (
+        (grid.source, grid.target, found, 2),
+        (grid.target, grid.source, found.swapaxes(1, 2), 1),
+    ):
         length = short.words["length"]
         candidates = short.is_content & (length > 1) & (length <= 6) & unmatched.all(axis=axis)
         rows, letters = -1, ""

@@ -9,6 +9,15 @@ _SUBSET_LIMITS = (2, 4, 6, 8)  # matchings are solved together up to each of the
 _MOST_WEIGHTS = 4_000_000  # held at once
 
 
+def best_other(values: np.ndarray, axis: int) -> np.ndarray:
+    """At each cell, the highest of the other values along an axis, and at least 0."""
+    top = values.max(axis=axis, keepdims=True, initial=0)
+    is_top = values == top
+    second = (values * ~is_top).max(axis=axis, keepdims=True, initial=0)
+    tied = is_top.sum(axis=axis, keepdims=True, dtype=np.int16) > 1
+    return top - is_top * ((top - second) * ~tied)
+
+
 def total_size(source: np.ndarray, target: np.ndarray) -> np.ndarray:
     """The number of words in the two neighbourhoods of each cell, and at least 1."""
     return np.maximum(source.sum(axis=2)[:, :, None] + target.sum(axis=2)[:, None, :], 1)

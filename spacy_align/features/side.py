@@ -113,6 +113,18 @@ class Side:
         return self.column("is_name", bool)
 
     @cached_property
+    def heads(self) -> np.ndarray:
+        """In spaCy's own tree. A root is its own head, and so is padding."""
+        return self.column("head_offsets") + np.arange(self.mask.shape[1])
+
+    @cached_property
+    def dependents(self) -> np.ndarray:
+        """1 at [pair, i, k] where i is the head of k."""
+        words = np.arange(self.mask.shape[1])
+        heads = np.where(self.heads == words, -1, self.heads)
+        return (heads[:, None, :] == words[:, None]).astype(np.float32)
+
+    @cached_property
     def is_stop(self) -> np.ndarray:
         """In the 2014 aligner's stop list, or a clitic."""
         stops = STOP_WORDS | CLITICS

@@ -27,12 +27,17 @@ def _exact(values: np.ndarray) -> np.ndarray:
 def match_context(grid: Grid) -> Features:
     words = grid.words
     close = np.clip(2 * words.cosine - 0.9, 0, 0.6) + np.float32(0.3) * words.paraphrase
-    matches = np.maximum(close, words.same_stem | words.same_number)
+    matches = np.maximum(_exact(close), words.same_stem | words.same_number)
     # A word that matches in several places says less about each.
     rivals = matches.sum(axis=1, keepdims=True) + matches.sum(axis=2, keepdims=True) - matches
-    likely = _exact(matches / np.sqrt(np.maximum(_exact(rivals), 1)))
+    likely = _exact(matches / np.sqrt(np.maximum(rivals, 1)))
     run = np.minimum(sequence_length(words.same_lemma, words.same_lemma), 8)
-    return {"run": run, "other_run": np.maximum(best_other(run, 1), best_other(run, 2))} | _rivals(grid, likely) | _in_text(grid, likely, _NEAR[:2] + _FURTHER[:2]) | _in_tree(grid, likely)
+    return (
+        {"run": run, "other_run": np.maximum(best_other(run, 1), best_other(run, 2))}
+        | _rivals(grid, likely)
+        | _in_text(grid, likely, _NEAR[:2] + _FURTHER[:2])
+        | _in_tree(grid, likely)
+    )
 
 
 @second_stage_features.register("spacy_align.Rivals.v1")
@@ -107,7 +112,9 @@ def _nearest(flags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     position = np.arange(width)
     before, after = np.full(flags.shape, -1), np.full(flags.shape, width)
     before[:, 1:] = np.maximum.accumulate(np.where(flags, position, -1), axis=1)[:, :-1]
-    after[:, -2::-1] = np.minimum.accumulate(np.where(flags, position, width)[:, ::-1], axis=1)[:, :-1]
+    after[:, -2::-1] = np.minimum.accumulate(np.where(flags, position, width)[:, ::-1], axis=1)[
+        :, :-1
+    ]
     return before, after
 
 
@@ -138,7 +145,9 @@ def _gaps(grid: Grid, probs: np.ndarray) -> Features:
 
 def _in_tree(grid: Grid, probs: np.ndarray) -> Features:
     source, target = grid.source, grid.target
-    rows, columns = (np.broadcast_to(np.arange(s.mask.shape[1]), s.mask.shape) for s in (source, target))
+    rows, columns = (
+        np.broadcast_to(np.arange(s.mask.shape[1]), s.mask.shape) for s in (source, target)
+    )
     below_source, below_target = source.dependents @ probs, probs @ target.dependents.swapaxes(1, 2)
     heads = cell_index(grid.shape, source.heads, target.heads)
     children = below_source @ target.dependents.swapaxes(1, 2)
@@ -151,5 +160,9 @@ def _in_tree(grid: Grid, probs: np.ndarray) -> Features:
         "siblings": np.minimum(children.take(heads) - probs, 4),
         "source_children": np.minimum(below_source, 2),
         "target_children": np.minimum(below_target, 2),
-        "inverted": np.minimum(take_cells(below_source, rows, target.heads) + take_cells(below_target, source.heads, columns), 2),
+        "inverted": np.minimum(
+            take_cells(below_source, rows, target.heads)
+            + take_cells(below_target, source.heads, columns),
+            2,
+        ),
     }

@@ -10,11 +10,12 @@ from spacy.vocab import Vocab
 from ..errors import AlignError
 from ..links import Cells
 from ..links.partner import pack_doc
-from ..links.record import Outcome, new_record, store_record, with_outcome
+from ..links.record import Outcome, new_record, store_record, whole, with_outcome
 from ..pipeline.extensions import get_alignment
 from ..pipeline.inputs import from_tokens
 from .gold_pair import GoldPair
 
+FIELDS_KEY = "spacy_align.fields"  # in `user_data`: the input's other fields, as JSON
 MAX_UNPACKED = 4_000_000_000  # bytes; a DocBin is read whole
 
 
@@ -85,11 +86,10 @@ def token_docs(pair: GoldPair, vocab: Vocab) -> tuple[Doc, Doc]:
 def gold_doc(pair: GoldPair, vocab: Vocab, convention: str = "balanced") -> Doc:
     """The source, carrying the target and the gold links just as a prediction would."""
     source, target = token_docs(pair, vocab)
-    whole = [((0, len(source)), (0, len(target)))] if len(source) and len(target) else []
     outcome = Outcome(
         Cells.certain(pair.sure, pair.possible, "gold"),
         "gold",
-        sentences=whole,
+        sentences=whole(source, target),
         convention=convention,
     )
     store_record(

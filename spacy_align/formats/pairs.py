@@ -87,10 +87,8 @@ def _json_items(sample: list[Line], rest: Iterable[Line], name: str) -> Iterator
     first, text = sample[0]
     start = "".join("".join(text[:100] for _, text in sample[:3]).split())
     if (
-        (start.startswith(("[{", "[[", "[]"))
-        and not _is_token_pair(_loads(text)))
-        or text.strip() in "[{"
-    ):
+        start.startswith(("[{", "[[", "[]")) and not _is_token_pair(_loads(text))
+    ) or text.strip() in "[{":
         items = _loads("\n".join(text for _, text in chain(sample, rest)))
         if isinstance(items, Exception):
             line = first + getattr(items, "lineno", 1) - 1

@@ -86,6 +86,11 @@ class Comparison:
         return self._equal("abbreviation")
 
     @cached_property
+    def siblings(self) -> np.ndarray:
+        """The lemmas' first senses have the same hypernym, like "Monday" and "Tuesday"."""
+        return equal(*(tables().hypernym[side["lemma_id"]] for side in (self.source, self.target)))
+
+    @cached_property
     def cosine(self) -> np.ndarray:
         return cosine(self.source.vectors, self.target.vectors)
 

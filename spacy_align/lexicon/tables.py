@@ -60,6 +60,7 @@ class Tables:
     """All arrays are indexed by word id. Words with a vector have the lowest ids."""
 
     ids: dict[str, int]
+    phrase_openers: frozenset[str]  # the first words of the entries of several words
     frequency: np.ndarray  # tenths of the Zipf scale: log10 of the count per billion words
     spelled: np.ndarray
     packed_vectors: np.ndarray  # two components a byte
@@ -86,6 +87,7 @@ def tables() -> Tables:
         first = np.repeat(np.arange(len(names)), wordnet["counts"])
         return Tables(
             ids=dict(zip(names, range(len(names)), strict=True)),
+            phrase_openers=frozenset(name.partition(" ")[0] for name in names if " " in name),
             frequency=words["frequency"],
             spelled=words["spelled"],
             packed_vectors=vectors["vectors"],

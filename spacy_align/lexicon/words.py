@@ -11,8 +11,11 @@ import Stemmer
 
 from ..padding import mask_of, pad, spread
 from ..spelling import bare, hyphen_parts
+from .abbreviations import ABBREVIATIONS
 from .numbers import number_value
 from .tables import tables
+
+MAX_PARTS = 12  # of one word; beyond that it is a path or an address
 
 # Strings stand as their hashes, which are only ever compared within one process.
 _FIELDS = {
@@ -27,6 +30,9 @@ _FIELDS = {
     "row": "i",  # of the vector
     "lemma_row": "i",
     "length": "i",
+    "initial": "i",
+    "abbreviation": "i",  # shared by a word and its short forms, or 0
+    "opens_phrase": "?",
     "is_alpha": "?",
     "has_digit": "?",
     "is_hyphenated": "?",
@@ -52,6 +58,9 @@ def _entry(word: str, lemma: str) -> bytes:
         *map(hash, (form, bare(lemma), stem(form), word[:3], word[-3:])),
         np.nan if number is None else number,
         *(form_id, lemma_id, rows[0], rows[-1], len(word)),
+        ord(word[:1] or " "),
+        ABBREVIATIONS.get(form) or ABBREVIATIONS.get(lemma, 0),
+        word in tables().phrase_openers or lemma in tables().phrase_openers,
         word.isalpha(),
         not word.isalpha() and any(map(str.isdigit, word)),
         bool(hyphen_parts(word)),
@@ -113,5 +122,21 @@ class Words:
         words = Words.of(parts)
         return words, pad(owners, words.mask)
 
-
-MAX_PARTS = 12  # of one word; beyond that it is a path or an address
+    @cached_property
+    def phrase_ids(self) -> np.ndarray:
+        """The id of the WordNet entry of two or three words that each word is in, or 0."""
+        ids, found = tables().ids.get, np.zeros(self.mask.shape, np.int32)
+        for row, at in np.argwhere(self["opens_phrase"]).tolist():
+            forms, lemmas = self.forms[row], self.lemmas[row]
+            if at + 1 < len(forms):
+                # A verb inflects at the start, and a noun at the end.
+                two = f"{lemmas[at]} {forms[at + 1]}"
+                if at + 2 < len(forms) and (phrase := ids(f"{two} {forms[at + 2]}")):
+                    found[row, at : at + 3] = phrase
+                elif (
+                    phrase := ids(two)
+                    or ids(f"{forms[at]} {lemmas[at + 1]}")
+                    or ids(f"{forms[at]} {forms[at + 1]}")
+                ):
+                    found[row, at : at + 2] = phrase
+        return found

@@ -35,6 +35,11 @@ class Outcome:
     convention: str | None = None  # of gold links
 
 
+def whole(source: Doc, target: Doc) -> list[TokenRanges]:
+    """The sentence links of a pair that is aligned in one piece."""
+    return [((0, len(source)), (0, len(target)))] if len(source) and len(target) else []
+
+
 def _fingerprint(doc: Doc) -> int:
     # Merging and splitting tokens leaves the text as it is.
     return zlib.crc32(doc.text.encode("utf-8", "replace"))

@@ -22,7 +22,7 @@ FORMAT = "spacy-align model"
 FORMAT_VERSION = 1
 FILE_NAME = "aligner.model"  # in a saved pipeline's folder for the component
 MAX_UNPACKED = 1_000_000_000  # bytes
-BUNDLED = ("paper", "rules")
+BUNDLED = ("fast", "accurate", "paper", "rules")
 
 
 def model_to_bytes(model: Model) -> bytes:

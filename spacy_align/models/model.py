@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,6 +11,8 @@ import numpy as np
 
 from ..aligners import Aligner, Decision, Gold, Options, Weights
 from ..aligners.batching import batches, is_reversed
+from ..aligners.documents import WHOLE, Block, Range, blocks_of, is_short
+from ..aligners.protocol import Fitted
 from ..errors import AlignError
 from ..features import Grid
 from ..lexicon import Lexicon
@@ -21,6 +23,9 @@ from ..uses.judge import Judge
 
 Pair = tuple[Sentence, Sentence]
 
+# Two long texts are paraphrases if this share of their words is in sentences that are.
+_PARAPHRASED_SHARE = 0.75
+
 
 class Prediction(NamedTuple):
     """Positions count words."""
@@ -28,6 +33,7 @@ class Prediction(NamedTuple):
     cells: Cells
     similarity: float
     is_paraphrase: bool
+    sentences: Sequence[tuple[Range, Range]] | None = None  # None: aligned whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +47,17 @@ class Model:
     @cached_property
     def checksum(self) -> str:
         """Tells apart two models of one name."""
-        total = zlib.crc32(
-            json.dumps([describe(self.aligner), asdict(self.judge)], sort_keys=True).encode()
-        )
+        # Where the encoder lies and runs does not make another model.
+        settings = {
+            k: v for k, v in describe(self.aligner).items() if k not in ("encoder", "device")
+        }
+        total = zlib.crc32(json.dumps([settings, asdict(self.judge)], sort_keys=True).encode())
         for name in sorted(self.weights):
             total = zlib.crc32(self.weights[name].tobytes(), total)
         return f"{total:08x}"
 
     @cached_property
-    def decide(self) -> Callable[[Grid, Options], Decision]:
+    def decide(self) -> Fitted:
         return self.aligner.build(self.weights)
 
     def __getstate__(self) -> Mapping[str, Any]:
@@ -70,9 +78,7 @@ class Model:
     def fitted(self, gold: Sequence[Gold], name: str, adapt: bool) -> "Model":
         """A model of the same kind, trained anew or, with `adapt`, from this one's weights."""
         ordered = [
-            Gold(pair.target, pair.source, pair.links.mirrored(), pair.convention)
-            if self._swaps(pair.source, pair.target)
-            else pair
+            pair.mirrored() if self._swaps(pair.source, pair.target) else pair
             for pair in gold
             if len(pair.source) and len(pair.target)
         ]
@@ -93,11 +99,24 @@ class Model:
 
     def refitted(self, pairs: Sequence[Pair], labels: np.ndarray, options: Options) -> "Model":
         """With `is_paraphrase` fitted to boolean labels, or `similarity` to ratings from 0 to 1."""
-        rows = {}
-        for batch, grid, decision in self.decisions(pairs, options):
-            rows.update(zip(batch, self.judge.evidence(grid, decision), strict=True))
+        if not all(is_short(*pair) for pair in pairs):
+            raise AlignError(
+                f"Pair {[is_short(*pair) for pair in pairs].index(False) + 1} has a side of over "
+                f"{WHOLE} words, and scores are fitted on sentence pairs. Remove or split it."
+            )
+        (evidence,) = self.evidence([self.judge], pairs, options)
         fit = self.judge.fit_paraphrase if labels.dtype == bool else self.judge.fit_similarity
-        return self.with_judge(fit(np.array(list(rows.values())), labels[list(rows)]))
+        return self.with_judge(fit(evidence, labels))
+
+    def evidence(
+        self, judges: Sequence[Judge], pairs: Sequence[Pair], options: Options
+    ) -> list[np.ndarray]:
+        """For each judge, an array of shape (pairs, features)."""
+        order, found = [], []
+        for batch, grid, decision in self.decisions(pairs, options):
+            order += batch
+            found.append([judge.evidence(grid, decision) for judge in judges])
+        return [np.concatenate(parts)[np.argsort(order)] for parts in zip(*found, strict=True)]
 
     def _swaps(self, source: Sentence, target: Sentence) -> bool:
         return self.aligner.symmetric and is_reversed(source, target)
@@ -111,7 +130,46 @@ class Model:
             grid = Grid([ordered[at] for at in batch], self.lexicon)
             yield batch, grid, self.decide(grid, options)
 
+    def _blocks(self, source: Sentence, target: Sentence) -> list[Block]:
+        if self._swaps(source, target):
+            return [block.mirrored() for block in blocks_of(target, source)]
+        return blocks_of(source, target)
+
     def predict(self, pairs: Sequence[Pair], options: Options) -> list[Prediction]:
+        """Long texts are aligned as many short pairs."""
+        plans = [None if is_short(*pair) else self._blocks(*pair) for pair in pairs]
+        short: list[Pair] = []
+        for pair, blocks in zip(pairs, plans, strict=True):
+            short += [pair] if blocks is None else [block.cut(*pair) for block in blocks]
+        found = iter(self._predict_short(short, options))
+        return [
+            next(found) if blocks is None else _combined(pair, [(b, next(found)) for b in blocks])
+            for pair, blocks in zip(pairs, plans, strict=True)
+        ]
+
+    def explain(
+        self, source: Sentence, target: Sentence, i: int, j: int, options: Options
+    ) -> dict[str, float]:
+        """The log-odds that each group of evidence adds to the link of two words."""
+        if not is_short(source, target):
+            for block in self._blocks(source, target):
+                rows, columns = (words.tolist() for words in block.words())
+                if i in rows and j in columns:
+                    (source, target), i, j = (
+                        block.cut(source, target),
+                        rows.index(i),
+                        columns.index(j),
+                    )
+                    break
+            else:
+                return {}
+        if self._swaps(source, target):
+            source, target, i, j = target, source, j, i
+        return self.decide.explain(
+            Grid([(source, target)], self.lexicon), options, i * len(target) + j
+        )
+
+    def _predict_short(self, pairs: Sequence[Pair], options: Options) -> list[Prediction]:
         found = {at: p for at, pair in enumerate(pairs) if (p := _obvious(*pair)) is not None}
         rest = [at for at in range(len(pairs)) if at not in found]
         for batch, grid, decision in self.decisions([pairs[at] for at in rest], options):
@@ -120,6 +178,24 @@ class Model:
                 swapped = self._swaps(*pairs[rest[row]])
                 found[rest[row]] = Prediction(cells.mirrored() if swapped else cells, *verdict)
         return [found[at] for at in range(len(pairs))]
+
+
+def _combined(pair: Pair, parts: Sequence[tuple[Block, Prediction]]) -> Prediction:
+    """Similarity is the mean over all words, with 0 for those of a sentence without a match."""
+    cells, similarity, paraphrased = [], 0.0, 0.0
+    for block, found in parts:
+        rows, columns = block.words()
+        cells.append(found.cells.at(rows[found.cells.source], columns[found.cells.target]))
+        share = (len(rows) + len(columns)) / sum(map(len, pair))
+        similarity += share * found.similarity
+        paraphrased += share * found.is_paraphrase
+    sentences = sorted(link for block, _ in parts for link in block.links)
+    return Prediction(
+        Cells.join(cells).merged(),
+        round(similarity, 4),
+        paraphrased >= _PARAPHRASED_SHARE,
+        sentences,
+    )
 
 
 def _obvious(source: Sentence, target: Sentence) -> Prediction | None:

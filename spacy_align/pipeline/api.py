@@ -1,6 +1,7 @@
 """`pair`, `align` and `align_pairs`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -8,12 +9,13 @@ from spacy.tokens import Doc, Span
 from ..alignment import Alignment
 from ..errors import AlignError, quote
 from ..links.partner import pack_doc
-from ..links.record import mirrored, new_record, store_record, with_outcome
+from ..links.record import KEY, mirrored, new_record, store_record, with_outcome
 from ..models.model import Pair
 from ..sentence import read_doc
 from .batching import in_batches
 from .component import MonolingualAligner, find_aligner
 from .inputs import Text, as_doc, offset_of
+from .parcels import Parcel, receive, send
 from .parsing import has_escapes, is_annotated, run_pipes
 from .processes import in_processes
 
@@ -63,10 +65,15 @@ def align_pairs(
             "n_process may also be -1, for every core."
         )
     aligner = BatchAligner(nlp, copy=True)
-    batches = in_batches(_checked(pairs), batch_size, _rough_tokens)
+    batches = in_batches(_checked(pairs), batch_size, rough_tokens)
     if n_process == 1:
         return (result for batch in batches for result in aligner(batch))
-    return in_processes(aligner, nlp.vocab, batches, n_process)
+    sent = ([(send(source), send(target)) for source, target in batch] for batch in batches)
+    return (
+        Alignment(source.open(nlp.vocab), target.open(nlp.vocab), source.user_data[KEY])  # type: ignore[index]
+        for batch in in_processes(aligner.parcels, sent, n_process)
+        for source, target in batch
+    )
 
 
 def _checked(pairs: Iterable[Sequence[Text]]) -> Iterator[tuple[Text, Text]]:
@@ -80,9 +87,10 @@ def _checked(pairs: Iterable[Sequence[Text]]) -> Iterator[tuple[Text, Text]]:
         yield source, target
 
 
-def _rough_tokens(texts: tuple[Text, Text]) -> int:
+def rough_tokens(texts: tuple[Any, Any]) -> int:
+    sized = (text.packed["words"] if isinstance(text, Parcel) else text for text in texts)
     return sum(
-        len(t) // 5 if isinstance(t, str) else len(t) for t in texts if hasattr(t, "__len__")
+        len(t) // 5 if isinstance(t, str) else len(t) for t in sized if hasattr(t, "__len__")
     )
 
 
@@ -94,7 +102,9 @@ class BatchAligner:
         self.aligner = find_aligner(nlp)
         self.parser = self.aligner.parser(nlp)
 
-    def __call__(self, batch: Sequence[tuple[Text, Text]]) -> list[Alignment]:
+    def __call__(
+        self, batch: Sequence[tuple[Text, Text]], offsets: Sequence[int] | None = None
+    ) -> list[Alignment]:
         texts = [text for both in batch for text in both]
         docs = []
         for at, text in enumerate(texts):
@@ -102,15 +112,29 @@ class BatchAligner:
             docs.append(as_doc(self.nlp, text, side, self.copy))
             self.aligner.check_length(docs[-1], side)
         is_new = [not isinstance(text, Doc | Span) for text in texts]
+        return self.docs(docs, is_new, offsets or list(map(offset_of, texts)))
+
+    def parcels(self, batch: Sequence[tuple[Any, Any]]) -> list[tuple[Parcel, Parcel]]:
+        """The same in a worker process."""
+        offsets = [
+            sent.offset if isinstance(sent, Parcel) else 0 for both in batch for sent in both
+        ]
+        results = self(
+            [(receive(a, self.nlp.vocab), receive(b, self.nlp.vocab)) for a, b in batch], offsets
+        )
+        return [(Parcel.of(result.source), Parcel.of(result.target)) for result in results]
+
+    def docs(
+        self, docs: Sequence[Doc], is_new: Sequence[bool], offsets: Sequence[int]
+    ) -> list[Alignment]:
+        """Sources and targets alternate. A Doc that `is_new` holds nothing but its words."""
         docs = self.parser(docs, is_new)
         pairs = list(zip(docs[::2], docs[1::2], strict=True))
         results = []
-        for given, (source, target), outcome in zip(
-            batch, pairs, self.aligner.outcomes(self.nlp, pairs), strict=True
+        for at, ((source, target), outcome) in enumerate(
+            zip(pairs, self.aligner.outcomes(self.nlp, pairs), strict=True)
         ):
-            record = new_record(
-                source, pack_doc(target), (offset_of(given[0]), offset_of(given[1]))
-            )
+            record = new_record(source, pack_doc(target), (offsets[2 * at], offsets[2 * at + 1]))
             record = with_outcome(record, outcome, source, target)
             store_record(target, mirrored(record, target, pack_doc(source)))
             store_record(source, record)

@@ -11,15 +11,17 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..about import __version__
-from ..aligners import Aligner, Options
-from ..aligners.tokens import to_tokens
+from ..aligners import Aligner, Contextual, Options
+from ..aligners.tokens import to_token_ranges, to_tokens, word_of
+from ..alignment import Alignment
 from ..errors import AlignError, quote
 from ..lexicon import Paraphrases
 from ..links.partner import pack_doc, unpack_doc
-from ..links.record import Outcome, Record, store_record, stored_record, with_outcome
+from ..links.record import Outcome, Record, store_record, stored_record, whole, with_outcome
 from ..models import Model, load_model, model_from_bytes, model_to_bytes
 from ..models.files import FILE_NAME, read_model
 from ..sentence import read_doc
+from ..uses.explanation import Explanation
 from . import training
 from .batching import in_batches
 from .inputs import as_doc
@@ -39,6 +41,8 @@ class MonolingualAligner(Pipe):
         similarity: str | None = None,
         ppdb: str | None = None,
         resources: bool = True,
+        encoder: str | None = None,
+        device: str | None = None,
         max_tokens: int,
         scorer: Callable[..., dict[str, Any]] | None = None,
     ) -> None:
@@ -50,6 +54,7 @@ class MonolingualAligner(Pipe):
         self.attach(nlp)
         self._named, self._ppdb, self._resources = model, ppdb, resources
         self._similarity = similarity
+        self._encoder_settings = {k: v for k, v in (("encoder", encoder), ("device", device)) if v}
         self._model: Model | None = None
         self._was_fitted = False
 
@@ -81,6 +86,13 @@ class MonolingualAligner(Pipe):
             )
         if self._similarity is not None:
             model = model.with_scorer(self._similarity)
+        if self._encoder_settings:
+            if not isinstance(model.aligner, Contextual):
+                raise AlignError(
+                    f"The model `{model.name}` has no encoder, so {' and '.join(self._encoder_settings)} "
+                    "does not apply. Leave it unset, or choose `accurate`."
+                )
+            model = replace(model, aligner=replace(model.aligner, **self._encoder_settings))  # type: ignore[arg-type]
         if not self._resources:
             model = replace(model, lexicon=replace(model.lexicon, resources=False))
         return model
@@ -143,12 +155,34 @@ class MonolingualAligner(Pipe):
                 signature,
                 found.similarity,
                 found.is_paraphrase,
-                [((0, len(source)), (0, len(target)))] if len(source) and len(target) else [],
+                whole(source, target)
+                if found.sentences is None
+                else to_token_ranges(found.sentences, *words),
             )
             for (source, target), words, found in zip(
                 pairs, sentences, self.predictor.predict(sentences, self.options), strict=True
             )
         ]
+
+    def explain(self, result: Alignment, i: int, j: int) -> Explanation:
+        """Which groups of evidence speak for and against linking source token i and target token j."""
+        docs = result.source, result.target
+        for side, doc, at in zip(("source", "target"), docs, (i, j), strict=True):
+            if not 0 <= at < len(doc):
+                raise AlignError(
+                    f"The {side} has no token {at}. Its tokens are 0 to {len(doc) - 1}."
+                )
+            require_annotations(doc)
+        source, target = map(read_doc, docs)
+        row, column = word_of(source).get(i), word_of(target).get(j)
+        weights = (
+            {}
+            if row is None or column is None
+            else self.predictor.explain(source, target, row, column, self.options)
+        )
+        cells = result.cells
+        prob = cells.prob[(cells.source == i) & (cells.target == j)].max(initial=0)
+        return Explanation.of(docs[0][i].text, docs[1][j].text, float(prob), weights)
 
     def __call__(self, doc: Doc) -> Doc:
         self.set_annotations([doc], self.predict([doc]))
@@ -223,9 +257,12 @@ class MonolingualAligner(Pipe):
         *,
         nlp: Language | None = None,
         adapt: bool = False,
+        lower_case: bool = False,
         similarity_from: str | None = None,
     ) -> None:
         """Fit on all examples at once. With `adapt`, go on from the present weights.
+
+        `lower_case` adds a lower-cased copy of each cased pair.
 
         Links teach nothing about similarity and paraphrase, so `similarity_from` names a model
         whose fits are taken over.
@@ -237,7 +274,7 @@ class MonolingualAligner(Pipe):
             return
         training.check_config(nlp, self.name)
         parser = self.parser(nlp, nlp.config["training"].get("frozen_components", ()))
-        gold = training.read_gold(examples, parser)
+        gold = training.read_gold(examples, parser, lower_case)
         untrained = not isinstance(self._named, str) and self._model is None
         start = self._configured(Model("", self._named)) if untrained else self.predictor  # type: ignore[arg-type]
         if similarity_from is not None:

@@ -18,7 +18,7 @@ from ..registry import look_up, scorers
 from .component import MonolingualAligner
 from .parsing import FACTORY
 
-DEFAULT_MODEL = "paper"
+DEFAULT_MODEL = "fast"
 SCORES = ("align_p", "align_r", "align_f", "align_exact")
 
 
@@ -33,7 +33,9 @@ SCORES = ("align_p", "align_r", "align_f", "align_exact")
         "similarity": None,
         "ppdb": None,
         "resources": True,
-        "max_tokens": 1000,
+        "encoder": None,
+        "device": None,
+        "max_tokens": 150_000,
         "scorer": {"@scorers": "spacy_align.AlignmentScorer.v1"},
     },
     default_score_weights={"align_p": 0.0, "align_r": 0.0, "align_f": 1.0},
@@ -47,6 +49,8 @@ def make_aligner(
     similarity: str | None,
     ppdb: str | None,
     resources: bool,
+    encoder: str | None,
+    device: str | None,
     max_tokens: int,
     scorer: Callable | None,
 ) -> MonolingualAligner:
@@ -64,12 +68,14 @@ def make_aligner(
         similarity=similarity,
         ppdb=ppdb,
         resources=resources,
+        encoder=encoder,
+        device=device,
         max_tokens=max_tokens,
         scorer=scorer,
     )
     if isinstance(model, str):
         _check_name(nlp, model)
-    if model in BUNDLED and aligner.options != Options():
+    if model in BUNDLED and (aligner.options != Options() or encoder or device):
         aligner.predictor.check(aligner.options)
     return aligner
 

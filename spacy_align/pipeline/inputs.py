@@ -15,6 +15,11 @@ def as_doc(nlp: Language, text: Text, side: str, copy: bool) -> Doc:
     """With `copy`, a Doc that is given is left untouched."""
     if isinstance(text, str):
         _check_encodable(text, side)
+        if len(text) > nlp.max_length:
+            raise AlignError(
+                f"The {side} {quote(text)} has {len(text):,} characters, and the limit is "
+                f"{nlp.max_length:,}. Split it, or raise nlp.max_length and the aligner's `max_tokens`."
+            )
         return nlp.make_doc(text)
     return from_tokens(nlp.vocab, text, side, copy)
 

@@ -18,6 +18,7 @@ from .batching import in_batches
 from .extensions import get_alignment
 from .parsing import Parser
 
+_LONGEST = 500
 _MAKE_GOLD = (
     "Make the file with `spacy-align convert`; a DocBin of your own needs store_user_data=True."
 )
@@ -78,10 +79,16 @@ def gold_alignments(examples: Sequence[Example]) -> list[Alignment]:
     return gold
 
 
-def reparse(gold: Sequence[Alignment], parser: Parser) -> list[tuple[Doc, Doc]]:
+def reparse(
+    gold: Sequence[Alignment], parser: Parser, lower: bool = False
+) -> list[tuple[Doc, Doc]]:
     """The gold's own tokens, annotated by the pipeline that is being trained or scored."""
     blank = (
-        Doc(parser.nlp.vocab, [t.text for t in doc], [bool(t.whitespace_) for t in doc])
+        Doc(
+            parser.nlp.vocab,
+            [_lower(t.text) if lower else t.text for t in doc],
+            [bool(t.whitespace_) for t in doc],
+        )
         for alignment in gold
         for doc in (alignment.source, alignment.target)
     )
@@ -91,13 +98,29 @@ def reparse(gold: Sequence[Alignment], parser: Parser) -> list[tuple[Doc, Doc]]:
     return list(zip(docs[::2], docs[1::2], strict=True))
 
 
-def read_gold(examples: Sequence[Example], parser: Parser) -> list[Gold]:
+def _lower(word: str) -> str:
+    """Of the same length, since links are stored by character offset."""
+    return word.lower() if len(word.lower()) == len(word) else word
+
+
+def read_gold(examples: Sequence[Example], parser: Parser, lower_case: bool) -> list[Gold]:
     alignments = gold_alignments(examples)
+    cased = [
+        one
+        for one in alignments
+        if lower_case and not (one.source.text + one.target.text).islower()
+    ]
     gold = []
-    for alignment, docs in zip(alignments, reparse(alignments, parser), strict=True):
-        source, target = map(read_doc, docs)
-        links = to_words(cells_of(alignment.record, *docs), source, target)
-        gold.append(Gold(source, target, links, alignment.convention or "balanced"))
+    for some, lower in ((alignments, False), (cased, True)):
+        for alignment, docs in zip(some, reparse(some, parser, lower), strict=True):
+            source, target = map(read_doc, docs)
+            if max(len(source), len(target)) > _LONGEST:
+                raise AlignError(
+                    f"Example {len(gold) + 1}, {quote(docs[0].text)}, has a side of over {_LONGEST} "
+                    "words. Aligners train on sentence pairs: split it."
+                )
+            links = to_words(cells_of(alignment.record, *docs), source, target)
+            gold.append(Gold(source, target, links, alignment.convention or "balanced"))
     if not any((pair.links.kind == SURE).any() for pair in gold):
         raise AlignError(
             f"None of the {len(examples)} training examples has gold links. {_MAKE_GOLD} To train "

@@ -145,6 +145,10 @@ def _merge(tokens: _Tokens, runs: list[tuple[int, int]]) -> _Tokens:
     for word, (start, end) in enumerate(runs):
         merged.head_offsets[word] = word_of.get(heads[roots[word]], word) - word
         merged.starts_sentence[word] = max(tokens.starts_sentence[previous_end : start + 1])
+        gap = "".join(tokens.texts[previous_end:start])
+        # The parser often runs a heading or a list item into the sentence after it.
+        if gap.count("\n") > 1:
+            merged.starts_sentence[word] = 1
         previous_end = end
         if end - start > 1:
             merged.texts[word] = "".join(tokens.texts[start:end])

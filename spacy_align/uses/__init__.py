@@ -1,5 +1,5 @@
 """What links are for: similarity, paraphrase, phrases, edits and projection."""
 
-from . import similarity
+from . import coverage, similarity
 
-__all__ = ["similarity"]
+__all__ = ["coverage", "similarity"]

@@ -6,6 +6,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from thinc.api import Model
 
+from ...links import NEITHER, SURE
+from ...links.cells import CONVENTIONS
 from ..protocol import Weights
 
 
@@ -26,10 +28,10 @@ class Labels(NamedTuple):
     kinds: np.ndarray  # NEITHER, POSSIBLE or SURE
     conventions: np.ndarray  # index into CONVENTIONS
     pairs: np.ndarray  # the number of the cell's sentence pair
-    weights: np.ndarray
+    marks_possible: np.ndarray  # the pair's corpus tells possible links from no links
 
     def select(self, cells: np.ndarray) -> "Labels":
-        return Labels(*(column[cells] for column in self))
+        return Labels(*(column.ravel()[cells] for column in self))
 
 
 class Learner(Protocol):
@@ -42,9 +44,34 @@ class Learner(Protocol):
     ) -> tuple[Weights, np.ndarray]:
         """The weights, and the probabilities that the next stage trains on: (outputs, cells)."""
 
+    def neutral(self, weights: Weights) -> np.ndarray:
+        """For each feature, the value that says nothing."""
+
     def build(self, weights: Weights) -> Model[Table, np.ndarray]:
-        """The fitted model, from a table to log-odds of shape (outputs, cells)."""
+        """The fitted model, from a table to log-odds of shape (cells, outputs)."""
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
+
+
+def log_odds_of(probs: np.ndarray, least: float = 1e-6) -> np.ndarray:
+    return np.log(np.maximum(probs, least) / np.maximum(1 - probs, least))
+
+
+def targets_of(labels: Labels) -> tuple[np.ndarray, np.ndarray]:
+    """For each cell and convention: whether it is a link, and whether that is known.
+
+    Sparing corpora also teach the balanced output, which has to serve every kind of text.
+    """
+    balanced, sparing, dense = (labels.conventions == at for at in range(len(CONVENTIONS)))
+    sure = labels.kinds == SURE
+    targets = np.stack([sure, sure, labels.kinds != NEITHER], axis=-1)
+    known = np.stack([balanced | sparing, sparing, dense | labels.marks_possible], axis=-1)
+    return targets.astype(np.float32), known.astype(np.float32)
+
+
+def fill_unseen(targets: np.ndarray, known: np.ndarray) -> None:
+    """A convention that no pair follows is taught the sure links."""
+    unseen = ~known.any(axis=0)
+    targets[:, unseen], known[:, unseen] = targets[:, :1], 1

@@ -31,7 +31,7 @@ def _forward(model: Model, table: Table, is_train: bool) -> tuple[np.ndarray, Ca
     # Summed in a fixed order, so that a cell's value does not depend on its batch.
     for by_type, values in zip(weights, table.values, strict=True):
         logits += by_type.take(table.pair_types) * values
-    return logits[None], lambda gradient: table
+    return logits[:, None], lambda gradient: table
 
 
 @part("spacy_align.Logistic.v1")
@@ -53,6 +53,9 @@ class Logistic:
         for name in model.param_names:
             model.set_param(name, weights[name])  # type: ignore[arg-type]
         return model
+
+    def neutral(self, weights: Weights) -> np.ndarray:
+        return np.zeros(len(weights["W"]), np.float32)
 
     def fit(
         self, table: Table, labels: Labels, start: Weights | None
@@ -84,12 +87,10 @@ class Logistic:
         for fold in np.unique(folds):
             seen = folds != fold
             for logits, c in zip(held_out, self.cs, strict=True):
-                fitted = _coefficients(values[seen], linked[seen], labels.weights[seen], c)
+                fitted = _coefficients(values[seen], linked[seen], c)
                 logits[~seen] = values[~seen] @ fitted[:-1] + fitted[-1]
-        best = int(
-            (np.logaddexp(0, np.where(linked, -held_out, held_out)) @ labels.weights).argmin()
-        )
-        return _coefficients(values, linked, labels.weights, self.cs[best]), held_out[best]
+        best = int(np.logaddexp(0, np.where(linked, -held_out, held_out)).sum(axis=1).argmin())
+        return _coefficients(values, linked, self.cs[best]), held_out[best]
 
 
 def estimator(c: float) -> Any:
@@ -104,11 +105,9 @@ def estimator(c: float) -> Any:
     )
 
 
-def _coefficients(
-    values: np.ndarray, linked: np.ndarray, weights: np.ndarray, c: float
-) -> np.ndarray:
+def _coefficients(values: np.ndarray, linked: np.ndarray, c: float) -> np.ndarray:
     """The feature weights, then the intercept."""
     if linked.all() or not linked.any():
         return np.append(np.zeros(values.shape[1]), _CERTAIN if linked.any() else -_CERTAIN)
-    fitted = estimator(c).fit(values, linked, sample_weight=weights)
+    fitted = estimator(c).fit(values, linked)
     return np.append(fitted.coef_[0], fitted.intercept_)

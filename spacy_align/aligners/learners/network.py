@@ -12,14 +12,14 @@ import numpy as np
 from spacy.util import registry
 from thinc.api import Adam, Linear, Model, NumpyOps, Relu, chain
 
-from ...links import NEITHER, SURE
+from ...links import NEITHER
 from ...links.cells import CONVENTIONS
 from ...registry import part
 from ..protocol import Weights
-from . import Labels, Table, sigmoid
+from . import Labels, Table, fill_unseen, sigmoid, targets_of
 
-_CODES = 128  # values of a categorical feature
-_CODE_WIDTH = 6
+CODES = 128  # values of a categorical feature
+CODE_WIDTH = 6
 _BATCH = 512
 _EASY = 0.04  # the share of clearly unlinked cells that an epoch looks at
 
@@ -27,7 +27,7 @@ _EASY = 0.04  # the share of clearly unlinked cells that an epoch looks at
 @registry.architectures("spacy_align.CellNetwork.v1")
 def cell_network(features: int, categories: int, widths: Sequence[int]) -> Model[Table, np.ndarray]:
     """From a table to log-odds of shape (cells, conventions)."""
-    sizes = [features + _CODE_WIDTH * categories, *widths]
+    sizes = [features + CODE_WIDTH * categories, *widths]
     encode: Model = Model("encode", _encode, params={"mean": None, "scale": None, "E": None})
     hidden = [Relu(out, size) for size, out in zip(sizes, widths, strict=False)]
     model: Model = chain(encode, *hidden, Linear(len(CONVENTIONS), sizes[-1]))  # type: ignore[arg-type]
@@ -40,15 +40,17 @@ def cell_network(features: int, categories: int, widths: Sequence[int]) -> Model
 def _encode(model: Model, table: Table, is_train: bool) -> tuple[np.ndarray, Callable]:
     """Standardise the numbers, and embed the categories."""
     mean, scale, embeddings = (np.asarray(model.get_param(name)) for name in ("mean", "scale", "E"))
-    rows = (table.codes.T + _CODES * np.arange(len(table.codes))).astype(np.int32, order="C")
-    encoded = np.empty((len(rows), len(mean) + rows.shape[1] * _CODE_WIDTH), np.float32)
+    rows = (table.codes.T + CODES * np.arange(len(table.codes))).astype(np.int32, order="C")
+    encoded = np.empty((len(rows), len(mean) + rows.shape[1] * CODE_WIDTH), np.float32)
     encoded[:, : len(mean)] = table.values.T
-    encoded[:, len(mean) :] = embeddings.take(rows, axis=0).reshape(len(rows), encoded.shape[1] - len(mean))
+    encoded[:, len(mean) :] = embeddings.take(rows, axis=0).reshape(
+        len(rows), encoded.shape[1] - len(mean)
+    )
     encoded[:, : len(mean)] -= mean
     encoded[:, : len(mean)] *= scale
 
     def backprop(gradient: np.ndarray) -> Table:
-        by_row = np.ascontiguousarray(gradient[:, len(mean) :]).reshape(-1, _CODE_WIDTH)
+        by_row = np.ascontiguousarray(gradient[:, len(mean) :]).reshape(-1, CODE_WIDTH)
         summed: Any = np.zeros_like(embeddings)
         model.ops.scatter_add(summed, rows.ravel(), by_row)  # type: ignore[arg-type]
         model.inc_grad("E", summed)
@@ -73,8 +75,7 @@ class Network:
     widths: Sequence[int] = (128, 64)
     epochs: int = 8
     learn_rate: float = 0.003
-    decay: float = 0.05
-    dropout: float = 0.0
+    decay: float = 0.5
     adapt_steps: int = 100
     adapt_rate: float = 0.0003
     seed: int = 0
@@ -82,52 +83,61 @@ class Network:
     outputs = CONVENTIONS
 
     def build(self, weights: Weights) -> Model[Table, np.ndarray]:
-        model = cell_network(len(weights["0.mean"]), len(weights["0.E"]) // _CODES, self.widths)
+        model = cell_network(len(weights["0.mean"]), len(weights["0.E"]) // CODES, self.widths)
         for at, layer in enumerate(model.layers):
             for name in layer.param_names:
                 layer.set_param(name, weights[f"{at}.{name}"].astype(np.float32))
         return model
+
+    def neutral(self, weights: Weights) -> np.ndarray:
+        return weights["0.mean"]
 
     def _initial(self, table: Table, random: np.random.Generator) -> Weights:
         sample = table.values[:, :: 1 + table.values.shape[1] // 200_000]
         weights = {
             "0.mean": sample.mean(axis=1),
             "0.scale": 1 / np.maximum(sample.std(axis=1), 0.25),
-            "0.E": random.normal(0, 0.1, (_CODES * len(table.codes), _CODE_WIDTH)),
+            "0.E": random.normal(0, 0.1, (CODES * len(table.codes), CODE_WIDTH)),
         }
-        sizes = [len(sample) + _CODE_WIDTH * len(table.codes), *self.widths, len(CONVENTIONS)]
+        sizes = [len(sample) + CODE_WIDTH * len(table.codes), *self.widths, len(CONVENTIONS)]
         for at in range(1, len(sizes)):
             weights[f"{at}.W"] = random.normal(0, sizes[at - 1] ** -0.5, (sizes[at], sizes[at - 1]))
             weights[f"{at}.b"] = np.zeros(sizes[at])
         return weights
 
-    def fit(self, table: Table, labels: Labels, start: Weights | None) -> tuple[Weights, np.ndarray]:
+    def fit(
+        self, table: Table, labels: Labels, start: Weights | None
+    ) -> tuple[Weights, np.ndarray]:
         random = np.random.default_rng(self.seed)
         model = self.build(start or self._initial(table, random))
-        targets, known = _targets(labels)
+        targets, known = targets_of(labels)
         if start:  # outputs that the new pairs say nothing about are held where they are
-            targets, known = np.where(known, targets, _predict(model, table)), np.maximum(known, 0.3)
+            targets, known = (
+                np.where(known, targets, _predict(model, table)),
+                np.maximum(known, 0.3),
+            )
         else:
-            unseen = ~known.any(axis=0)
-            targets[:, unseen], known[:, unseen] = (labels.kinds == SURE)[:, None], 1
-        known *= labels.weights[:, None]
-        by_cell = Table(np.asfortranarray(table.values), np.asfortranarray(table.codes), table.pair_types)
+            fill_unseen(targets, known)
         rate = self.adapt_rate if start else self.learn_rate
         optimizer = Adam(rate, L2=0.0, use_averages=False, grad_clip=0.0)
         linked = labels.kinds != NEITHER
-        chances = np.where(linked, 1, min(1, 3 * linked.mean() / max(1 - linked.mean(), 1e-6) + _EASY))
+        chances = np.where(
+            linked, 1, min(1, 3 * linked.mean() / max(1 - linked.mean(), 1e-6) + _EASY)
+        )
         # Few cells need more passes to get anywhere.
         steps = max(1, chances.sum() // _BATCH)
         epochs = int(np.ceil(self.adapt_steps / steps) if start else max(self.epochs, 300 // steps))
         for epoch in range(epochs):
             if epoch in (1, epochs // 2):  # from now on, mostly the cells that are still in doubt
-                chances = np.where(linked, 1, (20 * _predict(model, table).max(axis=1)).clip(_EASY, 1))
+                chances = np.where(
+                    linked, 1, (20 * _predict(model, table).max(axis=1)).clip(_EASY, 1)
+                )
             cells = random.permutation(np.flatnonzero(random.random(len(chances)) < chances))
             batches = np.array_split(cells, max(1, len(cells) // _BATCH))
             for step, batch in enumerate(batches):
                 now = rate * (1 - (epoch + step / len(batches)) / epochs)
                 optimizer.learn_rate = now
-                logits, backprop = model.begin_update(by_cell.select(batch))
+                logits, backprop = model.begin_update(table.select(batch))
                 errors = (sigmoid(logits) - targets[batch]) * known[batch] / chances[batch, None]
                 backprop((errors / _BATCH).astype(np.float32))
                 model.finish_update(optimizer)
@@ -140,13 +150,6 @@ class Network:
 
 def _predict(model: Model, table: Table) -> np.ndarray:
     starts = range(0, len(table.pair_types), 4096)
-    return sigmoid(np.concatenate([model.predict(table.select(slice(at, at + 4096))) for at in starts]))
-
-
-def _targets(labels: Labels) -> tuple[np.ndarray, np.ndarray]:
-    """For each cell and convention: whether it is a link, and how much that is known."""
-    balanced, sparing, dense = (labels.conventions == at for at in range(len(CONVENTIONS)))
-    sure = labels.kinds == SURE
-    targets = np.stack([sure, sure, labels.kinds != NEITHER], axis=1)
-    known = np.stack([balanced | sparing, sparing, dense | labels.marks_possible], axis=1)
-    return targets.astype(np.float32), known.astype(np.float32)
+    return sigmoid(
+        np.concatenate([model.predict(table.select(slice(at, at + 4096))) for at in starts])
+    )

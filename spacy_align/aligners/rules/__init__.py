@@ -47,10 +47,16 @@ class Rules:
             "The model `rules` has nothing to train. Use configs/fast.cfg or configs/paper.cfg."
         )
 
-    def build(self, weights: Weights) -> Callable[[Grid, Options], Decision]:
-        return self._decide
+    def build(self, weights: Weights) -> "Rules":
+        return self
 
-    def _decide(self, grid: Grid, options: Options) -> Decision:
+    def explain(self, grid: Grid, options: Options, cell: int) -> dict[str, float]:
+        raise AlignError(
+            "The model `rules` weighs no evidence. `result.origins` names the stage that made "
+            "each link."
+        )
+
+    def __call__(self, grid: Grid, options: Options) -> Decision:
         probs, origins = np.zeros(grid.shape, np.float32), np.zeros(grid.shape, np.int8)
         for pair, state in enumerate(pair_states(grid)):
             for state.stage, (name, stage) in enumerate(STAGES.items()):

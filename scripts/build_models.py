@@ -1,0 +1,104 @@
+"""Rebuild the bundled models in spacy_align/data. `accurate` needs the `train` extra."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from corpora import MSRP_TRAIN, TRAIN, Corpora, write_docbin
+from spacy.cli.train import train
+
+from spacy_align.aligners import Options, Rules
+from spacy_align.lexicon.tables import DATA
+from spacy_align.models import Model, load_model, model_to_bytes
+from spacy_align.models.model import Pair
+from spacy_align.pipeline.api import read_sentences
+from spacy_align.pipeline.loading import load_pipeline
+from spacy_align.uses.judge import Judge
+
+ROOT = Path(__file__).resolve().parent.parent
+CORPORA = {"paper": ["MSR", "Edinburgh++"], "fast": list(TRAIN), "accurate": list(TRAIN)}
+DEFAULT_SCORERS = {
+    "rules": "AlignedShare",
+    "paper": "ProbabilitySum",
+    "fast": "Coverage",
+    "accurate": "CoverageAndEncoder",
+}
+SCORERS = ["ProbabilitySum", "HarmonicShare", "AlignedShare", "AlignedShareAndVectors", "Coverage"]
+
+Rated = tuple[list[Pair], np.ndarray]
+
+
+def trained(config: str, corpus: Path, dev: Path, output: Path, **overrides: Any) -> Model:
+    """Run `spacy train`, unless its output is there already."""
+    if not (output / "model-last").exists():
+        paths = {"paths.train": str(corpus), "paths.dev": str(dev)}
+        train(ROOT / "configs" / f"{config}.cfg", output, overrides=paths | overrides)
+    return load_model(str(output / "model-last"))
+
+
+def read_ratings(corpora: Corpora) -> tuple[Rated, Rated]:
+    """STS 2012 to 2014, and MSRP's training set."""
+    nlp = load_pipeline()
+    graded, binary = (
+        (
+            read_sentences(nlp, ((p.source, p.target) for p in pairs)),
+            np.array([p.rating for p in pairs]),
+        )
+        for pairs in (
+            corpora.rated_train("sts/2012", "sts/2013", "sts/2014"),
+            corpora.rated_train(MSRP_TRAIN),
+        )
+    )
+    return graded, binary
+
+
+def with_judges(model: Model, default: str, graded: Rated, binary: Rated) -> Model:
+    """Every scorer is fitted, so that choosing another in the config needs no refit."""
+    judges = [Judge(f"spacy_align.{name}.v1") for name in dict.fromkeys([default, *SCORERS])]
+    by_rating, by_label = (
+        model.evidence(judges, pairs, Options()) for pairs, _ in (graded, binary)
+    )
+    fitted = []
+    for judge, rated, labelled in zip(judges, by_rating, by_label, strict=True):
+        # A single score stays as its paper defines it.
+        judge = judge.fit_similarity(rated, graded[1]) if rated.shape[1] > 1 else judge
+        fitted.append(judge.fit_paraphrase(labelled, binary[1] > 0))
+    return replace(model, judges=fitted)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of corpora")
+    parser.add_argument("models", nargs="*", default=list(DEFAULT_SCORERS))
+    parser.add_argument(
+        "--work",
+        type=Path,
+        default=ROOT / "training",
+        help="finished trainings in this folder are reused",
+    )
+    args = parser.parse_args()
+
+    corpora, models = Corpora(args.data), {}
+    # `spacy train` insists on a dev set. Nothing is chosen by it.
+    dev = write_docbin(corpora.train("MSR")[:20], args.work / "dev.spacy")
+    for name in args.models:
+        if name == "rules":
+            models[name] = Model(name, Rules())
+        else:
+            corpus = corpora.write_train(CORPORA[name], args.work / f"{name}-corpus")
+            no_judges = {"initialize.components.monolingual_aligner.similarity_from": None}
+            models[name] = replace(
+                trained(name, corpus, dev, args.work / name, **no_judges), name=name
+            )
+    ratings = read_ratings(corpora)
+    for name, model in models.items():
+        (DATA / f"{name}.model").write_bytes(
+            model_to_bytes(with_judges(model, DEFAULT_SCORERS[name], *ratings))
+        )
+        print(f"Wrote {name}.model")
+
+
+if __name__ == "__main__":
+    main()

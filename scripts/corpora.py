@@ -1,0 +1,93 @@
+"""Where each corpus lies in the data folder, and its training pairs without any test pair."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from spacy.vocab import Vocab
+
+from spacy_align.formats.docbin import docs_to_bytes, gold_doc
+from spacy_align.formats.gold import add_possible, read_gold
+from spacy_align.formats.gold_pair import GoldPair, overlap_key
+from spacy_align.formats.rated import RatedPair, RatedSet, read_rated
+
+PPDB = "ppdb/ppdb-1.0-xxxl-lexical.extended.synonyms.uniquepairs"
+TEST = {
+    "MSR": "msr-rte/RTE2_test_M.align.json",
+    "Edinburgh++": "edinburgh/gold.test.sure.json",
+    "MTRef": "multimwa/mtref-test.tsv",
+    "Wiki": "multimwa/wiki-test.tsv",
+}
+# The sure links, the file with the possible links if that is another, and the convention
+TRAIN = {
+    "MSR": ("msr-rte/RTE2_dev_M.align.json", "msr-rte/RTE2_dev_M.align.sure+poss.json", "sparing"),
+    "Edinburgh++": (
+        "edinburgh/gold.train.sure.json",
+        "edinburgh/gold.train.sure+poss.json",
+        "balanced",
+    ),
+    "MTRef": ("multimwa/mtref-dev.tsv", None, "balanced"),
+    "MTRef train": ("multimwa/mtref-train.tsv", None, "dense"),
+    "Wiki": ("multimwa/wiki-dev.tsv", None, "balanced"),
+    "Wiki train": ("multimwa/wiki-train.tsv", None, "balanced"),
+}
+MSRP_TRAIN, MSRP_TEST = "msrp/msr_paraphrase_train.txt", "msrp/msr_paraphrase_test.txt"
+# Wiki is nearly solved by identical words, so more of it costs time and teaches little.
+_EVERY = {"Wiki train": 3}
+
+
+def _key(pair: GoldPair) -> frozenset[str]:
+    return overlap_key(" ".join(pair.source), " ".join(pair.target))
+
+
+class Corpora:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def test(self, name: str) -> list[GoldPair]:
+        return read_gold(self.folder / TEST[name])
+
+    def rated(self, path: str) -> list[RatedSet]:
+        return read_rated(self.folder / path)
+
+    @cached_property
+    def _held_out(self) -> set[frozenset[str]]:
+        rated = (
+            pair
+            for path in (MSRP_TEST, "sts/2015")
+            for one in self.rated(path)
+            for pair in one.scored
+        )
+        keys = {_key(pair) for name in TEST for pair in self.test(name)}
+        return keys | {overlap_key(pair.source, pair.target) for pair in rated}
+
+    def train(self, name: str) -> list[GoldPair]:
+        path, denser, _ = TRAIN[name]
+        pairs = read_gold(self.folder / path)
+        if denser is not None:
+            add_possible(pairs, self.folder / denser)
+        return [pair for pair in pairs[:: _EVERY.get(name, 1)] if _key(pair) not in self._held_out]
+
+    def rated_train(self, *paths: str) -> list[RatedPair]:
+        """Ratings are from 0 to 1."""
+        return [
+            replace(pair, rating=(pair.rating or 0) / (1 if one.is_binary else 5))
+            for path in paths
+            for one in self.rated(path)
+            for pair in one.scored
+            if overlap_key(pair.source, pair.target) not in self._held_out
+        ]
+
+    def write_train(self, names: Iterable[str], folder: Path) -> Path:
+        """A folder of DocBins for `spacy train`."""
+        for at, name in enumerate(names):
+            write_docbin(self.train(name), folder / f"{at}.spacy", TRAIN[name][2])
+        return folder
+
+
+def write_docbin(pairs: Iterable[GoldPair], path: Path, convention: str = "balanced") -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    vocab = Vocab()
+    path.write_bytes(docs_to_bytes(gold_doc(pair, vocab, convention) for pair in pairs))
+    return path

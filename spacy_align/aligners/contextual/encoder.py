@@ -1,0 +1,142 @@
+"""Contextual vectors for words.
+
+The pretrained encoder reads each sentence on its own, which also gives its sentence vector. An
+adapted copy of the upper layers then reads the two sentences together, from the lower layers'
+states.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import accumulate, chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...cache import BoundedCache
+from ...sentence import Sentence
+from ..protocol import Weights
+from .files import Pretrained
+from .graph import PROJECTIONS, Graph
+
+_WINDOW = 254  # pieces; a longer sentence is read in several windows
+_MOST_PIECES = 8  # of one word; more are a path or an address
+_RUN = 512  # pieces in one call of the runtime
+
+
+class Encoding(NamedTuple):
+    """One sentence, as the pretrained encoder reads it."""
+
+    states: np.ndarray  # (pieces, width), after the shared layers
+    pooling: np.ndarray  # (words, pieces): each row averages a word's pieces
+    words: np.ndarray  # (2, words, width): unit vectors after the shared layers and after all
+    sentence: np.ndarray  # a unit vector
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
+
+
+def _run(session: Any, inputs: Sequence[np.ndarray]) -> list[tuple[np.ndarray, ...]]:
+    """Inputs of one length are run together, so there is never any padding."""
+    by_length = defaultdict(list)
+    for at, states in enumerate(inputs):
+        by_length[len(states)].append(at)
+    found: dict[int, tuple[np.ndarray, ...]] = {}
+    for length, members in by_length.items():
+        size = max(1, _RUN // length)
+        for start in range(0, len(members), size):
+            some = members[start : start + size]
+            outputs = session.run(None, {"states": np.stack([inputs[at] for at in some])})
+            found.update(zip(some, zip(*outputs, strict=True), strict=True))
+    return [found[at] for at in range(len(inputs))]
+
+
+class SentenceEncoder:
+    def __init__(self, base: Pretrained, shared_layers: int, gpu: bool) -> None:
+        self.tokenizer = base.tokenizer
+        self.embeddings = base.weights["embeddings.word_embeddings.weight"]
+        self.positions = (
+            base.weights["embeddings.position_embeddings.weight"]
+            + base.weights["embeddings.token_type_embeddings.weight"][0]
+        )
+        self.window = min(_WINDOW, len(self.positions) - 2)
+        self.start, self.end, self.unknown = map(
+            base.tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]")
+        )
+        graph = Graph(base.config, base.weights, quantise=not gpu)
+        shared = graph.layers(graph.normalise("states", "embeddings"), range(shared_layers))
+        final = graph.layers(shared, range(shared_layers, base.config["num_hidden_layers"]))
+        self.session = graph.session([shared, final], gpu)
+        self._pieces: BoundedCache[str, list[int]] = BoundedCache(50_000)
+        # One reference that meets many candidates is read once.
+        self._recurring: BoundedCache[tuple[str, ...], Encoding] = BoundedCache(16)
+
+    def pieces(self, word: str) -> list[int]:
+        found = self._pieces.get(word)
+        if found is None:
+            ids = self.tokenizer.encode(word[:100], add_special_tokens=False).ids
+            found = self._pieces.put(word, ids[:_MOST_PIECES] or [self.unknown])
+        return found
+
+    def _windows(self, forms: Sequence[str]) -> tuple[list[list[int]], np.ndarray]:
+        words = list(forms)
+        for at in range(1, len(words)):
+            if words[at] == "n't":  # the encoder has only seen "don" "'t"
+                words[at - 1 : at + 1] = words[at - 1] + "n", "'t"
+        windows, spans, done = [[self.start]], [], 0
+        for pieces in map(self.pieces, words):
+            if len(windows[-1]) + len(pieces) > self.window + 1:
+                done += len(windows[-1]) + 1
+                windows.append([self.start])
+            spans.append((done + len(windows[-1]), len(pieces)))
+            windows[-1] += pieces
+        pooling = np.zeros((len(words), done + len(windows[-1]) + 1), np.float32)
+        for row, (first, count) in zip(pooling, spans, strict=True):
+            row[first : first + count] = 1 / count
+        return [[*window, self.end] for window in windows], pooling
+
+    def __call__(self, sentences: Sequence[Sentence]) -> list[Encoding]:
+        keys = [tuple(sentence.forms) for sentence in sentences]
+        found = {key: self._recurring.get(key) for key in keys}
+        new = {key: self._windows(key) for key, known in found.items() if known is None}
+        windows = chain.from_iterable(windows for windows, _ in new.values())
+        outputs = _run(
+            self.session, [self.embeddings[ids] + self.positions[: len(ids)] for ids in windows]
+        )
+        ends = accumulate(len(windows) for windows, _ in new.values())
+        for (key, (own, pooling)), end in zip(new.items(), ends, strict=True):
+            states = np.concatenate(outputs[end - len(own) : end], axis=1)
+            found[key] = encoding = Encoding(
+                states[0].copy(), pooling, _unit(pooling @ states), _unit(states[1].mean(axis=0))
+            )
+            if len(keys) <= 2 or keys.count(key) > 1:
+                self._recurring.put(key, encoding)
+        return [found[key] for key in keys]  # type: ignore[misc]
+
+
+class PairEncoder:
+    """The upper layers with the low-rank adapter merged in."""
+
+    def __init__(self, base: Pretrained, shared_layers: int, adapter: Weights, gpu: bool) -> None:
+        layers = range(shared_layers, base.config["num_hidden_layers"])
+        weights = dict(base.weights)
+        for name in (f"encoder.layer.{n}.{name}" for n in layers for name in PROJECTIONS):
+            weights[f"{name}.weight"] = (
+                weights[f"{name}.weight"] + adapter[f"{name}.up"] @ adapter[f"{name}.down"]
+            )
+            weights[f"{name}.bias"] = weights[f"{name}.bias"] + adapter[f"{name}.bias"]
+        self.sides = adapter["sides"]
+        graph = Graph(base.config, weights, quantise=not gpu)
+        self.session = graph.session([graph.layers("states", layers)], gpu)
+
+    def __call__(
+        self, pairs: Sequence[tuple[Encoding, Encoding]]
+    ) -> list[tuple[np.ndarray, np.ndarray]]:
+        """The two sentences' word vectors."""
+        joint = [
+            np.concatenate([a.states + self.sides[0], b.states + self.sides[1]]) for a, b in pairs
+        ]
+        return [
+            (a.pooling @ states[: len(a.states)], b.pooling @ states[len(a.states) :])
+            for (a, b), (states,) in zip(pairs, _run(self.session, joint), strict=True)
+        ]

@@ -1,0 +1,147 @@
+"""Link sentences one to one, best first, and then add the pieces of splits and merges.
+
+The thresholds were set on documents built from training pairs: `benchmarks/documents.py --dev`.
+"""
+
+import heapq
+from functools import cache
+
+import numpy as np
+
+from .candidates import candidates
+from .segments import Segments
+
+Link = tuple[int, int]
+
+_MATCH = 0.42  # the share of two sentences' weight that must have a match in the other
+_IN_ORDER = 0.12  # counts for a pair whose neighbours before, or after, are linked
+_PIECE = 0.3  # the share of a further sentence that must match what its partner has left over
+_FAR_PIECE = 0.6  # the same, where it is not next to the rest
+_CROSSING = 1.2  # the weight that must match across two linked pairs for them to become one
+_MOST_WORDS = 240  # a side, in one group
+
+
+def match_segments(source: Segments, target: Segments) -> list[list[Link]]:
+    """Groups of links between segments. No segment is in two groups."""
+    matcher = _Matcher(source, target)
+    pairs = candidates(source, target)
+    matcher.link_one_to_one(pairs)
+    for _ in range(3):  # a piece that is added brings its own neighbours within reach
+        matcher.add_pieces(pairs)
+    return sorted({id(group): sorted(group) for group in matcher.groups[0].values()}.values())
+
+
+class _Matcher:
+    def __init__(self, source: Segments, target: Segments) -> None:
+        self.texts = source, target
+        self.links: set[Link] = set()
+        self.groups: tuple[dict[int, list[Link]], ...] = {}, {}  # of each side's linked segments
+        self.left_over = [np.ones(len(text.weights)) for text in self.texts]  # of each word
+        self.share = cache(self._share)
+
+    def _exists(self, link: Link) -> bool:
+        return all(0 <= at < len(text) for at, text in zip(link, self.texts, strict=True))
+
+    def _matched(self, link: Link) -> list[np.ndarray]:
+        """How much of each word of the two segments matches what the other has left over."""
+        source, target = self.texts
+        ours, theirs = (
+            self.left_over[0][source.words(link[0])],
+            self.left_over[1][target.words(link[1])],
+        )
+        matches = source.matches(link[0], target, link[1]) * np.minimum(ours[:, None], theirs)
+        # A word is used once, however often the other side says it.
+        rows, columns = matches.sum(axis=1, keepdims=True), matches.sum(axis=0, keepdims=True)
+        best = matches.max(axis=1), matches.max(axis=0)
+        return [
+            np.minimum(best[0], 2 * (matches * best[1] / np.maximum(columns, 1e-9)).sum(axis=1)),
+            np.minimum(
+                best[1], 2 * (matches * best[0][:, None] / np.maximum(rows, 1e-9)).sum(axis=0)
+            ),
+        ]
+
+    def _weight(self, link: Link) -> float:
+        sides = zip(self._matched(link), self.texts, link, strict=True)
+        return min(float(matched @ text.weights[text.words(at)]) for matched, text, at in sides)
+
+    def _share(self, link: Link) -> float:
+        return (
+            2 * self._weight(link) / (self.texts[0].totals[link[0]] + self.texts[1].totals[link[1]])
+        )
+
+    def _add(self, link: Link) -> None:
+        for left, matched, text, at in zip(
+            self.left_over, self._matched(link), self.texts, link, strict=True
+        ):
+            left[text.words(at)] -= matched
+        self.links.add(link)
+        group = self._group_with(link)
+        for member in group:
+            self.groups[0][member[0]] = self.groups[1][member[1]] = group
+
+    def _group_with(self, link: Link) -> list[Link]:
+        return sorted({link, *self.groups[0].get(link[0], ()), *self.groups[1].get(link[1], ())})
+
+    def _is_free(self, link: Link) -> bool:
+        return (
+            self._exists(link) and link[0] not in self.groups[0] and link[1] not in self.groups[1]
+        )
+
+    def link_one_to_one(self, pairs: set[Link]) -> None:
+        n, m = map(len, self.texts)
+        ends = {(-1, -1), (n, m)}
+
+        def entry(link: Link) -> tuple[float, float, Link]:
+            s, t = link
+            in_order = sum(
+                near in self.links or near in ends for near in ((s - 1, t - 1), (s + 1, t + 1))
+            )
+            return -round(self.share(link) + _IN_ORDER * in_order, 6), abs(s / n - t / m), link
+
+        heap = sorted(map(entry, pairs | {(n - 1, m - 1)}))
+        while heap and -heap[0][0] >= _MATCH:
+            s, t = link = heapq.heappop(heap)[2]
+            if self._is_free(link):
+                self._add(link)
+                steps = [(1, 1), (1, 2), (2, 1), (2, 2)]
+                for near in ((s + i * way, t + j * way) for i, j in steps for way in (-1, 1)):
+                    if self._is_free(near):
+                        heapq.heappush(heap, entry(near))
+
+    def add_pieces(self, pairs: set[Link]) -> None:
+        near = {
+            (s + i, t + j) for s, t in self.links for i, j in ((-1, 0), (1, 0), (0, -1), (0, 1))
+        }
+        margins = {
+            link: self._margin(link, link in near)
+            for link in (near | pairs) - self.links
+            if self._exists(link) and not self._is_free(link)
+        }
+        for link in sorted(margins, key=lambda link: (-margins[link], link)):
+            if margins[link] > 0 and self._margin(link, link in near) > 0 and self._fits(link):
+                self._add(link)
+
+    def _margin(self, link: Link, is_near: bool) -> float:
+        """By how much the matching weight passes what is needed."""
+        free = [
+            text.totals[at]
+            for text, at, groups in zip(self.texts, link, self.groups, strict=True)
+            if at not in groups
+        ]
+        if not is_near:
+            needed = max(_FAR_PIECE * free[0], 2 * _CROSSING) if free else np.inf
+        else:
+            needed = min(_PIECE * free[0], 2 * _CROSSING) if free else _CROSSING
+        most = min(
+            self.left_over[side][text.words(at)] @ text.weights[text.words(at)]
+            for side, (text, at) in enumerate(zip(self.texts, link, strict=True))
+        )
+        return self._weight(link) - needed if most > needed else -1.0
+
+    def _fits(self, link: Link) -> bool:
+        return all(
+            sum(text.ranges[at][1] - text.ranges[at][0] for at in set(members)) <= _MOST_WORDS
+            for text, members in zip(
+                self.texts, zip(*self._group_with(link), strict=True), strict=True
+            )
+        )

@@ -1,0 +1,161 @@
+"""`spacy-align align`"""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..errors import AlignError
+from . import options as o
+
+
+class Format(str, Enum):
+    jsonl = "jsonl"
+    pharaoh = "pharaoh"
+    tsv = "tsv"
+    docbin = "docbin"
+    parquet = "parquet"
+
+
+class Engine(str, Enum):
+    local = "local"
+    ray = "ray"
+
+
+_BY_SUFFIX = {".tsv": "tsv", ".spacy": "docbin", ".pharaoh": "pharaoh", ".parquet": "parquet"}
+
+
+def align(
+    inputs: Annotated[
+        list[Path],
+        Argument(
+            help="A file of pairs, two files of parallel lines, a folder, or - for standard input."
+        ),
+    ],
+    output: Annotated[
+        Path | None,
+        Option(
+            "--output",
+            "-o",
+            help="A file, or a folder for folder input or Ray. [default: standard output]",
+        ),
+    ] = None,
+    format: Annotated[
+        Format | None, Option("--format", "-f", help="[default: by the output's name, else jsonl]")
+    ] = None,
+    tokenized: o.Tokenized = False,
+    possible: Annotated[
+        bool, Option("--possible", help="Pharaoh: also the weaker links, as ipj.")
+    ] = False,
+    probs: Annotated[
+        bool, Option("--probs", help="Pharaoh: each link's probability, as i-j:0.9.")
+    ] = False,
+    words: Annotated[
+        bool, Option("--words", help="Pharaoh: words in place of numbers, as dog<sep>hound.")
+    ] = False,
+    edits: Annotated[
+        bool, Option("--edits", help="JSON Lines and Parquet: also the edits.")
+    ] = False,
+    model: o.Model = None,
+    pipeline: o.Pipeline = None,
+    threshold: o.Threshold = None,
+    style: o.LinkStyle = None,
+    similarity: o.Scorer = None,
+    ppdb: o.Ppdb = None,
+    encoder: o.Encoder = None,
+    max_tokens: o.MaxTokens = None,
+    on_error: o.ErrorPolicy = None,
+    n_process: o.Processes = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Go on where a run with the same output stopped.")
+    ] = False,
+    engine: Annotated[Engine, Option(help="Where the work is done.")] = Engine.local,
+    address: Annotated[
+        str | None, Option(help="A Ray cluster to join. [default: start a local Ray]")
+    ] = None,
+    part_size: Annotated[int, Option(min=1, help="Pairs in each file of an output folder.")] = 1000,
+    source_column: o.SourceColumn = None,
+    target_column: o.TargetColumn = None,
+    separator: o.Separator = None,
+    quoted: o.Quoted = None,
+    header: o.Header = None,
+    encoding: o.Encoding = None,
+) -> None:
+    """Align each pair of a file."""
+    from ..formats.output import check_output
+    from ..formats.parquet import is_parquet
+    from ..formats.results import Extras
+    from ..jobs.cluster import ray_engine
+    from ..jobs.files import FileJob
+    from ..jobs.folders import FolderJob, files_in, local_engine
+    from ..jobs.writers import Writer
+
+    layout = o.layout(source_column, target_column, separator, quoted, header, encoding)
+    settings = o.settings(
+        pipeline,
+        model,
+        threshold=threshold,
+        style=style,
+        similarity=similarity,
+        ppdb=ppdb,
+        encoder=encoder,
+        max_tokens=max_tokens,
+    )
+    name = format.value if format else _BY_SUFFIX.get(output.suffix.lower() if output else "")
+    if (
+        words and name != "pharaoh"
+    ):  # the other formats always hold probabilities and possible links
+        raise AlignError("--words is for Pharaoh links. Add --format pharaoh.")
+    if edits and name not in (None, "jsonl", "parquet"):
+        raise AlignError(f"The format {name} has no place for edits. Use --format jsonl.")
+    if address and engine != Engine.ray:
+        raise AlignError("--address names a Ray cluster. Add --engine ray.")
+    is_folder = len(inputs) == 1 and inputs[0].is_dir()
+    if not (is_folder or engine == Engine.ray or name == "parquet"):
+        check_output(output, [*inputs, *(Path(path) for path in (model, ppdb) if path)])
+        writer = Writer(name or "jsonl", Extras(possible, probs, words, edits))
+        FileJob(
+            inputs,
+            output,
+            settings,
+            writer,
+            layout,
+            tokenized,
+            on_error == o.OnError.skip,
+            n_process or 1,
+        ).run(resume)
+        return
+    if (
+        output is None
+        or "-" in map(str, (output, *inputs))
+        or name not in (None, "jsonl", "parquet")
+    ):
+        raise AlignError(
+            "A folder, Parquet output and Ray each read files, and write a folder of JSON Lines or "
+            "Parquet. Name it with -o, and use --format jsonl or parquet."
+        )
+    if is_folder and inputs[0].resolve() in (output.resolve(), *output.resolve().parents):
+        raise AlignError(f"{output}: is within the input folder. Choose a place outside it.")
+    groups = (
+        [[path.resolve()] for path in files_in(inputs[0])]
+        if is_folder
+        else [[path.resolve() for path in inputs]]
+    )
+    name = name or ("parquet" if all(is_parquet(paths[0]) for paths in groups) else "jsonl")
+    job = FolderJob(
+        groups,
+        output.resolve(),
+        settings,
+        name,
+        layout,
+        tokenized,
+        edits,
+        on_error != o.OnError.stop,
+        part_size,
+    )
+    workers = None if n_process == -1 else n_process
+    job.run(
+        ray_engine(address, workers) if engine == Engine.ray else local_engine(n_process or 1),
+        resume,
+    )

@@ -1,0 +1,72 @@
+"""`spacy-align info`"""
+
+import platform
+from importlib import metadata
+
+from ..about import __version__
+
+_EXTRAS = {
+    "accurate": ("onnxruntime", "onnx", "tokenizers", "safetensors", "huggingface_hub"),
+    "train": ("torch",),
+    "parquet": ("pyarrow",),
+    "ray": ("ray", "pyarrow", "pandas"),
+}
+
+
+def _version(name: str) -> str | None:
+    for distribution in (name, f"{name}-gpu"):
+        try:
+            return metadata.version(distribution)
+        except metadata.PackageNotFoundError:
+            pass
+    return None
+
+
+def info() -> None:
+    """Print versions, models, and what is missing."""
+    from spacy.util import get_installed_models
+
+    from ..aligners import Contextual
+    from ..aligners.contextual.files import is_at_hand
+    from ..models import BUNDLED, load_model
+    from ..pipeline.factory import DEFAULT_MODEL
+    from ..pipeline.loading import DEFAULT_PIPELINE
+
+    rows = [("spacy-align", __version__), ("Python", platform.python_version())]
+    rows += [
+        (name, _version(name) or "missing") for name in ("spacy", "thinc", "numpy", "scikit-learn")
+    ]
+    pipelines = sorted(name for name in get_installed_models() if name.startswith("en_"))
+    rows.append(
+        ("pipelines", ", ".join(f"{name} {_version(name)}" for name in pipelines) or "none")
+    )
+    if DEFAULT_PIPELINE not in pipelines:
+        rows.append(
+            ("missing", f"the default pipeline: python -m spacy download {DEFAULT_PIPELINE}")
+        )
+    missing = {
+        extra: [name for name in names if not _version(name)] for extra, names in _EXTRAS.items()
+    }
+    for name in BUNDLED:
+        model, state = load_model(name), "ready"
+        if isinstance(model.aligner, Contextual):
+            if missing["accurate"]:
+                state = "needs the extra `accurate`"
+            elif not is_at_hand(model.aligner.encoder):
+                state = f"fetches {model.aligner.encoder} on first use"
+        rows.append(
+            (
+                f"model {name}",
+                f"{model.checksum}, {state}{', the default' * (name == DEFAULT_MODEL)}",
+            )
+        )
+    for extra, names in missing.items():
+        rows.append(
+            (
+                f"extra {extra}",
+                f"missing {', '.join(names)}: pip install 'spacy-align[{extra}]'"
+                if names
+                else "installed",
+            )
+        )
+    print("\n".join(f"{name:<16}{value}" for name, value in rows))

@@ -1,0 +1,58 @@
+"""`spacy-align phrases`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from . import options as o
+
+
+def phrases(
+    inputs: Annotated[
+        list[Path], Argument(help="A file of pairs, or two files of parallel lines.")
+    ],
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="A TSV file. [default: standard output]")
+    ] = None,
+    min_count: Annotated[int, Option(min=1, help="Leave out rarer pairs of phrases.")] = 1,
+    keep_case: Annotated[
+        bool, Option("--keep-case", help="Count phrases as they are written.")
+    ] = False,
+    tokenized: o.Tokenized = False,
+    model: o.Model = None,
+    pipeline: o.Pipeline = None,
+    threshold: o.Threshold = None,
+    style: o.LinkStyle = None,
+    encoder: o.Encoder = None,
+    max_tokens: o.MaxTokens = None,
+    on_error: o.ErrorPolicy = None,
+    n_process: o.Processes = None,
+    source_column: o.SourceColumn = None,
+    target_column: o.TargetColumn = None,
+    separator: o.Separator = None,
+    quoted: o.Quoted = None,
+    header: o.Header = None,
+    encoding: o.Encoding = None,
+) -> None:
+    """Count the linked phrases that are not identical, which gives a paraphrase table."""
+    from ..formats.inputs import read_rows
+    from ..formats.output import check_output, writing
+    from ..formats.results import tsv_line
+    from ..jobs.phrases import count_phrases
+
+    check_output(output, inputs)
+    rows = read_rows(
+        inputs,
+        o.layout(source_column, target_column, separator, quoted, header, encoding),
+        tokenized,
+    )
+    settings = o.settings(
+        pipeline, model, threshold=threshold, style=style, encoder=encoder, max_tokens=max_tokens
+    )
+    counts = count_phrases(rows, settings, keep_case, on_error == o.OnError.skip, n_process or 1)
+    with writing(output) as stream:
+        stream.write(b"source\ttarget\tcount\n")
+        for pair, count in sorted(counts.items(), key=lambda item: (-item[1], item[0])):
+            if count >= min_count:
+                stream.write(tsv_line([*pair, count]).encode() + b"\n")

@@ -1,0 +1,72 @@
+"""`spacy-align project`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..errors import AlignError
+from ..terminal import printable
+from . import options as o
+
+
+def project(
+    annotated: Annotated[Path, Argument(help="A DocBin with entities or span groups.")],
+    paraphrases: Annotated[
+        Path, Argument(help="One line, or one Doc of a DocBin, for each annotated Doc.")
+    ],
+    output: Annotated[Path, Option("--output", "-o", help="The DocBin to write.")],
+    report: Annotated[
+        Path | None, Option(help="Write the spans that were not carried to this JSON Lines file.")
+    ] = None,
+    drop_incomplete: Annotated[
+        bool, Option("--drop-incomplete", help="Leave out a Doc that lost any span.")
+    ] = False,
+    tokenized: o.Tokenized = False,
+    model: o.Model = None,
+    pipeline: o.Pipeline = None,
+    threshold: o.Threshold = None,
+    style: o.LinkStyle = None,
+    encoder: o.Encoder = None,
+    max_tokens: o.MaxTokens = None,
+    encoding: o.Encoding = None,
+) -> None:
+    """Carry entities and span groups onto paraphrases of their texts."""
+    from spacy.tokens import DocBin
+
+    from ..formats.output import check_output, writing
+    from ..formats.results import json_text
+    from ..jobs.projection import project_files
+
+    check_output(output, [annotated, paraphrases])
+    check_output(report, [annotated, paraphrases])
+    if output.suffix != ".spacy" or (report and report.resolve() == output.resolve()):
+        raise AlignError(
+            f"{output}: `spacy train` reads only files that end in .spacy. Name one, apart from the report."
+        )
+    nlp = o.settings(
+        pipeline, model, threshold=threshold, style=style, encoder=encoder, max_tokens=max_tokens
+    ).load()
+    docs, losses, carried = DocBin(), [], 0
+    for doc, lost in project_files(nlp, annotated, paraphrases, tokenized, encoding):
+        if not (lost and drop_incomplete):
+            docs.add(doc)
+            carried += len(doc.ents) + sum(map(len, doc.spans.values()))
+        losses += lost
+    with writing(output) as stream:
+        stream.write(docs.to_bytes())
+        if report is not None:
+            with writing(report) as lines:
+                lines.write("".join(json_text(loss._asdict()) + "\n" for loss in losses).encode())
+    for loss in losses if report is None else ():
+        print(
+            printable(
+                f"{annotated}, Doc {loss.doc}: {loss.label} {loss.text!r} in {loss.group} was not carried: {loss.reason}."
+            ),
+            file=sys.stderr,
+        )
+    print(
+        f"Wrote {len(docs):,} Docs with {carried:,} spans to {printable(str(output))}. {len(losses):,} were not carried.",
+        file=sys.stderr,
+    )

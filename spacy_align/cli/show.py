@@ -1,0 +1,153 @@
+"""`spacy-align show` and `spacy-align diff`"""
+
+import os
+import shutil
+import sys
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from ..errors import AlignError, quote
+from . import options as o
+
+if TYPE_CHECKING:
+    from ..jobs.rows import Settings
+    from ..jobs.writers import Writer
+
+
+class View(str, Enum):
+    links = "links"
+    matrix = "matrix"
+    diff = "diff"
+
+
+Page = Annotated[
+    Path | None,
+    Option("--output", "-o", help="An HTML file to write. [default: show in the terminal]"),
+]
+
+_FILE_ENDINGS = (".txt", ".tsv", ".csv", ".jsonl", ".json", ".gz", ".spacy", ".parquet")
+
+
+def show(
+    inputs: Annotated[
+        list[str], Argument(help="Two sentences, a file of pairs, or two files of parallel lines.")
+    ],
+    output: Page = None,
+    view: Annotated[View, Option(help="The matrix needs -o.")] = View.links,
+    tokenized: o.Tokenized = False,
+    model: o.Model = None,
+    pipeline: o.Pipeline = None,
+    threshold: o.Threshold = None,
+    style: o.LinkStyle = None,
+    encoder: o.Encoder = None,
+    max_tokens: o.MaxTokens = None,
+    on_error: o.ErrorPolicy = None,
+    n_process: o.Processes = None,
+    source_column: o.SourceColumn = None,
+    target_column: o.TargetColumn = None,
+    separator: o.Separator = None,
+    quoted: o.Quoted = None,
+    header: o.Header = None,
+    encoding: o.Encoding = None,
+) -> None:
+    """Look at alignments, in the terminal or as one HTML page."""
+    from ..formats.output import check_output
+    from ..jobs.files import FileJob
+
+    if view == View.matrix and output is None:
+        raise AlignError("The matrix is a picture. Write it to a page with -o matrix.html.")
+    settings = o.settings(
+        pipeline, model, threshold=threshold, style=style, encoder=encoder, max_tokens=max_tokens
+    )
+    if len(inputs) == 2 and not any(map(_is_file_name, inputs)):
+        check_output(output, [])
+        texts = [text.split() if tokenized else text for text in inputs]
+        _show_one(
+            texts, "The sentences", settings, _writer(output, view.value, "spacy-align"), output
+        )
+        return
+    if len(inputs) == 1 and not _is_file_name(inputs[0]):
+        raise AlignError(
+            f"{quote(inputs[0])} is no file. Give a file of pairs, or two sentences, each in quotation marks."
+        )
+    paths = list(map(Path, inputs))
+    check_output(output, paths)
+    layout = o.layout(source_column, target_column, separator, quoted, header, encoding)
+    writer = _writer(output, view.value, " and ".join(path.name for path in paths))
+    FileJob(
+        paths,
+        output,
+        settings,
+        writer,
+        layout,
+        tokenized,
+        on_error == o.OnError.skip,
+        n_process or 1,
+    ).run()
+
+
+def diff(
+    old: Annotated[Path, Argument(help="A text file.")],
+    new: Annotated[Path, Argument(help="Its other version.")],
+    output: Page = None,
+    model: o.Model = None,
+    pipeline: o.Pipeline = None,
+    threshold: o.Threshold = None,
+    style: o.LinkStyle = None,
+    encoder: o.Encoder = None,
+    max_tokens: o.MaxTokens = None,
+    encoding: o.Encoding = None,
+) -> None:
+    """Show how one whole text became another: insertions, deletions, substitutions and moves."""
+    from ..formats.output import check_output
+    from ..textfile import read_text
+
+    check_output(output, [old, new])
+    settings = o.settings(
+        pipeline, model, threshold=threshold, style=style, encoder=encoder, max_tokens=max_tokens
+    )
+    texts = [read_text(path, encoding) for path in (old, new)]
+    _show_one(
+        texts,
+        f"{old} and {new}",
+        settings,
+        _writer(output, "diff", f"{old.name} → {new.name}"),
+        output,
+    )
+
+
+def _is_file_name(text: str) -> bool:
+    """A mistyped name must not be aligned as a sentence."""
+    exists = os.path.exists(text) and not os.path.isdir(text)
+    return exists or text == "-" or (" " not in text and text.lower().endswith(_FILE_ENDINGS))
+
+
+def _writer(output: Path | None, view: str, title: str) -> "Writer":
+    from ..display.terminal import uses_colour
+    from ..jobs.writers import Writer
+
+    if output is not None:
+        return Writer("html", view=view, title=title)
+    return Writer(
+        "terminal",
+        view=view,
+        width=shutil.get_terminal_size().columns,
+        colour=uses_colour(sys.stdout),
+    )
+
+
+def _show_one(
+    texts: list, place: str, settings: "Settings", writer: "Writer", output: Path | None
+) -> None:
+    from ..formats.output import writing
+    from ..formats.pairs import Row
+    from ..jobs.rows import RowAligner
+
+    (done,) = RowAligner(settings.load())([(1, Row(place, *texts))])
+    if done.problem:
+        raise AlignError(done.problem)
+    with writing(output) as stream:
+        stream.write(writer.start() + writer([done]) + writer.end())

@@ -1,0 +1,57 @@
+"""Alignments to look at: SVG and HTML in the manner of displaCy, and the terminal."""
+
+from collections.abc import Iterable
+
+from spacy.util import is_in_jupyter
+
+from ..alignment import Alignment
+from ..errors import AlignError, quote
+from ..links.cells import Link
+from .html import STYLES, figure, page_end, page_start, stylesheet
+
+__all__ = ["STYLES", "render"]
+
+
+def render(
+    result: Alignment | Iterable[Alignment],
+    style: str = "links",
+    *,
+    gold: Alignment | Iterable[Link] | None = None,
+    page: bool = False,
+    jupyter: bool | None = None,
+) -> str:
+    """HTML for one result or several, in the style `links`, `matrix` or `diff`.
+
+    `gold` links are laid over the matrix. `page` gives a whole, interactive page. In a notebook
+    the view is also shown, unless `jupyter` is False.
+    """
+    results = list(result) if isinstance(result, Iterable) else [result]
+    if style not in STYLES:
+        raise AlignError(f"The style is {quote(style)}. Use {', '.join(STYLES)}.")
+    if not all(isinstance(one, Alignment) for one in results):
+        raise TypeError(
+            f"`render` takes results of `align`, or doc._.alignment, not {quote(result)}."
+        )
+    if gold is not None and (style != "matrix" or len(results) != 1):
+        raise AlignError(
+            "Gold links are laid over one result's matrix. Pass one, with style='matrix'."
+        )
+    links = gold.pairs if isinstance(gold, Alignment) else gold
+    body = "".join(
+        figure(one, style, gold=links, number=at if page else None)
+        for at, one in enumerate(results, 1)
+    )
+    html = page_start() + body + page_end() if page else f"<style>{stylesheet()}</style>{body}"
+    if jupyter or (jupyter is None and is_in_jupyter()):
+        from IPython.display import HTML, display
+
+        display(HTML(html))
+        return _Shown(html)
+    return html
+
+
+class _Shown(str):
+    """A notebook does not print the markup below the view."""
+
+    def _ipython_display_(self) -> None:
+        pass

@@ -1,0 +1,98 @@
+"""The views as HTML, and the page around them. A page loads nothing from anywhere."""
+
+import base64
+import hashlib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from ..alignment import Alignment
+from ..links.cells import Link
+from .diff import Run, runs
+from .links import links_view
+from .matrix import matrix_view
+from .text import escape, with_line_breaks
+
+STYLES = ("links", "matrix", "diff")
+
+_TAGS = {"old": "del", "new": "ins", "move": "mark", "gone": "small"}
+
+
+@cache
+def stylesheet() -> str:
+    return Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+
+
+@cache
+def _script() -> str:
+    return Path(__file__).with_name("report.js").read_text(encoding="utf-8")
+
+
+def _run(run: Run) -> str:
+    text = "\n".join(map(escape, with_line_breaks(run.text).split("\n")))
+    if run.role == "keep":
+        return text
+    tag = _TAGS[run.role]
+    return f'<{tag} class="w" tabindex="0" title="{run.note}" data-id="{run.key}" data-to="{run.key}">{text}</{tag}>'
+
+
+def _view(result: Alignment, style: str, gold: Iterable[Link] | None) -> str:
+    if style == "diff":
+        return f'<p class="diff">{"".join(map(_run, runs(result.edits)))}</p>'
+    return links_view(result) if style == "links" else matrix_view(result, gold)
+
+
+def figure(
+    result: Alignment,
+    style: str,
+    *,
+    gold: Iterable[Link] | None = None,
+    number: int | None = None,
+    name: str = "",
+) -> str:
+    """A figure with a `number` can be sorted and searched on a page."""
+    caption = [] if number is None else [f"<b>{number}</b>"]
+    caption += [escape(name)] * bool(name)
+    if result.similarity is not None:
+        caption.append(
+            f'<meter value="{result.similarity}"></meter> similarity {result.similarity:.2f}'
+        )
+        caption += ["paraphrase"] * result.is_paraphrase
+    text = " ".join(f"{name} {result.source.text} {result.target.text}".split())
+    data = (
+        ""
+        if number is None
+        else f' data-similarity="{result.similarity or 0}" data-text="{escape(text)}"'
+    )
+    return _figure(data, caption, _view(result, style, gold))
+
+
+def failed_figure(number: int, problem: str) -> str:
+    data = f' data-similarity="0" data-text="{escape(problem)}"'
+    return _figure(
+        data, [f"<b>{number}</b>", "not aligned"], f'<p class="problem">{escape(problem)}</p>'
+    )
+
+
+def _figure(data: str, caption: list[str], view: str) -> str:
+    spans = "".join(f"<span>{part}</span>" for part in caption)
+    return f'<figure class="spacy-align tex2jax_ignore"{data}><figcaption>{spans}</figcaption><div class="view">{view}</div></figure>\n'
+
+
+def page_start(title: str = "spacy-align") -> str:
+    digest = base64.b64encode(hashlib.sha256(_script().encode()).digest()).decode()
+    return f"""<!doctype html>
+<html lang="en" class="spacy-align-page"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'">
+<title>{escape(title)}</title><style>{stylesheet()}</style></head><body>
+<header><h1>{escape(title)}</h1>
+<input type="search" id="search" placeholder="Search the texts" aria-label="Search the texts">
+<select id="order" aria-label="Order"><option value="0">Input order</option>
+<option value="-1">Most similar first</option><option value="1">Least similar first</option></select>
+<span id="count" role="status"></span></header><main>
+"""
+
+
+def page_end() -> str:
+    return f'</main><div id="tip" role="tooltip" hidden></div><script>{_script()}</script></body></html>\n'

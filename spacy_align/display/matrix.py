@@ -1,0 +1,76 @@
+"""The grid of probabilities, with gold links laid over it."""
+
+from collections.abc import Iterable
+
+from ..alignment import Alignment
+from ..errors import AlignError
+from ..links.cells import Link
+from .text import columns, escape, label
+
+_CELL, _CHARACTER = 20, 7.3
+
+
+def matrix_view(result: Alignment, gold: Iterable[Link] | None) -> str:
+    """Only stored cells are drawn, so a long text costs no more than its links."""
+    ours, theirs = ([label(token) for token in doc] for doc in (result.source, result.target))
+    true = None if gold is None else {(i, j) for i, j in gold}
+    for i, j in true or ():
+        if not (0 <= i < len(ours) and 0 <= j < len(theirs)):
+            raise AlignError(
+                f"The gold link {i}-{j} is out of range, as the source has {len(ours)} tokens and "
+                f"the target {len(theirs)}. Align the gold's own tokens."
+            )
+    left = round(_CHARACTER * max(map(columns, ours), default=0)) + 10
+    slant = round(0.72 * _CHARACTER * max(map(columns, theirs), default=0))
+    top, width, height = slant + 18, _CELL * len(theirs), _CELL * len(ours)
+    lines = [f"M0 {_CELL * i}h{width}" for i in range(len(ours) + 1)]
+    lines += [f"M{_CELL * j} 0v{height}" for j in range(len(theirs) + 1)]
+    parts = [f'<path class="grid" d="{"".join(lines)}"/>']
+    parts += (
+        f'<text class="row" data-id="s{i}" x="-6" y="{_CELL * i + 14}">{escape(text)}</text>'
+        for i, text in enumerate(ours)
+    )
+    parts += (
+        f'<text data-id="t{j}" transform="translate({_CELL * j + 12} -5) rotate(-45)">{escape(text)}</text>'
+        for j, text in enumerate(theirs)
+    )
+    cells, sure, possible = result.cells, set(result.pairs), set(result.possible)
+    probs = dict(
+        zip(
+            zip(cells.source.tolist(), cells.target.tolist(), strict=True),
+            cells.prob.tolist(),
+            strict=True,
+        )
+    )
+    for link in sorted({*probs, *(true or ())}):
+        i, j = link
+        verdict = "linked" if link in sure else "possible" if link in possible else ""
+        if true is not None:
+            verdict = {(True, True): "right", (True, False): "wrong", (False, True): "missed"}.get(
+                (link in sure, link in true), ""
+            )
+        title = f"{ours[i]} / {theirs[j]}: {probs.get(link, 0):.2f} {verdict}".strip()
+        focus = ' tabindex="0"' * bool(verdict)
+        parts.append(
+            f'<g class="w" data-to="s{i} t{j}"{focus} transform="translate({_CELL * j} {_CELL * i})"><title>{escape(title)}</title>'
+            f'<rect class="cell" width="{_CELL}" height="{_CELL}" fill-opacity="{0.85 * probs.get(link, 0):.2f}"/>{_MARKS[verdict]}</g>'
+        )
+    size = left + width + slant + 4, top + height + 2
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="matrix" width="{size[0]}" height="{size[1]}" '
+        f'viewBox="{-left} {-top} {size[0]} {size[1]}">{"".join(parts)}</svg>'
+        + ("" if true is None else _LEGEND)
+    )
+
+
+# Told apart by shape as well as by colour
+_DOT = '<circle class="dot" cx="10" cy="10" r="3"/>'
+_MARKS = {
+    "": "",
+    "linked": _DOT,
+    "right": _DOT,
+    "possible": '<circle class="ring" cx="10" cy="10" r="3"/>',
+    "wrong": '<path class="wrong" d="M4 4 16 16M16 4 4 16"/>',
+    "missed": '<rect class="missed" x="2" y="2" width="16" height="16"/>',
+}
+_LEGEND = '<p class="legend">● right &nbsp; <b>✕</b> not in the gold &nbsp; <b>□</b> missed</p>'

@@ -1,0 +1,1 @@
+"""Files of pairs to files of results, in constant memory, and resumably."""

@@ -1,0 +1,124 @@
+"""Each output format, as the bytes of a batch of rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from ..display import html, terminal
+from ..errors import AlignError
+from ..formats.docbin import FIELDS_KEY, docs_to_bytes
+from ..formats.pairs import Row
+from ..formats.results import (
+    TSV_COLUMNS,
+    Extras,
+    as_fields,
+    json_text,
+    kept_fields,
+    pharaoh_line,
+    tsv_fields,
+    tsv_line,
+)
+from ..terminal import printable
+from .rows import Done, Numbered, RowAligner
+
+
+def as_item(done: Done, edits: bool) -> dict[str, Any]:
+    own = {"error": done.problem} if done.result is None else as_fields(done.result, edits)
+    return {**kept_fields(done.row.fields), **own}
+
+
+@dataclass
+class Writer:
+    """`format` is jsonl, pharaoh, tsv, docbin, html or terminal."""
+
+    format: str
+    extras: Extras = field(default_factory=Extras)
+    columns: Sequence[str] = ()  # of a TSV, before ours
+    view: str = "links"
+    title: str = "spacy-align"
+    width: int = 80
+    colour: bool = False
+
+    def take_columns(self, rows: Sequence[Row]) -> None:
+        self.columns = list(
+            dict.fromkeys(
+                name for row in rows if not row.problem for name in kept_fields(row.fields)
+            )
+        )
+
+    def start(self) -> bytes:
+        if self.format == "tsv":
+            return tsv_line([*self.columns, *TSV_COLUMNS]).encode() + b"\n"
+        return html.page_start(self.title).encode() if self.format == "html" else b""
+
+    def end(self) -> bytes:
+        return html.page_end().encode() if self.format == "html" else b""
+
+    def __call__(self, batch: Sequence[Done]) -> bytes:
+        if self.format == "docbin":
+            return docs_to_bytes(map(_doc, batch))
+        return "".join(getattr(self, f"_{self.format}")(done) + "\n" for done in batch).encode()
+
+    def _jsonl(self, done: Done) -> str:
+        return json_text(as_item(done, self.extras.edits))
+
+    def _pharaoh(self, done: Done) -> str:
+        return "" if done.result is None else pharaoh_line(done.result, self.extras)
+
+    def _tsv(self, done: Done) -> str:
+        fields = kept_fields(done.row.fields)
+        if done.result is not None and (new := fields.keys() - set(self.columns)):
+            raise AlignError(
+                f"{done.row.place}: has the field {min(new)!r}, which the first rows lack, so the "
+                "table has no column for it. Use --format jsonl."
+            )
+        fields |= {"error": done.problem} if done.result is None else tsv_fields(done.result)
+        return tsv_line([fields.get(name) for name in (*self.columns, *TSV_COLUMNS)])
+
+    def _html(self, done: Done) -> str:
+        if done.result is None:
+            return html.failed_figure(done.number, done.problem or "")
+        name = next(
+            (str(value) for key, value in done.row.fields.items() if key.lower() == "id"), ""
+        )
+        return html.figure(done.result, self.view, number=done.number, name=name)
+
+    def _terminal(self, done: Done) -> str:
+        gap = "\n" + "-" * min(self.width, 40) + "\n" if done.number > 1 else ""
+        if done.result is None:
+            return gap + printable(f"not aligned: {done.problem}")
+        view = terminal.diff_text if self.view == "diff" else terminal.links_text
+        return gap + view(done.result, self.width, self.colour)
+
+
+def _doc(done: Done) -> Doc:
+    doc = Doc(Vocab()) if done.result is None else done.result.source
+    fields = kept_fields(done.row.fields) | ({"error": done.problem} if done.problem else {})
+    if fields:
+        doc.user_data[FIELDS_KEY] = json_text(fields)
+    return doc
+
+
+class Written(NamedTuple):
+    data: bytes
+    count: int  # type: ignore[assignment]
+    problems: list[str]
+
+
+@dataclass
+class Task:
+    """All the work on a batch, which is what a worker process runs."""
+
+    aligner: RowAligner
+    writer: Writer
+    skip: bool
+
+    def __call__(self, rows: Numbered) -> Written:
+        batch = self.aligner(rows)
+        problems = [done.problem for done in batch if done.problem]
+        if problems and not self.skip:
+            batch = batch[: [done.problem for done in batch].index(problems[0])]
+        return Written(self.writer(batch), len(batch), problems)

@@ -1,0 +1,74 @@
+"""Align the pairs of a Ray Dataset. Needs the extra `ray`."""
+
+from dataclasses import replace
+from typing import Any
+
+from .formats import parquet
+from .formats.columns import choose_columns
+from .formats.pairs import Layout, json_row
+from .formats.results import as_fields, kept_fields
+from .jobs.cluster import import_ray, start_local
+from .jobs.rows import RowAligner, Settings, chunks
+
+__all__ = ["align_dataset"]
+
+
+def align_dataset(
+    dataset: Any,
+    *,
+    source: str | None = None,
+    target: str | None = None,
+    model: str | None = None,
+    pipeline: str | None = None,
+    edits: bool = False,
+    workers: int | None = None,
+    **config: Any,
+) -> Any:
+    """A lazy Dataset with one row for each input row: its other columns, and the result's.
+
+    `source` and `target` name the columns of strings or token lists, where the names are not
+    usual ones. A bad row has its reason in `error`. Each worker loads the pipeline once;
+    further arguments, such as `threshold`, go to the aligner's config.
+    """
+    ray = import_ray()
+    if not ray.is_initialized():
+        start_local()
+    # One core is left to the Dataset's other steps, which would otherwise never run.
+    most = workers or max(1, int(ray.cluster_resources().get("CPU", 1)) - 1)
+    return dataset.map_batches(
+        _Mapper,
+        fn_constructor_args=(Settings(pipeline, model, config), Layout(source, target), edits),
+        batch_format="pyarrow",
+        batch_size=512,
+        num_cpus=1,
+        compute=ray.data.ActorPoolStrategy(min_size=1, max_size=most),
+    )
+
+
+class _Mapper:
+    def __init__(self, settings: Settings, layout: Layout, edits: bool) -> None:
+        self.aligner, self.layout, self.edits = RowAligner(settings.load()), layout, edits
+
+    def __call__(self, table: Any) -> Any:
+        names = table.column_names
+        chosen = [
+            names[at]
+            for at in choose_columns(
+                names, range(len(names)), self.layout.source, self.layout.target, "The Dataset"
+            )
+        ]
+        layout = replace(self.layout, source=chosen[0], target=chosen[1])
+        rows = (json_row(item, "This row", layout) for item in table.select(chosen).to_pylist())
+        items = [
+            {"error": done.problem} if done.result is None else as_fields(done.result, self.edits)
+            for chunk in chunks(enumerate(rows))
+            for done in self.aligner(chunk)
+        ]
+        types = parquet.result_types(self.edits)
+        found = parquet.as_table(items, {**types, "error": types["source"]}).select(
+            [*types, "error"]
+        )
+        others = kept_fields({name: table[name] for name in names if name not in chosen})
+        for at, (name, column) in enumerate(others.items()):
+            found = found.add_column(at, name, column)
+        return found
