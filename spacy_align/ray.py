@@ -10,7 +10,7 @@ from .formats.results import as_fields, kept_fields
 from .jobs.cluster import import_ray, start_local
 from .jobs.rows import RowAligner, Settings, chunks
 
-__all__ = ["align_dataset"]
+__all__ = ["align_dataset", "start_local"]
 
 
 def align_dataset(

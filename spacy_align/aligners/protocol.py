@@ -57,6 +57,9 @@ class Decision:
 class Fitted(Protocol):
     def __call__(self, grid: Grid, options: Options) -> Decision: ...
 
+    def try_out(self, grid: Grid) -> Decision:
+        """Use the settings and weights once, without fetching anything."""
+
     def explain(self, grid: Grid, options: Options, cell: int) -> dict[str, float]:
         """The log-odds that each group of evidence adds to one cell, given by its flat index."""
 

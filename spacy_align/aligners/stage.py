@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -57,7 +58,8 @@ def gather(grid: Grid, groups: dict[str, Features], cells: np.ndarray) -> Table:
     codes = np.empty((count, len(cells)), np.uint8)
     free = iter(values), iter(codes)
     for array in arrays:
-        next(free[is_categorical(array)])[:] = array.take(indices[array.shape])
+        row: Any = next(free[is_categorical(array)])
+        row[:] = array.take(indices[array.shape])
     return Table(values, codes, grid.pair_types.take(cells))
 
 

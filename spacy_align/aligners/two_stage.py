@@ -143,6 +143,11 @@ class FittedTwoStage:
             else probs
         )
 
+    def try_out(self, grid: Grid) -> Decision:
+        for style in self.settings.styles:
+            decision = self(grid, Options(style=style))
+        return decision
+
     def explain(self, grid: Grid, options: Options, cell: int) -> dict[str, float]:
         """By how much the cell's log-odds fall when each group says nothing about it."""
         output = self.settings.learner.outputs.index(options.style)

@@ -21,7 +21,10 @@ def evaluate(
         Option(
             "--predictions",
             "--links",
-            help="Score this file and no model: Pharaoh links or one number a line, or links in a gold format.",
+            help=(
+                "Score this file and no model: Pharaoh links or one number a line, or links in a"
+                " gold format."
+            ),
         ),
     ] = None,
     against: Annotated[str | None, Option(help="A second model, for the Wilcoxon test.")] = None,
@@ -83,7 +86,8 @@ def evaluate(
     if label_column or (not is_docbin(gold) and has_ratings(gold, layout)):
         if possible or raw or lower:
             raise AlignError(
-                f"{gold} holds ratings, and --possible, --raw and --lower are for links. Leave them out."
+                f"{gold} holds ratings, and --possible, --raw and --lower are for links. Leave them"
+                " out."
             )
         sets = read_rated(gold, layout, label_column)
         for side in sides:

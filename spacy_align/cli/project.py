@@ -43,7 +43,8 @@ def project(
     check_output(report, [annotated, paraphrases])
     if output.suffix != ".spacy" or (report and report.resolve() == output.resolve()):
         raise AlignError(
-            f"{output}: `spacy train` reads only files that end in .spacy. Name one, apart from the report."
+            f"{output}: `spacy train` reads only files that end in .spacy. Name one, apart from the"
+            " report."
         )
     nlp = o.settings(
         pipeline, model, threshold=threshold, style=style, encoder=encoder, max_tokens=max_tokens
@@ -62,11 +63,13 @@ def project(
     for loss in losses if report is None else ():
         print(
             printable(
-                f"{annotated}, Doc {loss.doc}: {loss.label} {loss.text!r} in {loss.group} was not carried: {loss.reason}."
+                f"{annotated}, Doc {loss.doc}: {loss.label} {loss.text!r} in {loss.group} was not"
+                f" carried: {loss.reason}."
             ),
             file=sys.stderr,
         )
     print(
-        f"Wrote {len(docs):,} Docs with {carried:,} spans to {printable(str(output))}. {len(losses):,} were not carried.",
+        f"Wrote {len(docs):,} Docs with {carried:,} spans to {printable(str(output))}."
+        f" {len(losses):,} were not carried.",
         file=sys.stderr,
     )

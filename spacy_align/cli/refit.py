@@ -58,7 +58,8 @@ def refit(
     for pair in graded:
         if not 0 <= (pair.rating or 0) <= top:
             raise AlignError(
-                f"{pair.place}: the rating {pair.rating:g} is not between 0 and {top:g}. Give the scale's top with --max-rating."
+                f"{pair.place}: the rating {pair.rating:g} is not between 0 and {top:g}. Give the"
+                " scale's top with --max-rating."
             )
     ratings = np.array([pair.rating for pair in graded], float)
     labels = [bool(pair.rating) for pair in binary]

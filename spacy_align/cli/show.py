@@ -71,7 +71,8 @@ def show(
         return
     if len(inputs) == 1 and not _is_file_name(inputs[0]):
         raise AlignError(
-            f"{quote(inputs[0])} is no file. Give a file of pairs, or two sentences, each in quotation marks."
+            f"{quote(inputs[0])} is no file. Give a file of pairs, or two sentences, each in"
+            " quotation marks."
         )
     paths = list(map(Path, inputs))
     check_output(output, paths)

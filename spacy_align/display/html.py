@@ -33,7 +33,10 @@ def _run(run: Run) -> str:
     if run.role == "keep":
         return text
     tag = _TAGS[run.role]
-    return f'<{tag} class="w" tabindex="0" title="{run.note}" data-id="{run.key}" data-to="{run.key}">{text}</{tag}>'
+    return (
+        f'<{tag} class="w" tabindex="0" title="{run.note}" data-id="{run.key}"'
+        f' data-to="{run.key}">{text}</{tag}>'
+    )
 
 
 def _view(result: Alignment, style: str, gold: Iterable[Link] | None) -> str:
@@ -76,7 +79,10 @@ def failed_figure(number: int, problem: str) -> str:
 
 def _figure(data: str, caption: list[str], view: str) -> str:
     spans = "".join(f"<span>{part}</span>" for part in caption)
-    return f'<figure class="spacy-align tex2jax_ignore"{data}><figcaption>{spans}</figcaption><div class="view">{view}</div></figure>\n'
+    return (
+        f'<figure class="spacy-align tex2jax_ignore"{data}><figcaption>{spans}</figcaption><div'
+        f' class="view">{view}</div></figure>\n'
+    )
 
 
 def page_start(title: str = "spacy-align") -> str:
@@ -84,15 +90,20 @@ def page_start(title: str = "spacy-align") -> str:
     return f"""<!doctype html>
 <html lang="en" class="spacy-align-page"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'">
+<meta http-equiv="Content-Security-Policy"
+ content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'">
 <title>{escape(title)}</title><style>{stylesheet()}</style></head><body>
 <header><h1>{escape(title)}</h1>
 <input type="search" id="search" placeholder="Search the texts" aria-label="Search the texts">
 <select id="order" aria-label="Order"><option value="0">Input order</option>
-<option value="-1">Most similar first</option><option value="1">Least similar first</option></select>
+<option value="-1">Most similar first</option>
+<option value="1">Least similar first</option></select>
 <span id="count" role="status"></span></header><main>
 """
 
 
 def page_end() -> str:
-    return f'</main><div id="tip" role="tooltip" hidden></div><script>{_script()}</script></body></html>\n'
+    return (
+        '</main><div id="tip" role="tooltip"'
+        f" hidden></div><script>{_script()}</script></body></html>\n"
+    )

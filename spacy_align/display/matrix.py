@@ -31,7 +31,8 @@ def matrix_view(result: Alignment, gold: Iterable[Link] | None) -> str:
         for i, text in enumerate(ours)
     )
     parts += (
-        f'<text data-id="t{j}" transform="translate({_CELL * j + 12} -5) rotate(-45)">{escape(text)}</text>'
+        f'<text data-id="t{j}" transform="translate({_CELL * j + 12} -5)'
+        f' rotate(-45)">{escape(text)}</text>'
         for j, text in enumerate(theirs)
     )
     cells, sure, possible = result.cells, set(result.pairs), set(result.possible)
@@ -52,13 +53,15 @@ def matrix_view(result: Alignment, gold: Iterable[Link] | None) -> str:
         title = f"{ours[i]} / {theirs[j]}: {probs.get(link, 0):.2f} {verdict}".strip()
         focus = ' tabindex="0"' * bool(verdict)
         parts.append(
-            f'<g class="w" data-to="s{i} t{j}"{focus} transform="translate({_CELL * j} {_CELL * i})"><title>{escape(title)}</title>'
-            f'<rect class="cell" width="{_CELL}" height="{_CELL}" fill-opacity="{0.85 * probs.get(link, 0):.2f}"/>{_MARKS[verdict]}</g>'
+            f'<g class="w" data-to="s{i} t{j}"{focus} transform="translate({_CELL * j}'
+            f' {_CELL * i})"><title>{escape(title)}</title><rect class="cell" width="{_CELL}"'
+            f' height="{_CELL}"'
+            f' fill-opacity="{0.85 * probs.get(link, 0):.2f}"/>{_MARKS[verdict]}</g>'
         )
     size = left + width + slant + 4, top + height + 2
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="matrix" width="{size[0]}" height="{size[1]}" '
-        f'viewBox="{-left} {-top} {size[0]} {size[1]}">{"".join(parts)}</svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="matrix" width="{size[0]}"'
+        f' height="{size[1]}" viewBox="{-left} {-top} {size[0]} {size[1]}">{"".join(parts)}</svg>'
         + ("" if true is None else _LEGEND)
     )
 

@@ -44,7 +44,8 @@ def read_predictions(path: Path, sets: Sequence[RatedSet]) -> Predictions:
                 if value is None or (one.is_binary and value not in (0, 1)):
                     wanted = "0 or 1" if one.is_binary else "a number"
                     raise AlignError(
-                        f"{path}, line {number}: the pair is scored in the gold. Give {wanted} for it."
+                        f"{path}, line {number}: the pair is scored in the gold. Give {wanted}"
+                        " for it."
                     )
                 found.append(value)
         values.append(np.array(found))

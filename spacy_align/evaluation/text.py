@@ -10,7 +10,8 @@ _SHORT = {"precision": "P", "recall": "R", "f1": "F1", "pearson": "Pearson"}
 
 def _line(scores: Mapping[str, Any]) -> str:
     return "  ".join(
-        f"{_SHORT.get(name, name)} {value if isinstance(value, int) else format(100 * value, '.1f')}"
+        f"{_SHORT.get(name, name)}"
+        f" {value if isinstance(value, int) else format(100 * value, '.1f')}"
         for name, value in scores.items()
     )
 

@@ -21,8 +21,8 @@ __all__ = [
     "grammar",
     "meaning",
     "names",
-    "support",
     "strings",
+    "support",
     "surface",
     "word_similarity",
 ]

@@ -12,18 +12,18 @@ from .grid import Features, Grid
 from .side import Side
 
 # A trained model knows each label by its position here, so these lists only ever grow at the end.
-_TAGS = """CC CD DT EX FW IN JJ JJR JJS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH VB
-VBD VBG VBN VBP VBZ WDT WP WP$ WRB $ , . : `` '' -LRB- -RRB- HYPH"""
+_TAGS = """CC CD DT EX FW IN JJ JJR JJS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH
+VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB $ , . : `` '' -LRB- -RRB- HYPH"""
 _DEPS = """ROOT acl acomp advcl advmod agent amod appos attr aux auxpass case cc ccomp compound conj
 csubj dative det dobj expl intj mark neg nmod npadvmod nsubj nsubjpass nummod oprd parataxis pcomp
 pobj poss preconj predet prep prt punct quantmod relcl xcomp"""
 _LABELS = """PERSON ORG GPE LOC FAC NORP DATE TIME MONEY PERCENT QUANTITY CARDINAL ORDINAL EVENT
 PRODUCT WORK_OF_ART"""
-_LEMMAS = """, . " ' ( ) - -- : ; ? ! $ % the a be have do will would can could may might should must
-shall not no to of in on at for with by from as into about over after before during since between
-through under against up out down off than and or but if that which who what when where while
-because so there it he she they we i you this these those 's all some any each other more most also
-one say make take get go come give"""
+_LEMMAS = """, . " ' ( ) - -- : ; ? ! $ % the a be have do will would can could may might should
+must shall not no to of in on at for with by from as into about over after before during since
+between through under against up out down off than and or but if that which who what when where
+while because so there it he she they we i you this these those 's all some any each other more
+most also one say make take get go come give"""
 
 
 @cache

@@ -32,8 +32,8 @@ def count_matched(matches: np.ndarray, source: np.ndarray, target: np.ndarray) -
 def best_matching(weights: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
     """The weight of a maximum-weight bipartite matching between the two neighbourhoods."""
     edges = (weights > 0).astype(np.float32)
-    source = source * edges.any(axis=2)[:, None, :]
-    target = target * edges.any(axis=1)[:, None, :]
+    source = source * edges.max(axis=2)[:, None, :]
+    target = target * edges.max(axis=1)[:, None, :]
     # The plain sum is the answer unless some word has two edges.
     best = source @ weights @ target.swapaxes(1, 2)
     contested = 2 * (source @ edges @ target.swapaxes(1, 2)) > count_matched(edges, source, target)

@@ -120,7 +120,7 @@ def _nearest(flags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _gaps(grid: Grid, probs: np.ndarray) -> Features:
     """Whether two words lie between the same two links, and how many words share that gap."""
-    found = {}
+    found: Features = {}
     # The two starts count as linked, and so do the two ends.
     padded = np.pad(probs, ((0, 0), (1, 1), (1, 1)))
     padded[:, 0, 0] = padded[:, -1, -1] = 1

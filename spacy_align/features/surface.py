@@ -27,7 +27,7 @@ def _final_mark(side: Layout) -> np.ndarray:
 
 
 def _surface(view: View) -> Features:
-    found = {}
+    found: Features = {}
     kinds = {"word": view.identical, "lemma": view.same_lemma, "similar": view.highly_similar}
     for name, matches in kinds.items():
         left, right = shift(matches, -1, -1), shift(matches, 1, 1)

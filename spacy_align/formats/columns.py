@@ -68,8 +68,8 @@ def choose_columns(
         chosen = list(found[::-1])
     if chosen[0] is None or chosen[1] is None:
         raise AlignError(
-            f"{place}: cannot tell which of the columns {', '.join(map(quote, names))} hold the "
-            "two texts. Choose with --source-column and --target-column, by name or by number from 1."
+            f"{place}: cannot tell which of the columns {', '.join(map(quote, names))} hold the two"
+            " texts. Choose with --source-column and --target-column, by name or by number from 1."
         )
     for at in chosen:
         if (

@@ -13,6 +13,7 @@ from .corpora import MSR_START, is_multimwa, read_msr, read_multimwa
 from .docbin import is_docbin, read_gold_docbin
 from .gold_pair import GoldPair, overlap_key
 from .pairs import Layout, Row, read_pairs, read_parallel_pairs
+from .parquet import is_parquet, read_parquet
 from .pharaoh import Link, check_range, parse_links
 from .spreadsheet import tokens_from_cell
 
@@ -56,12 +57,14 @@ def add_possible(pairs: Sequence[GoldPair], path: Path) -> None:
     denser = read_gold(path)
     if len(denser) != len(pairs):
         raise AlignError(
-            f"{path}: has {len(denser):,} pairs, and the gold has {len(pairs):,}. Both must hold the same pairs."
+            f"{path}: has {len(denser):,} pairs, and the gold has {len(pairs):,}. Both must hold"
+            " the same pairs."
         )
     for pair, other in zip(pairs, denser, strict=True):
         if (pair.source, pair.target) != (other.source, other.target):
             raise AlignError(
-                f"{other.place}: has other tokens than {pair.place}. Both files must hold the same pairs."
+                f"{other.place}: has other tokens than {pair.place}. Both files must hold the same"
+                " pairs."
             )
         pair.possible |= (other.sure | other.possible) - pair.sure
 
@@ -78,7 +81,11 @@ def read_predicted_links(
     path: Path, pairs: Sequence[GoldPair]
 ) -> list[tuple[set[Link], set[Link]]]:
     """Another aligner's links for these pairs: Pharaoh lines, or a file in any gold format."""
-    first = "?" if is_docbin(path) else next(filter(str.strip, read_lines(path)), "")
+    first = (
+        "?"
+        if is_docbin(path) or is_parquet(path)
+        else next(filter(str.strip, read_lines(path)), "")
+    )
     if not first.strip() or (first.split()[0][0].isdigit() and not is_multimwa(first)):
         return read_links(path, pairs)
     theirs = read_gold(path)
@@ -90,7 +97,8 @@ def read_predicted_links(
     for pair, other in zip(pairs, theirs, strict=True):
         if (len(pair.source), len(pair.target)) != (len(other.source), len(other.target)):
             raise AlignError(
-                f"{other.place}: has other tokens than {pair.place}. Align the gold's own tokens, in its order."
+                f"{other.place}: has other tokens than {pair.place}. Align the gold's own tokens,"
+                " in its order."
             )
     return [(pair.sure, pair.possible) for pair in theirs]
 
@@ -121,6 +129,8 @@ def read_links(path: Path, pairs: Sequence[GoldPair]) -> list[tuple[set[Link], s
 def _read(path: Path, layout: Layout) -> Iterable[GoldPair]:
     if is_docbin(path):
         return read_gold_docbin(path)
+    if is_parquet(path):
+        return _from_rows(path, layout)
     for first in islice(filter(str.strip, read_lines(path, layout.encoding)), 1):
         if MSR_START.match(first.strip()):
             return read_msr(path)
@@ -131,14 +141,15 @@ def _read(path: Path, layout: Layout) -> Iterable[GoldPair]:
 
 def _from_rows(path: Path, layout: Layout) -> Iterator[GoldPair]:
     """Jacana's JSON, the results of `align`, and tables of source, target and links."""
-    rows = read_pairs(path, layout)
+    read = read_parquet if is_parquet(path) else read_pairs
+    rows = read(path, layout)
     try:
         first = next(rows, None)
     except AlignError:
         if layout.source or layout.target:
             raise
         # With no header, the columns are source, target and links.
-        rows = read_pairs(path, replace(layout, source="1", target="2"))
+        rows = read(path, replace(layout, source="1", target="2"))
         first = next(rows, None)
     if first is None:
         return
@@ -184,7 +195,8 @@ def _tokens(row: Row) -> GoldPair:
             isinstance(t, str) and _is_storable(t) for t in tokens
         ):
             raise AlignError(
-                f"{row.place}: the {side} tokens are {quote(tokens)}. Give a list of strings that are valid text and not empty."
+                f"{row.place}: the {side} tokens are {quote(tokens)}. Give a list of strings that"
+                " are valid text and not empty."
             )
         sides.append(tokens)
         spaces.append(_spaces(text, tokens))

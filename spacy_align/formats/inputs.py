@@ -24,7 +24,8 @@ def read_rows(paths: Sequence[Path], layout: Layout, tokenized: bool) -> Iterato
     """One file of pairs, or two of parallel lines. With `tokenized`, texts are split at spaces."""
     if len(paths) > 2:
         raise AlignError(
-            f"{len(paths)} files were named. Give one file of pairs, two of parallel lines, or a folder."
+            f"{len(paths)} files were named. Give one file of pairs, two of parallel lines, or a"
+            " folder."
         )
     if len(paths) == 2:
         rows = read_parallel_pairs(paths[0], paths[1], layout.encoding)
@@ -76,7 +77,10 @@ def _docbin_rows(path: Path) -> Iterator[Row]:
             yield Row(
                 place,
                 fields=fields,
-                problem="has no partner. Make the Docs with `spacy_align.pair`, and save them with DocBin(store_user_data=True).",
+                problem=(
+                    "has no partner. Make the Docs with `spacy_align.pair`, and save them with"
+                    " DocBin(store_user_data=True)."
+                ),
             )
         else:
             yield Row(place, Parcel.of(doc), Parcel.of(_alone(partner)), fields)

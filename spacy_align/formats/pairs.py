@@ -126,7 +126,9 @@ def json_row(item: Any, place: str, layout: Layout) -> Row:
         )
         return Row(
             place,
-            problem=f'{found}. Write one object like {{"source": "...", "target": "..."}} on each line.',
+            problem=(
+                f'{found}. Write one object like {{"source": "...", "target": "..."}} on each line.'
+            ),
         )
     keys = list(item)
     # In an object, a key that is missing must not make another stand in for it.
@@ -149,7 +151,10 @@ def json_row(item: Any, place: str, layout: Layout) -> Row:
             return Row(
                 place,
                 fields=fields,
-                problem=f'{quote(key)} is {quote(value)}. Give a string or a list of tokens; an empty side is "".',
+                problem=(
+                    f"{quote(key)} is {quote(value)}. Give a string or a list of tokens; an empty"
+                    ' side is "".'
+                ),
             )
     return Row(place, sides[0], sides[1], fields)
 
@@ -182,7 +187,10 @@ def _table_rows(
             fix = (
                 f"Is the separator {dialect.name}? If not, give --separator."
                 if len(cells) < width
-                else f"Does a text hold {dialect.name}? Then put it in double quotes, or remove that."
+                else (
+                    f"Does a text hold {dialect.name}? Then put it in double quotes, or remove"
+                    " that."
+                )
             )
             count = f"{len(cells)} column{'s' * (len(cells) != 1)}"
             expected = (
@@ -272,7 +280,8 @@ def _side_by_side(paths: Sequence[Path], encoding: str | None) -> Iterator[tuple
             for p, n in zip(paths, counts, strict=True)
         )
         raise AlignError(
-            f"{sizes}. Parallel files need one line each for every pair; an empty side is an empty line."
+            f"{sizes}. Parallel files need one line each for every pair; an empty side is an empty"
+            " line."
         )
 
 

@@ -74,7 +74,7 @@ def result_types(edits: bool) -> dict[str, Any]:
 
 
 def as_table(items: Sequence[Mapping[str, Any]], types: Mapping[str, Any]) -> Any:
-    """A column that has no type is inferred, and written as JSON if its values have none in common."""
+    """A column without a type is inferred, or written as JSON if its values are of several."""
     pa = require("pyarrow", "parquet")
     columns = {}
     for name in {**{name: None for item in items for name in item}, **types}:

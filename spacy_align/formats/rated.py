@@ -89,7 +89,8 @@ def parse_rating(value: Any, place: str) -> float | None:
         number = math.nan
     if not math.isfinite(number) or "_" in text:
         raise AlignError(
-            f"{place}: the score {quote(value)} is not a number. Write one like 3.5, or leave an unscored pair's empty."
+            f"{place}: the score {quote(value)} is not a number. Write one like 3.5, or leave an"
+            " unscored pair's empty."
         )
     return number
 

@@ -52,7 +52,8 @@ def _connected(address: str | None, cpus: int | None) -> Iterator[Any]:
             ray.init(address=address, logging_level=logging.ERROR, log_to_driver=False)
         except (ConnectionError, ValueError, RuntimeError) as error:
             raise AlignError(
-                f"No Ray cluster answers at {address} ({error}). Check the address, or leave --address out."
+                f"No Ray cluster answers at {address} ({error}). Check the address, or leave"
+                " --address out."
             ) from None
     try:
         yield ray
@@ -76,7 +77,10 @@ class _Actor:
         try:
             self.worker = Worker(job)
             if self.worker.aligner.signature != signature:
-                self.problem = f"A Ray worker has {self.worker.aligner.signature}, and the job {signature}. Install the same versions on every node."
+                self.problem = (
+                    f"A Ray worker has {self.worker.aligner.signature}, and the job {signature}."
+                    " Install the same versions on every node."
+                )
             elif not job.output.is_dir():
                 self.problem = (
                     f"A Ray worker cannot see {job.output}. Use a file system that all nodes share."

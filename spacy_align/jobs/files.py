@@ -104,7 +104,8 @@ class FileJob:
                     state = {"pairs": 0, "bytes": 0}
             elif resume:
                 print(
-                    f"Nothing to resume for {printable(str(output))}: starting from the first pair.",
+                    f"Nothing to resume for {printable(str(output))}: starting from the first"
+                    " pair.",
                     file=sys.stderr,
                 )
             if not state["pairs"]:
@@ -129,7 +130,8 @@ class FileJob:
             except BaseException as error:
                 if isinstance(error, OSError):
                     raise AlignError(
-                        f"{output}: cannot be written ({error.strerror}). Make room, and go on with --resume."
+                        f"{output}: cannot be written ({error.strerror}). Make room, and go on with"
+                        " --resume."
                     ) from None
                 if done < _WORTH_KEEPING or not note.exists():
                     partial.unlink()

@@ -79,7 +79,8 @@ class FolderJob:
         files = [path for paths in self.inputs for path in paths]
         if any(self.output.resolve() in path.resolve().parents for path in files):
             raise AlignError(
-                f"{self.output}: holds an input, which results would be mixed with. Choose another folder."
+                f"{self.output}: holds an input, which results would be mixed with. Choose another"
+                " folder."
             )
         worker = Worker(self)
         job = progress.identity(
@@ -137,7 +138,8 @@ class Worker:
         self.job, self.aligner = job, RowAligner(job.settings.load())
 
     def __call__(self, part: Part) -> int:
-        items, errors = [], []
+        items: list[dict] = []
+        errors: list[dict] = []
         for chunk in chunks(enumerate(part.rows)):
             for done in self.aligner(chunk):
                 if done.problem and not self.job.skip:

@@ -88,7 +88,8 @@ def load(path: Path, job: Mapping[str, Any], output: Path) -> dict[str, Any]:
         raise AlignError(f"{output}: cannot be resumed, as {path.name} is damaged. {fix}") from None
     if changed:
         raise AlignError(
-            f"{output}: cannot be resumed, as the {' and the '.join(changed)} changed since the first run. {fix}"
+            f"{output}: cannot be resumed, as the {' and the '.join(changed)} changed since the"
+            f" first run. {fix}"
         )
     return state
 

@@ -28,7 +28,7 @@ class Loss(NamedTuple):
 
 
 def _words_only(doc: Doc) -> Doc:
-    """The user's own labels would mislead the aligner, and the pipeline's must not reach the output."""
+    """The user's labels would mislead the aligner, and the pipeline's must not be output."""
     return Doc(doc.vocab, [token.text for token in doc], [bool(token.whitespace_) for token in doc])
 
 

@@ -54,7 +54,7 @@ class Cells:
         return swapped[np.lexsort((swapped.target, swapped.source))]
 
     def merged(self) -> "Cells":
-        """Sorted, with one cell for each position: the strongest kind, at the highest probability."""
+        """Sorted, with one cell a position: the strongest kind, at the highest probability."""
         key = self.source.astype(np.int64) << 32 | self.target
         if (key[1:] > key[:-1]).all():
             return self

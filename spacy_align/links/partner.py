@@ -33,7 +33,7 @@ _ATTRS = {**_STRINGS, **_NUMBERS}
 def pack_doc(doc: Doc) -> dict[str, Any]:
     """One list per attribute. Attributes that no token has are left out."""
     array = doc.to_array(list(_ATTRS.values())).T
-    used = dict(zip(_ATTRS, array.any(axis=1).tolist(), strict=True))
+    used = dict(zip(_ATTRS, (array.max(axis=1, initial=0) > 0).tolist(), strict=True))
     # A parse implies the sentence starts, and every Doc has one at its first token.
     used["sentence_starts"] = not used["deps"] and bool(array[-1, 1:].any())
     used["head_offsets"] = used["deps"]

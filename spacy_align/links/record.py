@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from spacy.tokens import Doc
 
 from ..errors import AlignError
@@ -118,11 +119,11 @@ def mirrored(record: Record, target: Doc, packed_source: Mapping[str, Any]) -> R
     return {**new_record(target, packed_source, record["offsets"][::-1]), "result": result}
 
 
-def _tokens(doc: Doc, starts: Sequence[int], ends: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+def _tokens(doc: Doc, starts: ArrayLike, ends: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """For each range of characters, the first token that overlaps it and the number that do."""
     token_starts, token_ends = token_bounds(doc)
-    first = np.searchsorted(token_ends, starts, "right")
-    return first, np.searchsorted(token_starts, ends) - first
+    first = np.searchsorted(token_ends, np.asarray(starts), "right")
+    return first, np.searchsorted(token_starts, np.asarray(ends)) - first
 
 
 def cells_of(record: Record, source: Doc, target: Doc) -> Cells:

@@ -9,12 +9,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
 from ..aligners.protocol import under, within
 from ..errors import AlignError, quote
+from ..features import Grid
 from ..lexicon import Lexicon, Paraphrases
 from ..lexicon.tables import DATA, TABLES_VERSION
 from ..registry import describe, rebuild
+from ..sentence import read_doc
 from ..uses.judge import Judge
 from .model import Model
 
@@ -65,7 +69,7 @@ def model_from_bytes(data: bytes, place: str) -> Model:
                 for name in archive.namelist()
                 if name.endswith(".npy")
             }
-        return _assemble(header, arrays)
+        return _try_out(_assemble(header, arrays))
     except AlignError as error:
         raise AlignError(f"{place}: {error}") from None
     except Exception as error:  # zipfile, zlib, json and NumPy each fail in several ways
@@ -95,7 +99,16 @@ def _assemble(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
     model = Model(
         str(header["name"]), rebuild(header["aligner"]), weights, lexicon, (first, *others)
     )
-    model.decide  # noqa: B018 - a missing array shows now, and not on the first pair
+    return model
+
+
+def _try_out(model: Model) -> Model:
+    """A wrong setting or array shows now, and not on the first pair."""
+    sentence = read_doc(Doc(Vocab(), ["Dogs", "bark"], heads=[1, 1], deps=["nsubj", "ROOT"]))
+    grid = Grid([(sentence, sentence)], model.lexicon)
+    decision = model.decide.try_out(grid)
+    for judge in model.judges:
+        judge.verdicts(judge.evidence(grid, decision))
     return model
 
 

@@ -89,8 +89,9 @@ class MonolingualAligner(Pipe):
         if self._encoder_settings:
             if not isinstance(model.aligner, Contextual):
                 raise AlignError(
-                    f"The model `{model.name}` has no encoder, so {' and '.join(self._encoder_settings)} "
-                    "does not apply. Leave it unset, or choose `accurate`."
+                    f"The model `{model.name}` has no encoder, so"
+                    f" {' and '.join(self._encoder_settings)} does not apply. Leave it unset, or"
+                    " choose `accurate`."
                 )
             model = replace(model, aligner=replace(model.aligner, **self._encoder_settings))  # type: ignore[arg-type]
         if not self._resources:
@@ -108,7 +109,7 @@ class MonolingualAligner(Pipe):
             self._hosts = [nlp, *(host for host in self._hosts[:3] if host is not nlp)]
 
     def neighbours(self, nlp: Language, frozen: Sequence[str] = ()) -> tuple[Pipes, Pipes]:
-        """The enabled or frozen pipes before this one, and those after it; no aligner among them."""
+        """The enabled or frozen pipes before this one, and those after it; no aligners."""
         sides: tuple[list, list] = [], []
         passed = False
         for name, pipe in nlp.components:
@@ -127,11 +128,13 @@ class MonolingualAligner(Pipe):
             "spacy-align": __version__,
             "model": f"{self.predictor.name}-{self.predictor.checksum}",
             "pipeline": f"{nlp.lang}_{nlp.meta['name']}-{nlp.meta['version']}",
-            "lexicon": "none"
-            if not self.predictor.lexicon.resources
-            else "wordnet"
-            if self.predictor.lexicon.ppdb is None
-            else "ppdb",
+            "lexicon": (
+                "none"
+                if not self.predictor.lexicon.resources
+                else "wordnet"
+                if self.predictor.lexicon.ppdb is None
+                else "ppdb"
+            ),
             "similarity": self.predictor.judge.scorer.removeprefix("spacy_align."),
             "style": self.options.style,
             "threshold": "default" if self.options.threshold is None else self.options.threshold,
@@ -155,9 +158,11 @@ class MonolingualAligner(Pipe):
                 signature,
                 found.similarity,
                 found.is_paraphrase,
-                whole(source, target)
-                if found.sentences is None
-                else to_token_ranges(found.sentences, *words),
+                (
+                    whole(source, target)
+                    if found.sentences is None
+                    else to_token_ranges(found.sentences, *words)
+                ),
             )
             for (source, target), words, found in zip(
                 pairs, sentences, self.predictor.predict(sentences, self.options), strict=True
@@ -165,7 +170,7 @@ class MonolingualAligner(Pipe):
         ]
 
     def explain(self, result: Alignment, i: int, j: int) -> Explanation:
-        """Which groups of evidence speak for and against linking source token i and target token j."""
+        """Which groups of evidence speak for and against the link of the tokens i and j."""
         docs = result.source, result.target
         for side, doc, at in zip(("source", "target"), docs, (i, j), strict=True):
             if not 0 <= at < len(doc):
@@ -246,9 +251,10 @@ class MonolingualAligner(Pipe):
         if all("deps" in record["partner"] for record in records):
             return self._hosts[0]
         raise AlignError(
-            f"This Doc is not from the pipeline that `{self.name}` was made in, as after "
-            "add_pipe(source=...), so its partner would be parsed by other pipes. Make the Doc "
-            f"with spacy_align.pair(nlp, ...), or call nlp.get_pipe({self.name!r}).attach(nlp) once."
+            f"This Doc is not from the pipeline that `{self.name}` was made in, as after"
+            " add_pipe(source=...), so its partner would be parsed by other pipes. Make the Doc"
+            f" with spacy_align.pair(nlp, ...), or call nlp.get_pipe({self.name!r}).attach(nlp)"
+            " once."
         )
 
     def initialize(
@@ -258,11 +264,13 @@ class MonolingualAligner(Pipe):
         nlp: Language | None = None,
         adapt: bool = False,
         lower_case: bool = False,
+        reordered: float = 0.0,
         similarity_from: str | None = None,
     ) -> None:
         """Fit on all examples at once. With `adapt`, go on from the present weights.
 
-        `lower_case` adds a lower-cased copy of each cased pair.
+        `lower_case` adds a lower-cased copy of each cased pair, and `reordered` that many
+        made-up pairs for each real one.
 
         Links teach nothing about similarity and paraphrase, so `similarity_from` names a model
         whose fits are taken over.
@@ -274,7 +282,7 @@ class MonolingualAligner(Pipe):
             return
         training.check_config(nlp, self.name)
         parser = self.parser(nlp, nlp.config["training"].get("frozen_components", ()))
-        gold = training.read_gold(examples, parser, lower_case)
+        gold = training.read_gold(examples, parser, lower_case, reordered)
         untrained = not isinstance(self._named, str) and self._model is None
         start = self._configured(Model("", self._named)) if untrained else self.predictor  # type: ignore[arg-type]
         if similarity_from is not None:
@@ -289,7 +297,7 @@ class MonolingualAligner(Pipe):
         return kwargs.get("losses") or {}
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        """Predicts from each reference's own tokens: spaCy's reader gives the prediction no partner."""
+        """Predicts from each reference's own tokens: the predicted Doc has no partner."""
         gold = training.gold_alignments(list(examples))
         if self.scorer is None:
             return {}
@@ -328,5 +336,6 @@ def find_aligner(nlp: Language) -> MonolingualAligner:
             pipe.attach(nlp)
             return pipe
     raise AlignError(
-        f"This pipeline has no enabled aligner: {nlp.pipe_names}. Add one: nlp.add_pipe({FACTORY!r})."
+        f"This pipeline has no enabled aligner: {nlp.pipe_names}. Add one:"
+        f" nlp.add_pipe({FACTORY!r})."
     )

@@ -17,8 +17,9 @@ def as_doc(nlp: Language, text: Text, side: str, copy: bool) -> Doc:
         _check_encodable(text, side)
         if len(text) > nlp.max_length:
             raise AlignError(
-                f"The {side} {quote(text)} has {len(text):,} characters, and the limit is "
-                f"{nlp.max_length:,}. Split it, or raise nlp.max_length and the aligner's `max_tokens`."
+                f"The {side} {quote(text)} has {len(text):,} characters, and the limit is"
+                f" {nlp.max_length:,}. Split it, or raise nlp.max_length and the aligner's"
+                " `max_tokens`."
             )
         return nlp.make_doc(text)
     return from_tokens(nlp.vocab, text, side, copy)

@@ -37,10 +37,11 @@ def require_annotations(doc: Doc) -> None:
         (name, maker) for attribute, name, maker in _NEEDED if not doc.has_annotation(attribute)
     ]
     raise AlignError(
-        f"The text {quote(doc.text)} reached the aligner with no "
-        f"{', no '.join(name for name, _ in missing)}. The pipeline needs "
-        f"{', '.join(maker for _, maker in missing)} before {FACTORY}, and not disabled. Start from "
-        "spacy.load('en_core_web_sm'); `python -m spacy download en_core_web_sm` installs it."
+        f"The text {quote(doc.text)} reached the aligner with no"
+        f" {', no '.join(name for name, _ in missing)}. The pipeline needs"
+        f" {', '.join(maker for _, maker in missing)} before {FACTORY}, and not disabled. Start"
+        " from spacy.load('en_core_web_sm'); `python -m spacy download en_core_web_sm`"
+        " installs it."
     )
 
 

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
+from itertools import cycle
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -11,12 +12,14 @@ from ..aligners import Gold
 from ..aligners.tokens import to_words
 from ..alignment import Alignment
 from ..errors import AlignError, quote
-from ..links import SURE
+from ..links import SURE, Cells
+from ..links.cells import Link
 from ..links.record import Outcome, cells_of, with_outcome
 from ..sentence import read_doc
 from .batching import in_batches
 from .extensions import get_alignment
 from .parsing import Parser
+from .reordering import reordered_pairs
 
 _LONGEST = 500
 _MAKE_GOLD = (
@@ -55,7 +58,7 @@ def check_config(nlp: Language, name: str) -> None:
         score
         for frozen in settings.get("frozen_components", ())
         if frozen in nlp.component_names
-        for score in nlp.get_pipe_meta(frozen).default_score_weights
+        for score in nlp.get_pipe_meta(frozen).default_score_weights or ()
         if weights.get(score)
     }
     if diluting:
@@ -103,21 +106,25 @@ def _lower(word: str) -> str:
     return word.lower() if len(word.lower()) == len(word) else word
 
 
-def read_gold(examples: Sequence[Example], parser: Parser, lower_case: bool) -> list[Gold]:
+def read_gold(
+    examples: Sequence[Example], parser: Parser, lower_case: bool, reordered: float
+) -> list[Gold]:
     alignments = gold_alignments(examples)
     cased = [
         one
         for one in alignments
         if lower_case and not (one.source.text + one.target.text).islower()
     ]
-    gold = []
+    gold: list[Gold] = []
+    parsed: list[Doc] = []
     for some, lower in ((alignments, False), (cased, True)):
         for alignment, docs in zip(some, reparse(some, parser, lower), strict=True):
             source, target = map(read_doc, docs)
+            parsed += docs if reordered and not lower else ()
             if max(len(source), len(target)) > _LONGEST:
                 raise AlignError(
-                    f"Example {len(gold) + 1}, {quote(docs[0].text)}, has a side of over {_LONGEST} "
-                    "words. Aligners train on sentence pairs: split it."
+                    f"Example {len(gold) + 1}, {quote(docs[0].text)}, has a side of over {_LONGEST}"
+                    " words. Aligners train on sentence pairs: split it."
                 )
             links = to_words(cells_of(alignment.record, *docs), source, target)
             gold.append(Gold(source, target, links, alignment.convention or "balanced"))
@@ -126,7 +133,27 @@ def read_gold(examples: Sequence[Example], parser: Parser, lower_case: bool) -> 
             f"None of the {len(examples)} training examples has gold links. {_MAKE_GOLD} To train "
             "only other pipes, list the aligner in training.frozen_components."
         )
-    return gold
+    made = reordered_pairs(parsed, round(reordered * len(alignments)))
+    return gold + _made_up(
+        made, parser, sorted({pair.convention for pair in gold} - {"dense"}) or ["dense"]
+    )
+
+
+def _made_up(
+    pairs: Sequence[tuple[list[str], list[str], list[Link]]], parser: Parser, conventions: list[str]
+) -> list[Gold]:
+    """Every convention agrees on these, so they teach each in turn."""
+    sides = list(
+        map(
+            read_doc, parser([Doc(parser.nlp.vocab, words) for pair in pairs for words in pair[:2]])
+        )
+    )
+    return [
+        Gold(source, target, to_words(Cells.certain(links, (), "gold"), source, target), convention)
+        for source, target, (_, _, links), convention in zip(
+            sides[::2], sides[1::2], pairs, cycle(conventions)
+        )
+    ]
 
 
 def on_gold_tokens(

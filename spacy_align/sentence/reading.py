@@ -15,7 +15,7 @@ from .sentence import CONTENT, FUNCTION, PUNCTUATION, Sentence
 
 FUNCTION_POS = frozenset({"ADP", "AUX", "CCONJ", "SCONJ", "DET", "PART", "PRON"})
 _PUNCTUATION_WORDS = frozenset("%&#@§")  # punctuation to Unicode, but read aloud
-_ATTRS = [
+_ATTRS: list[int | str] = [
     "ORTH",
     "LEMMA",
     "POS",

@@ -43,7 +43,7 @@ _OPPOSITE = {
 
 
 def _bits() -> dict[tuple[str, bool, str], list[int]]:
-    """Word class, whether the neighbour is the parent, and label, to the bits offered and accepted."""
+    """From word class, direction and label to the bits offered and accepted."""
     rules = [
         (word_class, (is_parent, group), (is_parent, group))
         for is_parent, table in ((True, _AMONG_PARENTS), (False, _AMONG_CHILDREN))

@@ -12,7 +12,7 @@ from ..lexicon.tables import Relation
 from ..links.scores import harmonic_mean
 from ..padding import pad
 from ..registry import scorers
-from .similarity import Evidence, counted_words, summed_vector
+from .similarity import Evidence, counted_words, rarity, summed_vector
 
 _NEGATIONS = frozenset(
     {"not", "n't", "no", "never", "none", "nobody", "nothing", "neither", "cannot", "without"}
@@ -37,33 +37,29 @@ def _shares(values: tuple[np.ndarray, ...], weights: list[np.ndarray]) -> np.nda
 def _is_negated(side: Side) -> np.ndarray:
     return pad(
         (map(_NEGATIONS.__contains__, s.forms) for s in side.sentences), side.mask, bool
-    ).any(axis=1)
+    ).max(axis=1)
 
 
 @scorers.register("spacy_align.Coverage.v1")
 def coverage(grid: Grid, decision: Decision) -> Evidence:
     words, sides = grid.words, (grid.source, grid.target)
     counted = counted_words(grid, *(side.mask & ~side.is_punctuation for side in sides))
-    # From 1 for "the" to 16 for a rare word. Whole numbers keep the sums of vectors exact.
-    rarity = [
-        np.rint(4 * (7.2 - side.words.frequency)).clip(1, 16) * own
-        for side, own in zip(sides, counted, strict=True)
-    ]
+    weights = [rarity(side) * own for side, own in zip(sides, counted, strict=True)]
     antonym = words.relations & int(Relation.ANTONYM) != 0
     same = words.same_stem | words.same_number
     opposed = (antonym | words.different_numbers) & ~same
     alike = np.maximum(words.cosine * ~opposed, same | words.abbreviation)
     linked = _best(decision.probs * ~opposed * (0.6 + 0.4 * np.maximum(alike, words.paraphrase)))
     matched, near = _best(same), _best(np.maximum(alike, 0.8 * words.paraphrase))
-    by_links, by_vectors = _shares(linked, rarity), _shares(tuple(v**2 for v in near), rarity)
+    by_links, by_vectors = _shares(linked, weights), _shares(tuple(v**2 for v in near), weights)
     missing = [
         (1 - np.maximum(a, b)) * own for a, b, own in zip(linked, matched, counted, strict=True)
     ]
-    lost = np.array([_total(m * r) / 16 for m, r in zip(missing, rarity, strict=True)])
+    lost = np.array([_total(m * r) / 16 for m, r in zip(missing, weights, strict=True)])
     lengths = np.array([_total(own) for own in counted]).clip(1)
-    whole = cosine(*map(summed_vector, sides, rarity))[:, 0, 0]
+    whole = cosine(*map(summed_vector, sides, weights))[:, 0, 0]
     rest = cosine(
-        *(summed_vector(s, np.rint(m * r)) for s, m, r in zip(sides, missing, rarity, strict=True))
+        *(summed_vector(s, np.rint(m * r)) for s, m, r in zip(sides, missing, weights, strict=True))
     )[:, 0, 0]
     share = harmonic_mean(*by_links)
 
@@ -80,7 +76,7 @@ def coverage(grid: Grid, decision: Decision) -> Evidence:
         "linked_squared": share**2,
         "better_linked_side": by_links.max(axis=0),
         "linked_words": harmonic_mean(*_shares(linked, list(counted))),
-        "same_words": harmonic_mean(*_shares(matched, rarity)),
+        "same_words": harmonic_mean(*_shares(matched, weights)),
         "same_neighbours": harmonic_mean(*_shares(_best(runs), list(counted))),
         "near_words": harmonic_mean(*by_vectors),
         "better_near_side": by_vectors.max(axis=0),

@@ -19,7 +19,7 @@ _WIDEST_GAP = 4  # unlinked tokens within a move
 
 @dataclass(frozen=True, eq=False)
 class Edit:
-    """An insertion has an empty `source` and a deletion an empty `target`, at the place of the edit.
+    """An insertion has an empty `source` and a deletion an empty `target`, at the edit's place.
 
     A move that is also reworded lists in `changes` the edits from its source to its target.
     """

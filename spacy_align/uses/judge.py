@@ -37,7 +37,9 @@ class Judge:
         """Ridge regression, on ratings from 0 to 1."""
         from sklearn.linear_model import Ridge
 
-        ridge = Ridge(alpha=1.0).fit(evidence, ratings)
+        # S1 has 1. Many features carry over to other text better when they are held back more.
+        alpha = 1.0 if evidence.shape[1] <= 2 else 0.003 * len(ratings)
+        ridge = Ridge(alpha=alpha).fit(evidence, ratings)
         return replace(self, similarity_weights=_rounded(ridge.coef_, ridge.intercept_))
 
     def fit_paraphrase(self, evidence: np.ndarray, labels: np.ndarray) -> "Judge":
@@ -55,6 +57,8 @@ class Judge:
 def _weigh(evidence: np.ndarray, weights: Sequence[float]) -> np.ndarray:
     if not weights:
         return evidence[:, 0].astype(np.float64)
+    if len(weights) != evidence.shape[1] + 1:
+        raise ValueError(f"{len(weights)} weights do not fit {evidence.shape[1]} features")
     return (evidence * np.array(weights[:-1])).sum(axis=1) + weights[-1]
 
 

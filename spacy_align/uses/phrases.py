@@ -42,7 +42,7 @@ def _runs(tokens: Iterable[int], linked: set[int]) -> dict[int, Range]:
 def find_phrases(links: Sequence[Link]) -> list[tuple[Range, Range]]:
     """Every link lies in one pair. A discontinuous phrase gives a pair for each of its parts."""
     sources, targets = {i for i, _ in links}, {j for _, j in links}
-    found = set()
+    found: set[tuple[Range, Range]] = set()
     for members in _components(links):
         ours, theirs = (
             _runs((i for i, _ in members), sources),

@@ -21,9 +21,9 @@ Evidence = dict[str, np.ndarray]
 def counted_words(
     grid: Grid, source: np.ndarray, target: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """These content words; in a pair where a side has none, all words, and failing that all marks."""
+    """These content words; where a side has none, all words, and failing that all marks."""
     for fallback in (lambda side: side.mask & ~side.is_punctuation, lambda side: side.mask):
-        lacking = ~(source.any(axis=1) & target.any(axis=1))[:, None]
+        lacking = ~(source.any(axis=1, keepdims=True) & target.any(axis=1, keepdims=True))
         source = np.where(lacking, fallback(grid.source), source)
         target = np.where(lacking, fallback(grid.target), target)
     return source, target
@@ -43,8 +43,9 @@ def probability_sum(grid: Grid, decision: Decision) -> Evidence:
         total += rest[pairs, i, j] * (rest[pairs, i, j] >= FLOOR)
         rest[pairs, i, :] = rest[pairs, :, j] = 0
     return {
-        "probability_sum": total
-        / np.maximum(harmonic_mean(source.sum(axis=1), target.sum(axis=1)), 1)
+        "probability_sum": (
+            total / np.maximum(harmonic_mean(source.sum(axis=1), target.sum(axis=1)), 1)
+        )
     }
 
 
@@ -76,10 +77,24 @@ def aligned_share(grid: Grid, decision: Decision) -> Evidence:
 
 @scorers.register("spacy_align.AlignedShareAndVectors.v1")
 def aligned_share_and_vectors(grid: Grid, decision: Decision) -> Evidence:
-    """DLS@CU 2015, S1: the aligned share, and the cosine of the mean content lemma vectors."""
+    """DLS@CU 2015, S1: the aligned share, and the cosine of the mean content lemma vectors.
+
+    Our table's vectors all have one length, where word2vec gives frequent words short ones. So
+    the words' rarity stands in for their length.
+    """
     source, target = counted_words(grid, grid.source.is_plain_content, grid.target.is_plain_content)
-    vectors = cosine(summed_vector(grid.source, source), summed_vector(grid.target, target))
+    vectors = cosine(
+        *(
+            summed_vector(side, rarity(side) * own)
+            for side, own in ((grid.source, source), (grid.target, target))
+        )
+    )
     return {**aligned_share(grid, decision), "vector_cosine": vectors[:, 0, 0]}
+
+
+def rarity(side: Side) -> np.ndarray:
+    """From 1 for "the" to 16 for a rare word. Whole numbers keep sums of vectors exact."""
+    return np.rint(4 * (7.2 - side.words.frequency)).clip(1, 16)
 
 
 def summed_vector(side: Side, weights: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from ..learners import log_odds_of, sigmoid
 from ..protocol import Decision, Gold, Options, Weights, under, within
 from ..stage import Stage
 from ..two_stage import TwoStage
-from .encoder import PairEncoder, SentenceEncoder
+from .encoder import Encoding, PairEncoder, SentenceEncoder
 from .files import Pretrained, read_pretrained
 from .network import NumpyBackend, log_odds, padded_words, read_inputs
 
@@ -96,7 +96,7 @@ class Contextual:
 
 
 class FittedContextual:
-    """The encoder is loaded for the first pair, so a pipeline can be opened and saved without it."""
+    """The encoder is loaded for the first pair, so a pipeline opens and saves without it."""
 
     def __init__(self, settings: Contextual, weights: Weights) -> None:
         self.settings, self.weights = settings, weights
@@ -115,10 +115,15 @@ class FittedContextual:
                     for name, w in within(self.weights, "adapter").items()
                 }
                 gpu = self.settings.device == "gpu"
-                self._encoders = (
-                    SentenceEncoder(base, shared, gpu),
-                    PairEncoder(base, shared, adapter, gpu),
-                )
+                try:
+                    by_pair = PairEncoder(base, shared, adapter, gpu)
+                except AlignError:
+                    raise
+                except (KeyError, ValueError) as error:
+                    raise AlignError(
+                        f"The model's adapter is damaged ({error}). Copy the model again."
+                    ) from None
+                self._encoders = SentenceEncoder(base, shared, gpu), by_pair
             return self._encoders
 
     def _encode(self, grid: Grid) -> tuple[Any, ...]:
@@ -138,9 +143,20 @@ class FittedContextual:
         inputs = read_inputs(grid, self.settings.stage, encodings)
         logits = np.moveaxis(log_odds(NumpyBackend(), self.grid, inputs, source, target), 3, 0)
         others, blend = self.features.probabilities(grid), np.float32(self.settings.blend)
-        return sigmoid(
-            (1 - blend) * logits + blend * log_odds_of(others, _DOUBT)
-        ) * grid.mask, others
+        return (
+            sigmoid((1 - blend) * logits + blend * log_odds_of(others, _DOUBT)) * grid.mask,
+            others,
+        )
+
+    def try_out(self, grid: Grid) -> Decision:
+        _, n, m = grid.shape
+        vectors = [
+            np.zeros((1, size, self.weights["adapter/sides"].shape[1]), np.float32)
+            for size in (n, m)
+        ]
+        source, target = (Encoding(v[0], v[0], v, v[0, 0]) for v in vectors)
+        self._probabilities(grid, ([(source, target)], *vectors))
+        return replace(self.features.try_out(grid), sentence_cosine=np.zeros(1))
 
     def explain(self, grid: Grid, options: Options, cell: int) -> dict[str, float]:
         """The features' own account, and how far the encoder has moved the result from theirs."""

@@ -136,7 +136,7 @@ def _initial_adapter(
 
 def _epoch(versions: Sequence[Sequence[Gold]], random: np.random.Generator) -> Iterator[list[Gold]]:
     """Batches of similar shape, with one version of each pair."""
-    pairs = [some[random.integers(len(some))] for some in versions]
+    pairs = [some[int(random.integers(len(some)))] for some in versions]
     # Mostly in the order in which they are aligned later; the other order is more data.
     pairs = [pair.mirrored() if random.random() < 0.35 else pair for pair in pairs]
     pairs.sort(key=lambda p: (len(p.source) // 6, len(p.target) + 4 * random.random()))
@@ -235,7 +235,8 @@ def _unseen_outputs(gold: Sequence[Gold]) -> Any:
 def _encode_all(encoder: SentenceEncoder, gold: Sequence[Gold]) -> dict[tuple[str, ...], Encoding]:
     """The frozen layers read each sentence once."""
     sentences = {tuple(side.forms): side for pair in gold for side in (pair.source, pair.target)}
-    keys, found = sorted(sentences, key=len), {}
+    keys = sorted(sentences, key=len)
+    found: dict[tuple[str, ...], Encoding] = {}
     for at in tqdm(range(0, len(keys), 256), "Encoding", unit="batch", disable=None, leave=False):
         some = keys[at : at + 256]
         found.update(zip(some, encoder([sentences[key] for key in some]), strict=True))

@@ -1,4 +1,4 @@
-"""The unsupervised aligner of Sultan, Bethard and Sumner (2014): nine stages, most precise first."""
+"""The unsupervised aligner of Sultan, Bethard and Sumner (2014): nine stages, surest first."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -49,6 +49,9 @@ class Rules:
 
     def build(self, weights: Weights) -> "Rules":
         return self
+
+    def try_out(self, grid: Grid) -> Decision:
+        return self(grid, Options())
 
     def explain(self, grid: Grid, options: Options, cell: int) -> dict[str, float]:
         raise AlignError(

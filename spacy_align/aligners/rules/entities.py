@@ -40,12 +40,16 @@ def named_entities(state: PairState) -> None:
     for side in (0, 1):
         for short, long in product(sides[side], sides[1 - side]):
             text = state.sentences[side].texts[short.words[0]]
-            if len(short.words) == 1 and _abbreviates(text, state.sentences[1 - side], long):
-                if short.words[0] not in state.taken[side] and state.taken[1 - side].isdisjoint(
-                    long.words
-                ):
-                    for j in long.words:
-                        state.link(short.words[0], j, side)
+            is_free = short.words[0] not in state.taken[side] and state.taken[1 - side].isdisjoint(
+                long.words
+            )
+            if (
+                is_free
+                and len(short.words) == 1
+                and _abbreviates(text, state.sentences[1 - side], long)
+            ):
+                for j in long.words:
+                    state.link(short.words[0], j, side)
 
     for side in (0, 1):
         for short, long in product(sides[side], sides[1 - side]):

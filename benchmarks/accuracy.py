@@ -1,0 +1,158 @@
+"""The bundled models on every test set: links, robustness, calibration, similarity, paraphrase."""
+
+from setting import arguments, percent, table  # isort: skip
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from corpora import MSRP_TEST, TEST
+from spacy.language import Language
+
+from spacy_align import Alignment, align_pairs
+from spacy_align.evaluation import links, ratings
+from spacy_align.evaluation.calibration import calibration_error, reliability
+from spacy_align.formats.gold_pair import GoldPair
+from spacy_align.links.scores import count_links, macro
+from spacy_align.pipeline.loading import load_pipeline, set_aligner
+
+STYLED = ("fast", "accurate")
+CASED = ("MSR", "Edinburgh++")
+
+
+def f1(results: Sequence[Alignment], gold: Sequence[GoldPair], possible: bool = False) -> str:
+    ours = ({*r.pairs, *(r.possible if possible else ())} for r in results)
+    theirs = (pair.sure | pair.possible if possible else pair.sure for pair in gold)
+    return f"{100 * macro(count_links(ours, theirs)).f1:.2f}"
+
+
+def plot(curves: dict[str, dict[str, np.ndarray]], path: Path) -> None:
+    from matplotlib import pyplot
+
+    figure, panels = pyplot.subplots(1, len(curves), figsize=(4.2 * len(curves), 4), squeeze=False)
+    for axes, (model, by_corpus) in zip(panels[0], curves.items(), strict=True):
+        axes.plot([0, 1], [0, 1], color="grey", linewidth=0.8)
+        for (name, bins), marker in zip(by_corpus.items(), "os^vD", strict=False):
+            axes.plot(bins[:, 0], bins[:, 1], marker=marker, markersize=4, label=name)
+        axes.set(title=model, xlabel="Predicted probability", ylabel="Share that are sure links")
+    panels[0, 0].legend()
+    figure.tight_layout()
+    figure.savefig(path, dpi=90)
+
+
+def main() -> None:
+    parser = arguments(__doc__, "rules", "paper", "fast", "accurate")
+    parser.add_argument("--plot", type=Path, help="write the reliability plot here")
+    parser.add_argument("--pipelines", nargs="*", default=["en_core_web_md", "en_core_web_lg"])
+    args = parser.parse_args()
+    golds = {name: args.corpora.test(name) for name in TEST}
+    pipelines = cache(load_pipeline)
+
+    def aligner(model: str, pipeline: str | None = None, style: str = "balanced") -> Language:
+        return set_aligner(pipelines(pipeline), model, style=style)
+
+    @cache
+    def parsed(corpus: str, pipeline: str | None, lower: bool) -> Any:
+        pairs = golds[corpus]
+        if lower:
+            pairs = [
+                replace(
+                    p,
+                    source=[w.lower() for w in p.source],
+                    target=[w.lower() for w in p.target],
+                    spaces=None,
+                )
+                for p in pairs
+            ]
+        return links.parse_gold(pipelines(pipeline), pairs)
+
+    def run(
+        model: str,
+        corpus: str,
+        pipeline: str | None = None,
+        lower: bool = False,
+        style: str = "balanced",
+    ) -> list[Alignment]:
+        return list(align_pairs(aligner(model, pipeline, style), parsed(corpus, pipeline, lower)))
+
+    rows, errors, curves = [], [], {}
+    for model in args.models:
+        found = {corpus: run(model, corpus) for corpus in TEST}
+        rows.append([model, *(f1(found[c], golds[c]) for c in TEST), "", ""])
+        if model in STYLED:
+            sparing = run(model, "MSR", style="sparing")
+            rows[-1][-2:] = (
+                f1(sparing, golds["MSR"]),
+                f1(found["MTRef"], golds["MTRef"], possible=True),
+            )
+            judged = {c: (found[c], golds[c]) for c in TEST} | {
+                "MSR, sparing": (sparing, golds["MSR"])
+            }
+            curves[model] = {
+                name: reliability(results, [p.sure for p in gold])
+                for name, (results, gold) in judged.items()
+            }
+            errors.append(
+                [model, *(f"{calibration_error(bins):.3f}" for bins in curves[model].values())]
+            )
+    table("F1 of links", ["", *TEST, "MSR, sparing", "MTRef with possible"], rows)
+    table("Calibration error", ["", *TEST, "MSR, sparing"], errors)
+    if args.plot:
+        plot(curves, args.plot)
+
+    def variations(model: str, corpus: str) -> list[str]:
+        gold = golds[corpus]
+        raw = macro(links.link_counts(links.predict_from_text(aligner(model), gold), gold)).f1
+        others = [
+            f1(run(model, corpus, pipeline), gold) if model in STYLED else ""
+            for pipeline in args.pipelines
+        ]
+        return [
+            model,
+            corpus,
+            f"{100 * raw:.2f}",
+            f1(run(model, corpus, lower=True), gold),
+            *others,
+        ]
+
+    table(
+        "F1 on other input",
+        ["", "", "raw text", "lower case", *args.pipelines],
+        (variations(m, c) for m in args.models for c in CASED),
+    )
+
+    def rated(model: str, path: str, scorer: str | None = None) -> dict[str, float]:
+        sets = args.corpora.rated(path)
+        nlp = set_aligner(pipelines(None), model, similarity=scorer and f"spacy_align.{scorer}.v1")
+        return ratings.report(ratings.predict(nlp, sets), sets)["scores"]
+
+    # A year is reported only for a score that was not fitted on it.
+    unfitted = [
+        ("paper", None, 2013),
+        ("rules", "HarmonicShare", 2014),
+        ("rules", "AlignedShareAndVectors", 2015),
+    ]
+    years = [(model, None, 2015) for model in args.models] + [
+        row for row in unfitted if row[0] in args.models
+    ]
+    table(
+        "Similarity",
+        ["", "Scorer", "STS", "Pearson"],
+        (
+            [m, s or "default", str(y), percent(rated(m, f"sts/{y}", s)["pearson"])]
+            for m, s, y in years
+        ),
+    )
+    scores = ((model, rated(model, MSRP_TEST)) for model in args.models)
+    table(
+        "Paraphrase, on MSRP",
+        ["", "Accuracy", "F1"],
+        ([m, percent(s["accuracy"]), percent(s["f1"])] for m, s in scores),
+    )
+
+
+if __name__ == "__main__":
+    main()

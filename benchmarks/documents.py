@@ -1,0 +1,159 @@
+"""Whole documents made of sentence pairs: accuracy beside difflib, and how time and memory grow."""
+
+from setting import arguments, peak_megabytes, percent, table  # isort: skip
+
+import difflib
+import multiprocessing
+import random
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from spacy_align import align, align_pairs
+from spacy_align.formats.gold_pair import GoldPair
+from spacy_align.links.cells import Link
+from spacy_align.links.scores import count_links, micro
+from spacy_align.pipeline.loading import load_pipeline
+
+SIZE = 50
+
+
+class Document(NamedTuple):
+    source: list[str]
+    target: list[str]
+    pairs: list[GoldPair]  # those that are on both sides
+    places: list[tuple[dict[int, int], dict[int, int]]]  # of each one's tokens in the two texts
+
+    def placed(self, at: int, links: Sequence[Link] | set[Link]) -> set[Link]:
+        rows, columns = self.places[at]
+        return {(rows[i], columns[j]) for i, j in links}
+
+
+def document(
+    pairs: Sequence[GoldPair], unrelated: Sequence[GoldPair], chance: random.Random
+) -> Document:
+    """A tenth of the targets is deleted, a tenth split or merged, a fifth moved, a tenth new."""
+    tenth = len(pairs) // 10
+    order = chance.sample(range(len(pairs)), len(pairs))
+    deleted, reshaped, moved = order[:tenth], order[tenth : 2 * tenth], order[2 * tenth : 4 * tenth]
+    # Each token with its pair and its index there
+    sentences = {at: [(w, at, j) for j, w in enumerate(p.target)] for at, p in enumerate(pairs)}
+    for at in reshaped[::2]:
+        sentences[at].insert(len(sentences[at]) // 2, (".", -1, 0))
+    for at in reshaped[1::2]:
+        word, _, j = sentences[at][-1]
+        sentences[at][-1:] = (
+            [(",", at, j), ("and", -1, 0)] if word == "." else [(word, at, j), ("and", -1, 0)]
+        )
+    target = [words for at, words in sentences.items() if at not in deleted and at not in moved]
+    new = [[(w, -1, 0) for w in pair.target] for pair in chance.sample(list(unrelated), tenth)]
+    for words in [sentences[at] for at in moved] + new:
+        target.insert(chance.randrange(len(target) + 1), words)
+    sides = (
+        [(w, at, i) for at, p in enumerate(pairs) for i, w in enumerate(p.source)],
+        [t for words in target for t in words],
+    )
+    places = {at: ({}, {}) for at in range(len(pairs)) if at not in deleted}
+    for side, tokens in enumerate(sides):
+        for place, (_, at, index) in enumerate(tokens):
+            if at in places:
+                places[at][side][index] = place
+    return Document(
+        *([w for w, _, _ in tokens] for tokens in sides),
+        [pairs[at] for at in places],
+        list(places.values()),
+    )
+
+
+def distinct(pairs: Sequence[GoldPair]) -> list[GoldPair]:
+    """The corpora hold several versions of some sentences, which have no one right match."""
+    kept, bags = [], []
+    for pair in pairs:
+        own = [{w.lower() for w in side if len(w) > 3} for side in (pair.source, pair.target)]
+        if all(len(a & b) <= 0.5 * min(len(a), len(b)) for a in own for b in bags):
+            kept.append(pair)
+            bags += own
+    return kept
+
+
+def by_difflib(source: list[str], target: list[str]) -> set[Link]:
+    matcher = difflib.SequenceMatcher(
+        None, *([w.lower() for w in side] for side in (source, target)), autojunk=False
+    )
+    return {(i + k, j + k) for i, j, size in matcher.get_matching_blocks() for k in range(size)}
+
+
+def accuracy(model: str, name: str, pairs: list[GoldPair], count: int) -> list[str]:
+    nlp, chance = load_pipeline(model=model), random.Random(0)
+    pairs = distinct(pairs)
+    starts = range(0, len(pairs) - SIZE - 4, SIZE)[:count]
+    documents = [
+        document(pairs[at : at + SIZE], pairs[:at] + pairs[at + SIZE :], chance) for at in starts
+    ]
+    gold, singly = [], []
+    for doc in documents:
+        results = align_pairs(nlp, ((p.source, p.target) for p in doc.pairs))
+        gold.append(set().union(*(doc.placed(at, p.sure) for at, p in enumerate(doc.pairs))))
+        singly.append(set().union(*(doc.placed(at, r.pairs) for at, r in enumerate(results))))
+    whole = [set(align(nlp, doc.source, doc.target).pairs) for doc in documents]
+    plain = [by_difflib(doc.source, doc.target) for doc in documents]
+    return [
+        model,
+        name,
+        str(len(documents)),
+        *(percent(micro(count_links(found, gold)).f1) for found in (singly, whole, plain)),
+    ]
+
+
+def cost(model: str, source: list[str], target: list[str]) -> tuple[float, float]:
+    nlp = load_pipeline(model=model)
+    align(nlp, "Ready " * 200, "Set " * 200)
+    start = time.perf_counter()
+    align(nlp, " ".join(source), " ".join(target))
+    return time.perf_counter() - start, peak_megabytes()
+
+
+def main() -> None:
+    parser = arguments(__doc__, "fast")
+    parser.add_argument("--dev", action="store_true", help="use training pairs, and skip the costs")
+    parser.add_argument("--documents", type=int, default=4, help="at most, for each corpus")
+    args = parser.parse_args()
+    read = args.corpora.train if args.dev else args.corpora.test
+    rows = (
+        accuracy(m, name, read(name), args.documents)
+        for m in args.models
+        for name in ("Edinburgh++", "MTRef", "Wiki")
+    )
+    table(
+        "F1 on documents",
+        ["", "", "Documents", "True pairs one by one", "Whole documents", "difflib"],
+        rows,
+    )
+    if args.dev:
+        return
+    pairs, chance = distinct(read("Wiki")) + read("MTRef"), random.Random(0)
+    texts = {}
+    for size in (2_000, 20_000):
+        count = next(n for n in range(len(pairs)) if sum(len(p.source) for p in pairs[:n]) >= size)
+        texts[f"{size:,} tokens a side"] = document(pairs[:count], pairs[count:], chance)[:2]
+    texts["One word 5,000 times, against one more"] = ["dog"] * 5000, ["dog"] * 5001
+    running = [
+        [w for p in pairs for w in side(p) if w.isalpha()][:5000]
+        for side in (lambda p: p.source, lambda p: p.target)
+    ]
+    texts["5,000 tokens with no sentence break"] = tuple(running)
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        costs = (
+            (m, name, *pool.apply(cost, (m, *both)))
+            for m in args.models
+            for name, both in texts.items()
+        )
+        table(
+            "Cost, with the parse",
+            ["", "", "Seconds", "Peak MB"],
+            ([m, name, f"{t:.1f}", f"{mb:.0f}"] for m, name, t, mb in costs),
+        )
+
+
+if __name__ == "__main__":
+    main()

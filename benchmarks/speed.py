@@ -1,0 +1,179 @@
+"""Speed and memory on MSR's test pairs, beside spaCy's parse and SimAlign (`pip install simalign`).
+
+Each measurement has a process of its own, so no cache has seen the pairs. Loading is left out.
+"""
+
+from setting import arguments, peak_megabytes, percent, table  # isort: skip
+
+import multiprocessing
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any
+
+Texts = list[tuple[str, str]]
+WARM_UP = [("Cats purr when they are content.", "A happy cat purrs.")]
+
+
+def apart(function: Callable[..., Any], *args: Any) -> Any:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *args).result()
+
+
+def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    start = time.perf_counter()
+    found = work()
+    return time.perf_counter() - start, found
+
+
+def _pipeline(model: str) -> Any:
+    from spacy_align import align_pairs
+    from spacy_align.pipeline.loading import load_pipeline
+
+    nlp = load_pipeline(model=model)
+    list(align_pairs(nlp, WARM_UP))
+    return nlp
+
+
+def on_parsed(model: str, texts: Texts) -> tuple[float, float]:
+    """The seconds that the parse takes, and those that aligning its Docs takes."""
+    from spacy_align import align_pairs
+
+    nlp = _pipeline(model)
+    parse, docs = timed(lambda: list(nlp.pipe(text for both in texts for text in both)))
+    return parse, timed(
+        lambda: sum(len(r.pairs) for r in align_pairs(nlp, zip(docs[::2], docs[1::2], strict=True)))
+    )[0]
+
+
+def on_text(model: str, texts: Texts, n_process: int = 1) -> tuple[float, float]:
+    from spacy_align import align_pairs
+
+    nlp = _pipeline(model)
+    return timed(lambda: sum(len(r.pairs) for r in align_pairs(nlp, texts, n_process=n_process)))[
+        0
+    ], peak_megabytes()
+
+
+def our_links(model: str, tokens: list) -> list[set]:
+    from spacy_align import align_pairs
+
+    return [set(result.pairs) for result in align_pairs(_pipeline(model), tokens)]
+
+
+def simalign(tokens: list) -> tuple[float, list[set], float]:
+    import torch
+    from simalign import SentenceAligner
+
+    torch.set_num_threads(1)
+    aligner = SentenceAligner(model="google-bert/bert-base-uncased", matching_methods="a")
+    aligner.get_word_aligns(*WARM_UP[0])
+    return *timed(
+        lambda: [set(aligner.get_word_aligns(a, b)["inter"]) for a, b in tokens]
+    ), peak_megabytes()
+
+
+def start_up() -> tuple[float, float]:
+    def load() -> Any:
+        import spacy
+
+        return spacy.load("en_core_web_sm")
+
+    def first_pair() -> None:
+        from spacy_align import align
+
+        nlp.add_pipe("monolingual_aligner")
+        align(nlp, *WARM_UP[0])
+
+    loading, nlp = timed(load)
+    return loading, timed(first_pair)[0]
+
+
+def streamed(texts: Texts, count: int) -> list[float]:
+    """The peak after each quarter. Each pair has a new word, as in a real corpus."""
+    from spacy_align import align_pairs
+
+    def pairs() -> Iterator[tuple[str, str]]:
+        for at in range(count):
+            source, target = texts[at % len(texts)]
+            yield f"{source} No{at}", f"{target} {at}"
+
+    return [
+        peak_megabytes()
+        for at, _ in enumerate(align_pairs(_pipeline("fast"), pairs()), 1)
+        if at % (count // 4) == 0
+    ]
+
+
+def main() -> None:
+    from spacy_align.evaluation.raw_text import detokenise
+    from spacy_align.links.scores import count_links, macro
+
+    parser = arguments(__doc__, "rules", "paper", "fast", "accurate")
+    parser.add_argument("--no-simalign", action="store_true")
+    parser.add_argument("--stream", type=int, default=20_000, help="pairs in the test of memory")
+    args = parser.parse_args()
+    gold = args.corpora.test("MSR")
+    tokens = [(pair.source, pair.target) for pair in gold]
+    texts = [(detokenise(source)[0], detokenise(target)[0]) for source, target in tokens]
+
+    def f1(links: list[set]) -> str:
+        return percent(macro(count_links(links, (pair.sure for pair in gold))).f1)
+
+    rows, theirs = [], float("nan")
+    if not args.no_simalign:
+        theirs, links, peak = apart(simalign, tokens)
+        rows.append(["SimAlign", f1(links), "", f"{len(gold) / theirs:.1f}", "1.0", f"{peak:.0f}"])
+    parses = []
+    for model in args.models:
+        (parse, aligning), (whole, peak) = (
+            apart(on_parsed, model, texts),
+            apart(on_text, model, texts),
+        )
+        parses.append(parse)
+        rows.append(
+            [
+                model,
+                f1(apart(our_links, model, tokens)),
+                f"{aligning / parse:.1%}",
+                f"{len(gold) / whole:.1f}",
+                f"{theirs / whole:.1f}",
+                f"{peak:.0f}",
+            ]
+        )
+    rows.append(["The parse alone", "", "", f"{len(gold) * len(parses) / sum(parses):.1f}", "", ""])
+    table(
+        "One thread",
+        [
+            "",
+            "F1",
+            "On parsed Docs, as a share of the parse",
+            "Pairs a second from text",
+            "Times SimAlign",
+            "Peak MB",
+        ],
+        rows,
+    )
+
+    many = [(f"{source} {at}", f"{target} {at}") for at in range(4) for source, target in texts]
+    one, two = (apart(on_text, "fast", many, n_process)[0] for n_process in (1, 2))
+    loading, first = apart(start_up)
+    rows = [
+        [f"Two processes against one, on {len(many):,} pairs", f"{one / two:.2f} times"],
+        [
+            "`add_pipe` and the first pair, as a share of importing spaCy and loading `sm`",
+            f"{first / loading:.0%}",
+        ],
+    ]
+    if args.stream:
+        rows.append(
+            [
+                f"Peak MB after each quarter of {args.stream:,} pairs",
+                ", ".join(f"{mb:.0f}" for mb in apart(streamed, texts, args.stream)),
+            ]
+        )
+    table("`fast`", ["", ""], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,96 @@
+"""Edits and projection, against what the gold links imply."""
+
+from setting import arguments, percent, table  # isort: skip
+
+import difflib
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from spacy_align import Edit, align_pairs
+from spacy_align.formats.gold_pair import GoldPair
+from spacy_align.links.scores import count_links, micro
+from spacy_align.pipeline.loading import load_pipeline
+from spacy_align.uses.edits import find_edits
+
+_OPS = {"replace": "substitute", "insert": "insert", "delete": "delete"}
+
+
+def _key(op: str, source: tuple[int, int], target: tuple[int, int]) -> Any:
+    """An edit is right if its operation and its tokens are. An empty side has no place."""
+    return op, *(range(*side) for side in (source, target))
+
+
+def changes(edits: Iterable[Edit]) -> set[Any]:
+    every = [inner for edit in edits for inner in (edit, *edit.changes) if inner.op != "keep"]
+    return {
+        _key(e.op, (e.source.start, e.source.end), (e.target.start, e.target.end)) for e in every
+    }
+
+
+def edit_scores(model: str, gold: list[GoldPair]) -> list[str]:
+    found: tuple[list, ...] = [], [], []
+    true = []
+    for pair, result in zip(
+        gold,
+        align_pairs(load_pipeline(model=model), ((p.source, p.target) for p in gold)),
+        strict=True,
+    ):
+        true.append(changes(find_edits(result.source, result.target, sorted(pair.sure))))
+        matcher = difflib.SequenceMatcher(None, pair.source, pair.target, autojunk=False)
+        found[0].append(changes(result.edits))
+        found[1].append(
+            {
+                _key(_OPS[op], (a, b), (c, d))
+                for op, a, b, c, d in matcher.get_opcodes()
+                if op in _OPS
+            }
+        )
+        links = [
+            (i + k, j + k) for i, j, size in matcher.get_matching_blocks() for k in range(size)
+        ]
+        found[2].append(changes(find_edits(result.source, result.target, links)))
+    return [model, *(percent(micro(count_links(ours, true)).f1) for ours in found)]
+
+
+def by_string(span: Span, target: Doc) -> tuple[int, int] | None:
+    """The nearest stretch with the same words, in any case."""
+    words, theirs = [t.lower_ for t in span], [t.lower_ for t in target]
+    starts = [at for at in range(len(theirs)) if theirs[at : at + len(words)] == words]
+    start = min(starts, key=lambda at: abs(at - span.start), default=None)
+    return None if start is None else (start, start + len(words))
+
+
+def projection_scores(model: str, gold: list[GoldPair]) -> list[str]:
+    right = []
+    for pair, result in zip(
+        gold,
+        align_pairs(load_pipeline(model=model), ((p.source, p.target) for p in gold)),
+        strict=True,
+    ):
+        for chunk in result.source.noun_chunks:
+            linked = [j for i, j in pair.sure if chunk.start <= i < chunk.end]
+            true = (min(linked), max(linked) + 1) if linked else None
+            ours = result.project(chunk)
+            right.append(
+                [(ours and (ours.start, ours.end)) == true, by_string(chunk, result.target) == true]
+            )
+    return [model, f"{len(right):,}", *map(percent, np.mean(right, axis=0))]
+
+
+def main() -> None:
+    args = arguments(__doc__, "fast", "accurate").parse_args()
+    rows = (edit_scores(model, args.corpora.test("MTRef")) for model in args.models)
+    table(
+        "Edit F1 on MTRef",
+        ["", "Ours", "difflib's opcodes", "difflib's matches, with our edit rules"],
+        rows,
+    )
+    rows = (projection_scores(model, args.corpora.test("Edinburgh++")) for model in args.models)
+    table("Exact noun chunks on Edinburgh++", ["", "Chunks", "Ours", "String matching"], rows)
+
+
+if __name__ == "__main__":
+    main()

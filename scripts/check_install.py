@@ -1,0 +1,71 @@
+"""Install the package into a clean environment outside the checkout, and run the main job."""
+
+import argparse
+import importlib.util
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+LARGEST_WHEEL = 20_000_000  # bytes
+JOB = """
+import sys, spacy
+
+nlp = spacy.load("en_core_web_sm")
+nlp.add_pipe("monolingual_aligner")  # found through its entry point
+import spacy_align
+
+assert spacy_align.__file__.startswith(sys.prefix), spacy_align.__file__
+result = spacy_align.align(nlp, "A dog bit the postman.", "The mailman was bitten by a dog.")
+assert {(1, 6), (2, 3), (4, 1)} <= set(result.pairs), result
+assert "<svg" in spacy_align.render(result, page=True)
+nlp.replace_pipe("monolingual_aligner", "monolingual_aligner", config={"model": "accurate"})
+try:
+    spacy_align.align(nlp, "A dog", "A hound")
+except spacy_align.AlignError as error:
+    assert "pip install 'spacy-align[accurate]'" in str(error), error
+else:
+    raise AssertionError("`accurate` ran without its extra")
+"""
+
+
+def package(kind: str, folder: Path) -> str:
+    if kind == "git":
+        return f"git+{ROOT.as_uri()}"
+    # The wheel is built from the sdist, so a file that either lacks is missed.
+    subprocess.run(
+        [sys.executable, "-m", "build", "--outdir", folder, ROOT],
+        check=True,
+        stdout=subprocess.DEVNULL,
+    )
+    (wheel,), (sdist,) = folder.glob("*.whl"), folder.glob("*.tar.gz")
+    print(f"The wheel has {wheel.stat().st_size / 1e6:.1f} MB.")
+    if wheel.stat().st_size > LARGEST_WHEEL:
+        sys.exit(f"That is over the limit of {LARGEST_WHEEL / 1e6:.0f} MB.")
+    return str(wheel if kind == "wheel" else sdist)
+
+
+def check(kind: str, folder: Path) -> None:
+    venv.create(folder / "env", with_pip=True)
+    programs = folder / "env" / "bin"
+    subprocess.run([programs / "pip", "install", "--quiet", package(kind, folder)], check=True)
+    pipeline = importlib.util.find_spec("en_core_web_sm")
+    assert pipeline and pipeline.origin, "en_core_web_sm must be installed here, to be copied"
+    (packages,) = folder.glob("env/lib/*/site-packages")
+    for path in Path(pipeline.origin).parent.parent.glob("en_core_web_sm*"):
+        shutil.copytree(path, packages / path.name)
+    subprocess.run([programs / "python", "-I", "-c", JOB], cwd=folder, check=True)
+    subprocess.run(
+        [programs / "spacy-align", "show", "A big dog", "A large dog"], cwd=folder, check=True
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kinds", nargs="+", choices=["wheel", "sdist", "git"])
+    for kind in parser.parse_args().kinds:
+        with tempfile.TemporaryDirectory() as temporary:
+            check(kind, Path(temporary))

@@ -1,0 +1,50 @@
+"""The bundled models on the public test sets. The floors lie just under the measured scores."""
+
+import json
+
+import pytest
+from conftest import ACCURATE
+
+MSR, EDINBURGH = "msr-rte/RTE2_test_M.align.json", "edinburgh/gold.test.sure.json"
+
+
+def test_the_scorer_gives_the_published_giza_scores(run, data):
+    giza = data / "msr-rte/RTE2_test_M.align.giza.intersect.json"
+    assert run(
+        "evaluate", data / "msr-rte/RTE2_test_M.align.txt", "--predictions", giza
+    ).startswith("P 82.5  R 74.4  F1 78.3  exact 14.0")
+
+
+@pytest.mark.parametrize(
+    ("model", "corpus", "flags", "floor"),
+    [
+        ("paper", MSR, [], 90.5),
+        ("paper", EDINBURGH, [], 88.3),
+        ("rules", MSR, [], 89.7),
+        ("rules", EDINBURGH, [], 86.0),
+        ("fast", MSR, ["--style", "sparing"], 92.2),
+        ("fast", EDINBURGH, [], 90.3),
+        ("fast", EDINBURGH, ["--raw"], 89.5),
+        ("fast", "multimwa/mtref-test.tsv", [], 86.5),
+        pytest.param("accurate", EDINBURGH, [], 91.2, marks=ACCURATE.marks),
+    ],
+)
+def test_links(run, data, model, corpus, flags, floor):
+    assert (
+        100
+        * json.loads(run("evaluate", data / corpus, "--model", model, "--json", "-", *flags))[
+            "macro"
+        ]["f1"]
+        >= floor
+    )
+
+
+def test_similarity(run, data):
+    assert (
+        json.loads(run("evaluate", data / "sts/2015", "--json", "-"))["scores"]["pearson"] >= 0.81
+    )
+
+
+def test_an_annotators_original_file(run, data):
+    run("convert", data / "msr-rte/RTE2_test_A.align.txt", "out.spacy")
+    assert "800 pairs" in run.stderr

@@ -1,0 +1,101 @@
+import io
+import re
+import shutil
+
+import pytest
+from conftest import needs
+from samples import DOG, PAIRS, STORY
+from wcwidth import wcswidth
+
+from spacy_align import AlignError, align, align_pairs, render
+from spacy_align.display.terminal import diff_text, links_text, uses_colour
+
+HOSTILE = '<script>window.hacked=1</script> "><img src=x onerror=hacked=1>'
+
+
+def test_links(nlp):
+    result = align(nlp, "A dog barked.", "A dog barked very loudly.")
+    html = render(result)
+    assert html.count('<path class="sure"') == 4 and html.count('class="w lone"') == 2
+    assert result._repr_html_() == html
+
+
+def test_long_texts_wrap_and_show_every_word_once(nlp):
+    for count in (6, 20):
+        result = align(
+            nlp, " ".join(a for a, _ in STORY[:count]), " ".join(b for _, b in STORY[:count][::-1])
+        )
+        html = render(result)
+        assert max(map(int, re.findall(r'class="links" width="(\d+)"', html))) < 1060
+        assert len(re.findall(r'data-id="[st]\d+"', html)) == len(result.source) + len(
+            result.target
+        )
+
+
+def test_the_matrix_marks_errors(nlp):
+    result = align(nlp, "Dogs bark", "Dogs bark loudly")
+    html = render(result, "matrix", gold=[(0, 0), (1, 2)])
+    assert [html.count(f'class="{mark}"') for mark in ("dot", "wrong", "missed")] == [1, 1, 1]
+    with pytest.raises(AlignError, match="out of range"):
+        render(result, "matrix", gold=[(5, 0)])
+    with pytest.raises(AlignError, match="links, matrix, diff"):
+        render(result, "arcs")
+
+
+@pytest.mark.parametrize("view", [links_text, diff_text])
+def test_the_terminal_wraps_wide_characters(nlp, view):
+    result = align(nlp, "東京 is a big city " * 3 + "語" * 30, "東京 is a large 😀 city " * 3)
+    plain = view(result, 32, False)
+    assert max(map(wcswidth, plain.splitlines())) <= 32 and plain.count("語") == 30
+    assert "\x1b[" in view(result, 32, True) and "\x1b" not in plain
+
+
+def test_no_color(monkeypatch):
+    terminal = type("Terminal", (io.StringIO,), {"isatty": lambda self: True})()
+    monkeypatch.setattr("os.environ", {})
+    assert uses_colour(terminal) and not uses_colour(io.StringIO())
+    monkeypatch.setattr("os.environ", {"NO_COLOR": "1"})
+    assert not uses_colour(terminal)
+
+
+@pytest.fixture(scope="module")
+def page():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium).new_page()
+
+
+@needs("playwright")
+def test_the_report_in_a_browser(nlp, page, tmp_path):
+    results = list(align_pairs(nlp, PAIRS))
+    (tmp_path / "report.html").write_text(render(results, page=True), encoding="utf-8")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((tmp_path / "report.html").as_uri())
+    page.locator('[data-id="s4"]').first.hover()
+    assert page.locator(".w.lit text").all_text_contents() == ["postman", "mailman"]
+    assert page.locator("#tip").text_content() == f"postman: mailman {results[0].matrix[4, 1]:.2f}"
+    page.locator('[data-id="t6"]').first.focus()
+    assert page.locator(".w.lit text").all_text_contents() == ["dog", "dog"]
+    page.select_option("#order", "1")
+    order = page.eval_on_selector_all("figure", "all => all.map(one => +one.dataset.similarity)")
+    assert order == sorted(result.similarity for result in results)
+    page.fill("#search", "LEEDS house")
+    assert (
+        page.locator("figure:visible").count() == 1
+        and page.text_content("#count") == "1 of 7 pairs"
+    )
+    assert len(requests) == 1
+
+
+@needs("playwright")
+@pytest.mark.parametrize("style", ["links", "matrix", "diff"])
+def test_markup_stays_text(nlp, page, style):
+    page.set_content(render(align(nlp, [HOSTILE[:32], "<b>", HOSTILE[32:]], DOG[1]), style))
+    assert (
+        page.evaluate("window.hacked") is None and page.locator("script, img, .view b").count() == 0
+    )
+    assert "<script>window.hacked" in page.text_content(".view")

@@ -1,0 +1,185 @@
+"""The contextual aligner, on a tiny encoder of random weights that needs no download."""
+
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import spacy
+from conftest import FIXTURES, NAME, ROOT, needs, new_pipeline, pipeline
+from samples import DOG, STORY, made_up_gold
+from spacy.cli.train import train
+
+from spacy_align import AlignError, align
+from spacy_align.aligners.contextual.files import read_pretrained
+from spacy_align.aligners.contextual.graph import PROJECTIONS
+from spacy_align.aligners.contextual.network import NumpyBackend
+from spacy_align.sentence import read_doc
+
+pytestmark = needs("onnxruntime", "onnx", "tokenizers")
+
+MODEL = f"components.{NAME}.model"
+SMALL = {
+    f"{MODEL}.shared_layers": 1,
+    f"{MODEL}.rank": 2,
+    f"{MODEL}.features.learner.widths": [8],
+    f"{MODEL}.features.second_learner.widths": [8],
+    f"initialize.components.{NAME}.similarity_from": "paper",
+}
+TEXTS = "The lawyer sold a sofa .", "A couch was sold by the attorney ."
+
+
+def write_encoder(folder, width=16):
+    from safetensors.numpy import save_file
+    from tokenizers import Tokenizer, models, pre_tokenizers
+
+    folder.mkdir()
+    letters = [prefix + c for c in "abcdefghijklmnopqrstuvwxyz." for prefix in ("", "##")]
+    vocab = {piece: at for at, piece in enumerate(["[UNK]", "[CLS]", "[SEP]", *letters])}
+    tokenizer = Tokenizer(models.WordPiece(vocab, unk_token="[UNK]"))
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    tokenizer.save(str(folder / "tokenizer.json"))
+    config = {
+        "model_type": "bert",
+        "hidden_act": "gelu",
+        "hidden_size": width,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 2,
+        "layer_norm_eps": 1e-12,
+    }
+    (folder / "config.json").write_text(json.dumps(config))
+    shapes = {
+        f"embeddings.{name}_embeddings.weight": (rows, width)
+        for name, rows in (("word", len(vocab)), ("position", 24), ("token_type", 2))
+    }
+    norms = ["embeddings"] + [
+        f"encoder.layer.{n}.{name}" for n in range(2) for name in ("attention.output", "output")
+    ]
+    for name in (f"encoder.layer.{n}.{name}" for n in range(2) for name in PROJECTIONS):
+        shapes |= {f"{name}.weight": (width, width), f"{name}.bias": (width,)}
+    random = np.random.RandomState(0)
+    weights = {
+        name: random.normal(0, 0.2, shape).astype(np.float32) for name, shape in shapes.items()
+    }
+    for name in norms:
+        weights |= {
+            f"{name}.LayerNorm.weight": np.ones(width, np.float32),
+            f"{name}.LayerNorm.bias": np.zeros(width, np.float32),
+        }
+    save_file(weights, folder / "model.safetensors")
+    return folder
+
+
+@pytest.fixture
+def encoder(tmp_path):
+    return write_encoder(tmp_path / "encoder")
+
+
+@needs("torch")
+def test_train_on_another_encoder_and_adapt(run, encoder, tmp_path):
+    for name, articles in (("plain", True), ("bare", False)):
+        (tmp_path / f"{name}.tsv").write_text(made_up_gold(48, articles=articles))
+        run("convert", f"{name}.tsv", f"{name}.spacy")
+    paths = {"paths.train": "plain.spacy", "paths.dev": "plain.spacy"}
+    train(
+        ROOT / "configs" / "accurate.cfg",
+        "first",
+        overrides={**paths, **SMALL, f"{MODEL}.encoder": str(encoder), f"{MODEL}.blend": 0.0},
+    )
+    assert align(spacy.load("first/model-best"), *TEXTS).pairs == [
+        (0, 5),
+        (1, 6),
+        (2, 3),
+        (3, 0),
+        (4, 1),
+        (5, 7),
+    ]
+    before = align(spacy.load("first/model-best"), *TEXTS).matrix
+    train(
+        ROOT / "configs" / "adapt.cfg",
+        "second",
+        overrides={
+            "paths.train": "bare.spacy",
+            "paths.dev": "bare.spacy",
+            "paths.model": "first/model-best",
+        },
+    )
+    after = align(spacy.load("second/model-best"), *TEXTS).matrix
+    assert after[0, 5] < before[0, 5] - 0.2 and after[1, 6] > 0.5
+
+
+@needs("torch")
+def test_inference_computes_what_training_does():
+    from spacy_align.aligners.contextual.network import log_odds, read_inputs
+    from spacy_align.aligners.contextual.training import Trainee
+    from spacy_align.features import Grid
+
+    nlp = pipeline("accurate")
+    model = nlp.get_pipe(NAME).predictor
+    grid = Grid([(read_doc(nlp(a)), read_doc(nlp(b))) for a, b in STORY[:4]], model.lexicon)
+    encodings, source, target = model.decide._encode(grid)
+    inputs = read_inputs(grid, model.aligner.stage, encodings)
+    ours = log_odds(NumpyBackend(), model.decide.grid, inputs, source, target)
+    weights = {
+        name: w for name, w in model.weights.items() if name.startswith(("grid/", "adapter/"))
+    }
+    theirs = Trainee(
+        model.aligner.pretrained(model.weights), model.aligner.shared_layers, weights, 0.0
+    )(inputs, encodings)
+    assert abs(ours - theirs.detach().numpy())[grid.mask].mean() < 0.1  # the rest is 8-bit rounding
+
+
+def test_the_sentence_vector_is_the_pretrained_one():
+    nlp = pipeline("accurate")
+    by_sentence, _ = nlp.get_pipe(NAME).predictor.decide.encoders
+    texts = "The weather is lovely today.", "It's so sunny outside!", "He drove to the stadium."
+    a, b, c = (one.sentence for one in by_sentence([read_doc(nlp(text)) for text in texts]))
+    # The cosines that all-MiniLM-L6-v2's makers publish for these sentences
+    assert (a @ b, a @ c) == pytest.approx((0.666, 0.105), abs=0.03)
+
+
+def test_a_pair_beyond_the_encoders_length_is_aligned_in_full():
+    words = [f"zq{at}x{at * 7}kv{at * 13}" for at in range(140)]
+    result = align(pipeline("accurate"), [*words, "\ue000", "dog"], ["a", *words, "dog"])
+    assert {(0, 1), (139, 140), (141, 141)} <= set(result.pairs)
+
+
+def test_a_trained_model_of_version_1(encoder):
+    pairs, probs = json.loads((FIXTURES / "v1" / "expected.json").read_text())["accurate"]
+    result = align(
+        new_pipeline(FIXTURES / "v1" / "accurate.model", encoder=str(encoder)),
+        "The doctor bought a car .",
+        "A car was purchased by the physician .",
+    )
+    assert list(map(list, result.pairs)) == pairs and result.probs == pytest.approx(probs, abs=0.02)
+
+
+def test_a_wrong_damaged_or_missing_encoder(encoder):
+    nlp = new_pipeline("accurate", encoder=str(encoder))
+    with pytest.raises(AlignError, match="not the one that this model was trained on"):
+        align(nlp, *DOG)
+    (encoder / "model.safetensors").write_bytes(b"cut")
+    with pytest.raises(AlignError, match=r"is damaged.*Copy"):
+        align(nlp, *DOG)
+    (encoder / "tokenizer.json").unlink()
+    with pytest.raises(AlignError, match=r"tokenizer\.json is missing"):
+        align(nlp, *DOG)
+
+
+def test_without_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(AlignError, match=r"pip install 'spacy-align\[accurate\]'"):
+        read_pretrained("any/name", None)
+
+
+def test_offline(tmp_path):
+    align(pipeline("accurate"), *DOG)
+    command = [sys.executable, "-m", "spacy_align", "show", *DOG, "--model", "accurate"]
+    offline = {**os.environ, "HF_HUB_OFFLINE": "1"}
+    assert "mailman" in subprocess.check_output(command, env=offline, text=True)
+    fresh = subprocess.run(
+        command, env={**offline, "HF_HUB_CACHE": str(tmp_path)}, capture_output=True, text=True
+    )
+    assert fresh.returncode == 1 and "Connect to the network once" in fresh.stderr

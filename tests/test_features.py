@@ -1,0 +1,196 @@
+"""Features against values worked out by hand, and fast paths against slow ones."""
+
+import gzip
+from itertools import permutations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from spacy_align import AlignError, registry
+from spacy_align.aligners.learners import Table, logistic, sigmoid
+from spacy_align.features import Grid
+from spacy_align.features.neighbours import best_matching, best_other
+from spacy_align.lexicon import Lexicon, Paraphrases, Words
+from spacy_align.sentence import read_doc
+
+
+def sentence(text):
+    """Each word is text/POS/head/dep, and then perhaps its entity tag."""
+    words, pos, heads, deps, ents = zip(
+        *([*word.split("/"), "O"][:5] for word in text.split()), strict=True
+    )
+    lemmas = [{"bitten": "bite", "bit": "bite"}.get(word, word.lower()) for word in words]
+    return read_doc(
+        Doc(
+            Vocab(),
+            list(words),
+            pos=list(pos),
+            heads=list(map(int, heads)),
+            deps=list(deps),
+            ents=list(ents),
+            lemmas=lemmas,
+        )
+    )
+
+
+def flat(text):
+    return sentence(
+        " ".join(f"{word}/NOUN/0/{'dep' if at else 'ROOT'}" for at, word in enumerate(text.split()))
+    )
+
+
+def group(name, source, target, probs=None):
+    grid = Grid([(source, target)], Lexicon())
+    if probs is None:
+        found = registry.features.get(f"spacy_align.{name}.v1")(grid)
+    else:
+        found = registry.second_stage_features.get(f"spacy_align.{name}.v1")(
+            grid, np.array([probs], np.float32)
+        )
+    return {key: np.broadcast_to(values, grid.shape)[0] for key, values in found.items()}
+
+
+ACTIVE = sentence("Dogs/NOUN/1/nsubj bit/VERB/1/ROOT postmen/NOUN/1/dobj")
+PASSIVE = sentence(
+    "Postmen/NOUN/2/nsubjpass were/AUX/2/auxpass bitten/VERB/2/ROOT by/ADP/2/agent dogs/NOUN/3/pobj"
+)
+
+
+def test_equivalent_relations():
+    found = group("WordDependencies", ACTIVE, PASSIVE)
+    assert found["identical_children"][1, 2] == pytest.approx(4 / 5)  # all but "were"
+    assert found["identical_parents"][0, 4] == found["identical_parents"][2, 0] == 1
+    assert found["identical_parents"][0, 0] == 0  # a subject is not a passive's subject
+    assert found["identical_neighbourhood"][1, 2] == 1
+
+
+def test_surface():
+    found = group("WordSurface", flat("red fox ran home"), flat("home red fox ran"))
+    assert found["both_word"][1, 2] and found["left_word"][2, 3] and not found["right_word"][2, 3]
+    assert found["word_sequence"][1, 2] == pytest.approx(np.log1p(3))
+    assert found["identical_window"][1, 2] == pytest.approx(4 / 6)
+    assert found["identical_window_across"][1, 2] == pytest.approx(2 / 6)
+
+
+def test_strings():
+    found = group("Strings", flat("well-known weekend"), flat("known week end"))
+    assert found["hyphen_part"].tolist() == [[True, False, False], [False] * 3]
+    assert (found["prefix"][1, 1], found["suffix"][1, 2]) == pytest.approx((4 / 7, 3 / 7))
+
+
+def test_word_similarity():
+    found = group(
+        "WordSimilarity",
+        flat("goverment cat buy 35 violin"),
+        flat("government car purchase 3.5 parsley"),
+    )
+    assert found["exact_match"].diagonal().tolist() == [True, False, False, False, False]
+    assert (
+        found["similarity"][2, 2] > 0.7
+        and found["similarity"][3, 3] == found["similarity"][4, 4] == 0
+    )
+
+
+def test_names_and_the_entity_based_view():
+    long = sentence("United/PROPN/1/compound/B-GPE Kingdom/PROPN/2/nsubj/I-GPE votes/VERB/2/ROOT")
+    short = sentence("UK/PROPN/1/nsubj/B-GPE votes/VERB/1/ROOT British/ADJ/1/dobj/B-NORP")
+    assert group("WordSimilarity", long, short)["exact_match"][:2, 0].all()
+    names = group("Names", long, short)
+    assert (
+        names["country"][:2, 0].all()
+        and names["nationality"][:2, 2].all()
+        and not names["country"][2].any()
+    )
+    assert group("EntitySurface", long, short)["right_word"][0, 0]
+    assert not group("WordSurface", long, short)["right_word"][0, 0]
+
+
+def test_cooperation_competition_and_matching():
+    source = sentence(
+        "Albert/PROPN/1/compound/B-PERSON Einstein/PROPN/2/nsubj/I-PERSON spoke/VERB/2/ROOT"
+    )
+    target = sentence("Einstein/PROPN/1/nsubj/B-PERSON spoke/VERB/1/ROOT")
+    probs = [[0.2, 0.1], [0.9, 0.0], [0.3, 0.8]]
+    found = group("Competition", source, target, probs)
+    assert (found["cooperating"][0, 0], found["competing"][0, 0]) == pytest.approx((0.9, 0.3))
+    assert (found["cooperating"][2, 0], found["competing"][2, 0]) == pytest.approx((0.3, 0.9))
+    assert np.argwhere(group("Matching", source, target, probs)["matched"]).tolist() == [
+        [1, 0],
+        [2, 1],
+    ]
+    assert group("CooperatingSimilarity", source, target, probs)["similarity"][0, 0] == 1
+
+
+def test_a_gap_between_two_links():
+    probs = [[1, 0, 0], [0, 0, 0], [0, 0, 0], [0, 0, 0.75]]
+    found = group("TextSupport", flat("he passed away young"), flat("he died young"), probs)
+    assert (found["gap_00"][2, 1], found["gap_11"][1, 1], found["source_to_link_before"][2, 1]) == (
+        1,
+        0.75,
+        0.5,
+    )
+    assert group("Meaning", flat("pass away"), flat("die"))["phrase_synonym"].all()
+
+
+@given(
+    arrays(np.float32, (1, 4, 4), elements=st.sampled_from([0, 0.5, 0.625, 0.75])),
+    arrays(bool, (2, 1, 4, 4)),
+)
+def test_best_matching_against_every_permutation(weights, near):
+    found = best_matching(weights, *near.astype(np.float32))[0]
+    for i, j in np.ndindex(4, 4):
+        allowed = weights[0] * np.outer(near[0, 0, i], near[1, 0, j])
+        assert found[i, j] == max(
+            allowed[range(4), order].sum() for order in permutations(range(4))
+        )
+
+
+@given(arrays(np.float32, (2, 3, 4), elements=st.sampled_from([0, 0.25, 0.5, 1])))
+def test_best_other_against_a_loop(values):
+    slow = np.stack([np.delete(values, j, axis=2).max(axis=2) for j in range(4)], axis=2)
+    assert np.array_equal(best_other(values, 2), slow)
+
+
+def test_exported_weights_predict_like_the_estimator():
+    random = np.random.default_rng(0)
+    values = random.normal(size=(300, 4)).astype(np.float32)
+    linked = values[:, 0] - values[:, 1] + random.normal(size=300) > 0
+    labels = logistic.Labels(2 * linked, np.zeros(300), np.arange(300), np.zeros(300))
+    table, learner = (
+        Table(values.T, np.zeros((0, 300), np.uint8), np.full(300, 7)),
+        logistic.Logistic(cs=[1.0]),
+    )
+    ours = sigmoid(learner.build(learner.fit(table, labels, None)[0]).predict(table))[:, 0]
+    assert ours == pytest.approx(
+        logistic.estimator(1.0).fit(values, linked).predict_proba(values)[:, 1], abs=1e-5
+    )
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"violin\tparsley\n",
+        b"[NN] ||| Parsley ||| violin ||| p(e|f)=0.1 ||| 0-0\n[X] ||| a b ||| c ||| f=1 ||| 0-0\n",
+        gzip.compress(
+            b"[NN] ||| violin ||| parsley ||| f=1 ||| 0-0 ||| Equivalence\n[JJ] ||| hot ||| cold"
+            b" ||| f=1 ||| 0-0 ||| Exclusion\n"
+        ),
+    ],
+)
+def test_ppdb_in_each_form(tmp_path, data):
+    (tmp_path / "ppdb").write_bytes(data)
+    words = Lexicon(Paraphrases.read(tmp_path / "ppdb")).compare(
+        Words.of([["parsley", "hot"]]), Words.of([["violin", "cold"]])
+    )
+    assert words.paraphrase[0].tolist() == [[True, False], [False, False]]
+
+
+def test_a_file_that_is_not_ppdb(tmp_path):
+    (tmp_path / "ppdb").write_text("a\tb\nthree\twhole\twords\n")
+    with pytest.raises(AlignError, match="line 2"):
+        Paraphrases.read(tmp_path / "ppdb")

@@ -1,0 +1,111 @@
+import json
+import subprocess
+import sys
+
+import pytest
+import spacy
+from conftest import NAME, ROOT, new_pipeline, pipeline
+from samples import DOG, made_up_gold
+from spacy.cli.train import train
+from spacy.tokens import DocBin
+from spacy.training import Example
+
+from spacy_align import AlignError, align
+from spacy_align.pipeline.reordering import reordered_pairs
+
+TEXTS = "The lawyer sold a sofa .", "A couch was sold by the attorney ."
+NO_ARTICLES = [(1, 6), (2, 3), (4, 1), (5, 7)]
+
+
+@pytest.fixture
+def corpus(run, tmp_path):
+    (tmp_path / "gold.tsv").write_text(made_up_gold(60, articles=False))
+    run("convert", "gold.tsv", "gold.spacy")
+    return {"paths.train": "gold.spacy", "paths.dev": "gold.spacy"}
+
+
+def python_m_spacy(*arguments):
+    return subprocess.check_output([sys.executable, "-m", "spacy", *map(str, arguments)], text=True)
+
+
+def test_spacy_train_evaluate_and_debug(corpus, run):
+    flags = [part for key, value in corpus.items() for part in (f"--{key}", value)]
+    config = ROOT / "configs" / "paper.cfg"
+    assert "Config is valid" in python_m_spacy("debug", "config", config, *flags)
+    assert "ALIGN_F" in python_m_spacy("train", config, "-o", "out", *flags)
+    assert "align_f 100.00" in python_m_spacy("evaluate", "out/model-best", "gold.spacy")
+    assert run("evaluate", "gold.tsv", "--model", "out/model-best").startswith(
+        "P 100.0  R 100.0  F1 100.0"
+    )
+
+
+@pytest.mark.parametrize("config", ["fast", "adapt"])
+def test_a_new_convention_is_learnt(corpus, config, tmp_path):
+    assert (0, 5) in align(pipeline(), *TEXTS).pairs
+    train(ROOT / "configs" / f"{config}.cfg", "out", overrides=corpus)
+    nlp = spacy.load("out/model-best")
+    assert align(nlp, *TEXTS).pairs == NO_ARTICLES
+    assert (
+        json.loads((tmp_path / "out/model-best/meta.json").read_text())["performance"]["align_f"]
+        > 0.99
+    )
+    if config == "adapt":  # what the pairs did not show is kept
+        assert {(0, 0), (1, 0)} <= set(
+            align(nlp, "United Nations staff left.", "UN staff left.").pairs
+        )
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ({"training.max_epochs": -1}, "only 100 examples"),
+        ({"corpora.train.gold_preproc": True}, "drops their gold"),
+        ({"corpora.train.max_length": 5}, "drops their gold"),
+        ({f"components.{NAME}.model.without": ["spacy_align.Grammar.v1"]}, "neither stage uses"),
+        ({"paths.train": "plain.spacy"}, "store_user_data"),
+    ],
+)
+def test_silent_failures_are_loud(corpus, override, message):
+    DocBin(docs=[spacy.blank("en")(text) for text in DOG]).to_disk("plain.spacy")
+    with pytest.raises(AlignError, match=message):
+        train(ROOT / "configs" / "paper.cfg", "out", overrides=corpus | override)
+
+
+def test_the_dummy_example_and_update_change_nothing(corpus):
+    nlp = spacy.blank("en")
+    before = nlp.add_pipe(NAME).to_bytes()
+    nlp.initialize()
+    docs = DocBin().from_disk("gold.spacy").get_docs(nlp.vocab)
+    with pytest.warns(UserWarning, match="does not learn from `update`"):
+        nlp.update([Example(nlp.make_doc(doc.text), doc) for doc in docs])
+    assert nlp.get_pipe(NAME).to_bytes() == before
+
+
+def test_refit(run, tmp_path):
+    rows = [
+        f"{a}\t{b}\t{label}\n"
+        for n in range(8)
+        for a, b, label in (
+            (f"{n} dogs barked at night", f"{n} dogs barked at night loudly", 1),
+            (f"{n} dogs barked at night", f"{n} dogs barked at cars", 0),
+        )
+    ]
+    (tmp_path / "labels.tsv").write_text("source\ttarget\tlabel\n" + "".join(rows))
+    run("refit", "labels.tsv", "-o", "own.model", "--model", "rules")
+    assert run("evaluate", "labels.tsv", "--model", "own.model").startswith("accuracy 100.0")
+    assert run("evaluate", "labels.tsv", "--model", "rules").startswith("accuracy 50.0")
+    (tmp_path / "ratings.tsv").write_text(
+        "source\ttarget\tscore\n" + "".join(row.replace("\t1\n", "\t2\n") for row in rows)
+    )
+    run("refit", "ratings.tsv", "-o", "rated.model")
+    assert align(new_pipeline("rated.model"), *rows[0].split("\t")[:2]).similarity == pytest.approx(
+        0.4, abs=0.1
+    )
+
+
+def test_reordered_pairs_link_each_word_to_itself(nlp):
+    ((source, target, links),) = reordered_pairs(
+        [nlp("They washed the cups and dried the plates.")], 5
+    )
+    assert source != target and sorted(i for i, _ in links) == list(range(len(source)))
+    assert all(source[i] == target[j] for i, j in links)

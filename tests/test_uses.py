@@ -1,0 +1,162 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import DOG
+from spacy.tokens import Doc, DocBin, Span
+from spacy.training import Corpus
+from spacy.vocab import Vocab
+
+from spacy_align import AlignError, align, align_pairs, apply_edits
+from spacy_align.uses.edits import find_edits
+from spacy_align.uses.phrases import find_phrases
+from spacy_align.uses.substitutions import kind_of
+
+
+def test_phrases(modern):
+    result = align(
+        modern, "Her father passed away at the United Nations.", "Her father died at the UN."
+    )
+    assert {("passed away", "died"), ("United Nations", "UN")} <= {
+        (a.text, b.text) for a, b in result.phrases
+    }
+
+
+def test_a_phrase_does_not_swallow_another():
+    assert find_phrases([(0, 0), (2, 0), (1, 1)]) == [
+        ((0, 1), (0, 1)),
+        ((1, 2), (1, 2)),
+        ((2, 3), (0, 1)),
+    ]
+    assert find_phrases([(0, 0), (2, 0)]) == [((0, 3), (0, 1))]
+
+
+def test_each_operation(nlp):
+    edits = align(nlp, "They quickly bought a house.", "They purchased a wooden house.").edits
+    assert list(map(repr, edits)) == [
+        "keep 'They'",
+        "delete 'quickly'",
+        "substitute 'bought' -> 'purchased' (synonym)",
+        "keep 'a'",
+        "insert 'wooden'",
+        "keep 'house.'",
+    ]
+
+
+def test_a_moved_clause_is_one_move(modern):
+    edits = align(
+        modern,
+        "When the big storm ended, the whole village went down to the beach.",
+        "The whole village went down to the beach when the large storm ended.",
+    ).edits
+    (move,) = (edit for edit in edits if edit.op == "move")
+    assert (move.source.text, move.target.text) == (
+        "When the big storm ended",
+        "when the large storm ended",
+    )
+    assert [edit.kind for edit in move.changes if edit.kind] == ["case", "synonym"]
+    assert [edit.source.text for edit in edits if edit.op in ("insert", "delete")] == [","]
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "kind"),
+    [
+        ("the [Table] broke", "the [table] broke", "case"),
+        ("they [recieved] it", "they [received] it", "spelling"),
+        ("a red [colour] here", "a red [color] here", "spelling"),
+        ("an [e-mail] came", "an [email] came", "spelling"),
+        ("they [go] home", "they [went] home", "inflection"),
+        ("the [dog] ran", "the [dogs] ran", "inflection"),
+        ("he [passed away] young", "he [died] young", "synonym"),
+        ("a [big] house", "a [large] house", "synonym"),
+        ("the [United Nations] met", "the [UN] met", "name"),
+        ("we met [John] there", "we met [Peter] there", "name"),
+        ("we saw [four] men", "we saw [4] men", "number"),
+        ("it rose [3.5] points", "it rose [35] points", "number"),
+        ("a [hot] day", "a [cold] day", "other"),
+        ("the [cat] ran", "the [car] ran", "other"),
+        ("sit [in] it", "sit [on] it", "other"),
+    ],
+)
+def test_kinds_of_substitution(nlp, source, target, kind):
+    spans = (
+        nlp(t.replace("[", "").replace("]", "")).char_span(t.index("["), t.index("]") - 1)
+        for t in (source, target)
+    )
+    assert kind_of(*spans) == kind
+
+
+TOKENS = st.lists(
+    st.tuples(st.sampled_from(["a", "A", "b", "c", "dog", ",", "\n"]), st.booleans()), max_size=12
+)
+
+
+@given(TOKENS, TOKENS, st.sets(st.tuples(st.integers(0, 11), st.integers(0, 11)), max_size=14))
+def test_edits_of_any_links_cover_each_text_once(ours, theirs, links):
+    source, target = (
+        Doc(Vocab(), [w for w, _ in side], [s for _, s in side]) for side in (ours, theirs)
+    )
+    edits = find_edits(
+        source, target, sorted((i, j) for i, j in links if i < len(source) and j < len(target))
+    )
+    assert apply_edits(edits) == target.text
+    assert sorted(t.i for edit in edits for t in edit.source) == list(range(len(source)))
+    assert [t.i for edit in edits for t in edit.target] == list(range(len(target)))
+
+
+def test_project(nlp):
+    parent = nlp("It was noon. An angry dog bit the postman.")
+    result = next(align_pairs(nlp, [(parent[4:], DOG[1])]))
+    found = result.project(Span(result.source, 4, 6, "VICTIM", kb_id="Q1"))
+    assert (found.text, found.label_, found.kb_id_) == ("The mailman", "VICTIM", "Q1")
+    assert result.project(parent[8:10]).text == "The mailman"
+    assert result.project(result.target[:2]).text == "the postman"
+    assert result.project(result.source[1:2]) is None and result.project(result.source[0:0]) is None
+    with pytest.raises(AlignError, match="neither text"):
+        result.project(parent[:2])
+
+
+def test_the_project_command(run, nlp, tmp_path):
+    first, second = (
+        nlp.make_doc("Ada Lovelace bought a big house in Kent."),
+        nlp.make_doc("The United Nations met."),
+    )
+    first.ents = [Span(first, 0, 2, "WHO"), Span(first, 7, 8, "WHERE")]
+    first.spans["sc"] = [Span(first, 3, 6, "GOODS")]
+    second.ents = [Span(second, 1, 2, "A"), Span(second, 2, 3, "B")]
+    DocBin(docs=[first, second]).to_disk("in.spacy")
+    (tmp_path / "new.txt").write_text("A large house was purchased by Ada Lovelace.\nThe UN met.\n")
+    run("project", "in.spacy", "new.txt", "-o", "out.spacy", "--report", "lost.jsonl")
+    one, two = (example.reference for example in Corpus("out.spacy")(nlp))
+    assert [(e.text, e.label_) for e in (*one.ents, *one.spans["sc"], *two.ents)] == [
+        ("Ada Lovelace", "WHO"),
+        ("A large house", "GOODS"),
+        ("UN", "A"),
+    ]
+    lost = [json.loads(line) for line in (tmp_path / "lost.jsonl").read_text().splitlines()]
+    assert [(item["doc"], item["text"], "overlap" in item["reason"]) for item in lost] == [
+        (1, "Kent", False),
+        (2, "Nations", True),
+    ]
+    (tmp_path / "new.txt").write_text("Only one.\n")
+    assert "has 2 Docs, and new.txt has 1" in run(
+        "project", "in.spacy", "new.txt", "-o", "out.spacy", fails=True
+    )
+
+
+def test_the_phrases_command(run, tmp_path):
+    (tmp_path / "in.tsv").write_text(
+        "They bought a big house.\tThey bought a large house.\nBig dogs bark.\tLarge dogs bark!\n"
+    )
+    assert run("phrases", "in.tsv") == "source\ttarget\tcount\nbig\tlarge\t2\n"
+
+
+def test_the_diff_command(run, tmp_path):
+    (tmp_path / "old.txt").write_bytes(b"Title\r\n\r\nThey bought a big house.\r\n")
+    (tmp_path / "new.txt").write_text("Title\n\nThey bought a large house.", encoding="utf-16")
+    assert run("diff", "old.txt", "new.txt").startswith(
+        "Title\n\nThey bought a [-big-]{+large+} house.\n"
+    )
+    run("diff", "old.txt", "new.txt", "-o", "diff.html")
+    assert ">large</ins>" in (tmp_path / "diff.html").read_text()
