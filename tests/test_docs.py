@@ -10,7 +10,9 @@ from samples import PAIRS, made_up_gold
 from spacy.tokens import DocBin, Span
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(python|console)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.DOTALL | re.MULTILINE)
+BLOCK = re.compile(
+    r"^```(python|console)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.DOTALL | re.MULTILINE
+)
 
 
 def write_inputs(folder):
@@ -19,15 +21,26 @@ def write_inputs(folder):
     (folder / "gold.tsv").write_text(made_up_gold(12))
     for side, name in enumerate(("source.txt", "target.txt")):
         (folder / name).write_text("".join(f"{pair[side]}\n" for pair in PAIRS[:2]))
-    (folder / "old.txt").write_text("When the storm ended, the whole village went down to the big beach.")
-    (folder / "new.txt").write_text("The whole village went down to the large beach when the storm ended.")
+    (folder / "old.txt").write_text(
+        "When the storm ended, the whole village went down to the big beach."
+    )
+    (folder / "new.txt").write_text(
+        "The whole village went down to the large beach when the storm ended."
+    )
     doc = spacy.blank("en")("Ada Lovelace bought a house in Kent.")
     doc.ents = [Span(doc, 0, 2, "PERSON"), Span(doc, 6, 7, "PLACE")]
     DocBin(docs=[doc]).to_disk(folder / "annotated.spacy")
     (folder / "paraphrases.txt").write_text("A house in Kent was purchased by Lovelace.\n")
 
 
-@pytest.mark.parametrize("page", [pytest.param(page, id=page.name, marks=[needs("ray")] * (page.name == "scale.md")) for page in PAGES if BLOCK.search(page.read_text(encoding="utf-8"))])
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[needs("ray")] * (page.name == "scale.md"))
+        for page in PAGES
+        if BLOCK.search(page.read_text(encoding="utf-8"))
+    ],
+)
 def test_examples(page, run, tmp_path, capfd, monkeypatch):
     monkeypatch.setenv("COLUMNS", "88")
     write_inputs(tmp_path)
@@ -38,7 +51,9 @@ def test_examples(page, run, tmp_path, capfd, monkeypatch):
             exec(code, names)
             printed = capfd.readouterr().out
         else:
-            printed = "".join(run(*shlex.split(line, comments=True)[1:]) for line in code.splitlines())
+            printed = "".join(
+                run(*shlex.split(line, comments=True)[1:]) for line in code.splitlines()
+            )
         # The last digit of a probability can differ between processors.
         rough = [re.sub(r"\d\.\d+", "#", text) for text in (printed, expected)]
         assert not expected or rough[0] == rough[1], printed

@@ -26,9 +26,9 @@ from .stage import Stage, gather, joined, label_batches, mute, scatter
 class TwoStage:
     """`first` and `second` name each stage's feature groups; with no `second`, stage 1 decides.
 
-    Stage 2 has `second_learner` if that is given, skips the cells that are below `floor`, and is
-    repeated `rounds` times with weights of its own. `without` leaves groups out of both stages,
-    for an ablation. The final log-odds are divided by `temperature`, for calibration.
+    Stage 2 has `second_learner` if that is given, and skips the cells that are below `floor`.
+    `without` leaves groups out of both stages, for an ablation. The final log-odds are divided by
+    `temperature`, for calibration.
     """
 
     first: Sequence[str]
@@ -37,7 +37,6 @@ class TwoStage:
     second_learner: Any = None
     without: Sequence[str] = ()
     floor: float = 0.0
-    rounds: int = 1
     temperature: float = 1.0
     threshold: float = 0.5
     sparing_threshold: float = 0.5
@@ -63,8 +62,6 @@ class TwoStage:
             )
         if self.second_learner and self.second_learner.outputs != self.learner.outputs:
             raise AlignError("`learner` and `second_learner` must be of one kind.")
-        if not 1 <= self.rounds <= 10:
-            raise AlignError(f"`rounds` is {self.rounds}. Use 1 to 10.")
         if set(self.without) >= set(self.first):
             raise AlignError("Stage 1 has no features. Name at least one group in `first`.")
 
@@ -73,8 +70,10 @@ class TwoStage:
         first, second = (
             [g for g in groups if g not in self.without] for groups in (self.first, self.second)
         )
-        later = Stage(second, self.floor), self.second_learner or self.learner
-        return [(Stage(first, 0.0), self.learner), *[later] * (self.rounds if second else 0)]
+        stages = [(Stage(first, 0.0), self.learner)]
+        if second:
+            stages.append((Stage(second, self.floor), self.second_learner or self.learner))
+        return stages
 
     def build(self, weights: Weights) -> "FittedTwoStage":
         return FittedTwoStage(self, weights)
@@ -160,5 +159,5 @@ class FittedTwoStage:
         return {group: whole - log_odds((group, cell)) for group in groups}
 
     def __call__(self, grid: Grid, options: Options) -> Decision:
-        origin = f"stage {min(2, len(self.stages))}"
+        origin = f"stage {len(self.stages)}"
         return self.settings.decision(grid, self.probabilities(grid), options, origin)
