@@ -3,7 +3,7 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from corpora import MSRP_TRAIN, TRAIN, Corpora, write_docbin
@@ -27,7 +27,11 @@ DEFAULT_SCORERS = {
 }
 SCORERS = ["ProbabilitySum", "HarmonicShare", "AlignedShare", "AlignedShareAndVectors", "Coverage"]
 
-Rated = tuple[list[Pair], np.ndarray]
+
+class Rated(NamedTuple):
+    pairs: list[Pair]
+    ratings: np.ndarray
+    sets: np.ndarray  # the number of each pair's file
 
 
 def trained(config: str, corpus: Path, dev: Path, output: Path, **overrides: Any) -> Model:
@@ -41,30 +45,30 @@ def trained(config: str, corpus: Path, dev: Path, output: Path, **overrides: Any
 def read_ratings(corpora: Corpora) -> tuple[Rated, Rated]:
     """STS 2012 to 2014, and MSRP's training set."""
     nlp = load_pipeline()
-    graded, binary = (
-        (
-            read_sentences(nlp, ((p.source, p.target) for p in pairs)),
-            np.array([p.rating for p in pairs]),
+
+    def read(*paths: str) -> Rated:
+        sets = corpora.rated_train(*paths)
+        pairs = [pair for one in sets for pair in one]
+        return Rated(
+            read_sentences(nlp, ((pair.source, pair.target) for pair in pairs)),
+            np.array([pair.rating for pair in pairs]),
+            np.repeat(np.arange(len(sets)), list(map(len, sets))),
         )
-        for pairs in (
-            corpora.rated_train("sts/2012", "sts/2013", "sts/2014"),
-            corpora.rated_train(MSRP_TRAIN),
-        )
-    )
-    return graded, binary
+
+    return read("sts/2012", "sts/2013", "sts/2014"), read(MSRP_TRAIN)
 
 
 def with_judges(model: Model, default: str, graded: Rated, binary: Rated) -> Model:
     """Every scorer is fitted, so that choosing another in the config needs no refit."""
     judges = [Judge(f"spacy_align.{name}.v1") for name in dict.fromkeys([default, *SCORERS])]
-    by_rating, by_label = (
-        model.evidence(judges, pairs, Options()) for pairs, _ in (graded, binary)
-    )
+    by_rating, by_label = (model.evidence(judges, one.pairs, Options()) for one in (graded, binary))
     fitted = []
     for judge, rated, labelled in zip(judges, by_rating, by_label, strict=True):
         # A single score stays as its paper defines it.
-        judge = judge.fit_similarity(rated, graded[1]) if rated.shape[1] > 1 else judge
-        fitted.append(judge.fit_paraphrase(labelled, binary[1] > 0))
+        judge = (
+            judge.fit_similarity(rated, graded.ratings, graded.sets) if len(rated) > 1 else judge
+        )
+        fitted.append(judge.fit_paraphrase(labelled, binary.ratings > 0))
     return replace(model, judges=fitted)
 
 

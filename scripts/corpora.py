@@ -69,14 +69,16 @@ class Corpora:
             add_possible(pairs, self.folder / denser)
         return [pair for pair in pairs[:: _EVERY.get(name, 1)] if _key(pair) not in self._held_out]
 
-    def rated_train(self, *paths: str) -> list[RatedPair]:
-        """Ratings are from 0 to 1."""
+    def rated_train(self, *paths: str) -> list[list[RatedPair]]:
+        """File by file, with ratings from 0 to 1."""
         return [
-            replace(pair, rating=(pair.rating or 0) / (1 if one.is_binary else 5))
+            [
+                replace(pair, rating=(pair.rating or 0) / (1 if one.is_binary else 5))
+                for pair in one.scored
+                if overlap_key(pair.source, pair.target) not in self._held_out
+            ]
             for path in paths
             for one in self.rated(path)
-            for pair in one.scored
-            if overlap_key(pair.source, pair.target) not in self._held_out
         ]
 
     def write_train(self, names: Iterable[str], folder: Path) -> Path:

@@ -4,6 +4,7 @@ import importlib
 from typing import Any
 
 import numpy as np
+from spacy.attrs import IDX
 from spacy.tokens import Doc, Span, Token
 
 from .errors import AlignError, quote
@@ -22,9 +23,15 @@ class Alignment:
     Indices always refer to the Docs' present tokens, so they follow merges and splits.
     """
 
-    def __init__(self, source: Doc, target: Doc, record: Record) -> None:
+    def __init__(
+        self, source: Doc, target: Doc, record: Record, cells: Cells | None = None
+    ) -> None:
+        """`cells` are the record's, where they are at hand."""
         self._source, self._target, self.record = source, target, record
-        self._decoded: tuple[bytes, Cells] | None = None
+        self._decoded = None if cells is None else (self._tokenisation(), cells)
+
+    def _tokenisation(self) -> bytes:
+        return b"|".join(doc.to_array(IDX).tobytes() for doc in (self.source, self.target))
 
     @property
     def source(self) -> Doc:
@@ -37,7 +44,7 @@ class Alignment:
     @property
     def cells(self) -> Cells:
         """Every stored cell, linked or not, sorted by position."""
-        tokens = b"|".join(doc.to_array("IDX").tobytes() for doc in (self.source, self.target))
+        tokens = self._tokenisation()
         if self._decoded is None or self._decoded[0] != tokens:
             self._decoded = tokens, cells_of(self.record, self.source, self.target)
         return self._decoded[1]

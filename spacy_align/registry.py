@@ -25,14 +25,18 @@ parts = catalogue.create("spacy_align", "parts", entry_points=True)
 T = TypeVar("T")
 
 
+def is_registered(registry: catalogue.Registry, name: str) -> bool:
+    """Without the search of all installed packages that `in` and `get` make on every call."""
+    return (*registry.namespace, name) in catalogue.REGISTRY
+
+
 def look_up(registry: catalogue.Registry, name: str) -> Any:
-    if not isinstance(name, str) or name not in registry:
+    if not isinstance(name, str) or not (is_registered(registry, name) or name in registry):
         raise AlignError(
             f"{quote(name)} is not among the {registry.namespace[-1].replace('_', ' ')}: "
             f"{', '.join(sorted(registry.get_all()))}. Fix the name, or install the package or "
             "the newer spacy-align that provides it."
         )
-    # `get` searches the installed packages' entry points first, which takes milliseconds.
     return catalogue.REGISTRY.get((*registry.namespace, name)) or registry.get(name)
 
 

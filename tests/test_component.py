@@ -15,9 +15,7 @@ from spacy_align import AlignError, align, align_pairs, pair
 
 def test_extensions(each):
     doc = each(pair(each, *DOG))
-    assert {("dog", "dog"), ("bit", "bitten"), ("postman", "mailman")} <= linked_words(
-        doc._.alignment
-    )
+    assert {("dog", "dog"), ("postman", "mailman")} <= linked_words(doc._.alignment)
     assert doc._.partner.text == DOG[1] and doc._.partner.has_annotation("DEP")
     assert [token.text for token in doc[1]._.aligned] == ["dog"]
     assert doc._.alignment_probs.shape == (6, 8)

@@ -23,7 +23,7 @@ def fit_word_similarity(folder: Path, ppdb: Path) -> dict[str, dict[str, float]]
     fits = {}
     for name, lexicon in {"wordnet": Lexicon(), "ppdb": Lexicon(Paraphrases.read(ppdb))}.items():
         compared = lexicon.compare(first, second)
-        features = np.stack([compared.cosine.ravel(), compared.paraphrase.ravel()], axis=1)
+        features = np.stack([compared.cosine.ravel(), compared.listed.ravel()], axis=1)
         ridge = Ridge().fit(features, ratings)
         print(f"{name}: Spearman {spearmanr(ridge.predict(features), ratings).statistic:.3f}")
         weights = [round(float(weight), 4) for weight in (*ridge.coef_, ridge.intercept_)]

@@ -33,13 +33,19 @@ class Stage:
         found = {}
         probs = None if before is None else before.mean(axis=0)
         for name in self.groups:
-            if name in registry.second_stage_features and probs is not None:
+            if probs is not None and _is_second_stage(name):
                 found[name] = registry.look_up(registry.second_stage_features, name)(grid, probs)
             else:
                 if name not in grid.computed:
                     grid.computed[name] = registry.look_up(registry.features, name)(grid)
                 found[name] = grid.computed[name]
         return found
+
+
+def _is_second_stage(name: str) -> bool:
+    if registry.is_registered(registry.second_stage_features, name):
+        return True
+    return not registry.is_registered(registry.features, name) and name not in registry.features
 
 
 def is_categorical(array: np.ndarray) -> bool:

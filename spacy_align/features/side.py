@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,8 +43,8 @@ class Layout:
     @cached_property
     def arcs(self) -> Arcs:
         counts = [len(structure.arcs) for structure in self.structures]
-        every = list(chain.from_iterable(structure.arcs for structure in self.structures))
-        word, neighbour, is_parent, label, pos = zip(*every, strict=True) if every else [()] * 5
+        every: list[Any] = [item for s in self.structures for arc in s.arcs for item in arc]
+        word, neighbour, is_parent, label, pos = (every[at::5] for at in range(5))
         roles = np.fromiter(chain.from_iterable(map(role, is_parent, label, pos)), np.int64)
         pair = np.repeat(np.arange(len(counts)), counts)
         columns = [pair, np.array(word, np.intp), np.array(neighbour, np.intp)]

@@ -10,5 +10,5 @@ def word_similarity(grid: Grid) -> Features:
         "similarity": grid.similarity,
         "exact_match": grid.words.same_stem | grid.words.misspelt | grid.acronym,
         "identical": grid.words.identical,
-        "paraphrase": grid.words.paraphrase,
+        "paraphrase": grid.words.listed,
     }

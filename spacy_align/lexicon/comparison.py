@@ -20,6 +20,9 @@ UNLISTED_PENALTY = 0.2
 SHORTEST_WORD = 3  # for spelling errors, prefixes and suffixes
 LONGEST_WORD = 60  # for measures whose cost is quadratic in a word's length
 WORDNET_PARAPHRASE = int(Relation.SYNONYM | Relation.DERIVATION)
+_LOOSE = int(Relation.HYPERNYM | Relation.SIMILAR | Relation.DERIVED_SYNONYM | Relation.RELATED)
+# The least cosines of a loose WordNet relation and of a shared start, set on training data
+_LOOSE_COSINE, _COGNATE_COSINE = 0.42, 0.55
 
 
 def both(source: np.ndarray, target: np.ndarray) -> np.ndarray:
@@ -115,6 +118,20 @@ class Comparison:
         lemmas = ids(source.lemmas, source.mask), ids(target.lemmas, target.mask)
         return forms | ppdb.table.look_up(*lemmas)
 
+    @cached_property
+    def listed(self) -> np.ndarray:
+        """The pair is in the papers' lexicon: PPDB, or else a stand-in of about its breadth.
+
+        Beside synonyms, PPDB holds loosely related words, short forms and spelling variants.
+        """
+        if self.lexicon.ppdb is not None or not self.lexicon.resources:
+            return self.paraphrase
+        loose = (self.relations & _LOOSE != 0) & (self.cosine > _LOOSE_COSINE)
+        cognate = self._equal("start") & (self.cosine > _COGNATE_COSINE) & ~self.siblings
+        opposed = (self.relations & int(Relation.ANTONYM) != 0) | self.different_numbers
+        variant = self.abbreviation | self.same_number | self.misspelt
+        return (self.paraphrase | (loose | cognate) & ~opposed | variant) & ~self.identical
+
     def measure(self, cells: np.ndarray, scorer: Callable[..., float]) -> np.ndarray:
         """A RapidFuzz scorer's value in the given cells. 0 elsewhere and for overlong words."""
         from rapidfuzz.process import cpdist
@@ -149,7 +166,7 @@ class Comparison:
         if not self.lexicon.resources:
             return exact.astype(np.float32)
         ridge = json_table("word_similarity")["wordnet" if self.lexicon.ppdb is None else "ppdb"]
-        listed = np.float32(ridge["paraphrase"] + UNLISTED_PENALTY) * self.paraphrase
+        listed = np.float32(ridge["paraphrase"] + UNLISTED_PENALTY) * self.listed
         value = ridge["cosine"] * self.cosine + listed + (ridge["bias"] - UNLISTED_PENALTY)
         # In steps of 1/1024 sums are exact, so that padding a batch cannot change a result.
         value = np.rint(np.minimum(value, 1) * 1024) / 1024

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from spacy.attrs import IDS
 from spacy.parts_of_speech import IDS as POS_IDS
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
@@ -27,7 +28,7 @@ _NUMBERS = {
     "entity_iob": "ENT_IOB",
     "sentence_starts": "SENT_START",
 }
-_ATTRS = {**_STRINGS, **_NUMBERS}
+_ATTRS = {name: IDS[attribute] for name, attribute in (_STRINGS | _NUMBERS).items()}
 
 
 def pack_doc(doc: Doc) -> dict[str, Any]:

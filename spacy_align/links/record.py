@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from spacy.tokens import Doc
 
 from ..errors import AlignError
+from ..strings import decode_strings
 from .cells import Cells
 
 FORMAT_VERSION = 1
@@ -42,8 +43,11 @@ def whole(source: Doc, target: Doc) -> list[TokenRanges]:
 
 
 def _fingerprint(doc: Doc) -> int:
-    # Merging and splitting tokens leaves the text as it is.
-    return zlib.crc32(doc.text.encode("utf-8", "replace"))
+    """Of `doc.text`, which is slow to ask for, and which merging and splitting leave as it is."""
+    keys, spaces = doc.to_array(["ORTH", "SPACY"]).T.tolist()
+    words = decode_strings(keys, doc.vocab.strings)
+    text = "".join([word + " " * space for word, space in zip(words, spaces, strict=True)])
+    return zlib.crc32(text.encode("utf-8", "replace"))
 
 
 def new_record(doc: Doc, partner: Mapping[str, Any], offsets: tuple[int, int] = (0, 0)) -> Record:

@@ -20,6 +20,7 @@ from ..links import SURE, Cells
 from ..registry import describe, look_up, scorers
 from ..sentence import Sentence
 from ..uses.judge import Judge
+from ..uses.similarity import Evidence
 
 Pair = tuple[Sentence, Sentence]
 
@@ -110,13 +111,17 @@ class Model:
 
     def evidence(
         self, judges: Sequence[Judge], pairs: Sequence[Pair], options: Options
-    ) -> list[np.ndarray]:
-        """For each judge, an array of shape (pairs, features)."""
+    ) -> list[Evidence]:
+        """What each judge's scorer finds."""
         order, found = [], []
         for batch, grid, decision in self.decisions(pairs, options):
             order += batch
             found.append([judge.evidence(grid, decision) for judge in judges])
-        return [np.concatenate(parts)[np.argsort(order)] for parts in zip(*found, strict=True)]
+        back = np.argsort(order)
+        return [
+            {name: np.concatenate([part[name] for part in parts])[back] for name in parts[0]}
+            for parts in zip(*found, strict=True)
+        ]
 
     def _swaps(self, source: Sentence, target: Sentence) -> bool:
         return self.aligner.symmetric and is_reversed(source, target)

@@ -138,7 +138,7 @@ class BatchAligner:
             record = with_outcome(record, outcome, source, target)
             store_record(target, mirrored(record, target, pack_doc(source)))
             store_record(source, record)
-            results.append(Alignment(source, target, record))
+            results.append(Alignment(source, target, record, outcome.cells))
         sources = [doc for doc, new in zip(docs[::2], is_new[::2], strict=True) if new]
         run_pipes(self.aligner.neighbours(self.nlp)[1], sources)
         return results

@@ -1,7 +1,6 @@
 """Collapsed Stanford dependencies, derived from spaCy's English labels."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 _RENAMED = {
     "compound": "nn",
@@ -16,14 +15,10 @@ _RENAMED = {
 _PREPOSITIONS = ("prep", "agent", "dative")
 
 
-class Arc(NamedTuple):
-    """A dependency as one of its two words sees it."""
-
-    word: int
-    neighbour: int
-    is_parent: bool  # the neighbour is the word's parent
-    label: str
-    pos: str  # of the word
+# A dependency as one of its two words sees it: the word, its neighbour, whether the neighbour is
+# its parent, the label, and the word's part of speech. The garbage collector passes over plain
+# tuples, and named ones would cost a tenth of the aligner's time.
+Arc = tuple[int, int, bool, str, str]
 
 
 def collapse(
@@ -89,11 +84,10 @@ def collapse(
     arcs = []
     for head, i, label in edges:
         if i not in markers:
-            arcs.append(Arc(i, head, True, label, pos[i]))
-            arcs.append(Arc(head, i, False, label, pos[head]))
+            arcs += [(i, head, True, label, pos[i]), (head, i, False, label, pos[head])]
     for marker, (head, i) in markers.items():
-        arcs.append(Arc(marker, head, True, "marks", pos[marker]))
-        arcs.append(Arc(marker, i, False, "marks", pos[marker]))
+        arcs.append((marker, head, True, "marks", pos[marker]))
+        arcs.append((marker, i, False, "marks", pos[marker]))
     return arcs
 
 

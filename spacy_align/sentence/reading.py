@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from spacy.attrs import IDS
 from spacy.strings import StringStore
 from spacy.tokens import Doc
 
@@ -15,18 +16,8 @@ from .sentence import CONTENT, FUNCTION, PUNCTUATION, Sentence
 
 FUNCTION_POS = frozenset({"ADP", "AUX", "CCONJ", "SCONJ", "DET", "PART", "PRON"})
 _PUNCTUATION_WORDS = frozenset("%&#@§")  # punctuation to Unicode, but read aloud
-_ATTRS: list[int | str] = [
-    "ORTH",
-    "LEMMA",
-    "POS",
-    "TAG",
-    "DEP",
-    "ENT_TYPE",
-    "HEAD",
-    "ENT_IOB",
-    "SPACY",
-    "SENT_START",
-]
+_STRINGS = ["ORTH", "LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"]
+_ATTRS = [IDS[name] for name in (*_STRINGS, "HEAD", "ENT_IOB", "SPACY", "SENT_START")]
 # Forms that spaCy leaves as their own lemmas
 _LEMMAS = {
     "an": "a",

@@ -90,11 +90,8 @@ class Sentence:
     @cached_property
     def by_word(self) -> Structure:
         arcs = collapse(self.heads, self.deps, self.pos, self.lemmas, self.labels)
-        arcs = [
-            arc
-            for arc in arcs
-            if self.kinds[arc.word] != PUNCTUATION and self.kinds[arc.neighbour] != PUNCTUATION
-        ]
+        is_word = [kind != PUNCTUATION for kind in self.kinds]
+        arcs = [arc for arc in arcs if is_word[arc[0]] and is_word[arc[1]]]
         return Structure(self.kinds, arcs, range(len(self)), range(len(self)))
 
     @cached_property
@@ -106,7 +103,7 @@ class Sentence:
         number = {word: unit for unit, word in enumerate(first_words)}
         units = [number[group] for group in self.groups]
         arcs = [
-            Arc(units[word], units[neighbour], is_parent, label, pos)
+            (units[word], units[neighbour], is_parent, label, pos)
             for word, neighbour, is_parent, label, pos in self.by_word.arcs
             if units[word] != units[neighbour]
         ]

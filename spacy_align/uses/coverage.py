@@ -7,12 +7,12 @@ from ..errors import AlignError
 from ..features import Grid
 from ..features.grid import shift
 from ..features.side import Side
-from ..lexicon.comparison import both, cosine
+from ..lexicon.comparison import both
 from ..lexicon.tables import Relation
 from ..links.scores import harmonic_mean
 from ..padding import pad
 from ..registry import scorers
-from .similarity import Evidence, counted_words, rarity, summed_vector
+from .similarity import PARAPHRASE_ONLY, Evidence, counted_words
 
 _NEGATIONS = frozenset(
     {"not", "n't", "no", "never", "none", "nobody", "nothing", "neither", "cannot", "without"}
@@ -40,59 +40,54 @@ def _is_negated(side: Side) -> np.ndarray:
     ).max(axis=1)
 
 
+def _weights(side: Side) -> np.ndarray:
+    """Near 0 for "the", 1 for a rare word, and more for a number."""
+    rarity = 1 / (1 + 10 ** (0.7 * (side.words.frequency - 5.4)))
+    return rarity * np.where(side.words.is_number, 2.5, np.where(side.is_content, 1, 0.6))
+
+
 @scorers.register("spacy_align.Coverage.v1")
 def coverage(grid: Grid, decision: Decision) -> Evidence:
-    words, sides = grid.words, (grid.source, grid.target)
-    counted = counted_words(grid, *(side.mask & ~side.is_punctuation for side in sides))
-    weights = [rarity(side) * own for side, own in zip(sides, counted, strict=True)]
+    """The constants were set on STS 2012 to 2014, with each kind of text held out in turn."""
+    words, sides, probs = grid.words, (grid.source, grid.target), decision.probs
+    counted = list(counted_words(grid, *(side.mask & ~side.is_punctuation for side in sides)))
+    weights = [_weights(side) * own for side, own in zip(sides, counted, strict=True)]
     antonym = words.relations & int(Relation.ANTONYM) != 0
-    same = words.same_stem | words.same_number
+    same = words.same_stem | words.same_number | words.abbreviation | words.misspelt
+    same |= grid.acronym | np.logical_or(*words.hyphen_part)
     opposed = (antonym | words.different_numbers) & ~same
-    alike = np.maximum(words.cosine * ~opposed, same | words.abbreviation)
-    linked = _best(decision.probs * ~opposed * (0.6 + 0.4 * np.maximum(alike, words.paraphrase)))
-    matched, near = _best(same), _best(np.maximum(alike, 0.8 * words.paraphrase))
-    by_links, by_vectors = _shares(linked, weights), _shares(tuple(v**2 for v in near), weights)
-    missing = [
-        (1 - np.maximum(a, b)) * own for a, b, own in zip(linked, matched, counted, strict=True)
-    ]
-    lost = np.array([_total(m * r) / 16 for m, r in zip(missing, weights, strict=True)])
+    near = (words.cosine - 0.15).clip(0, 0.75) * ~(opposed | words.siblings)
+    alike = np.maximum(np.maximum(near, np.float32(0.9) * words.listed), same)
+    covered = _best(alike * (0.7 + 0.3 * probs) + 0.15 * probs * (1 - alike) * ~opposed)
+    matched = _best(same)
+    amounts = np.array([_total(c * w) for c, w in zip(covered, weights, strict=True)])
+    totals = np.array([_total(w) for w in weights]).clip(1e-6)
+    share = harmonic_mean(*(amounts / totals))
     lengths = np.array([_total(own) for own in counted]).clip(1)
-    whole = cosine(*map(summed_vector, sides, weights))[:, 0, 0]
-    rest = cosine(
-        *(summed_vector(s, np.rint(m * r)) for s, m, r in zip(sides, missing, weights, strict=True))
-    )[:, 0, 0]
-    share = harmonic_mean(*by_links)
 
     def unmatched(flags: list[np.ndarray]) -> np.ndarray:
-        return np.array([_total(m * own) for m, own in zip(missing, flags, strict=True)])
+        return np.array([_total(~m & own) for m, own in zip(matched, flags, strict=True)])
 
-    numbers, names = (
-        unmatched([s.words.is_number for s in sides]),
-        unmatched([s.is_name for s in sides]),
-    )
-    runs = same & shift(same, 1, 1)
-    return {
-        "linked": share,
-        "linked_squared": share**2,
-        "better_linked_side": by_links.max(axis=0),
-        "linked_words": harmonic_mean(*_shares(linked, list(counted))),
-        "same_words": harmonic_mean(*_shares(matched, weights)),
-        "same_neighbours": harmonic_mean(*_shares(_best(runs), list(counted))),
-        "near_words": harmonic_mean(*by_vectors),
-        "better_near_side": by_vectors.max(axis=0),
-        "vector_cosine": whole,
-        "cosine_of_the_rest": rest * (1 - share),
-        "least_lost": np.log1p(lost.min(axis=0)),
-        "most_lost": np.log1p(lost.max(axis=0)),
-        "length": np.log(lengths.min(axis=0).clip(3, 40)),
+    numbers = unmatched([side.words.is_number for side in sides])
+    names = unmatched([side.is_name for side in sides])
+    # These tell paraphrases apart, but their bearing on similarity depends on the kind of text.
+    wording = {
+        "name_missing": np.log1p(names.max(axis=0)) * share,
+        "linked_words": harmonic_mean(*_shares(_best(probs), counted)),
+        "same_neighbours": harmonic_mean(*_shares(_best(same & shift(same, 1, 1)), counted)),
+        "least_lost": np.log1p((totals - amounts).min(axis=0).clip(0)),
         "length_ratio": lengths.min(axis=0) / lengths.max(axis=0),
+    }
+    return {
+        "covered": share,
+        "amount_covered": np.log1p(amounts.min(axis=0).clip(0, 20)) / 2,
+        "length": np.log(lengths.min(axis=0).clip(3, 40)),
         "numbers_differ": numbers.min(axis=0).clip(0, 1) * share,
         "number_missing": np.log1p(numbers.max(axis=0)) * share,
         "names_differ": names.min(axis=0).clip(0, 1) * share,
-        "name_missing": np.log1p(names.max(axis=0)) * share,
         "negation_differs": (_is_negated(grid.source) != _is_negated(grid.target)) * share,
         "antonyms": (antonym & both(~matched[0], ~matched[1])).any(axis=(1, 2)) * share,
-    }
+    } | {PARAPHRASE_ONLY + name: values for name, values in wording.items()}
 
 
 @scorers.register("spacy_align.CoverageAndEncoder.v1")

@@ -8,6 +8,7 @@ import numpy as np
 from ..aligners import Decision
 from ..features import Grid
 from ..registry import look_up, scorers
+from .similarity import PARAPHRASE_ONLY, Evidence
 
 
 @dataclass(frozen=True)
@@ -24,42 +25,59 @@ class Judge:
         if not np.isfinite(numbers).all():
             raise ValueError("some weights are not numbers")
 
-    def evidence(self, grid: Grid, decision: Decision) -> np.ndarray:
-        """Shape (pairs, features)."""
-        return np.stack(list(look_up(scorers, self.scorer)(grid, decision).values()), axis=1)
+    def evidence(self, grid: Grid, decision: Decision) -> Evidence:
+        return look_up(scorers, self.scorer)(grid, decision)
 
-    def verdicts(self, evidence: np.ndarray) -> list[tuple[float, bool]]:
-        similarity = _weigh(evidence, self.similarity_weights).clip(0, 1).round(4)
-        is_paraphrase = _weigh(evidence, self.paraphrase_weights) > self.paraphrase_threshold
+    def verdicts(self, evidence: Evidence) -> list[tuple[float, bool]]:
+        table = _table(evidence)
+        similarity = _weigh(table, self.similarity_weights).clip(0, 1).round(4)
+        is_paraphrase = _weigh(table, self.paraphrase_weights) > self.paraphrase_threshold
         return list(zip(similarity.tolist(), is_paraphrase.tolist(), strict=True))
 
-    def fit_similarity(self, evidence: np.ndarray, ratings: np.ndarray) -> "Judge":
-        """Ridge regression, on ratings from 0 to 1."""
+    def fit_similarity(
+        self, evidence: Evidence, ratings: np.ndarray, sets: np.ndarray | None = None
+    ) -> "Judge":
+        """Ridge regression, on ratings from 0 to 1.
+
+        With the number of each pair's set in `sets`, only differences within a set count, since
+        each set's raters use the scale in their own way.
+        """
         from sklearn.linear_model import Ridge
 
+        table = _table(evidence) * [not name.startswith(PARAPHRASE_ONLY) for name in evidence]
+        both = np.column_stack([table, ratings])
+        if sets is not None:
+            means = np.array([both[sets == at].mean(axis=0) for at in range(sets.max() + 1)])
+            both += both.mean(axis=0) - means[sets]
         # S1 has 1. Many features carry over to other text better when they are held back more.
-        alpha = 1.0 if evidence.shape[1] <= 2 else 0.003 * len(ratings)
-        ridge = Ridge(alpha=alpha).fit(evidence, ratings)
+        alpha = 1.0 if len(evidence) <= 2 else 0.001 * len(ratings)
+        ridge = Ridge(alpha=alpha).fit(both[:, :-1], both[:, -1])
         return replace(self, similarity_weights=_rounded(ridge.coef_, ridge.intercept_))
 
-    def fit_paraphrase(self, evidence: np.ndarray, labels: np.ndarray) -> "Judge":
+    def fit_paraphrase(self, evidence: Evidence, labels: np.ndarray) -> "Judge":
         """The most accurate threshold on a single score; logistic regression on several."""
-        if evidence.shape[1] == 1:
-            threshold = _best_threshold(evidence[:, 0], labels)
+        table = _table(evidence)
+        if len(evidence) == 1:
+            threshold = _best_threshold(table[:, 0], labels)
             return replace(self, paraphrase_weights=(), paraphrase_threshold=threshold)
         from sklearn.linear_model import LogisticRegression
 
-        fitted = LogisticRegression(C=10, max_iter=2000).fit(evidence, labels)
+        fitted = LogisticRegression(C=10, max_iter=2000).fit(table, labels)
         weights = _rounded(fitted.coef_[0], fitted.intercept_[0])
         return replace(self, paraphrase_weights=weights, paraphrase_threshold=0.0)
 
 
-def _weigh(evidence: np.ndarray, weights: Sequence[float]) -> np.ndarray:
+def _table(evidence: Evidence) -> np.ndarray:
+    """Shape (pairs, features)."""
+    return np.stack(list(evidence.values()), axis=1, dtype=np.float64)
+
+
+def _weigh(table: np.ndarray, weights: Sequence[float]) -> np.ndarray:
     if not weights:
-        return evidence[:, 0].astype(np.float64)
-    if len(weights) != evidence.shape[1] + 1:
-        raise ValueError(f"{len(weights)} weights do not fit {evidence.shape[1]} features")
-    return (evidence * np.array(weights[:-1])).sum(axis=1) + weights[-1]
+        return table[:, 0]
+    if len(weights) != table.shape[1] + 1:
+        raise ValueError(f"{len(weights)} weights do not fit {table.shape[1]} features")
+    return (table * np.array(weights[:-1])).sum(axis=1) + weights[-1]
 
 
 def _rounded(weights: np.ndarray, bias: float) -> list[float]:

@@ -17,6 +17,8 @@ from ..registry import scorers
 
 Evidence = dict[str, np.ndarray]
 
+PARAPHRASE_ONLY = "paraphrase:"  # starts the name of an array that `similarity` does not use
+
 
 def counted_words(
     grid: Grid, source: np.ndarray, target: np.ndarray
@@ -31,9 +33,15 @@ def counted_words(
 
 @scorers.register("spacy_align.ProbabilitySum.v1")
 def probability_sum(grid: Grid, decision: Decision) -> Evidence:
-    """Section 5.1.2 of the 2015 paper: the summed probabilities of content word pairs."""
+    """Section 5.1.2 of the 2015 paper: the summed probabilities of content word pairs.
+
+    Words with nothing in common count nothing. Edinburgh++ teaches a model to link them for
+    standing in the same place, which is no sign that two texts mean the same.
+    """
     source, target = counted_words(grid, grid.source.is_content, grid.target.is_content)
-    probs = decision.probs * both(source, target)
+    words = grid.words
+    alike = (grid.similarity + words.prefix + words.suffix > 0) | np.logical_or(*words.hyphen_part)
+    probs = decision.probs * (both(source, target) & alike)
     likely = probs > 0.5
     total = (probs * likely).sum(axis=(1, 2), dtype=np.float64)
     rest = probs * both(~likely.any(axis=2), ~likely.any(axis=1))
@@ -85,18 +93,18 @@ def aligned_share_and_vectors(grid: Grid, decision: Decision) -> Evidence:
     source, target = counted_words(grid, grid.source.is_plain_content, grid.target.is_plain_content)
     vectors = cosine(
         *(
-            summed_vector(side, rarity(side) * own)
+            _summed_vector(side, _rarity(side) * own)
             for side, own in ((grid.source, source), (grid.target, target))
         )
     )
     return {**aligned_share(grid, decision), "vector_cosine": vectors[:, 0, 0]}
 
 
-def rarity(side: Side) -> np.ndarray:
+def _rarity(side: Side) -> np.ndarray:
     """From 1 for "the" to 16 for a rare word. Whole numbers keep sums of vectors exact."""
     return np.rint(4 * (7.2 - side.words.frequency)).clip(1, 16)
 
 
-def summed_vector(side: Side, weights: np.ndarray) -> np.ndarray:
+def _summed_vector(side: Side, weights: np.ndarray) -> np.ndarray:
     """The weighted sum of each sentence's lemma vectors: (pairs, 1, width)."""
     return weights[:, None, :].astype(np.float32) @ side.words.lemma_vectors

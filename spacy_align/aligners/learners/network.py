@@ -17,8 +17,8 @@ from ...links.cells import CONVENTIONS
 from ...registry import part
 from ..protocol import Weights
 from . import Labels, Table, fill_unseen, sigmoid, targets_of
+from .folded import CODES, folded
 
-CODES = 128  # values of a categorical feature
 CODE_WIDTH = 6
 _BATCH = 512
 _EASY = 0.04  # the share of clearly unlinked cells that an epoch looks at
@@ -26,12 +26,12 @@ _EASY = 0.04  # the share of clearly unlinked cells that an epoch looks at
 
 @registry.architectures("spacy_align.CellNetwork.v1")
 def cell_network(features: int, categories: int, widths: Sequence[int]) -> Model[Table, np.ndarray]:
-    """From a table to log-odds of shape (cells, conventions)."""
+    """From a table to log-odds of shape (cells, conventions), with gradients."""
     sizes = [features + CODE_WIDTH * categories, *widths]
     encode: Model = Model("encode", _encode, params={"mean": None, "scale": None, "E": None})
     hidden = [Relu(out, size) for size, out in zip(sizes, widths, strict=False)]
     model: Model = chain(encode, *hidden, Linear(len(CONVENTIONS), sizes[-1]))  # type: ignore[arg-type]
-    ops = NumpyOps(use_blis=True)  # one thread, and the same sums in a batch of any size
+    ops = NumpyOps(use_blis=True)  # one thread
     for node in model.walk():
         node.ops = ops
     return model
@@ -83,6 +83,9 @@ class Network:
     outputs = CONVENTIONS
 
     def build(self, weights: Weights) -> Model[Table, np.ndarray]:
+        return folded(self.trainable(weights))
+
+    def trainable(self, weights: Weights) -> Model[Table, np.ndarray]:
         model = cell_network(len(weights["0.mean"]), len(weights["0.E"]) // CODES, self.widths)
         for at, layer in enumerate(model.layers):
             for name in layer.param_names:
@@ -109,7 +112,7 @@ class Network:
         self, table: Table, labels: Labels, start: Weights | None
     ) -> tuple[Weights, np.ndarray]:
         random = np.random.default_rng(self.seed)
-        model = self.build(start or self._initial(table, random))
+        model = self.trainable(start or self._initial(table, random))
         targets, known = targets_of(labels)
         if start:  # outputs that the new pairs say nothing about are held where they are
             targets, known = (
@@ -149,7 +152,4 @@ class Network:
 
 
 def _predict(model: Model, table: Table) -> np.ndarray:
-    starts = range(0, len(table.pair_types), 4096)
-    return sigmoid(
-        np.concatenate([model.predict(table.select(slice(at, at + 4096))) for at in starts])
-    )
+    return sigmoid(folded(model).predict(table))

@@ -67,7 +67,7 @@ def hyphens(state: PairState) -> None:
 
 def content_by_dependencies(state: PairState) -> None:
     source, target = state.sentences
-    with_parent = [{arc.word for arc in s.by_word.arcs if arc.is_parent} for s in state.sentences]
+    with_parent = [{word for word, _, up, _, _ in s.by_word.arcs if up} for s in state.sentences]
 
     def link_supporters(link: Link) -> None:
         for supporter in sorted(state.supporters.get(link, ())):
@@ -120,8 +120,8 @@ def hyphen_parts_again(state: PairState) -> None:
 def stop_words_by_dependencies(state: PairState) -> None:
     neighbours: list[dict[tuple[int, bool], set[int]]] = [{}, {}]
     for found, sentence in zip(neighbours, state.sentences, strict=True):
-        for arc in sentence.by_word.arcs:
-            found.setdefault((arc.word, arc.is_parent), set()).add(arc.neighbour)
+        for word, neighbour, up, _, _ in sentence.by_word.arcs:
+            found.setdefault((word, up), set()).add(neighbour)
     evidence = {
         (i, j): sum(
             link in state.links

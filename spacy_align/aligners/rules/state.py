@@ -66,7 +66,7 @@ def word_similarity(grid: Grid) -> np.ndarray:
         source.is_plain_content, target.is_plain_content
     )
     allowed &= ~(words.different_numbers & same_script)
-    return np.where(words.same_stem, 1, PARAPHRASE * (words.paraphrase & allowed))
+    return np.where(words.same_stem, 1, PARAPHRASE * (words.listed & allowed))
 
 
 def pair_states(grid: Grid) -> list[PairState]:
