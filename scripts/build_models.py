@@ -15,7 +15,7 @@ from spacy_align.models import Model, load_model, model_to_bytes
 from spacy_align.models.model import Pair
 from spacy_align.pipeline.api import read_sentences
 from spacy_align.pipeline.loading import load_pipeline
-from spacy_align.uses.judge import Judge
+from spacy_align.uses.judge import Judge, is_single
 
 ROOT = Path(__file__).resolve().parent.parent
 CORPORA = {"paper": ["MSR", "Edinburgh++"], "fast": list(TRAIN), "accurate": list(TRAIN)}
@@ -65,9 +65,8 @@ def with_judges(model: Model, default: str, graded: Rated, binary: Rated) -> Mod
     fitted = []
     for judge, rated, labelled in zip(judges, by_rating, by_label, strict=True):
         # A single score stays as its paper defines it.
-        judge = (
-            judge.fit_similarity(rated, graded.ratings, graded.sets) if len(rated) > 1 else judge
-        )
+        if not is_single(rated):
+            judge = judge.fit_similarity(rated, graded.ratings, graded.sets)
         fitted.append(judge.fit_paraphrase(labelled, binary.ratings > 0))
     return replace(model, judges=fitted)
 

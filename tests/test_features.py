@@ -13,6 +13,7 @@ from spacy.vocab import Vocab
 
 from spacy_align import AlignError, registry
 from spacy_align.aligners.learners import Table, logistic, sigmoid
+from spacy_align.aligners.learners.network import Network
 from spacy_align.features import Grid
 from spacy_align.features.neighbours import best_matching, best_other
 from spacy_align.lexicon import Lexicon, Paraphrases, Words
@@ -194,3 +195,24 @@ def test_a_file_that_is_not_ppdb(tmp_path):
     (tmp_path / "ppdb").write_text("a\tb\nthree\twhole\twords\n")
     with pytest.raises(AlignError, match="line 2"):
         Paraphrases.read(tmp_path / "ppdb")
+
+
+def test_the_fixed_point_network_predicts_like_the_trained_one():
+    random = np.random.default_rng(0)
+    values = random.normal(3, 2, size=(5, 1300)).astype(np.float32)
+    table = Table(values, random.integers(0, 9, (3, 1300), np.uint8), np.zeros(1300, int))
+    labels = logistic.Labels(2 * (values[0] > 4), np.zeros(1300), np.arange(1300), values[0] < 0)
+    learner = Network(widths=(16, 8), epochs=1)
+    weights = learner.fit(table, labels, None)[0]
+    quick = learner.build(weights).predict(table)
+    assert quick == pytest.approx(learner.trainable(weights).predict(table), abs=0.15)
+    assert np.array_equal(learner.build(weights).predict(table.select(slice(7, 12))), quick[7:12])
+
+
+def test_the_stand_in_for_ppdb():
+    ours, theirs = (
+        ["buy", "plane", "%", "hot", "monday"],
+        ["purchase", "jet", "percent", "cold", "tuesday"],
+    )
+    listed = Lexicon().compare(Words.of([ours]), Words.of([theirs])).listed
+    assert np.array_equal(listed[0], np.diag([True, True, True, False, False]))

@@ -12,7 +12,7 @@ from ..lexicon.tables import Relation
 from ..links.scores import harmonic_mean
 from ..padding import pad
 from ..registry import scorers
-from .similarity import PARAPHRASE_ONLY, Evidence, counted_words
+from .similarity import PARAPHRASE_ONLY, Evidence, counted_words, rarity
 
 _NEGATIONS = frozenset(
     {"not", "n't", "no", "never", "none", "nobody", "nothing", "neither", "cannot", "without"}
@@ -41,9 +41,8 @@ def _is_negated(side: Side) -> np.ndarray:
 
 
 def _weights(side: Side) -> np.ndarray:
-    """Near 0 for "the", 1 for a rare word, and more for a number."""
-    rarity = 1 / (1 + 10 ** (0.7 * (side.words.frequency - 5.4)))
-    return rarity * np.where(side.words.is_number, 2.5, np.where(side.is_content, 1, 0.6))
+    by_kind = np.where(side.words.is_number, 2.5, np.where(side.is_content, 1, 0.6))
+    return rarity(side, 5.4) * by_kind
 
 
 @scorers.register("spacy_align.Coverage.v1")

@@ -55,16 +55,22 @@ class Judge:
         return replace(self, similarity_weights=_rounded(ridge.coef_, ridge.intercept_))
 
     def fit_paraphrase(self, evidence: Evidence, labels: np.ndarray) -> "Judge":
-        """The most accurate threshold on a single score; logistic regression on several."""
+        """The most accurate threshold on a single score's last form, else logistic regression."""
         table = _table(evidence)
-        if len(evidence) == 1:
-            threshold = _best_threshold(table[:, 0], labels)
-            return replace(self, paraphrase_weights=(), paraphrase_threshold=threshold)
+        if is_single(evidence):
+            weights = _rounded(np.eye(len(evidence))[-1], 0)
+            threshold = _best_threshold(table[:, -1], labels)
+            return replace(self, paraphrase_weights=weights, paraphrase_threshold=threshold)
         from sklearn.linear_model import LogisticRegression
 
         fitted = LogisticRegression(C=10, max_iter=2000).fit(table, labels)
         weights = _rounded(fitted.coef_[0], fitted.intercept_[0])
         return replace(self, paraphrase_weights=weights, paraphrase_threshold=0.0)
+
+
+def is_single(evidence: Evidence) -> bool:
+    """There is one score, perhaps with a form of its own for `is_paraphrase`."""
+    return len({name.removeprefix(PARAPHRASE_ONLY) for name in evidence}) == 1
 
 
 def _table(evidence: Evidence) -> np.ndarray:

@@ -35,13 +35,21 @@ def counted_words(
 def probability_sum(grid: Grid, decision: Decision) -> Evidence:
     """Section 5.1.2 of the 2015 paper: the summed probabilities of content word pairs.
 
-    Words with nothing in common count nothing. Edinburgh++ teaches a model to link them for
-    standing in the same place, which is no sign that two texts mean the same.
+    In the similarity, words with nothing in common count nothing. Edinburgh++ teaches a model to
+    link them for standing in the same place, which is no sign that two texts mean the same.
     """
     source, target = counted_words(grid, grid.source.is_content, grid.target.is_content)
-    words = grid.words
+    words, probs = grid.words, decision.probs * both(source, target)
     alike = (grid.similarity + words.prefix + words.suffix > 0) | np.logical_or(*words.hyphen_part)
-    probs = decision.probs * (both(source, target) & alike)
+    length = np.maximum(harmonic_mean(source.sum(axis=1), target.sum(axis=1)), 1)
+    return {
+        "probability_sum": _summed(probs * alike) / length,
+        PARAPHRASE_ONLY + "probability_sum": _summed(probs) / length,
+    }
+
+
+def _summed(probs: np.ndarray) -> np.ndarray:
+    """All cells above 0.5, and then the others, best first, if their words are not yet counted."""
     likely = probs > 0.5
     total = (probs * likely).sum(axis=(1, 2), dtype=np.float64)
     rest = probs * both(~likely.any(axis=2), ~likely.any(axis=1))
@@ -50,11 +58,7 @@ def probability_sum(grid: Grid, decision: Decision) -> Evidence:
         i, j = np.divmod(rest.reshape(len(rest), -1).argmax(axis=1), rest.shape[2])
         total += rest[pairs, i, j] * (rest[pairs, i, j] >= FLOOR)
         rest[pairs, i, :] = rest[pairs, :, j] = 0
-    return {
-        "probability_sum": (
-            total / np.maximum(harmonic_mean(source.sum(axis=1), target.sum(axis=1)), 1)
-        )
-    }
+    return total
 
 
 def _aligned_counts(grid: Grid, linked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -93,18 +97,19 @@ def aligned_share_and_vectors(grid: Grid, decision: Decision) -> Evidence:
     source, target = counted_words(grid, grid.source.is_plain_content, grid.target.is_plain_content)
     vectors = cosine(
         *(
-            _summed_vector(side, _rarity(side) * own)
+            _summed_vector(side, rarity(side, 4.7) * own)
             for side, own in ((grid.source, source), (grid.target, target))
         )
     )
     return {**aligned_share(grid, decision), "vector_cosine": vectors[:, 0, 0]}
 
 
-def _rarity(side: Side) -> np.ndarray:
-    """From 1 for "the" to 16 for a rare word. Whole numbers keep sums of vectors exact."""
-    return np.rint(4 * (7.2 - side.words.frequency)).clip(1, 16)
+def rarity(side: Side, middle: float) -> np.ndarray:
+    """Near 0 for "the", near 1 for a rare word, and a half at the Zipf frequency `middle`."""
+    return 1 / (1 + 10 ** (0.7 * (side.words.frequency - middle)))
 
 
 def _summed_vector(side: Side, weights: np.ndarray) -> np.ndarray:
     """The weighted sum of each sentence's lemma vectors: (pairs, 1, width)."""
-    return weights[:, None, :].astype(np.float32) @ side.words.lemma_vectors
+    # Whole numbers keep the sum exact, so that padding a batch cannot change it.
+    return np.ceil(64 * weights[:, None, :], dtype=np.float32) @ side.words.lemma_vectors

@@ -17,7 +17,7 @@ from ...links.cells import CONVENTIONS
 from ...registry import part
 from ..protocol import Weights
 from . import Labels, Table, fill_unseen, sigmoid, targets_of
-from .folded import CODES, folded
+from .fixed_point import CODES, fixed_point
 
 CODE_WIDTH = 6
 _BATCH = 512
@@ -83,7 +83,7 @@ class Network:
     outputs = CONVENTIONS
 
     def build(self, weights: Weights) -> Model[Table, np.ndarray]:
-        return folded(self.trainable(weights))
+        return fixed_point(self.trainable(weights))
 
     def trainable(self, weights: Weights) -> Model[Table, np.ndarray]:
         model = cell_network(len(weights["0.mean"]), len(weights["0.E"]) // CODES, self.widths)
@@ -152,4 +152,4 @@ class Network:
 
 
 def _predict(model: Model, table: Table) -> np.ndarray:
-    return sigmoid(folded(model).predict(table))
+    return sigmoid(fixed_point(model).predict(table))

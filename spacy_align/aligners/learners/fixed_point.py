@@ -1,6 +1,11 @@
-"""A trained cell network in the form that is quickest to apply."""
+"""A trained cell network in the form that is quickest to apply.
+
+NumPy's products are faster than thinc's, but their order of summation depends on a cell's place in
+its batch. With states in whole numbers and weights in steps of 1/512, float32 sums are exact.
+"""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from thinc.api import Model, NumpyOps
@@ -8,48 +13,54 @@ from thinc.api import Model, NumpyOps
 from . import Table
 
 CODES = 128  # values of a categorical feature
-# Every product has this many cells, so that a cell's sums are the same in a batch of any size.
-# Products this small also stay on one thread.
-_TILE = 24
+_UNIT = 256  # a state's 1
+_STEPS = 512
+_TILE = 24  # cells in one product, which is then small enough to stay on one thread
 _BLOCK = 48 * _TILE  # cells that stay in the processor's cache
 
 
-def folded(network: Model) -> Model[Table, np.ndarray]:
-    """The standardisation is folded into the first layer. There are no gradients."""
+def fixed_point(network: Model) -> Model[Table, np.ndarray]:
+    """The same function within about 0.02 in log-odds, without gradients."""
     encode, *layers = network.layers
     mean, scale, embeddings = (np.asarray(encode.get_param(n)) for n in ("mean", "scale", "E"))
-    weights, biases = ([np.asarray(layer.get_param(n)) for layer in layers] for n in ("W", "b"))
+    weights = [np.rint(_STEPS * np.asarray(layer.get_param("W"))) / _STEPS for layer in layers]
+    biases = [np.asarray(layer.get_param("b")) for layer in layers]
     numbers, codes = np.split(weights[0], [len(mean)], axis=1)
-    numbers = numbers * scale
-    biases[0] = biases[0] - (numbers * mean).sum(axis=1)
+    biases[0] = biases[0] - (numbers * mean * scale).sum(axis=1)
     # `_forward` lays the embeddings out component by component.
     codes = codes.reshape(len(codes), -1, embeddings.shape[1]).swapaxes(1, 2)
     weights[0] = np.hstack([numbers, codes.reshape(len(codes), -1)])
-    params = {"E": embeddings.T.copy()}
+    params: dict[str, Any] = {
+        "scale": _UNIT * scale[:, None],
+        "E": np.rint(_UNIT * embeddings.T.copy()),
+    }
     for at, (matrix, bias) in enumerate(zip(weights, biases, strict=True)):
-        params |= {f"W{at}": matrix.T.copy(), f"b{at}": bias}
-    return Model("folded", _forward, params=params, attrs={"depth": len(layers)}, ops=NumpyOps())  # type: ignore[arg-type]
+        # Rows as long as a tile make NumPy's loops longer.
+        params |= {f"W{at}": matrix.T.copy(), f"b{at}": np.tile(_UNIT * bias, (_TILE, 1))}
+    attrs = {"depth": len(layers)}
+    return Model("fixed_point", _forward, params=params, attrs=attrs, ops=NumpyOps())
 
 
 def _forward(model: Model, table: Table, is_train: bool) -> tuple[np.ndarray, Callable]:
-    embeddings = np.asarray(model.get_param("E"))
+    scale, embeddings = (np.asarray(model.get_param(name)) for name in ("scale", "E"))
     layers = [
         (np.asarray(model.get_param(f"W{at}")), np.asarray(model.get_param(f"b{at}")))
         for at in range(model.attrs["depth"])
     ]
     offsets = CODES * np.arange(len(table.codes))[:, None]
-    logits = np.empty((len(table.pair_types), len(layers[-1][1])), np.float32)
+    logits = np.empty((len(table.pair_types), layers[-1][0].shape[1]), np.float32)
     for start in range(0, len(logits), _BLOCK):
         values, codes, _ = table.select(slice(start, start + _BLOCK))
         count = values.shape[1]
         inputs = np.zeros((len(layers[0][0]), count + -count % _TILE), np.float32)
-        inputs[: len(values), :count] = values
+        np.rint(values * scale, out=inputs[: len(values), :count])
         inputs[len(values) :, :count] = embeddings.take(codes + offsets, axis=1).reshape(-1, count)
         states = inputs.reshape(len(inputs), -1, _TILE).transpose(1, 2, 0)
         for at, (matrix, bias) in enumerate(layers):
             if at:
                 np.maximum(states, np.zeros(states.shape[1:], np.float32), out=states)
+                np.rint(states, out=states)
             states = states @ matrix
-            states += np.tile(bias, (_TILE, 1))
+            states += bias
         logits[start : start + count] = states.reshape(-1, logits.shape[1])[:count]
-    return logits, lambda gradient: table
+    return logits / _UNIT, lambda gradient: table
