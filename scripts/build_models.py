@@ -1,4 +1,7 @@
-"""Rebuild the bundled models in spacy_align/data. `accurate` needs the `train` extra."""
+"""Rebuild the bundled models in spacy_align/data. Needs the `train` extra.
+
+`fast` also learns from pairs that the bundled `accurate` labels, so that is built first.
+"""
 
 import argparse
 from dataclasses import replace
@@ -9,7 +12,10 @@ import numpy as np
 from corpora import MSRP_TRAIN, TRAIN, Corpora, write_docbin
 from spacy.cli.train import train
 
+from spacy_align import align_pairs
 from spacy_align.aligners import Options, Rules
+from spacy_align.formats.docbin import docs_to_bytes
+from spacy_align.formats.gold_pair import overlap_key
 from spacy_align.lexicon.tables import DATA
 from spacy_align.models import Model, load_model, model_to_bytes
 from spacy_align.models.model import Pair
@@ -18,12 +24,13 @@ from spacy_align.pipeline.loading import load_pipeline
 from spacy_align.uses.judge import Judge, is_single
 
 ROOT = Path(__file__).resolve().parent.parent
+STS_TRAIN = "sts/2012", "sts/2013", "sts/2014"
 CORPORA = {"paper": ["MSR", "Edinburgh++"], "fast": list(TRAIN), "accurate": list(TRAIN)}
 DEFAULT_SCORERS = {
     "rules": "AlignedShare",
     "paper": "ProbabilitySum",
-    "fast": "Coverage",
     "accurate": "CoverageAndEncoder",
+    "fast": "Coverage",
 }
 SCORERS = ["ProbabilitySum", "HarmonicShare", "AlignedShare", "AlignedShareAndVectors", "Coverage"]
 
@@ -42,6 +49,20 @@ def trained(config: str, corpus: Path, dev: Path, output: Path, **overrides: Any
     return load_model(str(output / "model-last"))
 
 
+def write_taught(corpora: Corpora, folder: Path) -> None:
+    """DocBins of further pairs with the probabilities of `accurate`, in each style."""
+    gold = [pair for name in TRAIN if name != "MTRef train" for pair in corpora.train(name)]
+    known = {overlap_key(" ".join(pair.source), " ".join(pair.target)) for pair in gold}
+    sets = [one[::3] for one in corpora.rated_train(*STS_TRAIN)] + corpora.rated_train(MSRP_TRAIN)
+    unique = {overlap_key(p.source, p.target): (p.source, p.target) for one in sets for p in one}
+    texts: list[Any] = [both for key, both in unique.items() if key not in known]
+    # The gold of these does not say which links are sure.
+    dense = [(pair.source, pair.target) for pair in corpora.train("MTRef train")[::2]]
+    for style, pairs in (("balanced", texts[::2] + dense), ("sparing", texts[1::2])):
+        results = align_pairs(load_pipeline(model="accurate", style=style), pairs)
+        (folder / f"taught-{style}.spacy").write_bytes(docs_to_bytes(r.source for r in results))
+
+
 def read_ratings(corpora: Corpora) -> tuple[Rated, Rated]:
     """STS 2012 to 2014, and MSRP's training set."""
     nlp = load_pipeline()
@@ -55,7 +76,7 @@ def read_ratings(corpora: Corpora) -> tuple[Rated, Rated]:
             np.repeat(np.arange(len(sets)), list(map(len, sets))),
         )
 
-    return read("sts/2012", "sts/2013", "sts/2014"), read(MSRP_TRAIN)
+    return read(*STS_TRAIN), read(MSRP_TRAIN)
 
 
 def with_judges(model: Model, default: str, graded: Rated, binary: Rated) -> Model:
@@ -71,6 +92,16 @@ def with_judges(model: Model, default: str, graded: Rated, binary: Rated) -> Mod
     return replace(model, judges=fitted)
 
 
+def links_of(name: str, corpora: Corpora, work: Path) -> Model:
+    corpus = corpora.write_train(CORPORA[name], work / f"{name}-corpus")
+    if name == "fast" and not (work / name / "model-last").exists():
+        write_taught(corpora, corpus)
+    # `spacy train` insists on a dev set. Nothing is chosen by it.
+    dev = write_docbin(corpora.train("MSR")[:20], work / "dev.spacy")
+    no_judges = {"initialize.components.monolingual_aligner.similarity_from": None}
+    return replace(trained(name, corpus, dev, work / name, **no_judges), name=name)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
@@ -83,20 +114,13 @@ def main() -> None:
     )
     args = parser.parse_args()
 
-    corpora, models = Corpora(args.data), {}
-    # `spacy train` insists on a dev set. Nothing is chosen by it.
-    dev = write_docbin(corpora.train("MSR")[:20], args.work / "dev.spacy")
-    for name in args.models:
-        if name == "rules":
-            models[name] = Model(name, Rules())
-        else:
-            corpus = corpora.write_train(CORPORA[name], args.work / f"{name}-corpus")
-            no_judges = {"initialize.components.monolingual_aligner.similarity_from": None}
-            models[name] = replace(
-                trained(name, corpus, dev, args.work / name, **no_judges), name=name
-            )
+    if unknown := set(args.models) - set(DEFAULT_SCORERS):
+        parser.error(f"{', '.join(unknown)} is not among {', '.join(DEFAULT_SCORERS)}")
+
+    corpora = Corpora(args.data)
     ratings = read_ratings(corpora)
-    for name, model in models.items():
+    for name in filter(args.models.__contains__, DEFAULT_SCORERS):
+        model = Model(name, Rules()) if name == "rules" else links_of(name, corpora, args.work)
         (DATA / f"{name}.model").write_bytes(
             model_to_bytes(with_judges(model, DEFAULT_SCORERS[name], *ratings))
         )

@@ -1,5 +1,8 @@
 """The strings behind spaCy's hashes, several times faster than its own look-up."""
 
+from typing import Any
+
+import numpy as np
 from spacy.strings import StringStore
 
 from .cache import BoundedCache
@@ -9,7 +12,16 @@ _strings: BoundedCache[int, str] = BoundedCache(50_000)
 
 
 def decode_strings(keys: list[int], store: StringStore) -> list[str]:
-    try:
-        return list(map(_strings.__getitem__, keys))
-    except KeyError:
-        return [_strings.get(key) or _strings.put(key, store[key]) for key in keys]
+    known: list[Any] = list(map(_strings.get, keys))
+    if None not in known:
+        return known
+    return [
+        _strings.put(key, store[key]) if text is None else text
+        for key, text in zip(keys, known, strict=True)
+    ]
+
+
+def decode_rows(keys: np.ndarray, store: StringStore) -> list[list[str]]:
+    """For an array of shape (attributes, tokens)."""
+    strings, width = decode_strings(keys.ravel().tolist(), store), keys.shape[1]
+    return [strings[at * width : (at + 1) * width] for at in range(len(keys))]

@@ -161,7 +161,9 @@ def test_exported_weights_predict_like_the_estimator():
     random = np.random.default_rng(0)
     values = random.normal(size=(300, 4)).astype(np.float32)
     linked = values[:, 0] - values[:, 1] + random.normal(size=300) > 0
-    labels = logistic.Labels(2 * linked, np.zeros(300), np.arange(300), np.zeros(300))
+    labels = logistic.Labels(
+        2 * linked, -np.ones(300), np.zeros(300), np.arange(300), np.zeros(300)
+    )
     table, learner = (
         Table(values.T, np.zeros((0, 300), np.uint8), np.full(300, 7)),
         logistic.Logistic(cs=[1.0]),
@@ -201,7 +203,9 @@ def test_the_fixed_point_network_predicts_like_the_trained_one():
     random = np.random.default_rng(0)
     values = random.normal(3, 2, size=(5, 1300)).astype(np.float32)
     table = Table(values, random.integers(0, 9, (3, 1300), np.uint8), np.zeros(1300, int))
-    labels = logistic.Labels(2 * (values[0] > 4), np.zeros(1300), np.arange(1300), values[0] < 0)
+    labels = logistic.Labels(
+        2 * (values[0] > 4), -np.ones(1300), np.zeros(1300), np.arange(1300), values[0] < 0
+    )
     learner = Network(widths=(16, 8), epochs=1)
     weights = learner.fit(table, labels, None)[0]
     quick = learner.build(weights).predict(table)

@@ -5,13 +5,16 @@ import sys
 import pytest
 import spacy
 from conftest import NAME, ROOT, new_pipeline, pipeline
-from samples import DOG, made_up_gold
+from samples import DOG, STORY, made_up_gold
 from spacy.cli.train import train
 from spacy.tokens import DocBin
 from spacy.training import Example
 
-from spacy_align import AlignError, align
+from spacy_align import AlignError, align, align_pairs
+from spacy_align.aligners.learners import targets_of
+from spacy_align.aligners.stage import label_batches
 from spacy_align.pipeline.reordering import reordered_pairs
+from spacy_align.pipeline.training import read_gold
 
 TEXTS = "The lawyer sold a sofa .", "A couch was sold by the attorney ."
 NO_ARTICLES = [(1, 6), (2, 3), (4, 1), (5, 7)]
@@ -109,3 +112,15 @@ def test_reordered_pairs_link_each_word_to_itself(nlp):
     )
     assert source != target and sorted(i for i, _ in links) == list(range(len(source)))
     assert all(source[i] == target[j] for i, j in links)
+
+
+def test_a_models_own_docs_teach_its_probabilities(nlp):
+    teacher = new_pipeline(style="sparing")
+    docs = [result.source for result in align_pairs(teacher, STORY)]
+    gold = read_gold([Example(doc, doc) for doc in docs], nlp.get_pipe(NAME).parser(nlp), True, 0)
+    assert [(pair.convention, pair.is_predicted) for pair in gold] == [("sparing", True)] * len(
+        docs
+    )
+    targets, known = targets_of(next(label_batches(gold, [[1]])))
+    assert targets[0, ..., 1] == pytest.approx(docs[1]._.alignment_probs, abs=1e-3)
+    assert known[..., 1].all() and not known[..., 0].any()

@@ -29,9 +29,10 @@ class Gold(NamedTuple):
     target: Sentence
     links: Cells
     convention: str
+    is_predicted: bool = False  # a network then learns the probabilities, and not just the links
 
     def mirrored(self) -> "Gold":
-        return Gold(self.target, self.source, self.links.mirrored(), self.convention)
+        return self._replace(source=self.target, target=self.source, links=self.links.mirrored())
 
 
 @dataclass

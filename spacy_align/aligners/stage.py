@@ -113,11 +113,17 @@ def label_batches(gold: Sequence[Gold], groups: Sequence[Sequence[int]]) -> Iter
         pairs = [gold[at] for at in group]
         n, m = max(len(p.source) for p in pairs), max(len(p.target) for p in pairs)
         kinds = np.zeros((len(pairs), n, m), np.int8)
+        taught = np.full(kinds.shape, -1, np.float16)
         for row, pair in enumerate(pairs):
             kinds[row, pair.links.source, pair.links.target] = pair.links.kind
+            if pair.is_predicted:
+                taught[row] = 0
+                taught[row, pair.links.source, pair.links.target] = pair.links.prob
         by_pair = (
             np.array([CONVENTIONS.index(pair.convention) for pair in pairs], np.int8),
             np.array(group, np.int32),
             np.array([pair.convention in marking for pair in pairs]),
         )
-        yield Labels(kinds, *(np.broadcast_to(c[:, None, None], kinds.shape) for c in by_pair))
+        yield Labels(
+            kinds, taught, *(np.broadcast_to(c[:, None, None], kinds.shape) for c in by_pair)
+        )

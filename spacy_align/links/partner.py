@@ -9,7 +9,7 @@ from spacy.parts_of_speech import IDS as POS_IDS
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..strings import decode_strings
+from ..strings import decode_rows
 
 _STRINGS = {
     "words": "ORTH",
@@ -34,18 +34,16 @@ _ATTRS = {name: IDS[attribute] for name, attribute in (_STRINGS | _NUMBERS).item
 def pack_doc(doc: Doc) -> dict[str, Any]:
     """One list per attribute. Attributes that no token has are left out."""
     array = doc.to_array(list(_ATTRS.values())).T
-    used = dict(zip(_ATTRS, (array.max(axis=1, initial=0) > 0).tolist(), strict=True))
+    columns = decode_rows(array[: len(_STRINGS)], doc.vocab.strings)
+    packed = dict(
+        zip(_ATTRS, columns + array[len(_STRINGS) :].view(np.int64).tolist(), strict=True)
+    )
+    used = {name: any(column) for name, column in packed.items()}
     # A parse implies the sentence starts, and every Doc has one at its first token.
-    used["sentence_starts"] = not used["deps"] and bool(array[-1, 1:].any())
+    used["sentence_starts"] = not used["deps"] and any(packed["sentence_starts"][1:])
     used["head_offsets"] = used["deps"]
     used["words"] = used["spaces"] = True
-    return {
-        name: decode_strings(column.tolist(), doc.vocab.strings)
-        if name in _STRINGS
-        else column.astype(np.int64).tolist()
-        for name, column in zip(_ATTRS, array, strict=True)
-        if used[name]
-    }
+    return {name: column for name, column in packed.items() if used[name]}
 
 
 def unpack_doc(packed: Mapping[str, Any], vocab: Vocab) -> Doc:

@@ -11,21 +11,20 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..about import __version__
-from ..aligners import Aligner, Contextual, Options
 from ..aligners.tokens import to_token_ranges, to_tokens, word_of
 from ..alignment import Alignment
 from ..errors import AlignError, quote
-from ..lexicon import Paraphrases
 from ..links.partner import pack_doc, unpack_doc
 from ..links.record import Outcome, Record, store_record, stored_record, whole, with_outcome
-from ..models import Model, load_model, model_from_bytes, model_to_bytes
-from ..models.files import FILE_NAME, read_model
+from ..models import Model, load_model
+from ..models.files import FILE_NAME
 from ..sentence import read_doc
 from ..uses.explanation import Explanation
 from . import training
 from .batching import in_batches
 from .inputs import as_doc
 from .parsing import FACTORY, Parser, Pipes, require_annotations
+from .slot import ModelSlot
 
 
 class MonolingualAligner(Pipe):
@@ -35,68 +34,28 @@ class MonolingualAligner(Pipe):
         self,
         nlp: Language,
         name: str,
-        model: str | Aligner,
-        options: Options,
+        slot: ModelSlot,
         *,
-        similarity: str | None = None,
-        ppdb: str | None = None,
-        resources: bool = True,
-        encoder: str | None = None,
-        device: str | None = None,
         max_tokens: int,
         scorer: Callable[..., dict[str, Any]] | None = None,
     ) -> None:
         self.name = name
-        self.options = options
+        self.options = slot.options
         self.max_tokens = max_tokens
         self.scorer = scorer
         self._hosts: list[Language] = []
         self.attach(nlp)
-        self._named, self._ppdb, self._resources = model, ppdb, resources
-        self._similarity = similarity
-        self._encoder_settings = {k: v for k, v in (("encoder", encoder), ("device", device)) if v}
-        self._model: Model | None = None
+        self._slot = slot
         self._was_fitted = False
 
     @property
     def predictor(self) -> Model:
-        """The model, loaded on first use so that training and `from_disk` can come first.
-
-        It is not called `model`, because spaCy reads that attribute as the pipe is added.
-        """
-        if self._model is None:
-            if not isinstance(self._named, str):
-                raise AlignError(
-                    f"The aligner `{self.name}` is set up for training, and has no weights yet. "
-                    "Run `spacy train`, or set `model` to a bundled model's name."
-                )
-            self.predictor = load_model(self._named)
-        assert self._model is not None
-        return self._model
+        """Not called `model`, because spaCy reads that attribute as the pipe is added."""
+        return self._slot.get()
 
     @predictor.setter
     def predictor(self, model: Model) -> None:
-        self._model = self._configured(model)
-
-    def _configured(self, model: Model) -> Model:
-        model.check(self.options)
-        if self._ppdb is not None and model.lexicon.ppdb is None:
-            model = replace(
-                model, lexicon=replace(model.lexicon, ppdb=Paraphrases.read(self._ppdb))
-            )
-        if self._similarity is not None:
-            model = model.with_scorer(self._similarity)
-        if self._encoder_settings:
-            if not isinstance(model.aligner, Contextual):
-                raise AlignError(
-                    f"The model `{model.name}` has no encoder, so"
-                    f" {' and '.join(self._encoder_settings)} does not apply. Leave it unset, or"
-                    " choose `accurate`."
-                )
-            model = replace(model, aligner=replace(model.aligner, **self._encoder_settings))  # type: ignore[arg-type]
-        if not self._resources:
-            model = replace(model, lexicon=replace(model.lexicon, resources=False))
-        return model
+        self._slot.put(model)
 
     def attach(self, nlp: Language) -> None:
         """Make a pipeline known. `add_pipe(source=...)` moves a component without telling it."""
@@ -283,8 +242,7 @@ class MonolingualAligner(Pipe):
         training.check_config(nlp, self.name)
         parser = self.parser(nlp, nlp.config["training"].get("frozen_components", ()))
         gold = training.read_gold(examples, parser, lower_case, reordered)
-        untrained = not isinstance(self._named, str) and self._model is None
-        start = self._configured(Model("", self._named)) if untrained else self.predictor  # type: ignore[arg-type]
+        start = self._slot.to_train()
         if similarity_from is not None:
             start = replace(start, judges=load_model(similarity_from).judges)
         self.predictor = start.fitted(gold, "trained", adapt)
@@ -306,13 +264,10 @@ class MonolingualAligner(Pipe):
         return self.scorer(training.on_gold_tokens(gold, pairs, self.outcomes(nlp, pairs)), gold)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """Always the weights themselves, so that a later default cannot change a saved pipeline."""
-        untrained = self._model is None and not isinstance(self._named, str)
-        return b"" if untrained else model_to_bytes(self.predictor)
+        return self._slot.to_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "MonolingualAligner":
-        if data or isinstance(self._named, str):
-            self.predictor = model_from_bytes(data, f"The saved aligner `{self.name}`")
+        self._slot.from_bytes(data)
         return self
 
     def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:
@@ -321,9 +276,7 @@ class MonolingualAligner(Pipe):
         (Path(path) / FILE_NAME).write_bytes(data)
 
     def from_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> "MonolingualAligner":
-        file = Path(path) / FILE_NAME
-        if isinstance(self._named, str) or not file.exists() or file.stat().st_size:
-            self.predictor = read_model(file)
+        self._slot.from_file(Path(path) / FILE_NAME)
         return self
 
 

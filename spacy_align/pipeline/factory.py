@@ -17,6 +17,7 @@ from ..models import BUNDLED, find_model
 from ..registry import look_up, scorers
 from .component import MonolingualAligner
 from .parsing import FACTORY
+from .slot import ModelSlot
 
 DEFAULT_MODEL = "fast"
 SCORES = ("align_p", "align_r", "align_f", "align_exact")
@@ -60,19 +61,9 @@ def make_aligner(
         raise AlignError(f"model is {quote(model)}. Use a name, a path, or a block with `@misc`.")
     if similarity is not None:
         look_up(scorers, similarity)
-    aligner = MonolingualAligner(
-        nlp,
-        name,
-        model,
-        Options(threshold, style),
-        similarity=similarity,
-        ppdb=ppdb,
-        resources=resources,
-        encoder=encoder,
-        device=device,
-        max_tokens=max_tokens,
-        scorer=scorer,
-    )
+    options = Options(threshold, style)
+    slot = ModelSlot(name, model, options, similarity, ppdb, resources, encoder, device)
+    aligner = MonolingualAligner(nlp, name, slot, max_tokens=max_tokens, scorer=scorer)
     if isinstance(model, str):
         _check_name(nlp, model)
     if model in BUNDLED and (aligner.options != Options() or encoder or device):

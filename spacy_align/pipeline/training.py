@@ -113,7 +113,7 @@ def read_gold(
     cased = [
         one
         for one in alignments
-        if lower_case and not (one.source.text + one.target.text).islower()
+        if lower_case and one.convention and not (one.source.text + one.target.text).islower()
     ]
     gold: list[Gold] = []
     parsed: list[Doc] = []
@@ -127,7 +127,7 @@ def read_gold(
                     " words. Aligners train on sentence pairs: split it."
                 )
             links = to_words(cells_of(alignment.record, *docs), source, target)
-            gold.append(Gold(source, target, links, alignment.convention or "balanced"))
+            gold.append(Gold(source, target, links, *_convention(alignment)))
     if not any((pair.links.kind == SURE).any() for pair in gold):
         raise AlignError(
             f"None of the {len(examples)} training examples has gold links. {_MAKE_GOLD} To train "
@@ -137,6 +137,13 @@ def read_gold(
     return gold + _made_up(
         made, parser, sorted({pair.convention for pair in gold} - {"dense"}) or ["dense"]
     )
+
+
+def _convention(alignment: Alignment) -> tuple[str, bool]:
+    """The convention of the links, and whether a model made them."""
+    if alignment.convention:
+        return alignment.convention, False
+    return "sparing" if "style:sparing" in alignment.signature.split("|") else "balanced", True
 
 
 def _made_up(

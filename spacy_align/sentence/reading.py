@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 from ..cache import BoundedCache
 from ..spelling import normalise
-from ..strings import decode_strings
+from ..strings import decode_rows
 from .sentence import CONTENT, FUNCTION, PUNCTUATION, Sentence
 
 FUNCTION_POS = frozenset({"ADP", "AUX", "CCONJ", "SCONJ", "DET", "PART", "PRON"})
@@ -87,8 +87,8 @@ def _runs(forms: list[str], spaces: list[int]) -> list[tuple[int, int]]:
 
 
 def _read(array: np.ndarray, store: StringStore) -> Sentence:
-    strings = [decode_strings(column, store) for column in array[:, :6].T.tolist()]
-    tokens = _Tokens(*strings, *array[:, 6:].astype(np.int64).T.tolist())  # type: ignore[arg-type]
+    strings = decode_rows(array.T[: len(_STRINGS)], store)
+    tokens = _Tokens(*strings, *array.T[len(_STRINGS) :].view(np.int64).tolist())  # type: ignore[arg-type]
     forms = list(map(normalise, tokens.texts))
     if "-" in forms or "" in forms:
         runs = _runs(forms, tokens.spaces)

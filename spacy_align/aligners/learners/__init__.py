@@ -26,6 +26,7 @@ class Labels(NamedTuple):
     """One item per cell."""
 
     kinds: np.ndarray  # NEITHER, POSSIBLE or SURE
+    taught: np.ndarray  # the probability from the model that made the links; negative in gold
     conventions: np.ndarray  # index into CONVENTIONS
     pairs: np.ndarray  # the number of the cell's sentence pair
     marks_possible: np.ndarray  # the pair's corpus tells possible links from no links
@@ -60,14 +61,17 @@ def log_odds_of(probs: np.ndarray, least: float = 1e-6) -> np.ndarray:
 
 
 def targets_of(labels: Labels) -> tuple[np.ndarray, np.ndarray]:
-    """For each cell and convention: whether it is a link, and whether that is known.
+    """For each cell and convention: how likely it is a link, and whether that is known.
 
-    Sparing corpora also teach the balanced output, which has to serve every kind of text.
+    Sparing gold also teaches the balanced output, which has to serve every kind of text.
     """
     balanced, sparing, dense = (labels.conventions == at for at in range(len(CONVENTIONS)))
-    sure = labels.kinds == SURE
+    is_gold = labels.taught < 0
+    sure = np.where(is_gold, labels.kinds == SURE, labels.taught)
     targets = np.stack([sure, sure, labels.kinds != NEITHER], axis=-1)
-    known = np.stack([balanced | sparing, sparing, dense | labels.marks_possible], axis=-1)
+    known = np.stack(
+        [balanced | sparing & is_gold, sparing, dense | labels.marks_possible], axis=-1
+    )
     return targets.astype(np.float32), known.astype(np.float32)
 
 

@@ -123,7 +123,7 @@ class Network:
             fill_unseen(targets, known)
         rate = self.adapt_rate if start else self.learn_rate
         optimizer = Adam(rate, L2=0.0, use_averages=False, grad_clip=0.0)
-        linked = labels.kinds != NEITHER
+        linked = (labels.kinds != NEITHER) | (labels.taught > 0.05)
         chances = np.where(
             linked, 1, min(1, 3 * linked.mean() / max(1 - linked.mean(), 1e-6) + _EASY)
         )
