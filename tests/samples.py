@@ -3,6 +3,8 @@
 import random
 
 DOG = "A dog bit the postman.", "The mailman was bitten by a dog."
+# Unlike the pairs that the stored models were trained on, so that their probabilities say much
+UNSURE = "Our old doctor never bought that boat or a car .", "The physician has two big ships ."
 PAIRS = [
     DOG,
     ("They bought a big house in Leeds.", "In Leeds, they purchased a large house."),

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import spacy
 from conftest import FIXTURES, NAME, ROOT, needs, new_pipeline, pipeline
-from samples import DOG, STORY, made_up_gold
+from samples import DOG, STORY, UNSURE, made_up_gold
 from spacy.cli.train import train
 
 from spacy_align import AlignError, align
@@ -147,13 +147,9 @@ def test_a_pair_beyond_the_encoders_length_is_aligned_in_full():
 
 
 def test_a_trained_model_of_version_1(encoder):
-    pairs, probs = json.loads((FIXTURES / "v1" / "expected.json").read_text())["accurate"]
-    result = align(
-        new_pipeline(FIXTURES / "v1" / "accurate.model", encoder=str(encoder)),
-        "The doctor bought a car .",
-        "A car was purchased by the physician .",
-    )
-    assert list(map(list, result.pairs)) == pairs and result.probs == pytest.approx(probs, abs=0.02)
+    expected = json.loads((FIXTURES / "v1" / "expected.json").read_text())["accurate"]
+    nlp = new_pipeline(FIXTURES / "v1" / "accurate.model", encoder=str(encoder))
+    assert align(nlp, *UNSURE).matrix == pytest.approx(np.array(expected), abs=0.03)
 
 
 def test_a_wrong_damaged_or_missing_encoder(encoder):

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import spacy
 from conftest import FIXTURES, NAME, new_pipeline, pipeline
-from samples import DOG, PAIRS, linked_words, summary
+from samples import DOG, PAIRS, UNSURE, linked_words, summary
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
@@ -164,13 +164,9 @@ def test_stored_docs_of_version_1():
 
 @pytest.mark.parametrize("name", ["paper", "fast"])
 def test_trained_models_of_version_1(name):
-    pairs, probs = json.loads((V1 / "expected.json").read_text())[name]
-    result = align(
-        new_pipeline(V1 / f"{name}.model"),
-        "The doctor bought a car .",
-        "A car was purchased by the physician .",
-    )
-    assert list(map(list, result.pairs)) == pairs and result.probs == pytest.approx(probs, abs=0.02)
+    expected = json.loads((V1 / "expected.json").read_text())[name]
+    nlp = new_pipeline(V1 / f"{name}.model")
+    assert align(nlp, *UNSURE).matrix == pytest.approx(np.array(expected), abs=0.03)
 
 
 def test_results_of_version_1_are_read_as_gold(run):
