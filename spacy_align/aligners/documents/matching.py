@@ -13,11 +13,13 @@ from .segments import Segments
 
 Link = tuple[int, int]
 
-_MATCH = 0.42  # the share of two sentences' weight that must have a match in the other
-_IN_ORDER = 0.12  # counts for a pair whose neighbours before, or after, are linked
-_PIECE = 0.3  # the share of a further sentence that must match what its partner has left over
-_FAR_PIECE = 0.6  # the same, where it is not next to the rest
-_CROSSING = 1.2  # the weight that must match across two linked pairs for them to become one
+_MATCH = 0.3  # the share of two sentences' weight that must have a match in the other
+_IN_ORDER = 0.1  # counts for a pair whose neighbours before, or after, are linked
+_PIECE = 0.2  # the share of a further sentence that must match what its partner has left over
+_FAR_PIECE = 0.35  # the same, where it is not next to the rest
+_CROSSING = 0.7  # the weight that must match across two linked pairs for them to become one
+_FAR_CROSSING = 1.5  # the same, where they are not neighbours, as after a missed sentence break
+_LEAST_FAR = 1.4  # the weight that any far piece must match
 _MOST_WORDS = 240  # a side, in one group
 
 
@@ -129,7 +131,11 @@ class _Matcher:
             if at not in groups
         ]
         if not is_near:
-            needed = max(_FAR_PIECE * free[0], 2 * _CROSSING) if free else np.inf
+            needed = (
+                min(max(_FAR_PIECE * free[0], _LEAST_FAR), 2 * _FAR_CROSSING)
+                if free
+                else _FAR_CROSSING
+            )
         else:
             needed = min(_PIECE * free[0], 2 * _CROSSING) if free else _CROSSING
         most = min(
