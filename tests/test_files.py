@@ -3,8 +3,10 @@
 import gzip
 import json
 import unicodedata
+import zlib
 
 import pytest
+from conftest import FIXTURES
 
 from spacy_align import AlignError, textfile
 from spacy_align.formats.gold import read_gold
@@ -158,3 +160,16 @@ def test_sts(file):
     file("STS.gs.x.txt", "4.2\nhigh\n0\n")
     with pytest.raises(AlignError, match="line 2: the score 'high' is not a number"):
         read_rated(path)
+
+
+def test_a_no_break_space_shifts_no_link(run, tmp_path):
+    (tmp_path / "pairs.tsv").write_text("It costs 5\u00a0euros\tIt costs 5 euros\n", "utf-8")
+    assert run("align", "pairs.tsv", "--format", "pharaoh") == "0-0 1-1 2-2 3-3\n"
+
+
+@pytest.mark.parametrize("damage", [(b"postman", b"postmen"), (b"starts", b"sturts")])
+@pytest.mark.parametrize("command", ["align", "evaluate"])
+def test_a_docbin_that_is_damaged_within(run, tmp_path, command, damage):
+    data = zlib.decompress((FIXTURES / "v1" / "docs.spacy").read_bytes())
+    (tmp_path / "bad.spacy").write_bytes(zlib.compress(data.replace(*damage)))
+    assert "bad.spacy: damaged" in run(command, "bad.spacy", fails=True)

@@ -1,7 +1,9 @@
 """Pairs in spaCy's DocBin: each Doc carries its partner."""
 
+import json
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from spacy.tokens import Doc, DocBin
@@ -36,6 +38,7 @@ def read_docs(path: Path, vocab: Vocab) -> Iterator[tuple[str, Doc]]:
         for number, doc in enumerate(
             DocBin(store_user_data=True).from_bytes(data).get_docs(vocab), 1
         ):
+            _look_over(doc)
             yield f"{path}, Doc {number}", doc
     except OSError as error:
         raise AlignError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
@@ -43,6 +46,16 @@ def read_docs(path: Path, vocab: Vocab) -> Iterator[tuple[str, Doc]]:
         raise AlignError(
             f"{path}: damaged, or not a DocBin ({type(error).__name__}: {error}). Write it again."
         ) from error
+
+
+def _look_over(doc: Doc) -> None:
+    """Damage to the strings or the stored result shows now, and not where they are used."""
+    pack_doc(doc)
+    if not isinstance(json.loads(doc.user_data.get(FIELDS_KEY, "{}")), dict):
+        raise ValueError("the input's fields are no JSON object")
+    with suppress(AlignError):  # such as a newer format, which has a message of its own
+        if (result := get_alignment(doc)) is not None:
+            str(result)
 
 
 def _check_size(data: bytes) -> None:
@@ -60,7 +73,10 @@ def docs_to_bytes(docs: Iterable[Doc]) -> bytes:
 
 def read_gold_docbin(path: Path) -> Iterator[GoldPair]:
     for place, doc in read_docs(path, Vocab()):
-        gold = get_alignment(doc)
+        try:
+            gold = get_alignment(doc)
+        except AlignError as error:
+            raise AlignError(f"{place}: {error}") from None
         if gold is None:
             raise AlignError(
                 f"{place}: has no links. Make the file with `spacy-align convert`, or save aligned "

@@ -1,6 +1,7 @@
 """Files of text pairs: TSV, CSV, `a ||| b`, JSON Lines, DocBin, or two files of parallel lines."""
 
 import json
+import re
 import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -39,6 +40,12 @@ class Row:
     target: Any = ""
     fields: dict[str, Any] = field(default_factory=dict)
     problem: str | None = None
+
+    def __post_init__(self) -> None:
+        # spaCy makes a token of a no-break space, which would shift the links after it.
+        for side in ("source", "target"):
+            if isinstance(text := getattr(self, side), str) and not text.isascii():
+                object.__setattr__(self, side, re.sub("[\u00a0\u202f]", " ", text))
 
     def checked(self) -> "Row":
         if self.problem is not None:
