@@ -10,31 +10,29 @@ from ..links import Cells
 from ..sentence import Sentence
 from .documents import Range
 
-Tokens = tuple[tuple[int, str], ...]
+Tokens = list[tuple[int, str]]
 
 
 def _is_plain(sentence: Sentence) -> bool:
     """Each word is the token at its own position."""
-    return not sentence.tokens or sentence.tokens[-1][-1][0] == len(sentence) - 1
+    return sentence.tokens(-1)[-1][0] == len(sentence) - 1
 
 
 def to_tokens(cells: Cells, source: Sentence, target: Sentence) -> Cells:
     if not len(cells) or (_is_plain(source) and _is_plain(target)):
         return cells
-    words = zip(cells.source.tolist(), cells.target.tolist(), strict=True)
-    rows = [
-        (cell, *link)
-        for cell, (i, j) in enumerate(words)
-        for link in _link_tokens(source.tokens[i], target.tokens[j])
-    ]
+    rows = []
+    for cell, (i, j) in enumerate(zip(cells.source.tolist(), cells.target.tolist(), strict=True)):
+        if source.runs[i] or target.runs[j]:
+            rows += [(cell, *link) for link in _link_tokens(source.tokens(i), target.tokens(j))]
+        else:
+            rows.append((cell, source.first_tokens[i], target.first_tokens[j]))
     which, sources, targets = np.array(rows).T
     return cells[which].at(sources, targets).merged()
 
 
 def _link_tokens(source: Tokens, target: Tokens) -> list[tuple[int, int]]:
     """The links within two linked words: part to part where parts are alike."""
-    if len(source) == len(target) == 1:
-        return [(source[0][0], target[0][0])]
     if [form for _, form in source] == [form for _, form in target]:
         return [(i, j) for (i, _), (j, _) in zip(source, target, strict=True)]
     ours, theirs = ({at: stem(form) for at, form in side[::2]} for side in (source, target))
@@ -53,14 +51,14 @@ def to_token_ranges(
     links: Sequence[tuple[Range, Range]], source: Sentence, target: Sentence
 ) -> list[tuple[Range, Range]]:
     def tokens(sentence: Sentence, words: Range) -> Range:
-        return sentence.tokens[words[0]][0][0], sentence.tokens[words[1] - 1][-1][0] + 1
+        return sentence.first_tokens[words[0]], sentence.tokens(words[1] - 1)[-1][0] + 1
 
     return [(tokens(source, ours), tokens(target, theirs)) for ours, theirs in links]
 
 
 def word_of(sentence: Sentence) -> dict[int, int]:
     """The word of each token that is in one."""
-    return {at: word for word, members in enumerate(sentence.tokens) for at, _ in members}
+    return {at: word for word in range(len(sentence)) for at, _ in sentence.tokens(word)}
 
 
 def to_words(cells: Cells, source: Sentence, target: Sentence) -> Cells:

@@ -136,7 +136,7 @@ def word_types(doc: Doc) -> dict[int, int]:
     sentence = read_doc(doc)
     types = defaultdict(lambda: WORD_TYPES.index("nne-p"))  # type: ignore[var-annotated]
     for tokens, kind, is_name in zip(
-        sentence.tokens, sentence.kinds, sentence.is_name, strict=True
+        map(sentence.tokens, range(len(sentence))), sentence.kinds, sentence.is_name, strict=True
     ):
         types.update({at: kind + 3 * is_name for at, _ in tokens})
     return types

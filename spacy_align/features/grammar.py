@@ -1,12 +1,13 @@
 """Beyond the paper: what kind of word each of the two is, and where it stands."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
+from itertools import chain, repeat
 
 import numpy as np
 
 from ..lexicon.comparison import equal
-from ..padding import pad
+from ..padding import spread
 from ..registry import features
 from .grid import Features, Grid
 from .side import Side
@@ -32,9 +33,8 @@ def _coder(names: str) -> Callable[[str, int], int]:
 
 
 def _codes(side: Side, field: str, names: str) -> np.ndarray:
-    code = _coder(names)
-    rows: Sequence[Sequence[str]] = [getattr(sentence, field) for sentence in side.sentences]
-    return pad(([code(label, 0) for label in row] for row in rows), side.mask, np.uint8)
+    labels = chain.from_iterable(getattr(sentence, field) for sentence in side.sentences)
+    return spread(np.frombuffer(bytes(map(_coder(names), labels, repeat(0))), np.uint8), side.mask)
 
 
 def _describe(side: Side) -> Features:

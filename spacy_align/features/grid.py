@@ -10,7 +10,6 @@ from ..lexicon import Lexicon
 from ..lexicon.comparison import HIGHLY_SIMILAR, both
 from ..padding import pad
 from ..sentence import Sentence
-from ..spelling import bare
 from .side import Layout, Side
 
 # Arrays that broadcast to (pairs, n, m)
@@ -77,14 +76,18 @@ class Grid:
     def acronym(self) -> np.ndarray:
         """One word is the acronym of the named entity that the other is in."""
         found = np.zeros(self.shape, bool)
-        for pair, sentences in enumerate(self.pairs):
-            for cells, (long, short) in (
-                (found[pair], sentences),
-                (found[pair].T, sentences[::-1]),
-            ):
-                for name in long.names:
-                    for word in _acronyms(long, name, short):
-                        cells[name.start : name.stop, word] = True
+        for long, short, cells in (
+            (self.source, self.target, found),
+            (self.target, self.source, found.swapaxes(1, 2)),
+        ):
+            for pair, forms in enumerate(short.words["form"].tolist()):
+                for name in long.sentences[pair].names:
+                    if len(name) > 1:
+                        words = _spelling(
+                            long.sentences[pair].initials(name), short.sentences[pair], forms
+                        )
+                        for word in words:
+                            cells[pair, name.start : name.stop, word] = True
         return found
 
     @cached_property
@@ -127,15 +130,15 @@ class Grid:
         return {name: values.take(index) for name, values in features.items()}
 
 
-def _acronyms(long: Sentence, name: range, short: Sentence) -> list[int]:
-    """The words of `short` that are made of the name's initials."""
-    if len(name) < 2:
+def _spelling(initials: tuple[str, str], sentence: Sentence, hashes: list[int]) -> list[int]:
+    """The names and capitalised words that spell either initials. `hashes` are of their forms."""
+    wanted = set(map(hash, initials))
+    if wanted.isdisjoint(hashes):
         return []
-    initials = long.initials(name)
     return [
         j
-        for j, form in enumerate(short.forms)
+        for j, form in enumerate(sentence.forms)
         if len(form) > 1
-        and bare(form) in initials
-        and (short.is_name[j] or short.texts[j].isupper())
+        and hashes[j] in wanted
+        and (sentence.is_name[j] or sentence.texts[j].isupper())
     ]

@@ -43,7 +43,8 @@ class Layout:
     @cached_property
     def arcs(self) -> Arcs:
         counts = [len(structure.arcs) for structure in self.structures]
-        every: list[Any] = [item for s in self.structures for arc in s.arcs for item in arc]
+        arcs = chain.from_iterable(structure.arcs for structure in self.structures)
+        every: list[Any] = list(chain.from_iterable(arcs))
         word, neighbour, is_parent, label, pos = (every[at::5] for at in range(5))
         roles = np.fromiter(chain.from_iterable(map(role, is_parent, label, pos)), np.int64)
         pair = np.repeat(np.arange(len(counts)), counts)
@@ -143,7 +144,8 @@ class Side:
     @cached_property
     def groups(self) -> np.ndarray:
         """The first word of each word's named entity, or else the word itself."""
-        return np.where(self.mask, self.column("groups"), np.arange(self.mask.shape[1]))
+        starts = ~(self.column("continues", bool) & self.is_name)
+        return np.maximum.accumulate(starts * np.arange(self.mask.shape[1]), axis=1)
 
     @cached_property
     def same_group(self) -> np.ndarray:
@@ -153,7 +155,8 @@ class Side:
     def countries(self) -> tuple[np.ndarray, np.ndarray]:
         """The number of the country that each word names, and of the one whose people it names."""
         found = np.zeros((2, *self.mask.shape), np.int16)
-        for pair, sentence in enumerate(self.sentences):
+        for pair in np.flatnonzero(self.words["opens_country"].any(axis=1)).tolist():
+            sentence = self.sentences[pair]
             for start, end, country, is_people in find_countries(list(map(bare, sentence.forms))):
                 if sentence.pos[start] != "PRON":  # "us"
                     found[int(is_people), pair, start:end] = country

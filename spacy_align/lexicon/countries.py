@@ -24,6 +24,10 @@ def _by_first_word() -> dict[str, list[tuple[list[str], int, bool]]]:
     return index
 
 
+def opens_country(word: str) -> bool:
+    return word in _by_first_word()
+
+
 def find_countries(words: Sequence[str]) -> Iterator[tuple[int, int, int, bool]]:
     """Yield start, end, the country's number and whether this names its people, for bare words."""
     index, end = _by_first_word(), 0

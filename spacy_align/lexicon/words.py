@@ -12,6 +12,7 @@ import Stemmer
 from ..padding import mask_of, pad, spread
 from ..spelling import bare, hyphen_parts
 from .abbreviations import ABBREVIATIONS
+from .countries import opens_country
 from .numbers import number_value
 from .tables import tables
 
@@ -33,6 +34,7 @@ _FIELDS = {
     "initial": "i",
     "abbreviation": "i",  # shared by a word and its short forms, or 0
     "opens_phrase": "?",
+    "opens_country": "?",
     "is_alpha": "?",
     "has_digit": "?",
     "is_hyphenated": "?",
@@ -61,6 +63,7 @@ def _entry(word: str, lemma: str) -> bytes:
         ord(word[:1] or " "),
         ABBREVIATIONS.get(form) or ABBREVIATIONS.get(lemma, 0),
         word in tables().phrase_openers or lemma in tables().phrase_openers,
+        opens_country(form),
         word.isalpha(),
         not word.isalpha() and any(map(str.isdigit, word)),
         bool(hyphen_parts(word)),
@@ -74,8 +77,9 @@ class Words:
         self.forms, self.lemmas = forms, lemmas
         self.mask = mask_of(forms)
         entries = map(_entry, chain.from_iterable(forms), chain.from_iterable(lemmas))
-        flat = np.frombuffer(b"".join(entries), _ENTRY)
-        self._fields = {name: spread(flat[name], self.mask) for name in _FIELDS}
+        flat = np.frombuffer(b"".join(entries), np.uint8).reshape(-1, _ENTRY.itemsize)
+        self._entries = spread(flat, self.mask).view(_ENTRY)[:, :, 0]
+        self._fields: dict[str, np.ndarray] = {}
 
     @classmethod
     def of(cls, forms: Sequence[Sequence[str]]) -> "Words":
@@ -83,6 +87,8 @@ class Words:
         return cls(forms, forms)
 
     def __getitem__(self, field: str) -> np.ndarray:
+        if field not in self._fields:
+            self._fields[field] = self._entries[field].copy()
         return self._fields[field]
 
     @cached_property

@@ -7,10 +7,12 @@ is never changed once made, so results can share it with the Doc.
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import add
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc
 
 from ..errors import AlignError
@@ -42,15 +44,19 @@ def whole(source: Doc, target: Doc) -> list[TokenRanges]:
     return [((0, len(source)), (0, len(target)))] if len(source) and len(target) else []
 
 
-def _fingerprint(doc: Doc) -> int:
-    """Of `doc.text`, which is slow to ask for, and which merging and splitting leave as it is."""
-    keys, spaces = doc.to_array(["ORTH", "SPACY"]).T.tolist()
-    words = decode_strings(keys, doc.vocab.strings)
-    text = "".join([word + " " * space for word, space in zip(words, spaces, strict=True)])
+def _fingerprint(own: Doc | Mapping[str, Any]) -> int:
+    """Of the text, which merging and splitting leave as it is. `doc.text` is slow to ask for."""
+    if isinstance(own, Doc):
+        keys, spaces = own.to_array(["ORTH", "SPACY"]).T.tolist()
+        own = {"words": decode_strings(keys, own.vocab.strings), "spaces": spaces}
+    text = "".join(map(add, own["words"], map(("", " ").__getitem__, own["spaces"])))
     return zlib.crc32(text.encode("utf-8", "replace"))
 
 
-def new_record(doc: Doc, partner: Mapping[str, Any], offsets: tuple[int, int] = (0, 0)) -> Record:
+def new_record(
+    doc: Doc | Mapping[str, Any], partner: Mapping[str, Any], offsets: tuple[int, int] = (0, 0)
+) -> Record:
+    """For a Doc, which may be given packed."""
     return {
         "version": FORMAT_VERSION,
         "fingerprint": _fingerprint(doc),
@@ -86,7 +92,7 @@ def store_record(doc: Doc, record: Record | None) -> None:
 
 def token_bounds(doc: Doc) -> tuple[np.ndarray, np.ndarray]:
     """The character offsets at which the tokens start, and those at which they end."""
-    starts, lengths = doc.to_array(["IDX", "LENGTH"]).astype(np.intp).T
+    starts, lengths = doc.to_array([IDX, LENGTH]).view(np.int64).T
     return starts, starts + lengths
 
 
@@ -115,12 +121,15 @@ def with_outcome(record: Record, outcome: Outcome, source: Doc, target: Doc) -> 
     return {**record, "result": result}
 
 
-def mirrored(record: Record, target: Doc, packed_source: Mapping[str, Any]) -> Record:
+def mirrored(record: Record, packed_source: Mapping[str, Any]) -> Record:
     """The same alignment, as the target stores it."""
     result = record["result"]
     if result is not None:
         result = {**result, "source": result["target"], "target": result["source"]}
-    return {**new_record(target, packed_source, record["offsets"][::-1]), "result": result}
+    return {
+        **new_record(record["partner"], packed_source, record["offsets"][::-1]),
+        "result": result,
+    }
 
 
 def _tokens(doc: Doc, starts: ArrayLike, ends: ArrayLike) -> tuple[np.ndarray, np.ndarray]:

@@ -52,13 +52,16 @@ def align_pairs(
     nlp: Language,
     pairs: Iterable[Sequence[Text]],
     *,
-    batch_size: int = BATCH_SIZE,
+    batch_size: int | None = None,
     n_process: int = 1,
 ) -> Iterator[Alignment]:
     """Align many pairs, lazily and in order. The inputs are left untouched.
 
-    `n_process=-1` uses every core.
+    `n_process=-1` uses every core. A batch has 256 pairs unless `batch_size` says otherwise, or
+    128 with several processes, so that they share a short stream evenly.
     """
+    if batch_size is None:
+        batch_size = 2 * BATCH_SIZE if n_process == 1 else BATCH_SIZE
     if batch_size < 1 or (n_process < 1 and n_process != -1):
         raise AlignError(
             f"batch_size is {batch_size} and n_process is {n_process}. Both must be at least 1; "
@@ -134,9 +137,10 @@ class BatchAligner:
         for at, ((source, target), outcome) in enumerate(
             zip(pairs, self.aligner.outcomes(self.nlp, pairs), strict=True)
         ):
-            record = new_record(source, pack_doc(target), (offsets[2 * at], offsets[2 * at + 1]))
+            packed = pack_doc(source)
+            record = new_record(packed, pack_doc(target), (offsets[2 * at], offsets[2 * at + 1]))
             record = with_outcome(record, outcome, source, target)
-            store_record(target, mirrored(record, target, pack_doc(source)))
+            store_record(target, mirrored(record, packed))
             store_record(source, record)
             results.append(Alignment(source, target, record, outcome.cells))
         sources = [doc for doc, new in zip(docs[::2], is_new[::2], strict=True) if new]

@@ -56,7 +56,7 @@ def _unpack(doc: Doc) -> _Unpacked | None:
         packed = pack_doc(_english().make_doc(packed["text"]))
     partner = unpack_doc(packed, doc.vocab)
     if record["result"] is not None:
-        store_record(partner, mirrored(record, partner, pack_doc(doc)))
+        store_record(partner, mirrored(record, pack_doc(doc)))
     known = _unpacked[doc] = _Unpacked(record, partner)
     return known
 

@@ -13,6 +13,8 @@ _RENAMED = {
     "case": "possessive",
 }
 _PREPOSITIONS = ("prep", "agent", "dative")
+_LOOKED_UP = frozenset({"aux", "nsubj", "nsubjpass", "dobj", "cc"})
+_REWRITTEN = frozenset({"pobj", "pcomp", "conj", "acl", "advcl", "npadvmod", "xcomp"})
 
 
 # A dependency as one of its two words sees it: the word, its neighbour, whether the neighbour is
@@ -27,8 +29,9 @@ def collapse(
     pos: Sequence[str],
     lemmas: Sequence[str],
     entity_labels: Sequence[str],
+    is_word: Sequence[bool],
 ) -> list[Arc]:
-    """Both arcs of every collapsed dependency.
+    """Both arcs of every collapsed dependency between two words, as against punctuation.
 
     A preposition or conjunction that is collapsed into a label still sees the two ends of that
     dependency as its parent and its child, though they do not see it.
@@ -36,7 +39,7 @@ def collapse(
     heads, deps = _demote_copulas(heads, deps, lemmas)
     child: dict[tuple[int, str], int] = {}
     for i, (head, dep) in enumerate(zip(heads, deps, strict=True)):
-        if head != i:
+        if dep in _LOOKED_UP and head != i:
             child.setdefault((head, dep), i)
 
     def is_infinitive(verb: int) -> bool:
@@ -52,6 +55,9 @@ def collapse(
         if head == i:
             continue
         label = _RENAMED.get(dep, dep)
+        if dep not in _REWRITTEN:
+            edges.append((head, i, label))
+            continue
         if dep in ("pobj", "pcomp") and deps[head] in _PREPOSITIONS and heads[head] != head:
             words = [head]
             if deps[heads[head]] == "prep" and heads[heads[head]] != heads[head]:  # "out of"
@@ -83,11 +89,13 @@ def collapse(
 
     arcs = []
     for head, i, label in edges:
-        if i not in markers:
-            arcs += [(i, head, True, label, pos[i]), (head, i, False, label, pos[head])]
-    for marker, (head, i) in markers.items():
-        arcs.append((marker, head, True, "marks", pos[marker]))
-        arcs.append((marker, i, False, "marks", pos[marker]))
+        if i not in markers and is_word[i] and is_word[head]:
+            arcs.append((i, head, True, label, pos[i]))
+            arcs.append((head, i, False, label, pos[head]))
+    for marker, ends in markers.items():
+        for end, is_parent in zip(ends, (True, False), strict=True):
+            if is_word[marker] and is_word[end]:
+                arcs.append((marker, end, is_parent, "marks", pos[marker]))
     return arcs
 
 
@@ -95,6 +103,8 @@ def _demote_copulas(
     heads: Sequence[int], deps: Sequence[str], lemmas: Sequence[str]
 ) -> tuple[Sequence[int], Sequence[str]]:
     """spaCy makes "be" the head of its clause. Stanford makes the predicate the head."""
+    if "be" not in lemmas:
+        return heads, deps
     predicates = {
         head: i
         for i, (head, dep) in enumerate(zip(heads, deps, strict=True))

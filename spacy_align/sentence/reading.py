@@ -1,6 +1,7 @@
 """From a parsed Doc to a Sentence."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -62,8 +63,14 @@ def read_doc(doc: Doc) -> Sentence:
 
 
 @lru_cache(maxsize=50_000)
-def _is_punctuation(form: str) -> bool:
-    return form not in _PUNCTUATION_WORDS and all(unicodedata.category(c)[0] == "P" for c in form)
+def _word(text: str, lemma: str, pos: str) -> tuple[str, str, int]:
+    """The form, the lemma and the kind."""
+    form = normalise(text)
+    is_mark = form not in _PUNCTUATION_WORDS and all(
+        unicodedata.category(c)[0] == "P" for c in form
+    )
+    kind = PUNCTUATION if is_mark else FUNCTION if pos in FUNCTION_POS else CONTENT
+    return form, _LEMMAS.get(form) or normalise(lemma) or form, kind
 
 
 def _runs(forms: list[str], spaces: list[int]) -> list[tuple[int, int]]:
@@ -89,26 +96,23 @@ def _runs(forms: list[str], spaces: list[int]) -> list[tuple[int, int]]:
 def _read(array: np.ndarray, store: StringStore) -> Sentence:
     strings = decode_rows(array.T[: len(_STRINGS)], store)
     tokens = _Tokens(*strings, *array.T[len(_STRINGS) :].view(np.int64).tolist())  # type: ignore[arg-type]
-    forms = list(map(normalise, tokens.texts))
+    words = list(map(_word, tokens.texts, tokens.lemmas, tokens.pos))
+    forms = [form for form, _, _ in words]
+    firsts: Sequence[int] = range(len(forms))
+    parts: list[tuple[str, ...]] = [()] * len(forms)
     if "-" in forms or "" in forms:
         runs = _runs(forms, tokens.spaces)
-        members = [tuple(zip(range(a, b), forms[a:b], strict=True)) for a, b in runs]
+        firsts = [start for start, _ in runs]
+        parts = [tuple(forms[a:b]) if b - a > 1 else () for a, b in runs]
         tokens = _merge(tokens, runs)
-        forms = list(map(normalise, tokens.texts))
-    else:
-        members = list(zip(enumerate(forms), strict=True))
-    kinds = [
-        PUNCTUATION if _is_punctuation(form) else FUNCTION if pos in FUNCTION_POS else CONTENT
-        for form, pos in zip(forms, tokens.pos, strict=True)
-    ]
+        words = list(map(_word, tokens.texts, tokens.lemmas, tokens.pos))
+        forms = [form for form, _, _ in words]
+    kinds = [kind for _, _, kind in words]
     labels, continues = _entities(tokens, forms, kinds)
     return Sentence(
         texts=tokens.texts,
         forms=forms,
-        lemmas=[
-            _LEMMAS.get(form) or normalise(lemma) or form
-            for lemma, form in zip(tokens.lemmas, forms, strict=True)
-        ],
+        lemmas=[lemma for _, lemma, _ in words],
         pos=tokens.pos,
         tags=tokens.tags,
         deps=tokens.deps,
@@ -117,7 +121,8 @@ def _read(array: np.ndarray, store: StringStore) -> Sentence:
         labels=labels,
         continues=continues,
         starts_sentence=[flag == 1 for flag in tokens.starts_sentence],
-        tokens=members,
+        first_tokens=firsts,
+        runs=parts,
     )
 
 

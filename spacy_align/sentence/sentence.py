@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import compress, count
+from operator import add
 
 from .dependencies import Arc, collapse
 
@@ -41,10 +43,15 @@ class Sentence:
     labels: Sequence[str]  # of the entity, or empty
     continues: Sequence[bool]  # the word before is in the same entity
     starts_sentence: Sequence[bool]
-    tokens: Sequence[tuple[tuple[int, str], ...]]  # index in the Doc and form of each token
+    first_tokens: Sequence[int]  # in the Doc
+    runs: Sequence[tuple[str, ...]]  # the forms of its tokens, if it has several
 
     def __len__(self) -> int:
         return len(self.forms)
+
+    def tokens(self, word: int) -> list[tuple[int, str]]:
+        """The index in the Doc and the form of each of a word's tokens."""
+        return list(enumerate(self.runs[word] or [self.forms[word]], self.first_tokens[word]))
 
     def cut(self, ranges: Sequence[tuple[int, int]]) -> "Sentence":
         """The words in these ranges, end to end. A word whose head is left out becomes a root."""
@@ -67,31 +74,32 @@ class Sentence:
 
     @cached_property
     def heads(self) -> list[int]:
-        return [i + offset for i, offset in enumerate(self.head_offsets)]
+        return list(map(add, count(), self.head_offsets))
 
     @cached_property
     def is_name(self) -> list[bool]:
-        return [label in NAME_LABELS for label in self.labels]
+        return list(map(NAME_LABELS.__contains__, self.labels))
 
     @cached_property
     def groups(self) -> list[int]:
         """For each word, the first word of its named entity, or else itself."""
-        groups: list[int] = []
-        for i, (continues, is_name) in enumerate(zip(self.continues, self.is_name, strict=True)):
-            groups.append(groups[-1] if continues and is_name else i)
+        groups = list(range(len(self)))
+        for name in self.names:
+            groups[name.start : name.stop] = [name.start] * len(name)
         return groups
 
     @cached_property
     def names(self) -> list[range]:
         """The named entities."""
-        ends = {group: i + 1 for i, group in enumerate(self.groups) if self.is_name[i]}
-        return [range(start, end) for start, end in ends.items()]
+        names: list[range] = []
+        for i in compress(count(), self.is_name):
+            names.append(range(names.pop().start if self.continues[i] else i, i + 1))
+        return names
 
     @cached_property
     def by_word(self) -> Structure:
-        arcs = collapse(self.heads, self.deps, self.pos, self.lemmas, self.labels)
         is_word = [kind != PUNCTUATION for kind in self.kinds]
-        arcs = [arc for arc in arcs if is_word[arc[0]] and is_word[arc[1]]]
+        arcs = collapse(self.heads, self.deps, self.pos, self.lemmas, self.labels, is_word)
         return Structure(self.kinds, arcs, range(len(self)), range(len(self)))
 
     @cached_property
