@@ -160,3 +160,14 @@ def test_the_diff_command(run, tmp_path):
     )
     run("diff", "old.txt", "new.txt", "-o", "diff.html")
     assert ">large</ins>" in (tmp_path / "diff.html").read_text()
+
+
+def test_a_phrase_that_only_grows_is_an_insertion(nlp):
+    source, target = nlp("Watson sold houses"), nlp("John Watson sold brick houses")
+    edits = find_edits(source, target, [(0, 0), (0, 1), (1, 2), (2, 3), (2, 4)])
+    assert [(edit.op, edit.target.text) for edit in edits] == [
+        ("substitute", "John Watson"),
+        ("keep", "sold"),
+        ("insert", "brick"),
+        ("keep", "houses"),
+    ]

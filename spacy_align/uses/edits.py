@@ -12,8 +12,6 @@ from ..sentence.reading import FUNCTION_POS
 from .pieces import Piece, in_order, one_to_one
 from .substitutions import kind_of
 
-OPERATIONS = ("keep", "substitute", "insert", "delete", "move")
-
 _WIDEST_GAP = 4  # unlinked tokens within a move
 
 
@@ -24,7 +22,7 @@ class Edit:
     A move that is also reworded lists in `changes` the edits from its source to its target.
     """
 
-    op: str  # one of OPERATIONS
+    op: str  # keep, substitute, insert, delete or move
     source: Span
     target: Span
     changes: Sequence["Edit"] = ()

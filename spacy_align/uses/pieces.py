@@ -32,7 +32,7 @@ def one_to_one(source: Sequence[str], target: Sequence[str], links: Sequence[Lin
         return len(set(ours) & set(theirs)), len("".join(ours)) + len("".join(theirs))
 
     for phrase in sorted(find_phrases(links), key=shared, reverse=True):
-        add(*phrase)
+        add(*_trimmed(source, target, phrase))
     edges = [(0, 0, 1), (len(source) - 1, len(target) - 1, -1)]
     for (start, end), (first, stop), _ in sorted(pieces):
         edges += [(end, stop, 1), (start - 1, first - 1, -1)]
@@ -41,6 +41,22 @@ def one_to_one(source: Sequence[str], target: Sequence[str], links: Sequence[Lin
             add((i, i + 1), (j, j + 1))
             i, j = i + step, j + step
     return sorted(pieces)
+
+
+def _trimmed(
+    source: Sequence[str], target: Sequence[str], phrase: tuple[Range, Range]
+) -> tuple[Range, Range]:
+    """From "houses" to "brick houses" a word is inserted. A name's longer form stays whole."""
+    (start, end), (first, stop) = phrase
+    ours, theirs = source[start:end], target[first:stop]
+    if all(word[:1].isupper() for word in (*ours, *theirs)):
+        return phrase
+    size = min(len(ours), len(theirs))
+    if ours[-size:] == theirs[-size:]:
+        return (end - size, end), (stop - size, stop)
+    if ours[:size] == theirs[:size]:
+        return (start, start + size), (first, first + size)
+    return phrase
 
 
 def in_order(pieces: Sequence[Piece]) -> set[Piece]:

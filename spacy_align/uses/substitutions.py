@@ -9,8 +9,6 @@ from ..sentence.reading import FUNCTION_POS
 from ..sentence.sentence import NAME_LABELS
 from ..spelling import bare, normalise
 
-KINDS = ("case", "spelling", "inflection", "synonym", "name", "number", "other")
-
 _SYNONYMOUS = int(Relation.SYNONYM | Relation.SIMILAR)
 _CLOSE = 0.7  # the cosine from which two words count as synonyms without WordNet
 _LONGEST_VARIANT = 60  # characters
