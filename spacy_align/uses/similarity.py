@@ -4,13 +4,15 @@ A scorer gives named arrays with one value per pair. Until weights are fitted, t
 similarity.
 """
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from ..aligners import Decision
 from ..aligners.protocol import FLOOR
 from ..features import Grid
 from ..features.side import Side
-from ..lexicon.comparison import both, cosine
+from ..lexicon.comparison import both, equal
 from ..links import SURE
 from ..links.scores import harmonic_mean
 from ..registry import scorers
@@ -18,6 +20,7 @@ from ..registry import scorers
 Evidence = dict[str, np.ndarray]
 
 PARAPHRASE_ONLY = "paraphrase:"  # starts the name of an array that `similarity` does not use
+_LENGTH = 690  # of a vector in the table
 
 
 def counted_words(
@@ -50,7 +53,7 @@ def probability_sum(grid: Grid, decision: Decision) -> Evidence:
 
 def _summed(probs: np.ndarray) -> np.ndarray:
     """All cells above 0.5, and then the others, best first, if their words are not yet counted."""
-    likely = probs > 0.5
+    likely: Any = probs > 0.5
     total = (probs * likely).sum(axis=(1, 2), dtype=np.float64)
     rest = probs * both(~likely.any(axis=2), ~likely.any(axis=1))
     pairs = np.arange(len(rest))
@@ -94,14 +97,10 @@ def aligned_share_and_vectors(grid: Grid, decision: Decision) -> Evidence:
     Our table's vectors all have one length, where word2vec gives frequent words short ones. So
     the words' rarity stands in for their length.
     """
-    source, target = counted_words(grid, grid.source.is_plain_content, grid.target.is_plain_content)
-    vectors = cosine(
-        *(
-            _summed_vector(side, rarity(side, 4.7) * own)
-            for side, own in ((grid.source, source), (grid.target, target))
-        )
-    )
-    return {**aligned_share(grid, decision), "vector_cosine": vectors[:, 0, 0]}
+    counted = counted_words(grid, grid.source.is_plain_content, grid.target.is_plain_content)
+    source, target = map(_MeanVector.of, (grid.source, grid.target), counted)
+    norms = np.sqrt(source.dot(source) * target.dot(target))
+    return {**aligned_share(grid, decision), "vector_cosine": source.dot(target) / norms.clip(1)}
 
 
 def rarity(side: Side, middle: float) -> np.ndarray:
@@ -109,7 +108,21 @@ def rarity(side: Side, middle: float) -> np.ndarray:
     return 1 / (1 + 10 ** (0.7 * (side.words.frequency - middle)))
 
 
-def _summed_vector(side: Side, weights: np.ndarray) -> np.ndarray:
-    """The weighted sum of each sentence's lemma vectors: (pairs, 1, width)."""
-    # Whole numbers keep the sum exact, so that padding a batch cannot change it.
-    return np.ceil(64 * weights[:, None, :], dtype=np.float32) @ side.words.lemma_vectors
+class _MeanVector(NamedTuple):
+    """Of each sentence's lemmas. A number or a word without a vector has a dimension of its own."""
+
+    known: np.ndarray  # (pairs, width)
+    lemmas: np.ndarray  # (pairs, n)
+    own: np.ndarray  # (pairs, n): each lemma's length in its own dimension
+
+    @classmethod
+    def of(cls, side: Side, counted: np.ndarray) -> "_MeanVector":
+        # Whole numbers keep the sums exact, so that padding a batch cannot change them.
+        weights = np.ceil(64 * rarity(side, 4.7) * counted, dtype=np.float32)
+        apart = (side.words["lemma_row"] == 0) | side.words.is_number
+        known = ((weights * ~apart)[:, None, :] @ side.words.lemma_vectors)[:, 0]
+        return cls(known.astype(float), side.words["lemma"], weights * apart * np.float64(_LENGTH))
+
+    def dot(self, other: "_MeanVector") -> np.ndarray:
+        shared = np.einsum("pi,pij,pj->p", self.own, equal(self.lemmas, other.lemmas), other.own)
+        return shared + (self.known * other.known).sum(axis=1)
