@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -211,3 +212,15 @@ def test_bad_input(nlp):
 def test_a_doc_of_another_vocabulary(nlp):
     result = align(nlp, Doc(spacy.blank("en").vocab, ["A", "dog", "barked"]), "A dog barked loudly")
     assert np.array_equal(result.pairs, [(0, 0), (1, 1), (2, 2)])
+
+
+def test_the_garbage_collector_is_left_as_it_was(nlp):
+    with pytest.raises(TypeError):
+        align(nlp, "a", None)
+    assert gc.isenabled()
+    gc.disable()
+    try:
+        align(nlp, *DOG)
+        assert not gc.isenabled()
+    finally:
+        gc.enable()

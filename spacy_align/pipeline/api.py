@@ -12,7 +12,7 @@ from ..links.partner import pack_doc
 from ..links.record import KEY, mirrored, new_record, store_record, with_outcome
 from ..models.model import Pair
 from ..sentence import read_doc
-from .batching import in_batches
+from .batching import collecting_later, in_batches
 from .component import MonolingualAligner, find_aligner
 from .inputs import Text, as_doc, offset_of
 from .parcels import Parcel, receive, send
@@ -110,10 +110,11 @@ class BatchAligner:
     ) -> list[Alignment]:
         texts = [text for both in batch for text in both]
         docs = []
-        for at, text in enumerate(texts):
-            side = ("source", "target")[at % 2]
-            docs.append(as_doc(self.nlp, text, side, self.copy))
-            self.aligner.check_length(docs[-1], side)
+        with collecting_later():
+            for at, text in enumerate(texts):
+                side = ("source", "target")[at % 2]
+                docs.append(as_doc(self.nlp, text, side, self.copy))
+                self.aligner.check_length(docs[-1], side)
         is_new = [not isinstance(text, Doc | Span) for text in texts]
         return self.docs(docs, is_new, offsets or list(map(offset_of, texts)))
 
@@ -132,6 +133,13 @@ class BatchAligner:
     ) -> list[Alignment]:
         """Sources and targets alternate. A Doc that `is_new` holds nothing but its words."""
         docs = self.parser(docs, is_new)
+        results = self._stored(docs, offsets)
+        sources = [doc for doc, new in zip(docs[::2], is_new[::2], strict=True) if new]
+        run_pipes(self.aligner.neighbours(self.nlp)[1], sources)
+        return results
+
+    @collecting_later()
+    def _stored(self, docs: Sequence[Doc], offsets: Sequence[int]) -> list[Alignment]:
         pairs = list(zip(docs[::2], docs[1::2], strict=True))
         results = []
         for at, ((source, target), outcome) in enumerate(
@@ -143,8 +151,6 @@ class BatchAligner:
             store_record(target, mirrored(record, packed))
             store_record(source, record)
             results.append(Alignment(source, target, record, outcome.cells))
-        sources = [doc for doc, new in zip(docs[::2], is_new[::2], strict=True) if new]
-        run_pipes(self.aligner.neighbours(self.nlp)[1], sources)
         return results
 
 

@@ -1,6 +1,8 @@
-"""Cut a stream into batches of bounded size."""
+"""Work on a stream in batches of bounded size."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -28,3 +30,20 @@ def in_batches(items: Iterable[T], size: int, tokens: Callable[[T], int]) -> Ite
         raise
     if batch:
         yield batch
+
+
+@contextmanager
+def collecting_later() -> Iterator[None]:
+    """Hold the garbage collector back for our own part of the work on one batch.
+
+    A batch makes many lists that end with it. If the collector sees them it takes them for
+    long-lived, and then goes through the whole heap again and again.
+    """
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

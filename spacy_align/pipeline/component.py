@@ -21,7 +21,7 @@ from ..models.files import FILE_NAME
 from ..sentence import read_doc
 from ..uses.explanation import Explanation
 from . import training
-from .batching import in_batches
+from .batching import collecting_later, in_batches
 from .inputs import as_doc
 from .parsing import FACTORY, Parser, Pipes, require_annotations
 from .slot import ModelSlot
@@ -107,6 +107,7 @@ class MonolingualAligner(Pipe):
                 f"{self.max_tokens:,}. Split it, or raise `max_tokens` in the aligner's config."
             )
 
+    @collecting_later()
     def outcomes(self, nlp: Language, pairs: Sequence[tuple[Doc, Doc]]) -> list[Outcome]:
         """Align annotated Docs."""
         sentences = [(read_doc(source), read_doc(target)) for source, target in pairs]
