@@ -11,13 +11,21 @@ from typing import Any
 import numpy as np
 from corpora import MSRP_TEST, TEST
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from spacy_align import Alignment, align_pairs
+from spacy_align.aligners import Gold
+from spacy_align.aligners.batching import is_reversed
+from spacy_align.aligners.tokens import to_words
 from spacy_align.evaluation import links, ratings
 from spacy_align.evaluation.calibration import calibration_error, reliability
+from spacy_align.features import Grid
 from spacy_align.formats.gold_pair import GoldPair
+from spacy_align.links import Cells
 from spacy_align.links.scores import count_links, macro
+from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline, set_aligner
+from spacy_align.sentence import read_doc
 
 STYLED = ("fast", "accurate")
 CASED = ("MSR", "Edinburgh++")
@@ -27,6 +35,24 @@ def f1(results: Sequence[Alignment], gold: Sequence[GoldPair], possible: bool = 
     ours = ({*r.pairs, *(r.possible if possible else ())} for r in results)
     theirs = (pair.sure | pair.possible if possible else pair.sure for pair in gold)
     return f"{100 * macro(count_links(ours, theirs)).f1:.2f}"
+
+
+def pruning(nlp: Language, gold: Sequence[GoldPair], docs: Sequence[tuple[Doc, Doc]]) -> str:
+    """The shares of the cells, and of the gold links, that stage 2 of `fast` never sees."""
+    model: Any = find_aligner(nlp).predictor
+    stage_one = replace(model.aligner, second=()).build(model.weights)
+    counts = np.zeros((2, 2))
+    for pair, both in zip(gold, docs, strict=True):
+        words = list(map(read_doc, both))
+        own = Gold(*words, to_words(Cells.certain(pair.sure, (), "gold"), *words), "balanced")
+        own = own.mirrored() if is_reversed(*words) else own
+        grid = Grid([own[:2]], model.lexicon)
+        skipped = stage_one.probabilities(grid).max(axis=0)[0] < model.aligner.floor
+        for row, some in zip(
+            counts, (skipped, skipped[own.links.source, own.links.target]), strict=True
+        ):
+            row += some.sum(), some.size
+    return " / ".join(percent(part / whole) for part, whole in counts)
 
 
 def plot(curves: dict[str, dict[str, np.ndarray]], path: Path) -> None:
@@ -95,11 +121,17 @@ def main() -> None:
                 name: reliability(results, [p.sure for p in gold])
                 for name, (results, gold) in judged.items()
             }
-            errors.append(
-                [model, *(f"{calibration_error(bins):.3f}" for bins in curves[model].values())]
+            together = reliability(
+                [result for c in TEST for result in found[c]],
+                [p.sure for c in TEST for p in golds[c]],
             )
+            every = [*curves[model].values(), together]
+            errors.append([model, *(f"{calibration_error(bins):.3f}" for bins in every)])
     table("F1 of links", ["", *TEST, "MSR, sparing", "MTRef with possible"], rows)
-    table("Calibration error", ["", *TEST, "MSR, sparing"], errors)
+    table("Calibration error", ["", *TEST, "MSR, sparing", "The four together"], errors)
+    if "fast" in args.models:
+        shares = [pruning(aligner("fast"), golds[c], parsed(c, None, False)) for c in TEST]
+        table("Pruned by `fast`, in % of cells / of gold links", list(TEST), [shares])
     if args.plot:
         plot(curves, args.plot)
 

@@ -36,14 +36,20 @@ def _pipeline(model: str) -> Any:
 
 
 def on_parsed(model: str, texts: Texts) -> tuple[float, float]:
-    """The seconds that the parse takes, and those that aligning its Docs takes."""
+    """The seconds that the parse takes, and those that aligning its Docs takes.
+
+    The two take turns, so that a change in the machine's speed touches both alike.
+    """
     from spacy_align import align_pairs
 
-    nlp = _pipeline(model)
-    parse, docs = timed(lambda: list(nlp.pipe(text for both in texts for text in both)))
-    return parse, timed(
-        lambda: sum(len(r.pairs) for r in align_pairs(nlp, zip(docs[::2], docs[1::2], strict=True)))
-    )[0]
+    nlp, parse, aligning = _pipeline(model), 0.0, 0.0
+    for at in range(0, len(texts), 256):
+        start = time.perf_counter()
+        docs = list(nlp.pipe(text for both in texts[at : at + 256] for text in both))
+        middle = time.perf_counter()
+        sum(len(r.pairs) for r in align_pairs(nlp, zip(docs[::2], docs[1::2], strict=True)))
+        parse, aligning = parse + middle - start, aligning + time.perf_counter() - middle
+    return parse, aligning
 
 
 def on_text(model: str, texts: Texts, n_process: int = 1) -> tuple[float, float]:
@@ -155,11 +161,18 @@ def main() -> None:
         rows,
     )
 
-    many = [(f"{source} {at}", f"{target} {at}") for at in range(4) for source, target in texts]
-    one, two = (apart(on_text, "fast", many, n_process)[0] for n_process in (1, 2))
+    many = [(f"{source} {at}", f"{target} {at}") for at in range(2) for source, target in texts]
+    # In turns, and the best of each, since other work on the machine only ever slows a run.
+    one, two = map(
+        min,
+        zip(*([apart(on_text, "fast", many, n)[0] for n in (1, 2)] for _ in range(3)), strict=True),
+    )
     loading, first = apart(start_up)
     rows = [
-        [f"Two processes against one, on {len(many):,} pairs", f"{one / two:.2f} times"],
+        [
+            f"Two processes against one, on {len(many):,} pairs, best of three",
+            f"{one / two:.2f} times",
+        ],
         [
             "`add_pipe` and the first pair, as a share of importing spaCy and loading `sm`",
             f"{first / loading:.0%}",

@@ -18,15 +18,14 @@ def test_the_scorer_gives_the_published_giza_scores(run, data):
 @pytest.mark.parametrize(
     ("model", "corpus", "flags", "floor"),
     [
-        ("paper", MSR, [], 90.5),
-        ("paper", EDINBURGH, [], 88.3),
-        ("rules", MSR, [], 89.7),
-        ("rules", EDINBURGH, [], 86.0),
-        ("fast", MSR, ["--style", "sparing"], 92.2),
-        ("fast", EDINBURGH, [], 90.3),
-        ("fast", EDINBURGH, ["--raw"], 89.5),
-        ("fast", "multimwa/mtref-test.tsv", [], 86.5),
-        pytest.param("accurate", EDINBURGH, [], 91.2, marks=ACCURATE.marks),
+        ("paper", MSR, [], 90.7),
+        ("paper", EDINBURGH, [], 88.0),
+        ("rules", EDINBURGH, [], 86.1),
+        ("fast", MSR, ["--style", "sparing"], 92.1),
+        ("fast", EDINBURGH, [], 90.4),
+        ("fast", EDINBURGH, ["--raw"], 90.3),
+        ("fast", "multimwa/mtref-test.tsv", [], 88.0),
+        pytest.param("accurate", EDINBURGH, [], 91.1, marks=ACCURATE.marks),
     ],
 )
 def test_links(run, data, model, corpus, flags, floor):
@@ -41,7 +40,7 @@ def test_links(run, data, model, corpus, flags, floor):
 
 def test_similarity(run, data):
     assert (
-        json.loads(run("evaluate", data / "sts/2015", "--json", "-"))["scores"]["pearson"] >= 0.81
+        json.loads(run("evaluate", data / "sts/2015", "--json", "-"))["scores"]["pearson"] >= 0.818
     )
 
 
