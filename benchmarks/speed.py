@@ -8,7 +8,7 @@ from setting import arguments, peak_megabytes, percent, table  # isort: skip
 import multiprocessing
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from typing import Any
 
 Texts = list[tuple[str, str]]
@@ -77,6 +77,23 @@ def simalign(tokens: list) -> tuple[float, list[set], float]:
     return *timed(
         lambda: [set(aligner.get_word_aligns(a, b)["inter"]) for a, b in tokens]
     ), peak_megabytes()
+
+
+def processes(texts: Texts) -> tuple[float, ...]:
+    """The seconds of one process, of two, and of two separate programs with half of the pairs each.
+
+    Each is the best of two turns, since other work on the machine only ever slows a run.
+    """
+
+    def separately() -> float:
+        with ThreadPoolExecutor(2) as pool:
+            return max(pool.map(lambda at: apart(on_text, "fast", texts[at::2])[0], (0, 1)))
+
+    turns = [
+        (*(apart(on_text, "fast", texts, count)[0] for count in (1, 2)), separately())
+        for _ in range(2)
+    ]
+    return tuple(map(min, zip(*turns, strict=True)))
 
 
 def start_up() -> tuple[float, float]:
@@ -162,16 +179,13 @@ def main() -> None:
     )
 
     many = [(f"{source} {at}", f"{target} {at}") for at in range(2) for source, target in texts]
-    # In turns, and the best of each, since other work on the machine only ever slows a run.
-    one, two = map(
-        min,
-        zip(*([apart(on_text, "fast", many, n)[0] for n in (1, 2)] for _ in range(3)), strict=True),
-    )
+    one, two, ceiling = processes(many)
     loading, first = apart(start_up)
     rows = [
+        [f"Two processes against one, on {len(many):,} pairs", f"{one / two:.2f} times"],
         [
-            f"Two processes against one, on {len(many):,} pairs, best of three",
-            f"{one / two:.2f} times",
+            "The most that the machine allows: two programs with half each",
+            f"{one / ceiling:.2f} times",
         ],
         [
             "`add_pipe` and the first pair, as a share of importing spaCy and loading `sm`",
