@@ -86,3 +86,10 @@ def test_the_limit_is_checked_before_parsing(monkeypatch):
             call(nlp, "Short.", OLD)
     with pytest.raises(AlignError, match="characters"):
         align(nlp, "word " * 400_000, "Short.")
+
+
+def test_a_long_stretch_without_a_space_is_cut(nlp):
+    text = f"The key is {'x' * 1050} for this dog."
+    result = align(nlp, text, "The key is for this dog.")
+    assert result.source.text == text and max(map(len, result.source)) == 100
+    assert ("dog", "dog") in linked_words(result)

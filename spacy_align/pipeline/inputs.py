@@ -1,6 +1,8 @@
 """One side of a pair, in any of its forms, as a Doc."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
@@ -9,6 +11,9 @@ from spacy.vocab import Vocab
 from ..errors import AlignError, quote
 
 Text = str | Sequence[str] | Doc | Span
+
+_UNBROKEN = re.compile(r"(?<!\S)\S{1000,}")
+_PIECE = 100  # characters
 
 
 def as_doc(nlp: Language, text: Text, side: str, copy: bool) -> Doc:
@@ -21,8 +26,17 @@ def as_doc(nlp: Language, text: Text, side: str, copy: bool) -> Doc:
                 f" {nlp.max_length:,}. Split it, or raise nlp.max_length and the aligner's"
                 " `max_tokens`."
             )
-        return nlp.make_doc(text)
+        return _tokenised(nlp, text)
     return from_tokens(nlp.vocab, text, side, copy)
+
+
+def _tokenised(nlp: Language, text: str) -> Doc:
+    """spaCy takes minutes for a long stretch of marks with no space, so that is cut first."""
+    cuts = [at for found in _UNBROKEN.finditer(text) for at in range(*found.span(), _PIECE)[1:]]
+    if not cuts:
+        return nlp.make_doc(text)
+    tokens = [t for a, b in pairwise([0, *cuts, len(text)]) for t in nlp.make_doc(text[a:b])]
+    return Doc(nlp.vocab, [t.text for t in tokens], [bool(t.whitespace_) for t in tokens])
 
 
 def from_tokens(vocab: Vocab, text: Text, side: str, copy: bool) -> Doc:
