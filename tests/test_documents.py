@@ -3,6 +3,10 @@ from conftest import NAME, new_pipeline
 from samples import STORY, linked_words
 
 from spacy_align import AlignError, align, apply_edits, pair
+from spacy_align.aligners.documents import Block
+from spacy_align.aligners.documents.borders import across_borders
+from spacy_align.links import SURE, Cells
+from spacy_align.sentence import read_doc
 
 OLD = " ".join(source for source, _ in STORY)
 INSERTED = "Quantum computers need extremely cold helium."
@@ -93,3 +97,10 @@ def test_a_long_stretch_without_a_space_is_cut(nlp):
     result = align(nlp, text, "The key is for this dog.")
     assert result.source.text == text and max(map(len, result.source)) == 100
     assert ("dog", "dog") in linked_words(result)
+
+
+def test_a_run_of_links_crosses_a_sentence_break(nlp):
+    source, target = (read_doc(nlp(text)) for text in ('Go home . " Fine', 'Go home . " Good'))
+    blocks = [Block([((0, 3), (0, 4))]), Block([((3, 5), (4, 5))])]
+    cells = Cells.certain([(0, 0), (1, 1), (2, 2)], (), "stage 2")
+    assert across_borders(cells, source, target, blocks).links(SURE) == [(i, i) for i in range(4)]

@@ -12,6 +12,7 @@ import numpy as np
 from ..aligners import Aligner, Decision, Gold, Options, Weights
 from ..aligners.batching import batches, is_reversed
 from ..aligners.documents import WHOLE, Block, Range, blocks_of, is_short
+from ..aligners.documents.borders import across_borders
 from ..aligners.protocol import Fitted
 from ..errors import AlignError
 from ..features import Grid
@@ -196,7 +197,7 @@ def _combined(pair: Pair, parts: Sequence[tuple[Block, Prediction]]) -> Predicti
         paraphrased += share * found.is_paraphrase
     sentences = sorted(link for block, _ in parts for link in block.links)
     return Prediction(
-        Cells.join(cells).merged(),
+        across_borders(Cells.join(cells).merged(), *pair, [block for block, _ in parts]),
         round(similarity, 4),
         paraphrased >= _PARAPHRASED_SHARE,
         sentences,

@@ -18,6 +18,8 @@ _SHORTEST_CUT = 20
 
 def _ranges(text: Sentence) -> Iterator[Range]:
     starts = [at for at, flag in enumerate(text.starts_sentence) if flag and at]
+    # Marks that the parser leaves on their own would match any others like them.
+    starts = [a for a, b in pairwise([*starts, len(text)]) if set(text.kinds[a:b]) != {PUNCTUATION}]
     for start, end in pairwise([0, *starts, len(text)]):
         while end - start > LONGEST:
             # The words decide where to cut, so that two versions of a text are cut alike.
