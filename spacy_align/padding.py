@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 def mask_of(rows: Sequence[Sized]) -> np.ndarray:
     """True where a row has an item. Shape (rows, longest), and at least one column."""
     lengths = np.fromiter(map(len, rows), np.intp, len(rows))
-    return np.arange(max(1, lengths.max(initial=0))) < lengths[:, None]
+    return np.arange(int(lengths.max(initial=1))) < lengths[:, None]
 
 
 def spread(values: np.ndarray, mask: np.ndarray, fill: Any = 0) -> np.ndarray:

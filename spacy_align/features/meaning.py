@@ -41,7 +41,7 @@ def _phrases(grid: Grid) -> Features:
     relations |= look_up(source.phrase_ids, target.phrase_ids)
     return {
         "phrase_synonym": relations & int(Relation.SYNONYM) != 0,
-        "phrase_related": relations & int(~(Relation.SYNONYM | Relation.ANTONYM)) != 0,
+        "phrase_related": relations & (0xFF ^ int(Relation.SYNONYM | Relation.ANTONYM)) != 0,
         "source_in_phrase": (source.phrase_ids > 0)[:, :, None],
         "target_in_phrase": (target.phrase_ids > 0)[:, None, :],
     }
