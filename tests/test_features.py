@@ -181,7 +181,8 @@ def test_exported_weights_predict_like_the_estimator():
         b"[NN] ||| Parsley ||| violin ||| p(e|f)=0.1 ||| 0-0\n[X] ||| a b ||| c ||| f=1 ||| 0-0\n",
         gzip.compress(
             b"[NN] ||| violin ||| parsley ||| f=1 ||| 0-0 ||| Equivalence\n[JJ] ||| hot ||| cold"
-            b" ||| f=1 ||| 0-0 ||| Exclusion\n"
+            b" ||| f=1 ||| 0-0 ||| Exclusion\n",
+            mtime=0,
         ),
     ],
 )

@@ -26,7 +26,7 @@ SAVED = {
     "wide-unmarked.txt": TSV.encode("utf-16-le"),
     "windows.tsv": TSV.replace("\n", "\r\n").encode("cp1252"),
     "mac.tsv": TSV.replace("\n", "\r").encode(),
-    "packed.tsv.gz": gzip.compress(TSV.encode()),
+    "packed.tsv.gz": gzip.compress(TSV.encode(), mtime=0),
     "decomposed.tsv": unicodedata.normalize("NFD", TSV).encode(),
     "headless.tsv": TSV.partition("\n")[2].encode(),
     "shouting.tsv": TSV.replace("source\ttarget", "Sentence 1\tSENTENCE_2").encode(),
@@ -92,7 +92,7 @@ def test_columns_by_name_or_number(file):
             "line 2: is Windows-1252, but line 1 is UTF-8",
         ),
         ("a.xlsx", b"PK\x03\x04....", "workbook"),
-        ("a.gz", gzip.compress(TSV.encode())[:-9], "damaged"),
+        ("a.gz", gzip.compress(TSV.encode(), mtime=0)[:-9], "damaged"),
     ],
 )
 def test_a_message_names_the_cause(file, name, data, message):
