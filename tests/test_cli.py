@@ -162,6 +162,8 @@ def test_ctrl_c_is_quiet(run, many, tmp_path):
         [*COMMAND, "align", many, "-o", "out", "-n", "2"],
         stderr=subprocess.PIPE,
         start_new_session=True,
+        # A background job inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     wait_until((tmp_path / ".out.progress").exists, process)
     os.killpg(process.pid, signal.SIGINT)
