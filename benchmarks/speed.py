@@ -7,7 +7,7 @@ from setting import arguments, peak_megabytes, percent, table  # isort: skip
 
 import multiprocessing
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from typing import Any
 
@@ -15,14 +15,21 @@ Texts = list[tuple[str, str]]
 WARM_UP = [("Cats purr when they are content.", "A happy cat purrs.")]
 
 
+def _set_start_method(method: str) -> None:
+    multiprocessing.set_start_method(method, force=True)
+
+
 def apart(function: Callable[..., Any], *args: Any) -> Any:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    """In a new process, whose own workers start as they would from a user's script."""
+    usual = multiprocessing.get_start_method()
+    spawn = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, spawn, _set_start_method, (usual,)) as pool:
         return pool.submit(function, *args).result()
 
 
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+def timed(work: Callable[..., Any], *args: Any) -> tuple[float, Any]:
     start = time.perf_counter()
-    found = work()
+    found = work(*args)
     return time.perf_counter() - start, found
 
 
@@ -35,30 +42,28 @@ def _pipeline(model: str) -> Any:
     return nlp
 
 
+def _count_links(nlp: Any, pairs: Iterable, n_process: int = 1) -> int:
+    from spacy_align import align_pairs
+
+    return sum(len(result.pairs) for result in align_pairs(nlp, pairs, n_process=n_process))
+
+
 def on_parsed(model: str, texts: Texts) -> tuple[float, float]:
     """The seconds that the parse takes, and those that aligning its Docs takes.
 
     The two take turns, so that a change in the machine's speed touches both alike.
     """
-    from spacy_align import align_pairs
-
     nlp, parse, aligning = _pipeline(model), 0.0, 0.0
     for at in range(0, len(texts), 256):
-        start = time.perf_counter()
-        docs = list(nlp.pipe(text for both in texts[at : at + 256] for text in both))
-        middle = time.perf_counter()
-        sum(len(r.pairs) for r in align_pairs(nlp, zip(docs[::2], docs[1::2], strict=True)))
-        parse, aligning = parse + middle - start, aligning + time.perf_counter() - middle
+        some = [text for both in texts[at : at + 256] for text in both]
+        seconds, docs = timed(list, nlp.pipe(some))
+        parse += seconds
+        aligning += timed(_count_links, nlp, zip(docs[::2], docs[1::2], strict=True))[0]
     return parse, aligning
 
 
 def on_text(model: str, texts: Texts, n_process: int = 1) -> tuple[float, float]:
-    from spacy_align import align_pairs
-
-    nlp = _pipeline(model)
-    return timed(lambda: sum(len(r.pairs) for r in align_pairs(nlp, texts, n_process=n_process)))[
-        0
-    ], peak_megabytes()
+    return timed(_count_links, _pipeline(model), texts, n_process)[0], peak_megabytes()
 
 
 def our_links(model: str, tokens: list) -> list[set]:
@@ -178,7 +183,7 @@ def main() -> None:
         rows,
     )
 
-    many = [(f"{source} {at}", f"{target} {at}") for at in range(2) for source, target in texts]
+    many = [(f"{source} {at}", f"{target} {at}") for at in range(4) for source, target in texts]
     one, two, ceiling = processes(many)
     loading, first = apart(start_up)
     rows = [

@@ -1,5 +1,6 @@
 """Run a function on a stream in worker processes."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -24,6 +25,7 @@ _function: Callable[[Any], Any]
 def _start(function: Callable[[Any], Any], extensions: Any) -> None:
     global _function
     _function = function
+    gc.freeze()  # a collection would copy every page that a forked worker shares with its parent
     Underscore.load_state(extensions)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
