@@ -6,7 +6,8 @@ import difflib
 import multiprocessing
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
 from typing import NamedTuple
 
 from spacy_align import align, align_pairs
@@ -83,13 +84,15 @@ def by_difflib(source: list[str], target: list[str]) -> set[Link]:
     return {(i + k, j + k) for i, j, size in matcher.get_matching_blocks() for k in range(size)}
 
 
-def accuracy(model: str, name: str, pairs: list[GoldPair], count: int) -> list[str]:
-    nlp, chance = load_pipeline(model=model), random.Random(0)
-    pairs = distinct(pairs)
-    starts = range(0, len(pairs) - SIZE - 4, SIZE)[:count]
-    documents = [
-        document(pairs[at : at + SIZE], pairs[:at] + pairs[at + SIZE :], chance) for at in starts
-    ]
+def documents_of(pairs: list[GoldPair], count: int) -> Iterator[Document]:
+    """One document's score swings by points, so the pairs are used again with other edits."""
+    pairs, chance = distinct(pairs), random.Random(0)
+    for at in islice(cycle(range(0, len(pairs) - SIZE - 4, SIZE)), count):
+        yield document(pairs[at : at + SIZE], pairs[:at] + pairs[at + SIZE :], chance)
+
+
+def accuracy(model: str, name: str, documents: list[Document]) -> list[str]:
+    nlp = load_pipeline(model=model)
     gold, singly = [], []
     for doc in documents:
         results = align_pairs(nlp, ((p.source, p.target) for p in doc.pairs))
@@ -116,20 +119,21 @@ def cost(model: str, source: list[str], target: list[str]) -> tuple[float, float
 def main() -> None:
     parser = arguments(__doc__, "fast")
     parser.add_argument("--dev", action="store_true", help="use training pairs, and skip the costs")
-    parser.add_argument("--documents", type=int, default=4, help="at most, for each corpus")
+    parser.add_argument("--no-costs", action="store_true")
+    parser.add_argument("--documents", type=int, default=16, help="for each corpus")
     args = parser.parse_args()
     read = args.corpora.train if args.dev else args.corpora.test
-    rows = (
-        accuracy(m, name, read(name), args.documents)
-        for m in args.models
+    made = {
+        name: list(documents_of(read(name), args.documents))
         for name in ("Edinburgh++", "MTRef", "Wiki")
-    )
+    }
+    rows = (accuracy(m, name, documents) for m in args.models for name, documents in made.items())
     table(
         "F1 on documents",
         ["", "", "Documents", "True pairs one by one", "Whole documents", "difflib"],
         rows,
     )
-    if args.dev:
+    if args.dev or args.no_costs:
         return
     pairs, chance = distinct(read("Wiki")) + read("MTRef"), random.Random(0)
     texts = {}

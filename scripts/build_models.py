@@ -18,7 +18,7 @@ from spacy_align.formats.docbin import docs_to_bytes
 from spacy_align.formats.gold_pair import overlap_key
 from spacy_align.lexicon.tables import DATA
 from spacy_align.models import Model, load_model, model_to_bytes
-from spacy_align.models.model import Pair
+from spacy_align.models.prediction import Pair
 from spacy_align.pipeline.api import read_sentences
 from spacy_align.pipeline.loading import load_pipeline
 from spacy_align.uses.judge import Judge, is_single

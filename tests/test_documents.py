@@ -1,10 +1,14 @@
+from itertools import pairwise
+
 import pytest
 from conftest import NAME, new_pipeline
 from samples import STORY, linked_words
+from spacy.tokens import Doc
 
 from spacy_align import AlignError, align, apply_edits, pair
 from spacy_align.aligners.documents import Block
 from spacy_align.aligners.documents.borders import across_borders
+from spacy_align.aligners.documents.breaks import sentence_starts
 from spacy_align.links import SURE, Cells
 from spacy_align.sentence import read_doc
 
@@ -53,7 +57,11 @@ def test_a_moved_sentence_is_one_move(nlp):
 def test_mirrored_stored_and_explained(modern):
     doc = modern(pair(modern, OLD, revised()))
     result = doc._.alignment
-    assert align(modern, revised(), OLD).pairs == sorted((j, i) for i, j in result.pairs)
+    back = align(modern, revised(), OLD)
+    assert (result.matrix == back.matrix.T).all() and back.similarity == result.similarity
+    assert {(b.start, a.start) for a, b in back.sentences} == {
+        (a.start, b.start) for a, b in result.sentences
+    }
     assert len(doc._.alignment_data["result"]["probs"]) < 5 * len(doc)
     i, j = next((i, j) for i, j in result.pairs if result.source[i].text == "crates")
     assert modern.get_pipe(NAME).explain(result, i, j).evidence["Meaning"] > 0
@@ -101,6 +109,73 @@ def test_a_long_stretch_without_a_space_is_cut(nlp):
 
 def test_a_run_of_links_crosses_a_sentence_break(nlp):
     source, target = (read_doc(nlp(text)) for text in ('Go home . " Fine', 'Go home . " Good'))
-    blocks = [Block([((0, 3), (0, 4))]), Block([((3, 5), (4, 5))])]
+    blocks = [Block.of([((0, 3), (0, 4))]), Block.of([((3, 5), (4, 5))])]
     cells = Cells.certain([(0, 0), (1, 1), (2, 2)], (), "stage 2")
     assert across_borders(cells, source, target, blocks).links(SURE) == [(i, i) for i in range(4)]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        [
+            '"Go home.',
+            'Stay there."',
+            "He left.",
+            '"Why?" she asked.',
+            "(Nobody knew.)",
+            "It rained.",
+        ],
+        ["the shop closed .", "we left .", "why ?", "nobody knew ."],
+        ["'' come in , please . ''", "'' no ! ''", "he said '' yes '' .", "'' fine '' , i said ."],
+        ["Do this.", "1. Open the box.", "2. Read the note."],
+    ],
+)
+def test_marks_decide_where_sentences_start(nlp, sentences):
+    text = " ".join(sentences)
+    doc = nlp(Doc(nlp.vocab, text.split()) if " ." in text else text)
+    starts = [*sentence_starts(read_doc(doc)), len(doc)]
+    assert [doc[a:b].text for a, b in pairwise(starts)] == sentences
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_merged_sentence_is_aligned_like_its_two_halves(nlp, step):
+    first, second = [STORY[at] for at in (4, 12)][::step]
+    old = [source.replace(".", " .").split() for source, _ in (STORY[4], STORY[12])]
+    new = [first[1].replace(".", " ,").split(), second[1].replace(".", " .").split()]
+    others = [source for source, _ in STORY[:4] + STORY[5:12] + STORY[13:]]
+    rest = " ".join([*others, INSERTED, INSERTED]).split()
+    result = align(nlp, old[0] + old[1] + rest, new[0] + new[1] + rest)
+    half = align(nlp, old[::step][0], new[0])
+    start = 0 if step == 1 else len(old[0])
+    found = dict(zip(result.pairs, result.probs, strict=True))
+    assert [found[start + i, j] for i, j in half.pairs] == pytest.approx(half.probs, abs=0.03)
+    assert (start + len(old[::step][0]) - 1, len(new[0]) - 1) in found  # the stop and the comma
+
+
+def test_a_word_that_crosses_a_cut_keeps_its_link(nlp):
+    old = "Yesterday the farmer sold twelve goats. His daughter painted the wooden barn."
+    new = "The farmer sold twelve goats. His daughter painted the wooden barn yesterday."
+    assert ("Yesterday", "yesterday") in linked_words(
+        align(nlp, f"{OLD} {old}", f"{OLD} {new.replace('. His', ', and his')}")
+    )
+
+
+def test_names_that_are_spelt_otherwise_find_their_sentence(nlp):
+    old, new = (
+        "Zhaksybekov met Oyelaranti in Krasnoturyinsk.",
+        "Jaksibekov saw Oyelarante in Krasnoturinsk.",
+    )
+    result = align(nlp, f"{old} {OLD}", f"{OLD} {new}")
+    assert (old, new) in [(a.text, b.text) for a, b in result.sentences]
+
+
+def test_quotation_marks_go_with_the_sentences_that_they_enclose(nlp):
+    source, target = (read_doc(nlp(f'Go home . " {word} then " .')) for word in ("Fine", "Good"))
+    blocks = [Block.of([((0, 3), (0, 4))]), Block.of([((3, 8), (4, 8))])]
+    cells = Cells.certain([(0, 0), (2, 3), (5, 5), (6, 6)], (), "stage 2")
+    assert across_borders(cells, source, target, blocks).links(SURE) == [
+        (0, 0),
+        (3, 3),
+        (5, 5),
+        (6, 6),
+    ]

@@ -4,15 +4,14 @@ import json
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
 from ..aligners import Aligner, Decision, Gold, Options, Weights
 from ..aligners.batching import batches, is_reversed
-from ..aligners.documents import WHOLE, Block, Range, blocks_of, is_short
-from ..aligners.documents.borders import across_borders
+from ..aligners.documents import WHOLE, is_short
 from ..aligners.protocol import Fitted
 from ..errors import AlignError
 from ..features import Grid
@@ -22,20 +21,8 @@ from ..registry import describe, look_up, scorers
 from ..sentence import Sentence
 from ..uses.judge import Judge
 from ..uses.similarity import Evidence
-
-Pair = tuple[Sentence, Sentence]
-
-# Two long texts are paraphrases if this share of their words is in sentences that are.
-_PARAPHRASED_SHARE = 0.75
-
-
-class Prediction(NamedTuple):
-    """Positions count words."""
-
-    cells: Cells
-    similarity: float
-    is_paraphrase: bool
-    sentences: Sequence[tuple[Range, Range]] | None = None  # None: aligned whole
+from .documents import deciding_block, predict_long
+from .prediction import Pair, Prediction
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,44 +123,35 @@ class Model:
             grid = Grid([ordered[at] for at in batch], self.lexicon)
             yield batch, grid, self.decide(grid, options)
 
-    def _blocks(self, source: Sentence, target: Sentence) -> list[Block]:
-        if self._swaps(source, target):
-            return [block.mirrored() for block in blocks_of(target, source)]
-        return blocks_of(source, target)
-
     def predict(self, pairs: Sequence[Pair], options: Options) -> list[Prediction]:
         """Long texts are aligned as many short pairs."""
-        plans = [None if is_short(*pair) else self._blocks(*pair) for pair in pairs]
-        short: list[Pair] = []
-        for pair, blocks in zip(pairs, plans, strict=True):
-            short += [pair] if blocks is None else [block.cut(*pair) for block in blocks]
-        found = iter(self._predict_short(short, options))
-        return [
-            next(found) if blocks is None else _combined(pair, [(b, next(found)) for b in blocks])
-            for pair, blocks in zip(pairs, plans, strict=True)
-        ]
+        predict_short = partial(self._predict_short, options=options)
+        long = {at: pair for at, pair in enumerate(pairs) if not is_short(*pair)}
+        ordered = [pair[::-1] if self._swaps(*pair) else pair for pair in long.values()]
+        found = {
+            at: one.mirrored() if self._swaps(*long[at]) else one
+            for at, one in zip(long, predict_long(ordered, predict_short), strict=True)
+        }
+        short = iter(predict_short([pair for at, pair in enumerate(pairs) if at not in long]))
+        return [found[at] if at in long else next(short) for at in range(len(pairs))]
 
     def explain(
         self, source: Sentence, target: Sentence, i: int, j: int, options: Options
     ) -> dict[str, float]:
         """The log-odds that each group of evidence adds to the link of two words."""
-        if not is_short(source, target):
-            for block in self._blocks(source, target):
-                rows, columns = (words.tolist() for words in block.words())
-                if i in rows and j in columns:
-                    (source, target), i, j = (
-                        block.cut(source, target),
-                        rows.index(i),
-                        columns.index(j),
-                    )
-                    break
-            else:
-                return {}
         if self._swaps(source, target):
             source, target, i, j = target, source, j, i
-        return self.decide.explain(
-            Grid([(source, target)], self.lexicon), options, i * len(target) + j
-        )
+        if not is_short(source, target):
+            predict_short = partial(self._predict_short, options=options)
+            block = deciding_block((source, target), i, j, predict_short)
+            if block is None:
+                return {}
+            source, target = block.cut(source, target)
+            i, j = block.rows.tolist().index(i), block.columns.tolist().index(j)
+            if self._swaps(source, target):
+                source, target, i, j = target, source, j, i
+        grid = Grid([(source, target)], self.lexicon)
+        return self.decide.explain(grid, options, i * len(target) + j)
 
     def _predict_short(self, pairs: Sequence[Pair], options: Options) -> list[Prediction]:
         found = {at: p for at, pair in enumerate(pairs) if (p := _obvious(*pair)) is not None}
@@ -181,27 +159,9 @@ class Model:
         for batch, grid, decision in self.decisions([pairs[at] for at in rest], options):
             verdicts = self.judge.verdicts(self.judge.evidence(grid, decision))
             for row, cells, verdict in zip(batch, decision.cells(), verdicts, strict=True):
-                swapped = self._swaps(*pairs[rest[row]])
-                found[rest[row]] = Prediction(cells.mirrored() if swapped else cells, *verdict)
+                one = Prediction(cells, *verdict)
+                found[rest[row]] = one.mirrored() if self._swaps(*pairs[rest[row]]) else one
         return [found[at] for at in range(len(pairs))]
-
-
-def _combined(pair: Pair, parts: Sequence[tuple[Block, Prediction]]) -> Prediction:
-    """Similarity is the mean over all words, with 0 for those of a sentence without a match."""
-    cells, similarity, paraphrased = [], 0.0, 0.0
-    for block, found in parts:
-        rows, columns = block.words()
-        cells.append(found.cells.at(rows[found.cells.source], columns[found.cells.target]))
-        share = (len(rows) + len(columns)) / sum(map(len, pair))
-        similarity += share * found.similarity
-        paraphrased += share * found.is_paraphrase
-    sentences = sorted(link for block, _ in parts for link in block.links)
-    return Prediction(
-        across_borders(Cells.join(cells).merged(), *pair, [block for block, _ in parts]),
-        round(similarity, 4),
-        paraphrased >= _PARAPHRASED_SHARE,
-        sentences,
-    )
 
 
 def _obvious(source: Sentence, target: Sentence) -> Prediction | None:

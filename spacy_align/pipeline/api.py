@@ -10,7 +10,7 @@ from ..alignment import Alignment
 from ..errors import AlignError, quote
 from ..links.partner import pack_doc
 from ..links.record import KEY, mirrored, new_record, store_record, with_outcome
-from ..models.model import Pair
+from ..models.prediction import Pair
 from ..sentence import read_doc
 from .batching import collecting_later, in_batches
 from .component import MonolingualAligner, find_aligner

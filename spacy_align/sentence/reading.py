@@ -121,6 +121,7 @@ def _read(array: np.ndarray, store: StringStore) -> Sentence:
         labels=labels,
         continues=continues,
         starts_sentence=[flag == 1 for flag in tokens.starts_sentence],
+        spaces=tokens.spaces,
         first_tokens=firsts,
         runs=parts,
     )

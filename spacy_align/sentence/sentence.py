@@ -43,6 +43,7 @@ class Sentence:
     labels: Sequence[str]  # of the entity, or empty
     continues: Sequence[bool]  # the word before is in the same entity
     starts_sentence: Sequence[bool]
+    spaces: Sequence[int]  # 1 after a mark that a space follows
     first_tokens: Sequence[int]  # in the Doc
     runs: Sequence[tuple[str, ...]]  # the forms of its tokens, if it has several
 

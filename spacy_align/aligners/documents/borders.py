@@ -1,55 +1,98 @@
-"""Link the words that the two texts' sentence breaks have put into different blocks."""
+"""Link the words that the two texts' sentence breaks have put into different blocks.
+
+A new link has the probability of the one that it follows.
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from ...links import SURE, Cells
-from ...sentence import Sentence
-from . import Block
+from ...sentence import PUNCTUATION, Sentence
+from .blocks import Block
 
 
 def across_borders(
     cells: Cells, source: Sentence, target: Sentence, blocks: Sequence[Block]
 ) -> Cells:
-    """Carry each run of links on through equal, unlinked words that no block holds together.
-
-    The parser often gives a quotation mark to the sentence before in one text, and to the one
-    after in the other. A new link has the probability of the one that it follows, and replaces a
-    stray link between two quotation marks.
-    """
+    """`cells` are sorted."""
+    texts = source, target
     owners = np.full(len(source), -1), np.full(len(target), -2)
     for number, block in enumerate(blocks):
-        for own, words in zip(owners, block.words(), strict=True):
+        for own, words in zip(owners, block, strict=True):
             own[words] = number
-    every = set(cells.links(SURE))
-    is_stray = np.array(
-        [
-            source.forms[i] == '"' and every.isdisjoint([(i - 1, j - 1), (i + 1, j + 1)])
-            for i, j in zip(cells.source.tolist(), cells.target.tolist(), strict=True)
-        ],
-        bool,
-    )
-    sure = cells[(cells.kind == SURE) & ~is_stray]
-    links = sure.links(SURE)
+    return _with_quotes(_with_runs(cells, texts, owners), texts, owners[0], blocks)
+
+
+def _with_runs(cells: Cells, texts: Sequence[Sentence], owners: Sequence[np.ndarray]) -> Cells:
+    """Carry each run of links on through equal, unlinked words that no block holds together."""
+    sure = cells[cells.kind == SURE]
     free = [
         set(range(len(text))) - set(taken.tolist())
-        for text, taken in ((source, sure.source), (target, sure.target))
+        for text, taken in zip(texts, (sure.source, sure.target), strict=True)
     ]
     added = []
     for step in (1, -1):
-        for at, (i, j) in enumerate(links):
+        for at, (i, j) in enumerate(sure.links(SURE)):
             i, j = i + step, j + step
             while (
                 i in free[0]
                 and j in free[1]
                 and owners[0][i] != owners[1][j]
-                and source.forms[i] == target.forms[j]
+                and texts[0].forms[i] == texts[1].forms[j]
             ):
                 added.append((at, i, j))
                 free[0].remove(i)
                 free[1].remove(j)
                 i, j = i + step, j + step
     which, rows, columns = np.array(added, np.intp).reshape(-1, 3).T
-    replaced = is_stray & (np.isin(cells.source, rows) | np.isin(cells.target, columns))
+    return Cells.join([cells, sure[which].at(rows, columns)]).merged()
+
+
+def _with_quotes(
+    cells: Cells, texts: Sequence[Sentence], owners: np.ndarray, blocks: Sequence[Block]
+) -> Cells:
+    """Link the quotation marks around a block, unless a linked word beside one speaks for it.
+
+    In tokenised text, a mark between two sentences can belong to either.
+    """
+    sure = cells[cells.kind == SURE]
+    links = sure.links(SURE)
+    every = set(links)
+    settled: tuple[set[int], set[int]] = set(), set()
+    for i, j in links:
+        if any(
+            (i + by, j + by) in every and texts[0].kinds[i + by] != PUNCTUATION for by in (-1, 1)
+        ):
+            settled[0].add(i)
+            settled[1].add(j)
+    added = []
+    for step in (-1, 1):
+        outermost = dict(
+            list(zip(owners[sure.source].tolist(), range(len(sure)), strict=True))[::step]
+        )
+        for number, block in enumerate(blocks):
+            i, j = map(_quote_beside, texts, block, (step, step))
+            if (
+                number in outermost
+                and min(i, j) >= 0
+                and i not in settled[0]
+                and j not in settled[1]
+            ):
+                added += [] if (i, j) in every else [(outermost[number], i, j)]
+                settled[0].add(i)
+                settled[1].add(j)
+    which, rows, columns = np.array(added, np.intp).reshape(-1, 3).T
+    replaced = np.isin(cells.source, rows) | np.isin(cells.target, columns)
     return Cells.join([cells[~replaced], sure[which].at(rows, columns)]).merged()
+
+
+def _quote_beside(text: Sentence, words: np.ndarray, step: int) -> int:
+    """The nearest one among the marks before the first word (-1) or after the last (1); else -1."""
+    inner = (at for at in words[::-step].tolist() if text.kinds[at] != PUNCTUATION)
+    at = next(inner, -2) + step
+    while 0 <= at < len(text) and text.kinds[at] == PUNCTUATION:
+        if text.forms[at] == '"':
+            return at
+        at += step
+    return -1

@@ -15,7 +15,7 @@ Link = tuple[int, int]
 
 _MATCH = 0.3  # the share of two sentences' weight that must have a match in the other
 _IN_ORDER = 0.1  # counts for a pair whose neighbours before, or after, are linked
-_PIECE = 0.2  # the share of a further sentence that must match what its partner has left over
+_PIECE = 0.13  # the share of a further sentence that must match what its partner has left over
 _FAR_PIECE = 0.35  # the same, where it is not next to the rest
 _CROSSING = 0.7  # the weight that must match across two linked pairs for them to become one
 _FAR_CROSSING = 1.5  # the same, where they are not neighbours, as after a missed sentence break
@@ -67,9 +67,8 @@ class _Matcher:
         return min(float(matched @ text.weights[text.words(at)]) for matched, text, at in sides)
 
     def _share(self, link: Link) -> float:
-        return (
-            2 * self._weight(link) / (self.texts[0].totals[link[0]] + self.texts[1].totals[link[1]])
-        )
+        totals = self.texts[0].totals[link[0]] + self.texts[1].totals[link[1]]
+        return 2 * self._weight(link) / totals
 
     def _add(self, link: Link) -> None:
         for left, matched, text, at in zip(

@@ -7,20 +7,21 @@ from itertools import pairwise
 import numpy as np
 
 from ...lexicon import Words
+from ...lexicon.comparison import LONGEST_WORD
 from ...lexicon.tables import tables
 from ...sentence import PUNCTUATION, Sentence
+from .breaks import STOPS, sentence_starts
 
 Range = tuple[int, int]
 
 LONGEST = 80  # words
 _SHORTEST_CUT = 20
+_PAUSES = dict.fromkeys(STOPS, 0.5) | dict.fromkeys([",", ";", ":", "-", "--"], 0.3)
+_SPELT_ALIKE = 0.7  # the least share of two words' letters that they have in common
 
 
 def _ranges(text: Sentence) -> Iterator[Range]:
-    starts = [at for at, flag in enumerate(text.starts_sentence) if flag and at]
-    # Marks that the parser leaves on their own would match any others like them.
-    starts = [a for a, b in pairwise([*starts, len(text)]) if set(text.kinds[a:b]) != {PUNCTUATION}]
-    for start, end in pairwise([0, *starts, len(text)]):
+    for start, end in pairwise([*sentence_starts(text), len(text)]):
         while end - start > LONGEST:
             # The words decide where to cut, so that two versions of a text are cut alike.
             places = range(start + _SHORTEST_CUT, min(start + LONGEST, end - _SHORTEST_CUT) + 1)
@@ -32,7 +33,7 @@ def _ranges(text: Sentence) -> Iterator[Range]:
 
 def _reluctance(text: Sentence, at: int) -> tuple[bool, int]:
     around = " ".join(text.forms[at - 1 : at + 1]).encode(errors="replace")
-    return text.forms[at - 1] not in (".", "!", "?", ";"), zlib.crc32(around)
+    return text.forms[at - 1] not in (*STOPS, ";"), zlib.crc32(around)
 
 
 class Segments:
@@ -46,7 +47,13 @@ class Segments:
         # From 0.05 for "the" to 1 for a rare word
         rarity = ((7.0 - words.frequency[0]) / 3).clip(0.05, 1)
         self.weights = np.where(self.is_word, rarity, 0.02)
-        self.totals = np.add.reduceat(self.weights, [start for start, _ in self.ranges])
+        starts = [start for start, _ in self.ranges]
+        self.totals = np.add.reduceat(self.weights, starts)
+        self.is_start = np.isin(np.arange(len(text)), starts)
+        # How good a place for a cut there is before each word
+        self.pauses = 0.2 * self.is_start + [_PAUSES.get(f, 0) for f in ("", *text.forms[:-1])]
+        self._forms = [form[:LONGEST_WORD] for form in text.forms]
+        self._is_unknown = (self._rows == 0) & self.is_word & ~words["has_digit"][0]
 
     def __len__(self) -> int:
         return len(self.ranges)
@@ -60,7 +67,15 @@ class Segments:
 
     def matches(self, segment: int, other: "Segments", theirs: int) -> np.ndarray:
         """How well each word of one segment matches each word of the other, from 0 to 1."""
+        from rapidfuzz.distance import Indel
+        from rapidfuzz.process import cdist
+
         a, b = self.words(segment), other.words(theirs)
         same = (self.stems[a, None] == other.stems[b]) | (self.lemmas[a, None] == other.lemmas[b])
         near = (2 * (self._vectors(a) @ other._vectors(b).T) - 0.7).clip(0, 0.8)
+        # Words without a vector are mostly names, whose spellings vary.
+        if (unknown := self._is_unknown[a, None] | other._is_unknown[b]).any():
+            forms = self._forms[a], other._forms[b]
+            spelt = cdist(*forms, scorer=Indel.normalized_similarity, score_cutoff=_SPELT_ALIKE)
+            near = np.maximum(near, spelt * unknown)
         return np.maximum(same, near)

@@ -1,0 +1,53 @@
+"""Where the sentences of a long text start.
+
+The parser misses many full stops in lower-cased or tokenised text, and gives a quotation mark to
+either neighbour. Two versions of a text should be cut alike, so marks decide where there are any.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ...sentence import PUNCTUATION, Sentence
+
+STOPS = (".", "!", "?")
+
+
+def sentence_starts(text: Sentence) -> Iterator[int]:
+    words = [at for at, kind in enumerate(text.kinds) if kind != PUNCTUATION]
+    start, count = 0, 0
+    yield start
+    for before, after in pairwise(words):
+        count += 1
+        marks = range(before + 1, after)
+        if count == 1 and len(text.forms[before]) < 4 and text.forms[before].isdigit():
+            continue  # the number of an item in a list
+        if stops := [at for at in marks if text.forms[at] in STOPS]:
+            cut = _after_stop(text, start, stops[-1], after)
+        else:
+            cut = next((at for at in (*marks, after) if text.starts_sentence[at]), None)
+        if cut is not None:
+            start, count = cut, 0
+            yield start
+
+
+def _after_stop(text: Sentence, start: int, stop: int, word: int) -> int | None:
+    """The start of the next sentence, whose first word is `word`; None if this one goes on."""
+    cut = stop + 1
+    while cut < word and _closes(text, start, cut):
+        cut += 1
+    is_quoted = text.forms[stop] != "." and cut == word > stop + 1 and _touches_next(text, stop)
+    goes_on = text.forms[cut] in (",", ";") or (is_quoted and text.texts[word].islower())
+    return None if goes_on else cut
+
+
+def _closes(text: Sentence, start: int, mark: int) -> bool:
+    """Whether a mark after a stop still belongs to the sentence that begins at `start`."""
+    if text.forms[mark] in (")", "]") or _touches_next(text, mark - 1):
+        return text.forms[mark] not in (",", ";", "(", "[")
+    if text.forms[mark] != '"' or text.forms[mark - 1] == '"' or _touches_next(text, mark):
+        return False
+    return text.forms[mark + 1] == '"' or text.forms[start:mark].count('"') % 2 == 1
+
+
+def _touches_next(text: Sentence, mark: int) -> bool:
+    return not text.spaces[mark] and text.first_tokens[mark + 1] == text.first_tokens[mark] + 1
