@@ -17,6 +17,10 @@ from spacy_align import AlignError, align, align_pairs, pair
 def test_extensions(each):
     doc = each(pair(each, *DOG))
     assert {("dog", "dog"), ("postman", "mailman")} <= linked_words(doc._.alignment)
+    # spaCy leaves "bit" as its own lemma, and `paper` has nothing else to go by.
+    assert ("bit", "bitten") in linked_words(
+        doc._.alignment
+    ) or "paper" in doc._.alignment.signature
     assert doc._.partner.text == DOG[1] and doc._.partner.has_annotation("DEP")
     assert [token.text for token in doc[1]._.aligned] == ["dog"]
     assert doc._.alignment_probs.shape == (6, 8)

@@ -19,13 +19,14 @@ def test_the_scorer_gives_the_published_giza_scores(run, data):
     ("model", "corpus", "flags", "floor"),
     [
         ("paper", MSR, [], 90.7),
-        ("paper", EDINBURGH, [], 88.0),
+        ("paper", EDINBURGH, [], 88.1),
+        ("rules", MSR, [], 90.9),
         ("rules", EDINBURGH, [], 86.1),
-        ("fast", MSR, ["--style", "sparing"], 92.1),
+        ("fast", MSR, ["--style", "sparing"], 92.2),
         ("fast", EDINBURGH, [], 90.4),
         ("fast", EDINBURGH, ["--raw"], 90.3),
         ("fast", "multimwa/mtref-test.tsv", [], 88.0),
-        pytest.param("accurate", EDINBURGH, [], 91.1, marks=ACCURATE.marks),
+        pytest.param("accurate", EDINBURGH, [], 91.2, marks=ACCURATE.marks),
     ],
 )
 def test_links(run, data, model, corpus, flags, floor):

@@ -210,7 +210,8 @@ def test_the_fixed_point_network_predicts_like_the_trained_one():
     learner = Network(widths=(16, 8), epochs=1)
     weights = learner.fit(table, labels, None)[0]
     quick = learner.build(weights).predict(table)
-    assert quick == pytest.approx(learner.trainable(weights).predict(table), abs=0.15)
+    errors = abs(quick - learner.trainable(weights).predict(table))
+    assert errors.mean() < 0.02 and errors.max() < 0.06
     assert np.array_equal(learner.build(weights).predict(table.select(slice(7, 12))), quick[7:12])
 
 

@@ -166,7 +166,10 @@ def test_stored_docs_of_version_1():
 def test_trained_models_of_version_1(name):
     expected = json.loads((V1 / "expected.json").read_text())[name]
     nlp = new_pipeline(V1 / f"{name}.model")
-    assert align(nlp, *UNSURE).matrix == pytest.approx(np.array(expected), abs=0.03)
+    result = align(nlp, *UNSURE)
+    assert result.matrix == pytest.approx(np.array(expected), abs=0.02)
+    assert {(i, j) for i, j in np.argwhere(np.array(expected) > 0.55)} <= set(result.pairs)
+    assert all(expected[i][j] > 0.4 for i, j in result.pairs)
 
 
 def test_results_of_version_1_are_read_as_gold(run):
