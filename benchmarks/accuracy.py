@@ -1,6 +1,6 @@
 """The bundled models on every test set: links, robustness, calibration, similarity, paraphrase."""
 
-from setting import arguments, percent, table  # isort: skip
+from setting import arguments, as_gold, percent, table  # isort: skip
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,18 +14,14 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_align import Alignment, align_pairs
-from spacy_align.aligners import Gold
 from spacy_align.aligners.batching import is_reversed
-from spacy_align.aligners.tokens import to_words
 from spacy_align.evaluation import links, ratings
 from spacy_align.evaluation.calibration import calibration_error, reliability
 from spacy_align.features import Grid
 from spacy_align.formats.gold_pair import GoldPair
-from spacy_align.links import Cells
 from spacy_align.links.scores import count_links, macro
 from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline, set_aligner
-from spacy_align.sentence import read_doc
 
 STYLED = ("fast", "accurate")
 CASED = ("MSR", "Edinburgh++")
@@ -43,9 +39,8 @@ def pruning(nlp: Language, gold: Sequence[GoldPair], docs: Sequence[tuple[Doc, D
     stage_one = replace(model.aligner, second=()).build(model.weights)
     counts = np.zeros((2, 2))
     for pair, both in zip(gold, docs, strict=True):
-        words = list(map(read_doc, both))
-        own = Gold(*words, to_words(Cells.certain(pair.sure, (), "gold"), *words), "balanced")
-        own = own.mirrored() if is_reversed(*words) else own
+        own = as_gold(pair, both)
+        own = own.mirrored() if is_reversed(*own[:2]) else own
         grid = Grid([own[:2]], model.lexicon)
         skipped = stage_one.probabilities(grid).max(axis=0)[0] < model.aligner.floor
         for row, some in zip(

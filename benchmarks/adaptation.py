@@ -1,19 +1,15 @@
 """The learning curve of adapting `fast` to a convention that it does not follow by default."""
 
-from setting import arguments, percent, table  # isort: skip
+from setting import arguments, as_gold, percent, table  # isort: skip
 
 import random
 from dataclasses import replace
 
-from spacy_align.aligners import Gold
-from spacy_align.aligners.tokens import to_words
 from spacy_align.evaluation import links
 from spacy_align.formats.gold_pair import GoldPair
-from spacy_align.links import Cells
 from spacy_align.links.scores import macro
 from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline
-from spacy_align.sentence import read_doc
 
 SIZES = (0, 25, 50, 100, 200, 400)
 _UNLINKED = {"the", "a", "an", ",", ".", "''", "``", '"', "-"}
@@ -48,11 +44,7 @@ def main() -> None:
     for name, convert in CONVENTIONS.items():
         gold, rows = list(map(convert, pairs)), [*rows, [name]]
         for size in SIZES:
-            examples = [
-                Gold(*words, to_words(Cells.certain(pair.sure, (), "gold"), *words), "balanced")
-                for pair, both in zip(gold[:size], docs, strict=False)
-                for words in [list(map(read_doc, both))]
-            ]
+            examples = list(map(as_gold, gold[:size], docs))
             aligner.predictor = bundled.fitted(examples, "adapted", adapt=True) if size else bundled
             counts = links.link_counts(links.predict(nlp, docs[SIZES[-1] :]), gold[SIZES[-1] :])
             rows[-1].append(percent(macro(counts).f1))

@@ -12,7 +12,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "scripts"))
 
 from reporting import percent, table  # noqa: E402
 
-__all__ = ["arguments", "peak_megabytes", "percent", "table"]
+__all__ = ["arguments", "as_gold", "peak_megabytes", "percent", "table"]
 
 
 def _corpora(path: str) -> Any:
@@ -33,3 +33,15 @@ def peak_megabytes(process: int | str = "self") -> float:
     """On Linux. `ru_maxrss` would carry a parent's peak over into its child."""
     status = Path(f"/proc/{process}/status").read_text()
     return int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+
+def as_gold(pair: Any, docs: Any) -> Any:
+    """A gold pair's sure links and its two parsed Docs, as a model trains on them."""
+    from spacy_align.aligners import Gold
+    from spacy_align.aligners.tokens import to_words
+    from spacy_align.links import Cells
+    from spacy_align.sentence import read_doc
+
+    source, target = map(read_doc, docs)
+    links = to_words(Cells.certain(pair.sure, (), "gold"), source, target)
+    return Gold(source, target, links, "balanced")

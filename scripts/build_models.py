@@ -52,7 +52,7 @@ def trained(config: str, corpus: Path, dev: Path, output: Path, **overrides: Any
 def write_taught(corpora: Corpora, folder: Path) -> None:
     """DocBins of further pairs with the probabilities of `accurate`, in each style."""
     gold = [pair for name in TRAIN if name != "MTRef train" for pair in corpora.train(name)]
-    known = {overlap_key(" ".join(pair.source), " ".join(pair.target)) for pair in gold}
+    known = {pair.key for pair in gold}
     sets = [one[::3] for one in corpora.rated_train(*STS_TRAIN)] + corpora.rated_train(MSRP_TRAIN)
     unique = {overlap_key(p.source, p.target): (p.source, p.target) for one in sets for p in one}
     texts: list[Any] = [both for key, both in unique.items() if key not in known]

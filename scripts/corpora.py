@@ -37,10 +37,6 @@ MSRP_TRAIN, MSRP_TEST = "msrp/msr_paraphrase_train.txt", "msrp/msr_paraphrase_te
 _EVERY = {"Wiki train": 3}
 
 
-def _key(pair: GoldPair) -> frozenset[str]:
-    return overlap_key(" ".join(pair.source), " ".join(pair.target))
-
-
 class Corpora:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -59,7 +55,7 @@ class Corpora:
             for one in self.rated(path)
             for pair in one.scored
         )
-        keys = {_key(pair) for name in TEST for pair in self.test(name)}
+        keys = {pair.key for name in TEST for pair in self.test(name)}
         return keys | {overlap_key(pair.source, pair.target) for pair in rated}
 
     def train(self, name: str) -> list[GoldPair]:
@@ -67,7 +63,7 @@ class Corpora:
         pairs = read_gold(self.folder / path)
         if denser is not None:
             add_possible(pairs, self.folder / denser)
-        return [pair for pair in pairs[:: _EVERY.get(name, 1)] if _key(pair) not in self._held_out]
+        return [pair for pair in pairs[:: _EVERY.get(name, 1)] if pair.key not in self._held_out]
 
     def rated_train(self, *paths: str) -> list[list[RatedPair]]:
         """File by file, with ratings from 0 to 1."""

@@ -22,8 +22,8 @@ with atheris.instrument_imports(include=["spacy_align"]):
     from spacy_align import AlignError
     from spacy_align.formats.gold import read_gold
     from spacy_align.formats.inputs import read_rows
-    from spacy_align.formats.pairs import Layout
     from spacy_align.formats.rated import read_rated
+    from spacy_align.formats.rows import Layout
     from spacy_align.lexicon import Paraphrases
     from spacy_align.models import model_from_bytes
 

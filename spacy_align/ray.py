@@ -5,8 +5,9 @@ from typing import Any
 
 from .formats import parquet
 from .formats.columns import choose_columns
-from .formats.pairs import Layout, json_row
+from .formats.json_pairs import json_row
 from .formats.results import as_fields, kept_fields
+from .formats.rows import Layout
 from .jobs.cluster import import_ray, start_local
 from .jobs.rows import RowAligner, Settings, chunks
 

@@ -13,12 +13,11 @@ _strings: BoundedCache[int, str] = BoundedCache(50_000)
 
 def decode_strings(keys: list[int], store: StringStore) -> list[str]:
     known: list[Any] = list(map(_strings.get, keys))
-    if None not in known:
-        return known
-    return [
-        _strings.put(key, store[key]) if text is None else text
-        for key, text in zip(keys, known, strict=True)
-    ]
+    at = 0
+    for _ in range(known.count(None)):
+        at = known.index(None, at)
+        known[at] = _strings.put(keys[at], store[keys[at]])
+    return known
 
 
 def decode_rows(keys: np.ndarray, store: StringStore) -> list[list[str]]:

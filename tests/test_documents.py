@@ -179,3 +179,10 @@ def test_quotation_marks_go_with_the_sentences_that_they_enclose(nlp):
         (5, 5),
         (6, 6),
     ]
+
+
+def test_a_partner_set_as_a_string_is_cut_alike(nlp):
+    doc = nlp.make_doc("A dog.")
+    doc._.partner = f"The key is {'x' * 1050}"
+    before = [token.text for token in doc._.partner]
+    assert before == [token.text for token in nlp(doc)._.partner] and len(before) == 14

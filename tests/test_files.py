@@ -10,8 +10,10 @@ from conftest import FIXTURES
 
 from spacy_align import AlignError, textfile
 from spacy_align.formats.gold import read_gold
-from spacy_align.formats.pairs import Layout, read_pairs, read_parallel_pairs
+from spacy_align.formats.pairs import read_pairs
+from spacy_align.formats.parallel import read_parallel_pairs
 from spacy_align.formats.rated import read_rated
+from spacy_align.formats.rows import Layout
 
 ROWS = [
     ("The café shut, sadly.", "The café closed."),

@@ -14,8 +14,8 @@ from spacy_align import align, apply_edits
 from spacy_align.display.html import STYLES, figure
 from spacy_align.display.terminal import diff_text, links_text
 from spacy_align.formats.gold import read_gold, read_links
-from spacy_align.formats.pairs import Row
 from spacy_align.formats.results import Extras
+from spacy_align.formats.rows import Row
 from spacy_align.jobs.rows import Done
 from spacy_align.jobs.writers import Writer
 from spacy_align.spelling import normalise

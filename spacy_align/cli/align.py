@@ -103,9 +103,8 @@ def align(
         max_tokens=max_tokens,
     )
     name = format.value if format else _BY_SUFFIX.get(output.suffix.lower() if output else "")
-    if (
-        words and name != "pharaoh"
-    ):  # the other formats always hold probabilities and possible links
+    # --probs and --possible need no check: the other formats always hold them.
+    if words and name != "pharaoh":
         raise AlignError("--words is for Pharaoh links. Add --format pharaoh.")
     if edits and name not in (None, "jsonl", "parquet"):
         raise AlignError(f"The format {name} has no place for edits. Use --format jsonl.")

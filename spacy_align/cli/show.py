@@ -144,7 +144,7 @@ def _show_one(
     texts: list, place: str, settings: "Settings", writer: "Writer", output: Path | None
 ) -> None:
     from ..formats.output import writing
-    from ..formats.pairs import Row
+    from ..formats.rows import Row
     from ..jobs.rows import RowAligner
 
     (done,) = RowAligner(settings.load())([(1, Row(place, *texts))])

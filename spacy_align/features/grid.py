@@ -1,6 +1,6 @@
 """A batch of sentence pairs, and the arrays that several feature groups share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -80,14 +80,9 @@ class Grid:
             (self.source, self.target, found),
             (self.target, self.source, found.swapaxes(1, 2)),
         ):
-            for pair, forms in enumerate(short.words["form"].tolist()):
-                for name in long.sentences[pair].names:
-                    if len(name) > 1:
-                        words = _spelling(
-                            long.sentences[pair].initials(name), short.sentences[pair], forms
-                        )
-                        for word in words:
-                            cells[pair, name.start : name.stop, word] = True
+            for pair, hashes in enumerate(short.words["form"].tolist()):
+                for name, word in _acronyms(long.sentences[pair], short.sentences[pair], hashes):
+                    cells[pair, name.start : name.stop, word] = True
         return found
 
     @cached_property
@@ -130,15 +125,14 @@ class Grid:
         return {name: values.take(index) for name, values in features.items()}
 
 
-def _spelling(initials: tuple[str, str], sentence: Sentence, hashes: list[int]) -> list[int]:
-    """The names and capitalised words that spell either initials. `hashes` are of their forms."""
-    wanted = set(map(hash, initials))
-    if wanted.isdisjoint(hashes):
-        return []
-    return [
-        j
-        for j, form in enumerate(sentence.forms)
-        if len(form) > 1
-        and hashes[j] in wanted
-        and (sentence.is_name[j] or sentence.texts[j].isupper())
-    ]
+def _acronyms(long: Sentence, short: Sentence, hashes: list[int]) -> Iterator[tuple[range, int]]:
+    """Each name with the names and capitalised words that spell its initials.
+
+    `hashes` are those of the forms of `short`.
+    """
+    for name in long.names:
+        if len(name) > 1 and (spelt := set(map(hash, long.initials(name))).intersection(hashes)):
+            for j, text in enumerate(short.texts):
+                is_capital = short.is_name[j] or text.isupper()
+                if hashes[j] in spelt and len(short.forms[j]) > 1 and is_capital:
+                    yield name, j

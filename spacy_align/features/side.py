@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,6 @@ from ..lexicon.stop_words import CLITICS, STOP_WORDS
 from ..padding import mask_of, pad
 from ..sentence import CONTENT, FUNCTION, PUNCTUATION, Sentence, Structure
 from ..sentence.relations import role
-from ..spelling import bare
 
 
 class Arcs(NamedTuple):
@@ -155,9 +154,11 @@ class Side:
     def countries(self) -> tuple[np.ndarray, np.ndarray]:
         """The number of the country that each word names, and of the one whose people it names."""
         found = np.zeros((2, *self.mask.shape), np.int16)
-        for pair in np.flatnonzero(self.words["opens_country"].any(axis=1)).tolist():
+        for pair, opens in enumerate(self.words["opens_country"].tolist()):
             sentence = self.sentences[pair]
-            for start, end, country, is_people in find_countries(list(map(bare, sentence.forms))):
+            for start, end, country, is_people in find_countries(
+                sentence.forms, compress(count(), opens)
+            ):
                 if sentence.pos[start] != "PRON":  # "us"
                     found[int(is_people), pair, start:end] = country
         return found[0], found[1]

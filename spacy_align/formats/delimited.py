@@ -115,8 +115,7 @@ def _try(
         quoted = False
     elif quoted is None:
         quoted = _tab_quoting(sample) if separator == "\t" else True
-    first = quoted if separator != "\t" or quoted is not None else None
-    rows = [cells for _, cells in records(sample, Dialect(separator, first, 0)) if any(cells)]
+    rows = [cells for _, cells in records(sample, Dialect(separator, quoted, 0)) if any(cells)]
     header = next((row for row in rows[:20] if usual_columns(row)), None)
     widths = Counter(len(row) for row in rows if len(row) > 1)
     width = len(header) if header else max(widths, key=widths.__getitem__, default=0)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from .pharaoh import Link
+from ..links.cells import Link
 
 
 @dataclass
@@ -14,6 +14,10 @@ class GoldPair:
     possible: set[Link] = field(default_factory=set)
     # Whether a space follows each token, where the file says so
     spaces: tuple[list[bool], list[bool]] | None = None
+
+    @property
+    def key(self) -> frozenset[str]:
+        return overlap_key(" ".join(self.source), " ".join(self.target))
 
 
 def overlap_key(source: str, target: str) -> frozenset[str]:

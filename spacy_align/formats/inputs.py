@@ -14,9 +14,11 @@ from ..links.partner import pack_doc, unpack_doc
 from ..pipeline.extensions import get_partner
 from ..pipeline.parcels import Parcel
 from .docbin import FIELDS_KEY, is_docbin, read_docs
-from .pairs import Layout, Row, read_pairs, read_parallel_pairs
+from .pairs import read_pairs
+from .parallel import read_parallel_pairs
 from .parquet import is_parquet, read_parquet
 from .results import FIELDS
+from .rows import Layout, Row
 from .spreadsheet import tokens_from_cell
 
 

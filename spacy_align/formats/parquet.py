@@ -8,8 +8,9 @@ from typing import Any
 from ..errors import AlignError
 from ..extras import require
 from .columns import choose_columns
-from .pairs import Layout, Row, json_row
+from .json_pairs import json_row
 from .results import json_text
+from .rows import Layout, Row
 
 
 def is_parquet(path: Path) -> bool:

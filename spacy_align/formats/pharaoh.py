@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ..errors import AlignError, quote
-
-Link = tuple[int, int]
+from ..links.cells import Link
 
 _LINK = re.compile(r"([0-9]{1,9})([-–p?])([0-9]{1,9})(?::[0-9.]+)?")
 

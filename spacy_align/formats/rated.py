@@ -9,7 +9,9 @@ from typing import Any
 from ..errors import AlignError, quote
 from ..textfile import read_lines
 from .columns import find_column
-from .pairs import Layout, read_pairs
+from .gold_rows import LINK_COLUMNS
+from .pairs import read_pairs
+from .rows import Layout
 
 _LABEL_COLUMNS = (
     "quality",
@@ -57,7 +59,7 @@ def has_ratings(path: Path, layout: Layout = Layout()) -> bool:
     except AlignError:
         return False
     names = list(first.fields) if first else []
-    links = find_column(names, "links", "sureAlign", "sure", "alignment", "alignments")
+    links = find_column(names, *LINK_COLUMNS)
     return links is None and find_column(names, *_LABEL_COLUMNS[:-1]) is not None
 
 

@@ -14,7 +14,7 @@ from spacy.tokens import DocBin
 from ..errors import AlignError
 from ..formats.inputs import read_rows
 from ..formats.output import writing
-from ..formats.pairs import SAMPLE_LINES, Layout
+from ..formats.rows import SAMPLE_LINES, Layout
 from ..pipeline.processes import in_processes
 from ..terminal import printable
 from . import progress
@@ -98,9 +98,8 @@ class FileJob:
             state = {"pairs": 0, "bytes": 0}
             if resume and note.exists():
                 state = progress.load(note, job, output)
-                if (
-                    state["bytes"] > partial.stat().st_size
-                ):  # the job had ended, or the file is lost
+                # The job had ended, or the file is lost.
+                if state["bytes"] > partial.stat().st_size:
                     state = {"pairs": 0, "bytes": 0}
             elif resume:
                 print(

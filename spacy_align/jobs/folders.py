@@ -12,8 +12,8 @@ from ..errors import AlignError
 from ..formats import parquet
 from ..formats.inputs import read_rows
 from ..formats.output import writing
-from ..formats.pairs import Layout, Row
 from ..formats.results import json_text, kept_fields
+from ..formats.rows import Layout, Row
 from ..pipeline.processes import in_processes
 from ..terminal import printable
 from . import progress

@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 from ..alignment import Alignment
 from ..errors import AlignError
 from ..formats.docbin import is_docbin, read_docs
-from ..formats.pairs import Row
+from ..formats.rows import Row
 from ..pipeline.parcels import Parcel
 from ..textfile import read_lines
 from .progress import Reporter

@@ -8,7 +8,7 @@ from spacy.language import Language
 
 from ..alignment import Alignment
 from ..errors import AlignError
-from ..formats.pairs import Row
+from ..formats.rows import Row
 from ..pipeline.api import BATCH_SIZE, BatchAligner, rough_tokens
 from ..pipeline.batching import in_batches
 from ..pipeline.inputs import as_doc

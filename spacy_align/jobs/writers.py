@@ -10,7 +10,6 @@ from spacy.vocab import Vocab
 from ..display import html, terminal
 from ..errors import AlignError
 from ..formats.docbin import FIELDS_KEY, docs_to_bytes
-from ..formats.pairs import Row
 from ..formats.results import (
     TSV_COLUMNS,
     Extras,
@@ -21,6 +20,7 @@ from ..formats.results import (
     tsv_fields,
     tsv_line,
 )
+from ..formats.rows import Row
 from ..terminal import printable
 from .rows import Done, Numbered, RowAligner
 

@@ -47,6 +47,12 @@ class Lexicon:
     ppdb: Paraphrases | None = None
     resources: bool = True  # False leaves out the vectors and the paraphrases
 
+    @property
+    def name(self) -> str:
+        if not self.resources:
+            return "none"
+        return "wordnet" if self.ppdb is None else "ppdb"
+
     def compare(self, source: Words, target: Words) -> "Comparison":
         return Comparison(self, source, target)
 
@@ -103,6 +109,10 @@ class Comparison:
         return tables().wordnet.look_up(self.source["lemma_id"], self.target["lemma_id"])
 
     @cached_property
+    def antonyms(self) -> np.ndarray:
+        return self.relations & int(Relation.ANTONYM) != 0
+
+    @cached_property
     def paraphrase(self) -> np.ndarray:
         """The forms or the lemmas are a pair in the paraphrase lexicon."""
         ppdb, source, target = self.lexicon.ppdb, self.source, self.target
@@ -128,7 +138,7 @@ class Comparison:
             return self.paraphrase
         loose = (self.relations & _LOOSE != 0) & (self.cosine > _LOOSE_COSINE)
         cognate = self._equal("start") & (self.cosine > _COGNATE_COSINE) & ~self.siblings
-        opposed = (self.relations & int(Relation.ANTONYM) != 0) | self.different_numbers
+        opposed = self.antonyms | self.different_numbers
         variant = self.abbreviation | self.same_number | self.misspelt
         return (self.paraphrase | (loose | cognate) & ~opposed | variant) & ~self.identical
 
@@ -165,7 +175,7 @@ class Comparison:
         exact = self.same_stem | self.misspelt
         if not self.lexicon.resources:
             return exact.astype(np.float32)
-        ridge = json_table("word_similarity")["wordnet" if self.lexicon.ppdb is None else "ppdb"]
+        ridge = json_table("word_similarity")[self.lexicon.name]
         listed = np.float32(ridge["paraphrase"] + UNLISTED_PENALTY) * self.listed
         value = ridge["cosine"] * self.cosine + listed + (ridge["bias"] - UNLISTED_PENALTY)
         # In steps of 1/1024 sums are exact, so that padding a batch cannot change a result.

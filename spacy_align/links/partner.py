@@ -1,6 +1,7 @@
 """A Doc's words and annotations as JSON-safe data, so that it can travel on another Doc."""
 
 from collections.abc import Mapping
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -34,16 +35,16 @@ _ATTRS = {name: IDS[attribute] for name, attribute in (_STRINGS | _NUMBERS).item
 def pack_doc(doc: Doc) -> dict[str, Any]:
     """One list per attribute. Attributes that no token has are left out."""
     array = doc.to_array(list(_ATTRS.values())).T
-    columns = decode_rows(array[: len(_STRINGS)], doc.vocab.strings)
-    packed = dict(
-        zip(_ATTRS, columns + array[len(_STRINGS) :].view(np.int64).tolist(), strict=True)
-    )
-    used = {name: any(column) for name, column in packed.items()}
+    used = dict(zip(_ATTRS, map(bool, array.max(axis=1, initial=0).tolist()), strict=True))
     # A parse implies the sentence starts, and every Doc has one at its first token.
-    used["sentence_starts"] = not used["deps"] and any(packed["sentence_starts"][1:])
+    used["sentence_starts"] = not used["deps"] and bool(array[-1, 1:].any())
     used["head_offsets"] = used["deps"]
     used["words"] = used["spaces"] = True
-    return {name: column for name, column in packed.items() if used[name]}
+    strings = [at for at, name in enumerate(_STRINGS) if used[name]]
+    numbers = array[len(_STRINGS) :].view(np.int64).tolist()
+    columns = decode_rows(array.take(strings, axis=0), doc.vocab.strings)
+    columns += compress(numbers, map(used.get, _NUMBERS))
+    return dict(zip(filter(used.get, _ATTRS), columns, strict=True))
 
 
 def unpack_doc(packed: Mapping[str, Any], vocab: Vocab) -> Doc:

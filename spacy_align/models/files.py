@@ -96,10 +96,9 @@ def _assemble(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
         raise ValueError("some weights are not numbers")
     lexicon = Lexicon(Paraphrases.from_arrays(ppdb) if ppdb else None, bool(header["resources"]))
     first, *others = (Judge(**judge) for judge in header["judges"])
-    model = Model(
+    return Model(
         str(header["name"]), rebuild(header["aligner"]), weights, lexicon, (first, *others)
     )
-    return model
 
 
 def _try_out(model: Model) -> Model:

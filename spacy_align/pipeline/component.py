@@ -87,13 +87,7 @@ class MonolingualAligner(Pipe):
             "spacy-align": __version__,
             "model": f"{self.predictor.name}-{self.predictor.checksum}",
             "pipeline": f"{nlp.lang}_{nlp.meta['name']}-{nlp.meta['version']}",
-            "lexicon": (
-                "none"
-                if not self.predictor.lexicon.resources
-                else "wordnet"
-                if self.predictor.lexicon.ppdb is None
-                else "ppdb"
-            ),
+            "lexicon": self.predictor.lexicon.name,
             "similarity": self.predictor.judge.scorer.removeprefix("spacy_align."),
             "style": self.options.style,
             "threshold": "default" if self.options.threshold is None else self.options.threshold,

@@ -24,7 +24,7 @@ from ..links.record import (
     store_record,
     stored_record,
 )
-from .inputs import Text, from_tokens, offset_of
+from .inputs import Text, as_doc, from_tokens, offset_of
 
 
 @dataclass
@@ -53,7 +53,7 @@ def _unpack(doc: Doc) -> _Unpacked | None:
         return None
     packed = record["partner"]
     if "text" in packed:  # set as a string, and not yet seen by a pipeline
-        packed = pack_doc(_english().make_doc(packed["text"]))
+        packed = pack_doc(as_doc(_english(), packed["text"], "partner", copy=False))
     partner = unpack_doc(packed, doc.vocab)
     if record["result"] is not None:
         store_record(partner, mirrored(record, pack_doc(doc)))

@@ -44,7 +44,7 @@ class ModelSlot:
         return self._model
 
     def to_train(self) -> Model:
-        if self.is_untrained and not isinstance(self.named, str):
+        if self._model is None and not isinstance(self.named, str):
             return self._configured(Model("", self.named))
         return self.get()
 

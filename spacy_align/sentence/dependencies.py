@@ -13,6 +13,8 @@ _RENAMED = {
     "case": "possessive",
 }
 _PREPOSITIONS = ("prep", "agent", "dative")
+# The labels that `collapse` looks for among children, and those that it has a branch for.
+# All others take its short path.
 _LOOKED_UP = frozenset({"aux", "nsubj", "nsubjpass", "dobj", "cc"})
 _REWRITTEN = frozenset({"pobj", "pcomp", "conj", "acl", "advcl", "npadvmod", "xcomp"})
 

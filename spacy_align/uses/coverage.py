@@ -8,7 +8,6 @@ from ..features import Grid
 from ..features.grid import shift
 from ..features.side import Side
 from ..lexicon.comparison import both
-from ..lexicon.tables import Relation
 from ..links.scores import harmonic_mean
 from ..padding import pad
 from ..registry import scorers
@@ -51,10 +50,9 @@ def coverage(grid: Grid, decision: Decision) -> Evidence:
     words, sides, probs = grid.words, (grid.source, grid.target), decision.probs
     counted = list(counted_words(grid, *(side.mask & ~side.is_punctuation for side in sides)))
     weights = [_weights(side) * own for side, own in zip(sides, counted, strict=True)]
-    antonym = words.relations & int(Relation.ANTONYM) != 0
     same = words.same_stem | words.same_number | words.abbreviation | words.misspelt
     same |= grid.acronym | np.logical_or(*words.hyphen_part)
-    opposed = (antonym | words.different_numbers) & ~same
+    opposed = (words.antonyms | words.different_numbers) & ~same
     near = (words.cosine - 0.15).clip(0, 0.75) * ~(opposed | words.siblings)
     alike = np.maximum(np.maximum(near, np.float32(0.9) * words.listed), same)
     covered = _best(alike * (0.7 + 0.3 * probs) + 0.15 * probs * (1 - alike) * ~opposed)
@@ -85,7 +83,7 @@ def coverage(grid: Grid, decision: Decision) -> Evidence:
         "number_missing": np.log1p(numbers.max(axis=0)) * share,
         "names_differ": names.min(axis=0).clip(0, 1) * share,
         "negation_differs": (_is_negated(grid.source) != _is_negated(grid.target)) * share,
-        "antonyms": (antonym & both(~matched[0], ~matched[1])).any(axis=(1, 2)) * share,
+        "antonyms": (words.antonyms & both(~matched[0], ~matched[1])).any(axis=(1, 2)) * share,
     } | {PARAPHRASE_ONLY + name: values for name, values in wording.items()}
 
 
