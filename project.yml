@@ -1,8 +1,8 @@
 title: "Train, evaluate and package a word aligner"
 description: >
   Trains an aligner on the MSR and Edinburgh++ corpora. Put the files listed under `assets` in
-  place, and run `python -m spacy project run all`. Override a variable with, for example,
-  `--vars.config paper --vars.data ../corpora`.
+  place, and run `python -m spacy project run all`. Variables go after the project's folder:
+  `python -m spacy project run all . --vars.config paper --vars.data ../corpora`.
 
 vars:
   config: "fast"

@@ -21,11 +21,12 @@ EXAMPLE = (
 )
 _WITH_RATTLER = """
 import asyncio, sys, rattler
+from rattler.package_streaming import download_and_extract
 
 async def fetch(package, folder):
     found = await rattler.Gateway().query(["conda-forge"], ["noarch"], [package], recursive=False)
     newest = max((record for records in found for record in records), key=lambda r: r.version)
-    await rattler.install([newest], folder, show_progress=False)
+    await download_and_extract(rattler.Client(), newest.url, folder, newest.sha256)
 
 asyncio.run(fetch(*sys.argv[1:]))
 """
@@ -50,7 +51,7 @@ def fetch_from_conda_forge() -> None:
                 [mamba, "create", "-qy", "--no-deps", "-p", folder, "-c", "conda-forge", package]
             )
         else:
-            install("py-rattler")
+            install("py-rattler>=0.30")
             python("-c", _WITH_RATTLER, package, folder)
         where = "import sysconfig; print(sysconfig.get_path('purelib'))"
         packages = Path(subprocess.check_output([PYTHON, "-c", where], text=True).strip())
