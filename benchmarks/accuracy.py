@@ -17,6 +17,7 @@ from spacy_align import Alignment, align_pairs
 from spacy_align.aligners.batching import is_reversed
 from spacy_align.evaluation import links, ratings
 from spacy_align.evaluation.calibration import calibration_error, reliability
+from spacy_align.evaluation.systems import lower_cased
 from spacy_align.features import Grid
 from spacy_align.formats.gold_pair import GoldPair
 from spacy_align.links.scores import count_links, macro
@@ -77,17 +78,7 @@ def main() -> None:
 
     @cache
     def parsed(corpus: str, pipeline: str | None, lower: bool) -> Any:
-        pairs = golds[corpus]
-        if lower:
-            pairs = [
-                replace(
-                    p,
-                    source=[w.lower() for w in p.source],
-                    target=[w.lower() for w in p.target],
-                    spaces=None,
-                )
-                for p in pairs
-            ]
+        pairs = list(map(lower_cased, golds[corpus])) if lower else golds[corpus]
         return links.parse_gold(pipelines(pipeline), pairs)
 
     def run(

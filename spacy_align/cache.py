@@ -1,13 +1,18 @@
-"""A cache for values that `functools.lru_cache` cannot compute from their keys."""
+"""Caches of bounded size."""
 
 from typing import TypeVar
+
+WORDS_CACHED = 20_000  # in each cache by word; rarer words hardly recur
 
 K = TypeVar("K")
 V = TypeVar("V")
 
 
 class BoundedCache(dict[K, V]):
-    """Empties itself when full. Read it with `get`, since another thread may have emptied it."""
+    """For values that `functools.lru_cache` cannot compute from their keys.
+
+    It empties itself when full. Read it with `get`, since another thread may have emptied it.
+    """
 
     def __init__(self, limit: int) -> None:
         self.limit = limit

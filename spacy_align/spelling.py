@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from .cache import WORDS_CACHED
+
 TREEBANK_ESCAPES = {
     **{
         spelt: bracket
@@ -27,7 +29,7 @@ _MUTE_MARKS = re.compile(r"[.,-](?!\d)|(?<=[^\W\d])[.,-]")
 _HYPHENS = re.compile(r"[-/\s]+")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=WORDS_CACHED)
 def normalise(text: str) -> str:
     """Lower case, plain punctuation, and no accents or invisible characters."""
     text = TREEBANK_ESCAPES.get(text, text).translate(_TYPOGRAPHY)

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from spacy.strings import StringStore
 
-from .cache import BoundedCache
+from .cache import WORDS_CACHED, BoundedCache
 
 # A hash stands for the same string in every vocabulary.
-_strings: BoundedCache[int, str] = BoundedCache(50_000)
+_strings: BoundedCache[int, str] = BoundedCache(WORDS_CACHED)
 
 
 def decode_strings(keys: list[int], store: StringStore) -> list[str]:

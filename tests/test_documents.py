@@ -2,6 +2,8 @@ from itertools import pairwise
 
 import pytest
 from conftest import NAME, new_pipeline
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from samples import STORY, linked_words
 from spacy.tokens import Doc
 
@@ -186,3 +188,27 @@ def test_a_partner_set_as_a_string_is_cut_alike(nlp):
     doc._.partner = f"The key is {'x' * 1050}"
     before = [token.text for token in doc._.partner]
     assert before == [token.text for token in nlp(doc)._.partner] and len(before) == 14
+
+
+PIECES = [text for both in STORY[:8] for text in both] + [
+    '"',
+    ' " ',
+    ".",
+    " ",
+    "\n\n",
+    "?!",
+    "(",
+    "1. ",
+    ", and ",
+]
+LONG = st.lists(st.sampled_from(PIECES), min_size=45, max_size=60).map("".join)
+
+
+@settings(max_examples=15)
+@given(LONG, LONG)
+def test_any_two_long_texts(nlp, source, target):
+    there = align(nlp, source, target)
+    back = align(nlp, there.target.copy(), there.source.copy())
+    assert there.pairs == sorted((j, i) for i, j in back.pairs)
+    assert all(0 < prob <= 1 for prob in there.probs) and 0 <= there.similarity <= 1
+    assert apply_edits(there.edits) == target

@@ -1,7 +1,7 @@
 """`spacy-align evaluate`"""
 
 import json
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -57,12 +57,11 @@ def evaluate(
     encoding: o.Encoding = None,
 ) -> None:
     """Score a model, or another aligner's output, against gold."""
-    from ..about import __version__
     from ..errors import AlignError
-    from ..evaluation import links, ratings
+    from ..evaluation.systems import System, on_links, on_ratings
     from ..evaluation.text import as_text
     from ..formats.docbin import is_docbin
-    from ..formats.gold import read_gold, read_predicted_links
+    from ..formats.gold import read_gold
     from ..formats.output import check_output, writing
     from ..formats.rated import has_ratings, read_rated
     from ..pipeline.loading import load_pipeline
@@ -79,56 +78,20 @@ def evaluate(
         "similarity": similarity,
         "ppdb": ppdb,
     }
-    files = {"ours": predictions, "theirs": against_predictions}
-    models = {"ours": (model, settings), "theirs": (against, {"ppdb": ppdb})}
-    sides = ["ours", "theirs"] if against or against_predictions else ["ours"]
-    found: dict[str, Any] = {}
+    systems = [System(predictions, partial(load_pipeline, pipeline, model, **settings))]
+    if against or against_predictions:
+        systems.append(
+            System(against_predictions, partial(load_pipeline, pipeline, against, ppdb=ppdb))
+        )
     if label_column or (not is_docbin(gold) and has_ratings(gold, layout)):
         if possible or raw or lower:
             raise AlignError(
                 f"{gold} holds ratings, and --possible, --raw and --lower are for links. Leave them"
                 " out."
             )
-        sets = read_rated(gold, layout, label_column)
-        for side in sides:
-            if file := files[side]:
-                found[side] = ratings.read_predictions(file, sets)
-            else:
-                found[side] = ratings.predict(
-                    load_pipeline(pipeline, models[side][0], **models[side][1]), sets
-                )
-        report = ratings.report(found["ours"], sets, worst=worst, against=found.get("theirs"))
+        report = on_ratings(systems, read_rated(gold, layout, label_column), worst)
     else:
-        pairs = read_gold(gold, layout=layout)
-        if lower:
-            pairs = [
-                replace(
-                    p, source=list(map(str.lower, p.source)), target=list(map(str.lower, p.target))
-                )
-                for p in pairs
-            ]
-        for side in sides:
-            if file := files[side]:
-                found[side] = links.Predictions(
-                    f"spacy-align:{__version__}|file:{file.name}", read_predicted_links(file, pairs)
-                )
-        docs = {}
-        for side in sides:
-            nlp = load_pipeline(pipeline, models[side][0], **models[side][1])
-            docs[side] = links.parse_gold(nlp, pairs)
-            if side not in found:
-                found[side] = (
-                    links.predict_from_text(nlp, pairs) if raw else links.predict(nlp, docs[side])
-                )
-        report = links.report(
-            found["ours"],
-            pairs,
-            docs["ours"],
-            possible=possible,
-            worst=worst,
-            against=found.get("theirs"),
-        )
-        report["signature"] += "|case:lower" * lower
+        report = on_links(systems, read_gold(gold, layout=layout), worst, possible, raw, lower)
     if str(json_path) != "-":
         print(as_text(report))
     if json_path is not None:

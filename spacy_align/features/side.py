@@ -11,7 +11,7 @@ from ..lexicon import Words
 from ..lexicon.countries import find_countries
 from ..lexicon.stop_words import CLITICS, STOP_WORDS
 from ..padding import mask_of, pad
-from ..sentence import CONTENT, FUNCTION, PUNCTUATION, Sentence, Structure
+from ..sentence import CONTENT, PUNCTUATION, Sentence, Structure
 from ..sentence.relations import role
 
 
@@ -35,7 +35,6 @@ class Layout:
         self.mask = mask_of([structure.kinds for structure in structures])
         self.kinds = pad((structure.kinds for structure in structures), self.mask, np.int8, -1)
         self.is_content = self.kinds == CONTENT
-        self.is_function = self.kinds == FUNCTION
         self.is_punctuation = self.kinds == PUNCTUATION
         self.lengths = self.mask.sum(axis=1)
 

@@ -17,7 +17,7 @@ from ..formats.output import writing
 from ..formats.rows import SAMPLE_LINES, Layout
 from ..pipeline.processes import in_processes
 from ..terminal import printable
-from . import progress
+from . import progress, resuming
 from .rows import RowAligner, Settings, chunks
 from .writers import Task, Writer, Written
 
@@ -91,13 +91,13 @@ class FileJob:
         partial, note = (
             output.with_name(f".{output.name[:200]}.{end}") for end in ("partial", "progress")
         )
-        job = progress.identity(
+        job = resuming.identity(
             self.inputs, self.task.aligner.signature, (self.writer, self.layout, self.tokenized)
         )
-        with progress.locked(partial, output) as stream:
+        with resuming.locked(partial, output) as stream:
             state = {"pairs": 0, "bytes": 0}
             if resume and note.exists():
-                state = progress.load(note, job, output)
+                state = resuming.load(note, job, output)
                 # The job had ended, or the file is lost.
                 if state["bytes"] > partial.stat().st_size:
                     state = {"pairs": 0, "bytes": 0}
@@ -119,7 +119,7 @@ class FileJob:
                     if time.monotonic() - saved > _CHECKPOINT_SECONDS:
                         stream.flush()
                         os.fsync(stream.fileno())
-                        progress.save(note, {**job, "pairs": done, "bytes": partial.stat().st_size})
+                        resuming.save(note, {**job, "pairs": done, "bytes": partial.stat().st_size})
                         saved = time.monotonic()
                 stream.write(self.writer.end())
                 stream.flush()

@@ -16,7 +16,7 @@ from ..formats.results import json_text, kept_fields
 from ..formats.rows import Layout, Row
 from ..pipeline.processes import in_processes
 from ..terminal import printable
-from . import progress
+from . import progress, resuming
 from .rows import RowAligner, Settings, chunks
 from .writers import as_item
 
@@ -83,14 +83,14 @@ class FolderJob:
                 " folder."
             )
         worker = Worker(self)
-        job = progress.identity(
+        job = resuming.identity(
             files,
             worker.aligner.signature,
             (self.format, self.layout, self.tokenized, self.edits, self.part_size),
         )
         self._prepare(job, resume)
         with (
-            progress.locked(self.output / "_lock", self.output),
+            resuming.locked(self.output / "_lock", self.output),
             progress.Reporter(self.skip) as report,
         ):
             if not (self.output / SUCCESS).exists():
@@ -105,7 +105,7 @@ class FolderJob:
 
     def _prepare(self, job: dict, resume: bool) -> None:
         if resume and (self.output / JOB).exists():
-            progress.load(self.output / JOB, job, self.output)
+            resuming.load(self.output / JOB, job, self.output)
             return
         if self.output.exists() and (
             not self.output.is_dir()
@@ -119,7 +119,7 @@ class FolderJob:
             raise AlignError(
                 f"{self.output}: cannot be made ({error.strerror}). Choose another place."
             ) from None
-        progress.save(self.output / JOB, job)
+        resuming.save(self.output / JOB, job)
 
     def _finish(self) -> None:
         if pending := sorted((self.output / _PENDING_ERRORS).glob("part-*.jsonl")):

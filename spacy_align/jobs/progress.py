@@ -1,20 +1,12 @@
-"""What a job has done, for the user and for `--resume`."""
+"""What a job has done, for the user to see."""
 
-import hashlib
-import json
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-from typing import IO, Any
+from collections.abc import Sequence
 
 from tqdm import tqdm
 
 from ..errors import AlignError
-from ..formats.output import writing
 from ..terminal import printable
-
-FORMAT_VERSION = 1
 
 
 class Reporter:
@@ -46,73 +38,3 @@ class Reporter:
         self.bar.close()
         if self.skipped:
             print(f"Skipped {self.skipped:,} bad row{'s' * (self.skipped > 1)}.", file=sys.stderr)
-
-
-def identity(inputs: Sequence[Path], signature: str, options: Any) -> dict[str, Any]:
-    """All that must stay the same for a job to go on."""
-    digest = hashlib.sha256()
-    for path in inputs:
-        try:
-            with path.open("rb") as stream:
-                while block := stream.read(1 << 20):
-                    digest.update(block)
-                digest.update(str(stream.tell()).encode())
-        except OSError as error:
-            raise AlignError(
-                f"{path}: cannot be read ({error.strerror}). Check the path."
-            ) from None
-    return {
-        "version": FORMAT_VERSION,
-        "input": digest.hexdigest(),
-        "model": signature,
-        "options": repr(options),
-    }
-
-
-def save(path: Path, state: Mapping[str, Any]) -> None:
-    with writing(path) as stream:
-        stream.write(json.dumps(state, indent=1).encode())
-
-
-def load(path: Path, job: Mapping[str, Any], output: Path) -> dict[str, Any]:
-    """The saved state, if it is that of the same job."""
-    fix = (
-        "Run without --resume"
-        + (", into another folder," if output.is_dir() else "")
-        + " to start again."
-    )
-    try:
-        state = json.loads(path.read_bytes())
-        changed = [name for name in job if state[name] != job[name]]
-    except (OSError, ValueError, KeyError, TypeError):
-        raise AlignError(f"{output}: cannot be resumed, as {path.name} is damaged. {fix}") from None
-    if changed:
-        raise AlignError(
-            f"{output}: cannot be resumed, as the {' and the '.join(changed)} changed since the"
-            f" first run. {fix}"
-        )
-    return state
-
-
-@contextmanager
-def locked(path: Path, output: Path) -> Iterator[IO[bytes]]:
-    """A file opened for appending, which no other job may hold at the same time."""
-    try:
-        stream = path.open("ab")
-    except OSError as error:
-        raise AlignError(
-            f"{output}: cannot be written ({error.strerror}). Choose another place."
-        ) from None
-    with stream:
-        try:
-            import fcntl
-
-            # Unlike flock, this lock is not inherited by workers, which may outlive a killed job.
-            fcntl.lockf(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise AlignError(
-                f"{output}: another job is writing it. Wait for that one, or stop it."
-            ) from None
-        except (ImportError, OSError):  # Windows, and file systems without locks
-            pass
-        yield stream

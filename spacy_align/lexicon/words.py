@@ -9,6 +9,7 @@ from itertools import chain
 import numpy as np
 import Stemmer
 
+from ..cache import WORDS_CACHED
 from ..padding import mask_of, pad, spread
 from ..spelling import bare, hyphen_parts
 from .abbreviations import ABBREVIATIONS
@@ -49,7 +50,7 @@ def stem(word: str) -> str:
         return str(_stemmer.stemWord(word))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=WORDS_CACHED)
 def _entry(word: str, lemma: str) -> bytes:
     ids, with_vector = tables().ids, len(tables().packed_vectors)
     form, number = bare(word), number_value(word)

@@ -125,8 +125,9 @@ def find_model(name: str) -> Path:
         )
     problem = "holds no aligner" if path.exists() else "is no bundled model and no file or folder"
     raise AlignError(
-        f"The model {name!r} {problem}. Use {', '.join(BUNDLED)}, or the folder that `spacy "
-        "train` wrote, such as output/model-best."
+        f"The model {name!r} {problem}. Use {', '.join(BUNDLED)}, or the folder that `spacy train`"
+        " wrote, such as output/model-best. An installed pipeline goes in `spacy.load` or"
+        " --pipeline."
     )
 
 

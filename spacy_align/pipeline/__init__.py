@@ -1,5 +1,5 @@
 """The spaCy side: factory, extensions, training hook and scorer."""
 
-from . import extensions, factory
+from . import extensions, factory, scorer
 
-__all__ = ["extensions", "factory"]
+__all__ = ["extensions", "factory", "scorer"]

@@ -25,6 +25,7 @@ from .batching import collecting_later, in_batches
 from .inputs import as_doc
 from .parsing import FACTORY, Parser, Pipes, require_annotations
 from .slot import ModelSlot
+from .training_checks import check_config, warn_of_unused_gold
 
 
 class MonolingualAligner(Pipe):
@@ -234,7 +235,7 @@ class MonolingualAligner(Pipe):
         examples = list(get_examples())
         if training.is_dummy(examples):
             return
-        training.check_config(nlp, self.name)
+        check_config(nlp, self.name)
         parser = self.parser(nlp, nlp.config["training"].get("frozen_components", ()))
         gold = training.read_gold(examples, parser, lower_case, reordered)
         start = self._slot.to_train()
@@ -246,7 +247,7 @@ class MonolingualAligner(Pipe):
     def update(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
         """Changes nothing: fitting needs all examples at once, and happens in `initialize`."""
         if not self._was_fitted:
-            training.warn_of_unused_gold(examples, self.name)
+            warn_of_unused_gold(examples, self.name)
         return kwargs.get("losses") or {}
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:

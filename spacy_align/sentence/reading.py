@@ -10,7 +10,7 @@ from spacy.attrs import IDS
 from spacy.strings import StringStore
 from spacy.tokens import Doc
 
-from ..cache import BoundedCache
+from ..cache import WORDS_CACHED, BoundedCache
 from ..spelling import normalise
 from ..strings import decode_rows
 from .sentence import CONTENT, FUNCTION, PUNCTUATION, Sentence
@@ -62,7 +62,7 @@ def read_doc(doc: Doc) -> Sentence:
     return sentence
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=WORDS_CACHED)
 def _word(text: str, lemma: str, pos: str) -> tuple[str, str, int]:
     """The form, the lemma and the kind."""
     form = normalise(text)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...cache import BoundedCache
+from ...cache import WORDS_CACHED, BoundedCache
 from ...sentence import Sentence
 from ..protocol import Weights
 from .files import Pretrained
@@ -67,7 +67,7 @@ class SentenceEncoder:
         shared = graph.layers(graph.normalise("states", "embeddings"), range(shared_layers))
         final = graph.layers(shared, range(shared_layers, base.config["num_hidden_layers"]))
         self.session = graph.session([shared, final], gpu)
-        self._pieces: BoundedCache[str, list[int]] = BoundedCache(50_000)
+        self._pieces: BoundedCache[str, list[int]] = BoundedCache(WORDS_CACHED)
         # One reference that meets many candidates is read once.
         self._recurring: BoundedCache[tuple[str, ...], Encoding] = BoundedCache(16)
 

@@ -10,6 +10,7 @@ from itertools import pairwise
 from ...sentence import PUNCTUATION, Sentence
 
 STOPS = (".", "!", "?")
+_LONGEST_QUOTATION = 200  # words
 
 
 def sentence_starts(text: Sentence) -> Iterator[int]:
@@ -46,7 +47,8 @@ def _closes(text: Sentence, start: int, mark: int) -> bool:
         return text.forms[mark] not in (",", ";", "(", "[")
     if text.forms[mark] != '"' or text.forms[mark - 1] == '"' or _touches_next(text, mark):
         return False
-    return text.forms[mark + 1] == '"' or text.forms[start:mark].count('"') % 2 == 1
+    before = text.forms[max(start, mark - _LONGEST_QUOTATION) : mark]
+    return text.forms[mark + 1] == '"' or before.count('"') % 2 == 1
 
 
 def _touches_next(text: Sentence, mark: int) -> bool:

@@ -1,0 +1,64 @@
+"""The report on one system, or on one against a second."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+
+from ..about import __version__
+from ..formats.gold import read_predicted_links
+from ..formats.gold_pair import GoldPair
+from ..formats.rated import RatedSet
+from . import links, ratings
+
+
+class System(NamedTuple):
+    """A file of predictions if there is one, and else the pipeline that is to make them."""
+
+    file: Path | None
+    load: Callable[[], Language]
+
+
+def on_ratings(systems: Sequence[System], sets: Sequence[RatedSet], worst: int) -> dict[str, Any]:
+    ours, *others = (
+        ratings.read_predictions(file, sets) if file else ratings.predict(load(), sets)
+        for file, load in systems
+    )
+    return ratings.report(ours, sets, worst=worst, against=others[0] if others else None)
+
+
+def on_links(
+    systems: Sequence[System],
+    gold: Sequence[GoldPair],
+    worst: int,
+    possible: bool,
+    raw: bool,
+    lower: bool,
+) -> dict[str, Any]:
+    if lower:
+        gold = list(map(lower_cased, gold))
+    # Files come first, so that a bad one shows before anything is parsed.
+    found = {
+        at: links.Predictions(
+            f"spacy-align:{__version__}|file:{file.name}", read_predicted_links(file, gold)
+        )
+        for at, (file, _) in enumerate(systems)
+        if file
+    }
+    docs = []
+    for at, system in enumerate(systems):
+        nlp = system.load()
+        docs.append(links.parse_gold(nlp, gold))
+        if at not in found:
+            found[at] = links.predict_from_text(nlp, gold) if raw else links.predict(nlp, docs[at])
+    report = links.report(
+        found[0], gold, docs[0], possible=possible, worst=worst, against=found.get(1)
+    )
+    return report | {"signature": report["signature"] + "|case:lower" * lower}
+
+
+def lower_cased(pair: GoldPair) -> GoldPair:
+    source, target = ([word.lower() for word in side] for side in (pair.source, pair.target))
+    return replace(pair, source=source, target=target)
