@@ -1,6 +1,7 @@
 """The result."""
 
 import importlib
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,9 @@ from .uses.edits import Edit, find_edits
 from .uses.phrases import find_phrases
 from .uses.projection import project
 
+# A Doc, or what builds it on first use: the links and scores of a worker process need no Docs.
+Side = Doc | Callable[[], Doc]
+
 
 class Alignment:
     """Which tokens of `source` and `target` mean the same. Indices are 0-based, source first.
@@ -24,30 +28,41 @@ class Alignment:
     """
 
     def __init__(
-        self, source: Doc, target: Doc, record: Record, cells: Cells | None = None
+        self, source: Side, target: Side, record: Record, cells: Cells | None = None
     ) -> None:
         """`cells` are the record's, where they are at hand."""
-        self._source, self._target, self.record = source, target, record
-        self._decoded = None if cells is None else (self._tokenisation(), cells)
+        self._sides: dict[int, Doc] = {}
+        self._given, self.record = (source, target), record
+        self._tokens: dict[int, bytes] = {}  # of each side, when `_cells` were decoded
+        self._cells = cells
+        for side, given in enumerate(self._given):
+            if isinstance(given, Doc):
+                self._doc(side)
 
-    def _tokenisation(self) -> bytes:
-        return b"|".join(doc.to_array(IDX).tobytes() for doc in (self.source, self.target))
+    def _doc(self, side: int) -> Doc:
+        if side not in self._sides:
+            given = self._given[side]
+            doc = given if isinstance(given, Doc) else given()
+            self._tokens.setdefault(side, _tokenisation(doc))
+            self._sides.setdefault(side, doc)
+        return self._sides[side]
 
     @property
     def source(self) -> Doc:
-        return self._source
+        return self._doc(0)
 
     @property
     def target(self) -> Doc:
-        return self._target
+        return self._doc(1)
 
     @property
     def cells(self) -> Cells:
         """Every stored cell, linked or not, sorted by position."""
-        tokens = self._tokenisation()
-        if self._decoded is None or self._decoded[0] != tokens:
-            self._decoded = tokens, cells_of(self.record, self.source, self.target)
-        return self._decoded[1]
+        now = {side: _tokenisation(doc) for side, doc in self._sides.copy().items()}
+        if self._cells is None or now != self._tokens:
+            self._cells = cells_of(self.record, self.source, self.target)
+            self._tokens |= now
+        return self._cells
 
     @property
     def _sure(self) -> Cells:
@@ -179,8 +194,12 @@ class Alignment:
         # Notebooks ask the result itself, though views otherwise come after results.
         return importlib.import_module("spacy_align.display").render(self, jupyter=False)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_decoded": None}
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Alignment, (self.source, self.target, self.record)
+
+
+def _tokenisation(doc: Doc) -> bytes:
+    return doc.to_array(IDX).tobytes()
 
 
 def _within(span: Span, doc: Doc, offset: int) -> Span | None:

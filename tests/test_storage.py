@@ -14,7 +14,7 @@ from samples import DOG, PAIRS, UNSURE, linked_words, summary
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from spacy_align import AlignError, align, pair
+from spacy_align import AlignError, align, align_pairs, pair
 from spacy_align.links.record import KEY
 from spacy_align.models import find_model
 
@@ -177,3 +177,14 @@ def test_results_of_version_1_are_read_as_gold(run):
         assert run("evaluate", V1 / name, "--predictions", V1 / "docs.spacy").startswith(
             "P 100.0  R 100.0"
         )
+
+
+def test_a_result_from_a_worker_follows_merges_and_is_pickled(nlp):
+    first, second = align_pairs(nlp, [DOG, DOG], n_process=2)
+    local = align(nlp, *DOG)
+    assert first.pairs == local.pairs
+    assert summary(pickle.loads(pickle.dumps(second))) == summary(local)
+    for result in (first, local):
+        with result.target.retokenize() as retokenizer:
+            retokenizer.merge(result.target[:2])
+    assert first.pairs == local.pairs != second.pairs

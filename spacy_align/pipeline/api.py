@@ -1,6 +1,7 @@
 """`pair`, `align` and `align_pairs`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from spacy.language import Language
@@ -8,8 +9,9 @@ from spacy.tokens import Doc, Span
 
 from ..alignment import Alignment
 from ..errors import AlignError, quote
+from ..links import Cells
 from ..links.partner import pack_doc
-from ..links.record import KEY, mirrored, new_record, store_record, with_outcome
+from ..links.record import Record, mirrored, new_record, store_record, with_outcome
 from ..models.prediction import Pair
 from ..sentence import read_doc
 from .batching import collecting_later, in_batches
@@ -73,9 +75,9 @@ def align_pairs(
         return (result for batch in batches for result in aligner(batch))
     sent = ([(send(source), send(target)) for source, target in batch] for batch in batches)
     return (
-        Alignment(source.open(nlp.vocab), target.open(nlp.vocab), source.user_data[KEY])  # type: ignore[index]
+        Alignment(partial(source.open, nlp.vocab), partial(target.open, nlp.vocab), record, cells)
         for batch in in_processes(aligner.parcels, sent, n_process)
-        for source, target in batch
+        for source, target, record, cells in batch
     )
 
 
@@ -118,7 +120,9 @@ class BatchAligner:
         is_new = [not isinstance(text, Doc | Span) for text in texts]
         return self.docs(docs, is_new, offsets or list(map(offset_of, texts)))
 
-    def parcels(self, batch: Sequence[tuple[Any, Any]]) -> list[tuple[Parcel, Parcel]]:
+    def parcels(
+        self, batch: Sequence[tuple[Any, Any]]
+    ) -> list[tuple[Parcel, Parcel, Record, Cells]]:
         """The same in a worker process."""
         offsets = [
             sent.offset if isinstance(sent, Parcel) else 0 for both in batch for sent in both
@@ -126,7 +130,10 @@ class BatchAligner:
         results = self(
             [(receive(a, self.nlp.vocab), receive(b, self.nlp.vocab)) for a, b in batch], offsets
         )
-        return [(Parcel.of(result.source), Parcel.of(result.target)) for result in results]
+        return [
+            (Parcel.of(r.source), Parcel.of(r.target, r.record["partner"]), r.record, r.cells)
+            for r in results
+        ]
 
     def docs(
         self, docs: Sequence[Doc], is_new: Sequence[bool], offsets: Sequence[int]

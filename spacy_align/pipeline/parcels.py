@@ -4,6 +4,7 @@
 along with each one.
 """
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
@@ -22,9 +23,10 @@ class Parcel(NamedTuple):
     offset: int
 
     @classmethod
-    def of(cls, text: Doc | Span) -> "Parcel":
+    def of(cls, text: Doc | Span, packed: Mapping[str, Any] | None = None) -> "Parcel":
+        """`packed` is the text's, where that is at hand."""
         doc = text if isinstance(text, Doc) else text.as_doc() if len(text) else Doc(text.doc.vocab)
-        packed = pack_doc(doc)
+        packed = dict(packed or pack_doc(doc))
         spans = [span for group in doc.spans.values() for span in group]
         packed["strings"] = [
             name for span in spans for name in (span.label_, span.kb_id_, span.id_)
