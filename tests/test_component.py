@@ -12,6 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_align import AlignError, align, align_pairs, pair
+from spacy_align.pipeline.batching import in_shares
 
 
 def test_extensions(each):
@@ -228,3 +229,11 @@ def test_the_garbage_collector_is_left_as_it_was(nlp):
         assert not gc.isenabled()
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize(("count", "sizes"), [(1, [1]), (7, [4, 3]), (26, [10, 10, 3, 3])])
+def test_workers_share_the_end_of_a_stream(count, sizes):
+    batches = list(in_shares(range(count), 10, lambda item: 1, 2))
+    assert list(map(len, batches)) == sizes and [i for b in batches for i in b] == list(
+        range(count)
+    )

@@ -14,12 +14,12 @@ from ..links.partner import pack_doc
 from ..links.record import Record, mirrored, new_record, store_record, with_outcome
 from ..models.prediction import Pair
 from ..sentence import read_doc
-from .batching import collecting_later, in_batches
+from .batching import collecting_later, in_batches, in_shares
 from .component import MonolingualAligner, find_aligner
 from .inputs import Text, as_doc, offset_of
 from .parcels import Parcel, receive, send
 from .parsing import has_escapes, is_annotated, run_pipes
-from .processes import in_processes
+from .processes import in_processes, workers_for
 
 BATCH_SIZE = 128
 
@@ -59,18 +59,17 @@ def align_pairs(
 ) -> Iterator[Alignment]:
     """Align many pairs, lazily and in order. The inputs are left untouched.
 
-    `n_process=-1` uses every core. A batch has 256 pairs unless `batch_size` says otherwise, or
-    128 with several processes, so that they share a short stream evenly.
+    `n_process=-1` uses every core. A batch has 256 pairs unless `batch_size` says otherwise.
     """
     if batch_size is None:
-        batch_size = 2 * BATCH_SIZE if n_process == 1 else BATCH_SIZE
+        batch_size = 2 * BATCH_SIZE
     if batch_size < 1 or (n_process < 1 and n_process != -1):
         raise AlignError(
             f"batch_size is {batch_size} and n_process is {n_process}. Both must be at least 1; "
             "n_process may also be -1, for every core."
         )
     aligner = BatchAligner(nlp, copy=True)
-    batches = in_batches(_checked(pairs), batch_size, rough_tokens)
+    batches = in_shares(_checked(pairs), batch_size, rough_tokens, workers_for(n_process))
     if n_process == 1:
         return (result for batch in batches for result in aligner(batch))
     sent = ([(send(source), send(target)) for source, target in batch] for batch in batches)

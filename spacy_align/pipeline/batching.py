@@ -10,13 +10,13 @@ T = TypeVar("T")
 MAX_BATCH_TOKENS = 20_000
 
 
-def in_batches(items: Iterable[T], size: int, tokens: Callable[[T], int]) -> Iterator[list[T]]:
+def in_batches(items: Iterable[T], size: int, tokens: Callable[[T], float]) -> Iterator[list[T]]:
     """Up to `size` items a batch, and fewer where they are long.
 
     If the stream fails, the items before the failure are still given out.
     """
     batch: list[T] = []
-    total = 0
+    total = 0.0
     try:
         for item in items:
             batch.append(item)
@@ -30,6 +30,15 @@ def in_batches(items: Iterable[T], size: int, tokens: Callable[[T], int]) -> Ite
         raise
     if batch:
         yield batch
+
+
+def in_shares(
+    items: Iterable[T], size: int, tokens: Callable[[T], int], workers: int
+) -> Iterator[list[T]]:
+    """The same in rounds of one batch a worker, so that they share the stream's end evenly."""
+    for some in in_batches(items, size * workers, lambda item: tokens(item) / workers):
+        share = -(-len(some) // workers)
+        yield from (some[at : at + share] for at in range(0, len(some), share))
 
 
 @contextmanager

@@ -47,15 +47,17 @@ def _work(item: Any) -> Any:
     return _function(item)
 
 
-def in_processes(function: Callable[[T], R], items: Iterable[T], count: int) -> Iterator[R]:
-    """Like `map`. The function goes to each worker once, and two items a worker are under way.
+def workers_for(count: int) -> int:
+    """-1 stands for every core."""
+    return count if count > 0 else os.cpu_count() or 1
 
-    A `count` of -1 uses every core.
-    """
+
+def in_processes(function: Callable[[T], R], items: Iterable[T], count: int) -> Iterator[R]:
+    """Like `map`. The function goes to each worker once, and two items a worker are under way."""
     if count == 1:
         yield from map(function, items)
         return
-    count = count if count > 0 else os.cpu_count() or 1
+    count = workers_for(count)
     pool = ProcessPoolExecutor(
         count, initializer=_start, initargs=(function, Underscore.get_state())
     )
