@@ -175,3 +175,10 @@ def test_a_docbin_that_is_damaged_within(run, tmp_path, command, damage):
     data = zlib.decompress((FIXTURES / "v1" / "docs.spacy").read_bytes())
     (tmp_path / "bad.spacy").write_bytes(zlib.compress(data.replace(*damage)))
     assert "bad.spacy: damaged" in run(command, "bad.spacy", fails=True)
+
+
+@pytest.mark.parametrize("header", ["id,target", "Source,ID"])
+def test_an_id_does_not_stand_in_for_a_missing_column(tmp_path, header):
+    (tmp_path / "pairs.csv").write_text(f"{header}\n1,A dog.\n2,A cat.\n")
+    with pytest.raises(AlignError, match="cannot tell which of the columns"):
+        list(read_pairs(tmp_path / "pairs.csv"))

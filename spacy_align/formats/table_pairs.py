@@ -29,9 +29,9 @@ def table_rows(
     names = [(header[i] if i < len(header) else "") or str(i + 1) for i in range(width)]
     filled = [header] + [cells for _, cells in body if len(cells) == width]
     used = [i for i in range(width) if any(i < len(cells) and cells[i] for cells in filled)]
-    source, target = choose_columns(
-        names, used if len(used) > 1 else range(width), layout.source, layout.target, name
-    )
+    # An id must not stand in for a text whose column is missing.
+    texts = [i for i in (used if len(used) > 1 else range(width)) if i != find_column(header, "id")]
+    source, target = choose_columns(names, texts, layout.source, layout.target, name)
     keys = [n if names.index(n) == i else f"{n}_{i + 1}" for i, n in enumerate(names)]
     for number, cells in chain(body, stream):
         place = f"{name}, line {number}"
@@ -76,7 +76,7 @@ def _find_header(first: Sequence[Record], layout: Layout, name: str) -> int | No
         named = (
             all(find_column(cells, column) is not None for column in wanted)
             if wanted
-            else usual_columns(cells)
+            else usual_columns(cells) or _is_half_a_header(cells)
         )
         # "old" and "new" further down a list of pairs are a pair.
         if named and sum(sum(map(bool, row)) >= sum(map(bool, cells)) for row in rows[:at]) <= (
@@ -100,3 +100,7 @@ def _find_header(first: Sequence[Record], layout: Layout, name: str) -> int | No
             stacklevel=2,
         )
     return None
+
+
+def _is_half_a_header(cells: Sequence[str]) -> bool:
+    return None not in (find_column(cells, "id"), find_column(cells, "source", "target"))
