@@ -60,6 +60,7 @@ def test_mirrored_stored_and_explained(modern):
     doc = modern(pair(modern, OLD, revised()))
     result = doc._.alignment
     back = align(modern, revised(), OLD)
+    assert back.pairs == sorted((j, i) for i, j in result.pairs)
     assert (result.matrix == back.matrix.T).all() and back.similarity == result.similarity
     assert {(b.start, a.start) for a, b in back.sentences} == {
         (a.start, b.start) for a, b in result.sentences

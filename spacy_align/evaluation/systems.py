@@ -47,14 +47,19 @@ def on_links(
         for at, (file, _) in enumerate(systems)
         if file
     }
-    docs = []
-    for at, system in enumerate(systems):
-        nlp = system.load()
-        docs.append(links.parse_gold(nlp, gold))
-        if at not in found:
-            found[at] = links.predict_from_text(nlp, gold) if raw else links.predict(nlp, docs[at])
+    nlp = systems[0].load()
+    docs = links.parse_gold(nlp, gold)  # the report needs these for its word types
+    if 0 not in found:
+        found[0] = links.predict_from_text(nlp, gold) if raw else links.predict(nlp, docs)
+    if len(systems) > 1 and 1 not in found:
+        other = systems[1].load()
+        found[1] = (
+            links.predict_from_text(other, gold)
+            if raw
+            else links.predict(other, links.parse_gold(other, gold))
+        )
     report = links.report(
-        found[0], gold, docs[0], possible=possible, worst=worst, against=found.get(1)
+        found[0], gold, docs, possible=possible, worst=worst, against=found.get(1)
     )
     return report | {"signature": report["signature"] + "|case:lower" * lower}
 

@@ -30,7 +30,8 @@ def table_rows(
     filled = [header] + [cells for _, cells in body if len(cells) == width]
     used = [i for i in range(width) if any(i < len(cells) and cells[i] for cells in filled)]
     # An id must not stand in for a text whose column is missing.
-    texts = [i for i in (used if len(used) > 1 else range(width)) if i != find_column(header, "id")]
+    ids = find_column(header, "id")
+    texts = [i for i in (used if len(used) > 1 else range(width)) if i != ids]
     source, target = choose_columns(names, texts, layout.source, layout.target, name)
     keys = [n if names.index(n) == i else f"{n}_{i + 1}" for i, n in enumerate(names)]
     for number, cells in chain(body, stream):

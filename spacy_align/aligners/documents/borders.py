@@ -79,7 +79,8 @@ def _with_quotes(
                 and i not in settled[0]
                 and j not in settled[1]
             ):
-                added += [] if (i, j) in every else [(outermost[number], i, j)]
+                if (i, j) not in every:
+                    added.append((outermost[number], i, j))
                 settled[0].add(i)
                 settled[1].add(j)
     which, rows, columns = np.array(added, np.intp).reshape(-1, 3).T
