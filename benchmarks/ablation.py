@@ -2,6 +2,7 @@
 
 from setting import arguments, as_gold, percent, table  # isort: skip
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,15 +10,14 @@ from typing import Any
 import numpy as np
 from corpora import TRAIN
 
-from spacy_align.aligners import Options
+from spacy_align.aligners import SURE, Options
+from spacy_align.aligners.cells import Link
+from spacy_align.aligners.prediction import Pair
+from spacy_align.aligners.scores import count_links, macro
+from spacy_align.english.tables import DATA
 from spacy_align.evaluation.links import parse_gold
-from spacy_align.lexicon.tables import json_table
-from spacy_align.links import SURE
-from spacy_align.links.cells import Link
-from spacy_align.links.scores import count_links, macro
-from spacy_align.models import load_model
-from spacy_align.models.prediction import Pair
-from spacy_align.pipeline.api import read_sentences
+from spacy_align.model import load_model
+from spacy_align.pipeline.aligning import read_sentences
 from spacy_align.pipeline.loading import load_pipeline
 
 CORPORA = ("MSR", "Edinburgh++", "MTRef")
@@ -30,7 +30,7 @@ def sure_links(model: Any, pairs: Sequence[Pair]) -> list[set[Link]]:
 def nationalities() -> list[tuple[list[str], list[str]]]:
     """The corpora name few countries. In each made-up pair, word 0 belongs with word 5."""
     pairs = []
-    for country in json_table("countries"):
+    for country in json.loads((DATA / "countries.json").read_bytes()):
         names = [name for name in country["names"] if " " not in name and len(name) > 3]
         people = [name for name in country["people"][:1] if " " not in name]
         if names and people and (name := min(names, key=len)) != people[0]:
@@ -55,9 +55,9 @@ def main() -> None:
         found: list[set[Link]] = [set()] * len(gold)
         linked = []
         for fold in (0, 1):
-            untrained = replace(model, aligner=replace(model.aligner, **settings))
+            untrained = model.with_aligner(replace(model.aligner, **settings))
             fitted = untrained.fitted(gold[1 - fold :: 2], "fold", adapt=False)
-            found[fold::2] = sure_links(fitted, [pair[:2] for pair in gold[fold::2]])
+            found[fold::2] = sure_links(fitted, [Pair(*pair[:2]) for pair in gold[fold::2]])
             linked += [(0, 5) in links for links in sure_links(fitted, made_up)]
         counts = count_links(found, right)
         scores = [macro(counts[np.array(owners) == name]).f1 for name in CORPORA]

@@ -14,13 +14,13 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_align import Alignment, align_pairs
-from spacy_align.aligners.batching import is_reversed
+from spacy_align.aligners.scores import count_links, macro
+from spacy_align.aligners.symmetry import longer_first
 from spacy_align.evaluation import links, ratings
 from spacy_align.evaluation.calibration import calibration_error, reliability
 from spacy_align.evaluation.systems import lower_cased
 from spacy_align.features import Grid
-from spacy_align.formats.gold_pair import GoldPair
-from spacy_align.links.scores import count_links, macro
+from spacy_align.io.gold_pair import GoldPair
 from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline, set_aligner
 
@@ -41,7 +41,7 @@ def pruning(nlp: Language, gold: Sequence[GoldPair], docs: Sequence[tuple[Doc, D
     counts = np.zeros((2, 2))
     for pair, both in zip(gold, docs, strict=True):
         own = as_gold(pair, both)
-        own = own.mirrored() if is_reversed(*own[:2]) else own
+        own = longer_first(own)
         grid = Grid([own[:2]], model.lexicon)
         skipped = stage_one.probabilities(grid).max(axis=0)[0] < model.aligner.floor
         for row, some in zip(

@@ -11,9 +11,9 @@ from itertools import cycle, islice
 from typing import NamedTuple
 
 from spacy_align import align, align_pairs
-from spacy_align.formats.gold_pair import GoldPair
-from spacy_align.links.cells import Link
-from spacy_align.links.scores import count_links, micro
+from spacy_align.aligners.cells import Link
+from spacy_align.aligners.scores import count_links, micro
+from spacy_align.io.gold_pair import GoldPair
 from spacy_align.pipeline.loading import load_pipeline
 
 SIZE = 50

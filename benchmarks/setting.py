@@ -37,11 +37,10 @@ def peak_megabytes(process: int | str = "self") -> float:
 
 def as_gold(pair: Any, docs: Any) -> Any:
     """A gold pair's sure links and its two parsed Docs, as a model trains on them."""
-    from spacy_align.aligners import Gold
+    from spacy_align.aligners import Cells, Gold
     from spacy_align.aligners.tokens import to_words
-    from spacy_align.links import Cells
-    from spacy_align.sentence import read_doc
+    from spacy_align.english import read_parsed
 
-    source, target = map(read_doc, docs)
+    source, target = map(read_parsed, docs)
     links = to_words(Cells.certain(pair.sure, (), "gold"), source, target)
     return Gold(source, target, links, "balanced")

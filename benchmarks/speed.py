@@ -134,8 +134,8 @@ def streamed(texts: Texts, count: int) -> list[float]:
 
 
 def main() -> None:
+    from spacy_align.aligners.scores import count_links, macro
     from spacy_align.evaluation.raw_text import detokenise
-    from spacy_align.links.scores import count_links, macro
 
     parser = arguments(__doc__, "rules", "paper", "fast", "accurate")
     parser.add_argument("--no-simalign", action="store_true")

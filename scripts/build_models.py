@@ -1,9 +1,11 @@
 """Rebuild the bundled models in spacy_align/data. Needs the `train` extra.
 
-`fast` also learns from pairs that the bundled `accurate` labels, so that is built first.
+`fast` and `lite` also learn from pairs that the bundled `accurate` labels, so that is built first.
 """
 
 import argparse
+import shutil
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,23 +16,27 @@ from spacy.cli.train import train
 
 from spacy_align import align_pairs
 from spacy_align.aligners import Options, Rules
-from spacy_align.formats.docbin import docs_to_bytes
-from spacy_align.formats.gold_pair import overlap_key
-from spacy_align.lexicon.tables import DATA
-from spacy_align.models import Model, load_model, model_to_bytes
-from spacy_align.models.prediction import Pair
-from spacy_align.pipeline.api import read_sentences
+from spacy_align.aligners.prediction import Pair
+from spacy_align.english.tables import DATA
+from spacy_align.io.docbin import docs_to_bytes
+from spacy_align.io.gold_pair import overlap_key
+from spacy_align.meaning.scorer import SimilarityScorer, is_single
+from spacy_align.model import Model, load_model, model_to_bytes
+from spacy_align.pipeline.aligning import read_sentences
 from spacy_align.pipeline.loading import load_pipeline
-from spacy_align.uses.judge import Judge, is_single
+from spacy_align.registry import describe
 
 ROOT = Path(__file__).resolve().parent.parent
 STS_TRAIN = "sts/2012", "sts/2013", "sts/2014"
-CORPORA = {"paper": ["MSR", "Edinburgh++"], "fast": list(TRAIN), "accurate": list(TRAIN)}
+TEACHER = "accurate"
+# The sets of pairs with the teacher's links that each student reads beside the gold
+TAUGHT = {"fast": ["rated"], "lite": ["rated", "unlabelled"]}
 DEFAULT_SCORERS = {
     "rules": "AlignedShare",
     "paper": "ProbabilitySum",
     "accurate": "CoverageAndEncoder",
     "fast": "Coverage",
+    "lite": "Coverage",
 }
 SCORERS = ["ProbabilitySum", "HarmonicShare", "AlignedShare", "AlignedShareAndVectors", "Coverage"]
 
@@ -49,8 +55,11 @@ def trained(config: str, corpus: Path, dev: Path, output: Path, **overrides: Any
     return load_model(str(output / "model-last"))
 
 
-def write_taught(corpora: Corpora, folder: Path) -> None:
-    """DocBins of further pairs with the probabilities of `accurate`, in each style."""
+def pairs_to_teach(corpora: Corpora, name: str) -> dict[str, list[Any]]:
+    """For each style, pairs that have no gold links in it."""
+    if name == "unlabelled":
+        pairs = corpora.unlabelled()
+        return {"balanced": pairs[1::3] + pairs[2::3], "sparing": pairs[::3]}
     gold = [pair for name in TRAIN if name != "MTRef train" for pair in corpora.train(name)]
     known = {pair.key for pair in gold}
     sets = [one[::3] for one in corpora.rated_train(*STS_TRAIN)] + corpora.rated_train(MSRP_TRAIN)
@@ -58,14 +67,23 @@ def write_taught(corpora: Corpora, folder: Path) -> None:
     texts: list[Any] = [both for key, both in unique.items() if key not in known]
     # The gold of these does not say which links are sure.
     dense = [(pair.source, pair.target) for pair in corpora.train("MTRef train")[::2]]
-    for style, pairs in (("balanced", texts[::2] + dense), ("sparing", texts[1::2])):
-        results = align_pairs(load_pipeline(model="accurate", style=style), pairs)
-        (folder / f"taught-{style}.spacy").write_bytes(docs_to_bytes(r.source for r in results))
+    return {"balanced": texts[::2] + dense, "sparing": texts[1::2]}
 
 
-def read_ratings(corpora: Corpora) -> tuple[Rated, Rated]:
+def taught(corpora: Corpora, name: str, folder: Path) -> Iterator[Path]:
+    """DocBins with the teacher's probabilities. Those that are there already are reused."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for style, pairs in pairs_to_teach(corpora, name).items():
+        path = folder / f"taught-{name}-{style}.spacy"
+        if not path.exists():
+            results = align_pairs(load_pipeline(model=TEACHER, style=style), pairs)
+            path.write_bytes(docs_to_bytes(result.source for result in results))
+        yield path
+
+
+def read_ratings(corpora: Corpora, model: str) -> tuple[Rated, Rated]:
     """STS 2012 to 2014, and MSRP's training set."""
-    nlp = load_pipeline()
+    nlp = load_pipeline(model=model)
 
     def read(*paths: str) -> Rated:
         sets = corpora.rated_train(*paths)
@@ -79,27 +97,33 @@ def read_ratings(corpora: Corpora) -> tuple[Rated, Rated]:
     return read(*STS_TRAIN), read(MSRP_TRAIN)
 
 
-def with_judges(model: Model, default: str, graded: Rated, binary: Rated) -> Model:
+def with_scorers(model: Model, default: str, graded: Rated, binary: Rated) -> Model:
     """Every scorer is fitted, so that choosing another in the config needs no refit."""
-    judges = [Judge(f"spacy_align.{name}.v1") for name in dict.fromkeys([default, *SCORERS])]
-    by_rating, by_label = (model.evidence(judges, one.pairs, Options()) for one in (graded, binary))
+    scorers = [
+        SimilarityScorer(f"spacy_align.{name}.v1") for name in dict.fromkeys([default, *SCORERS])
+    ]
+    by_rating, by_label = (
+        model.evidence(scorers, one.pairs, Options()) for one in (graded, binary)
+    )
     fitted = []
-    for judge, rated, labelled in zip(judges, by_rating, by_label, strict=True):
+    for scorer, rated, labelled in zip(scorers, by_rating, by_label, strict=True):
         # A single score stays as its paper defines it.
         if not is_single(rated):
-            judge = judge.fit_similarity(rated, graded.ratings, graded.sets)
-        fitted.append(judge.fit_paraphrase(labelled, binary.ratings > 0))
-    return replace(model, judges=fitted)
+            scorer = scorer.fit_similarity(rated, graded.ratings, graded.sets)
+        fitted.append(scorer.fit_paraphrase(labelled, binary.ratings > 0))
+    return replace(model, scorers=fitted)
 
 
 def links_of(name: str, corpora: Corpora, work: Path) -> Model:
-    corpus = corpora.write_train(CORPORA[name], work / f"{name}-corpus")
-    if name == "fast" and not (work / name / "model-last").exists():
-        write_taught(corpora, corpus)
+    gold = ["MSR", "Edinburgh++"] if name == "paper" else TRAIN
+    corpus = corpora.write_train(gold, work / f"{name}-corpus")
+    for pairs in TAUGHT.get(name, ()):
+        for path in taught(corpora, pairs, work / "taught"):
+            shutil.copy(path, corpus)
     # `spacy train` insists on a dev set. Nothing is chosen by it.
     dev = write_docbin(corpora.train("MSR")[:20], work / "dev.spacy")
-    no_judges = {"initialize.components.monolingual_aligner.similarity_from": None}
-    return replace(trained(name, corpus, dev, work / name, **no_judges), name=name)
+    no_scorers = {"initialize.components.monolingual_aligner.similarity_from": None}
+    return replace(trained(name, corpus, dev, work / name, **no_scorers), name=name)
 
 
 def main() -> None:
@@ -118,12 +142,17 @@ def main() -> None:
         parser.error(f"{', '.join(unknown)} is not among {', '.join(DEFAULT_SCORERS)}")
 
     corpora = Corpora(args.data)
-    ratings = read_ratings(corpora)
+    ratings = {}
     for name in filter(args.models.__contains__, DEFAULT_SCORERS):
-        model = Model(name, Rules()) if name == "rules" else links_of(name, corpora, args.work)
-        (DATA / f"{name}.model").write_bytes(
-            model_to_bytes(with_judges(model, DEFAULT_SCORERS[name], *ratings))
+        model = (
+            Model(name, describe(Rules()))
+            if name == "rules"
+            else links_of(name, corpora, args.work)
         )
+        if model.annotations not in ratings:
+            ratings[model.annotations] = read_ratings(corpora, name)
+        fitted = with_scorers(model, DEFAULT_SCORERS[name], *ratings[model.annotations])
+        (DATA / f"{name}.model").write_bytes(model_to_bytes(fitted))
         print(f"Wrote {name}.model")
 
 

@@ -8,22 +8,32 @@ import json
 from pathlib import Path
 
 import numpy as np
-from corpora import PPDB
+from corpora import PPDB, Corpora
+from tables.annotations import annotation_table
 from tables.countries import country_table
 from tables.word_similarity import fit_word_similarity
 from tables.wordnet import WordNet, relation_table
 from tables.words import word_tables
 
-from spacy_align.lexicon.tables import DATA
+from spacy_align.english.tables import DATA, load_tables
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
+    parser.add_argument("--annotations-only", action="store_true", help="needs no en_core_web_lg")
     args = parser.parse_args()
 
     wordnet = WordNet(args.wordnet)
+    if not args.annotations_only:
+        write_first_tables(wordnet, args.data)
+    texts = dict.fromkeys(text for pair in Corpora(args.data).unlabelled() for text in pair)
+    table = annotation_table(load_tables(1).words, texts, wordnet)
+    np.savez_compressed(DATA / "annotations.npz", **table)
+
+
+def write_first_tables(wordnet: WordNet, data: Path) -> None:
     words, arrays, vectors = word_tables(wordnet.first_sense)
     ids = {word: at for at, word in enumerate(words)}
     np.savez_compressed(DATA / "words.npz", **arrays)
@@ -31,7 +41,7 @@ def main() -> None:
     np.savez_compressed(DATA / "wordnet.npz", **relation_table(wordnet, ids, len(vectors)))
     countries = ",\n".join(json.dumps(country) for country in country_table(wordnet))
     (DATA / "countries.json").write_text(f"[\n{countries}\n]\n")
-    fits = fit_word_similarity(args.data / "wordsim", args.data / PPDB)
+    fits = fit_word_similarity(data / "wordsim", data / PPDB)
     (DATA / "word_similarity.json").write_text(json.dumps(fits, indent=2) + "\n")
 
 

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from spacy.vocab import Vocab
 
-from spacy_align.formats.docbin import docs_to_bytes, gold_doc
-from spacy_align.formats.gold import add_possible, read_gold
-from spacy_align.formats.gold_pair import GoldPair, overlap_key
-from spacy_align.formats.rated import RatedPair, RatedSet, read_rated
+from spacy_align.io.docbin import docs_to_bytes, gold_doc
+from spacy_align.io.gold import add_possible, read_gold
+from spacy_align.io.gold_pair import GoldPair, overlap_key
+from spacy_align.io.rated import RatedPair, RatedSet, read_rated
+from spacy_align.text.files import read_lines
 
 PPDB = "ppdb/ppdb-1.0-xxxl-lexical.extended.synonyms.uniquepairs"
 TEST = {
@@ -35,6 +36,7 @@ TRAIN = {
 MSRP_TRAIN, MSRP_TEST = "msrp/msr_paraphrase_train.txt", "msrp/msr_paraphrase_test.txt"
 # Wiki is nearly solved by identical words, so more of it costs time and teaches little.
 _EVERY = {"Wiki train": 3}
+_LONGEST = 300  # characters of an unlabelled text
 
 
 class Corpora:
@@ -76,6 +78,24 @@ class Corpora:
             for path in paths
             for one in self.rated(path)
         ]
+
+    def unlabelled(self) -> list[tuple[str, str]]:
+        """Pairs for a teacher to label: two translations, reading levels, and split sentences."""
+        folder, pairs = self.folder / "unlabelled", []
+
+        def lines(path: Path) -> list[str]:
+            return [" ".join(line.split()) for line in read_lines(path)]
+
+        translations = list(map(lines, sorted(folder.glob("wmt22.*"))))
+        for ours, theirs in zip(translations[::2], translations[1::2], strict=True):
+            pairs += zip(ours, theirs, strict=True)
+        for levels in map(lines, sorted(folder.glob("onestop-*"))):
+            pairs += zip(levels[::3], levels[1::3], strict=True)
+        for line in list(read_lines(folder / "wikisplit-validation.tsv"))[::4]:
+            whole, split = line.replace(" <::::>", "").split("\t")
+            pairs.append((whole, split))
+        unique = {overlap_key(*pair): pair for pair in pairs if max(map(len, pair)) <= _LONGEST}
+        return [pair for key, pair in unique.items() if len(key) > 1 and key not in self._held_out]
 
     def write_train(self, names: Iterable[str], folder: Path) -> Path:
         """A folder of DocBins for `spacy train`."""

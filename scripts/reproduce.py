@@ -11,16 +11,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from build_models import ROOT, read_ratings, trained, with_judges
+from build_models import ROOT, read_ratings, trained, with_scorers
 from corpora import MSRP_TEST, PPDB, Corpora, write_docbin
 from reporting import percent, table
 
 from spacy_align.aligners import Rules
+from spacy_align.english import Lexicon, Paraphrases
 from spacy_align.evaluation import links, ratings
-from spacy_align.lexicon import Lexicon, Paraphrases
-from spacy_align.models import Model
+from spacy_align.model import Model
 from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline
+from spacy_align.registry import describe
 
 CORPORA = ("MSR", "Edinburgh++")
 ALIGNER = "components.monolingual_aligner"
@@ -99,7 +100,7 @@ class Reproduction:
     def __init__(self, data: Path, work: Path) -> None:
         self.corpora, self.work, self.ppdb = Corpora(data), work, data / PPDB
         self.nlp = load_pipeline()
-        self.rules = Model("rules", Rules(), lexicon=Lexicon(Paraphrases.read(self.ppdb)))
+        self.rules = Model("rules", describe(Rules()), lexicon=Lexicon(Paraphrases.read(self.ppdb)))
         self.tests = {name: self.corpora.test(name) for name in CORPORA}
         self.docs = {name: links.parse_gold(self.nlp, gold) for name, gold in self.tests.items()}
         self.paper = cache(self._paper)
@@ -178,8 +179,8 @@ def main() -> None:
     table("Table 1: alignment, as P / R / F1 / exact", HEADER, rows)
 
     fitting = read_ratings(run.corpora)
-    two_stage = with_judges(run.paper("MSR"), "ProbabilitySum", *fitting)
-    rules = with_judges(run.rules, "HarmonicShare", *fitting)
+    two_stage = with_scorers(run.paper("MSR"), "ProbabilitySum", *fitting)
+    rules = with_scorers(run.rules, "HarmonicShare", *fitting)
     similarities = [
         ("2015 two-stage", two_stage, None, 2013, "67.8"),
         ("2014 rules, harmonic share", rules, None, 2013, "67.2"),

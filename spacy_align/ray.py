@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from .formats import parquet
-from .formats.columns import choose_columns
-from .formats.json_pairs import json_row
-from .formats.results import as_fields, kept_fields
-from .formats.rows import Layout
+from .io import parquet
+from .io.columns import choose_columns
+from .io.json_pairs import json_row
+from .io.results import as_fields, kept_fields
+from .io.rows import Layout
 from .jobs.cluster import import_ray, start_local
 from .jobs.rows import RowAligner, Settings, chunks
 

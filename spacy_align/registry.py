@@ -6,6 +6,7 @@ packages add parts through the entry-point groups `spacy_align_features` and so 
 
 import dataclasses
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
 import catalogue
@@ -25,19 +26,29 @@ parts = catalogue.create("spacy_align", "parts", entry_points=True)
 T = TypeVar("T")
 
 
+@cache
+def _from_entry_point(registry: catalogue.Registry, name: str) -> Any:
+    """catalogue would search all installed packages on every call."""
+    return registry.get_entry_point(name)
+
+
+def find(registry: catalogue.Registry, name: str) -> Any:
+    """The function of this name, or None."""
+    return catalogue.REGISTRY.get((*registry.namespace, name)) or _from_entry_point(registry, name)
+
+
 def is_registered(registry: catalogue.Registry, name: str) -> bool:
-    """Without the search of all installed packages that `in` and `get` make on every call."""
-    return (*registry.namespace, name) in catalogue.REGISTRY
+    return find(registry, name) is not None
 
 
 def look_up(registry: catalogue.Registry, name: str) -> Any:
-    if not isinstance(name, str) or not (is_registered(registry, name) or name in registry):
+    if not isinstance(name, str) or not is_registered(registry, name):
         raise AlignError(
             f"{quote(name)} is not among the {registry.namespace[-1].replace('_', ' ')}: "
             f"{', '.join(sorted(registry.get_all()))}. Fix the name, or install the package or "
             "the newer spacy-align that provides it."
         )
-    return catalogue.REGISTRY.get((*registry.namespace, name)) or registry.get(name)
+    return find(registry, name)
 
 
 def part(name: str) -> Callable[[type[T]], type[T]]:

@@ -32,11 +32,11 @@ def needs(*modules):
 
 
 ACCURATE = pytest.param("accurate", marks=needs("onnxruntime", "onnx", "tokenizers"))
-MODELS = ["fast", ACCURATE, "paper", "rules"]
+MODELS = ["fast", "lite", ACCURATE, "paper", "rules"]
 
 
 def new_pipeline(model=None, base="en_core_web_sm", **config):
-    nlp = spacy.load(base)
+    nlp = spacy.blank("en") if model == "lite" else spacy.load(base)
     nlp.add_pipe(NAME, config=config if model is None else {"model": str(model), **config})
     return nlp
 
@@ -56,7 +56,7 @@ def each(request):
     return pipeline(request.param)
 
 
-@pytest.fixture(scope="session", params=["fast", ACCURATE])
+@pytest.fixture(scope="session", params=["fast", "lite", ACCURATE])
 def modern(request):
     return pipeline(request.param)
 

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 from conftest import needs
+from rich.cells import cell_len
 from samples import DOG, PAIRS, STORY
-from wcwidth import wcswidth
 
 from spacy_align import AlignError, align, align_pairs, render
 from spacy_align.display.terminal import diff_text, links_text, uses_colour
@@ -46,15 +46,17 @@ def test_the_matrix_marks_errors(nlp):
 def test_the_terminal_wraps_wide_characters(nlp, view):
     result = align(nlp, "東京 is a big city " * 3 + "語" * 30, "東京 is a large 😀 city " * 3)
     plain = view(result, 32, False)
-    assert max(map(wcswidth, plain.splitlines())) <= 32 and plain.count("語") == 30
+    assert max(map(cell_len, plain.splitlines())) <= 32 and plain.count("語") == 30
     assert "\x1b[" in view(result, 32, True) and "\x1b" not in plain
 
 
 def test_no_color(monkeypatch):
     terminal = type("Terminal", (io.StringIO,), {"isatty": lambda self: True})()
-    monkeypatch.setattr("os.environ", {})
+    monkeypatch.setenv("TERM", "xterm")
+    for name in ("NO_COLOR", "FORCE_COLOR"):
+        monkeypatch.delenv(name, raising=False)
     assert uses_colour(terminal) and not uses_colour(io.StringIO())
-    monkeypatch.setattr("os.environ", {"NO_COLOR": "1"})
+    monkeypatch.setenv("NO_COLOR", "1")
     assert not uses_colour(terminal)
 
 

@@ -8,11 +8,11 @@ from samples import STORY, linked_words
 from spacy.tokens import Doc
 
 from spacy_align import AlignError, align, apply_edits, pair
+from spacy_align.aligners import SURE, Cells
 from spacy_align.aligners.documents import Block
 from spacy_align.aligners.documents.borders import across_borders
 from spacy_align.aligners.documents.breaks import sentence_starts
-from spacy_align.links import SURE, Cells
-from spacy_align.sentence import read_doc
+from spacy_align.english import read_parsed
 
 OLD = " ".join(source for source, _ in STORY)
 INSERTED = "Quantum computers need extremely cold helium."
@@ -111,7 +111,7 @@ def test_a_long_stretch_without_a_space_is_cut(nlp):
 
 
 def test_a_run_of_links_crosses_a_sentence_break(nlp):
-    source, target = (read_doc(nlp(text)) for text in ('Go home . " Fine', 'Go home . " Good'))
+    source, target = (read_parsed(nlp(text)) for text in ('Go home . " Fine', 'Go home . " Good'))
     blocks = [Block.of([((0, 3), (0, 4))]), Block.of([((3, 5), (4, 5))])]
     cells = Cells.certain([(0, 0), (1, 1), (2, 2)], (), "stage 2")
     assert across_borders(cells, source, target, blocks).links(SURE) == [(i, i) for i in range(4)]
@@ -136,7 +136,7 @@ def test_a_run_of_links_crosses_a_sentence_break(nlp):
 def test_marks_decide_where_sentences_start(nlp, sentences):
     text = " ".join(sentences)
     doc = nlp(Doc(nlp.vocab, text.split()) if " ." in text else text)
-    starts = [*sentence_starts(read_doc(doc)), len(doc)]
+    starts = [*sentence_starts(read_parsed(doc)), len(doc)]
     assert [doc[a:b].text for a, b in pairwise(starts)] == sentences
 
 
@@ -173,7 +173,7 @@ def test_names_that_are_spelt_otherwise_find_their_sentence(nlp):
 
 
 def test_quotation_marks_go_with_the_sentences_that_they_enclose(nlp):
-    source, target = (read_doc(nlp(f'Go home . " {word} then " .')) for word in ("Fine", "Good"))
+    source, target = (read_parsed(nlp(f'Go home . " {word} then " .')) for word in ("Fine", "Good"))
     blocks = [Block.of([((0, 3), (0, 4))]), Block.of([((3, 8), (4, 8))])]
     cells = Cells.certain([(0, 0), (2, 3), (5, 5), (6, 6)], (), "stage 2")
     assert across_borders(cells, source, target, blocks).links(SURE) == [

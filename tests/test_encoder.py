@@ -16,7 +16,7 @@ from spacy_align import AlignError, align
 from spacy_align.aligners.contextual.files import read_pretrained
 from spacy_align.aligners.contextual.graph import PROJECTIONS
 from spacy_align.aligners.contextual.network import NumpyBackend
-from spacy_align.sentence import read_doc
+from spacy_align.english import read_parsed
 
 pytestmark = needs("onnxruntime", "onnx", "tokenizers")
 
@@ -113,19 +113,19 @@ def test_train_on_another_encoder_and_adapt(run, encoder, tmp_path):
 @needs("torch")
 def test_inference_computes_what_training_does():
     from spacy_align.aligners.contextual.network import log_odds, read_inputs
-    from spacy_align.aligners.contextual.training import Trainee
+    from spacy_align.aligners.contextual.training import TorchModel
     from spacy_align.features import Grid
 
     nlp = pipeline("accurate")
     model = nlp.get_pipe(NAME).predictor
-    grid = Grid([(read_doc(nlp(a)), read_doc(nlp(b))) for a, b in STORY[:4]], model.lexicon)
+    grid = Grid([(read_parsed(nlp(a)), read_parsed(nlp(b))) for a, b in STORY[:4]], model.lexicon)
     encodings, source, target = model.decide._encode(grid)
     inputs = read_inputs(grid, model.aligner.stage, encodings)
     ours = log_odds(NumpyBackend(), model.decide.grid, inputs, source, target)
     weights = {
         name: w for name, w in model.weights.items() if name.startswith(("grid/", "adapter/"))
     }
-    theirs = Trainee(
+    theirs = TorchModel(
         model.aligner.pretrained(model.weights), model.aligner.shared_layers, weights, 0.0
     )(inputs, encodings)
     assert abs(ours - theirs.detach().numpy())[grid.mask].mean() < 0.1  # the rest is 8-bit rounding
@@ -135,7 +135,7 @@ def test_the_sentence_vector_is_the_pretrained_one():
     nlp = pipeline("accurate")
     by_sentence, _ = nlp.get_pipe(NAME).predictor.decide.encoders
     texts = "The weather is lovely today.", "It's so sunny outside!", "He drove to the stadium."
-    a, b, c = (one.sentence for one in by_sentence([read_doc(nlp(text)) for text in texts]))
+    a, b, c = (one.sentence for one in by_sentence([read_parsed(nlp(text)) for text in texts]))
     # The cosines that all-MiniLM-L6-v2's makers publish for these sentences
     assert (a @ b, a @ c) == pytest.approx((0.666, 0.105), abs=0.03)
 

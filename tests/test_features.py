@@ -12,12 +12,11 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_align import AlignError, registry
-from spacy_align.aligners.learners import Table, logistic, sigmoid
+from spacy_align.aligners.learners import FeatureTable, logistic, sigmoid
 from spacy_align.aligners.learners.network import Network
+from spacy_align.english import Lexicon, Paraphrases, Words, read_parsed
 from spacy_align.features import Grid
 from spacy_align.features.neighbours import best_matching, best_other
-from spacy_align.lexicon import Lexicon, Paraphrases, Words
-from spacy_align.sentence import read_doc
 
 
 def sentence(text):
@@ -26,7 +25,7 @@ def sentence(text):
         *([*word.split("/"), "O"][:5] for word in text.split()), strict=True
     )
     lemmas = [{"bitten": "bite", "bit": "bite"}.get(word, word.lower()) for word in words]
-    return read_doc(
+    return read_parsed(
         Doc(
             Vocab(),
             list(words),
@@ -165,7 +164,7 @@ def test_exported_weights_predict_like_the_estimator():
         2 * linked, -np.ones(300), np.zeros(300), np.arange(300), np.zeros(300)
     )
     table, learner = (
-        Table(values.T, np.zeros((0, 300), np.uint8), np.full(300, 7)),
+        FeatureTable(values.T, np.zeros((0, 300), np.uint8), np.full(300, 7)),
         logistic.Logistic(cs=[1.0]),
     )
     ours = sigmoid(learner.build(learner.fit(table, labels, None)[0]).predict(table))[:, 0]
@@ -203,7 +202,7 @@ def test_a_file_that_is_not_ppdb(tmp_path):
 def test_the_fixed_point_network_predicts_like_the_trained_one():
     random = np.random.default_rng(0)
     values = random.normal(3, 2, size=(5, 1300)).astype(np.float32)
-    table = Table(values, random.integers(0, 9, (3, 1300), np.uint8), np.zeros(1300, int))
+    table = FeatureTable(values, random.integers(0, 9, (3, 1300), np.uint8), np.zeros(1300, int))
     labels = logistic.Labels(
         2 * (values[0] > 4), -np.ones(1300), np.zeros(1300), np.arange(1300), values[0] < 0
     )

@@ -13,12 +13,12 @@ from spacy.vocab import Vocab
 from spacy_align import align, apply_edits
 from spacy_align.display.html import STYLES, figure
 from spacy_align.display.terminal import diff_text, links_text
-from spacy_align.formats.gold import read_gold, read_links
-from spacy_align.formats.results import Extras
-from spacy_align.formats.rows import Row
-from spacy_align.jobs.rows import Done
+from spacy_align.io.gold import read_gold, read_links
+from spacy_align.io.results import Extras
+from spacy_align.io.rows import Row
+from spacy_align.jobs.rows import AlignedRow
 from spacy_align.jobs.writers import Writer
-from spacy_align.spelling import normalise
+from spacy_align.text.spelling import normalise
 
 CHARACTERS = st.characters(codec="utf-8")
 WORD = st.one_of(
@@ -69,7 +69,7 @@ def test_every_view_is_well_formed(nlp, source, target):
 @given(TEXT, TEXT, st.sampled_from(["jsonl", "tsv", "docbin"]))
 def test_every_format_reads_back(nlp, source, target, format):
     result = align(nlp, source, target)
-    done = [Done(1, Row("here"), result, None)]
+    done = [AlignedRow(1, Row("here"), result, None)]
     with TemporaryDirectory() as folder:
         path, writer = Path(folder) / f"out.{format}", Writer(format)
         path.write_bytes(writer.start() + writer(done))

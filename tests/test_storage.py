@@ -15,8 +15,8 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_align import AlignError, align, align_pairs, pair
-from spacy_align.links.record import KEY
-from spacy_align.models import find_model
+from spacy_align.model import find_model
+from spacy_align.results.record import KEY
 
 
 def through_docbin(doc):
@@ -128,7 +128,7 @@ W = "weights/stage1/W.npy"
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda header, _: header.update(version=2), "Upgrade"),
+        (lambda header, _: header.update(version=99), "Upgrade"),
         (lambda header, _: header["aligner"].update({"@misc": "os.system"}), "not among the parts"),
         (lambda header, _: header["aligner"].update(threshold="high"), "damaged"),
         (lambda header, _: header["judges"][0].update(similarity_weights=[1, 2, 3, 4]), "damaged"),

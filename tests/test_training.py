@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import spacy
@@ -13,8 +14,9 @@ from spacy.training import Example
 from spacy_align import AlignError, align, align_pairs
 from spacy_align.aligners.learners import targets_of
 from spacy_align.aligners.stage import label_batches
-from spacy_align.pipeline.reordering import reordered_pairs
-from spacy_align.pipeline.training import read_gold
+from spacy_align.english import read_parsed
+from spacy_align.training.gold import read_gold
+from spacy_align.training.reordering import reordered_pairs
 
 TEXTS = "The lawyer sold a sofa .", "A couch was sold by the attorney ."
 NO_ARTICLES = [(1, 6), (2, 3), (4, 1), (5, 7)]
@@ -36,7 +38,8 @@ def test_spacy_train_evaluate_and_debug(corpus, run):
     config = ROOT / "configs" / "paper.cfg"
     assert "Config is valid" in python_m_spacy("debug", "config", config, *flags)
     assert "ALIGN_F" in python_m_spacy("train", config, "-o", "out", *flags)
-    assert "align_f 100.00" in python_m_spacy("evaluate", "out/model-best", "gold.spacy")
+    python_m_spacy("evaluate", "out/model-best", "gold.spacy", "--per-component", "-o", "out.json")
+    assert json.loads(Path("out.json").read_text())[NAME]["align_f"] == 1
     assert run("evaluate", "gold.tsv", "--model", "out/model-best").startswith(
         "P 100.0  R 100.0  F1 100.0"
     )
@@ -117,7 +120,8 @@ def test_reordered_pairs_link_each_word_to_itself(nlp):
 def test_a_models_own_docs_teach_its_probabilities(nlp):
     teacher = new_pipeline(style="sparing")
     docs = [result.source for result in align_pairs(teacher, STORY)]
-    gold = read_gold([Example(doc, doc) for doc in docs], nlp.get_pipe(NAME).parser(nlp), True, 0)
+    examples, parser = [Example(doc, doc) for doc in docs], nlp.get_pipe(NAME).parser(nlp)
+    gold = read_gold(examples, nlp.vocab, parser, read_parsed, True, 0)
     assert [(pair.convention, pair.is_predicted) for pair in gold] == [("sparing", True)] * len(
         docs
     )

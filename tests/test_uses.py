@@ -9,9 +9,9 @@ from spacy.training import Corpus
 from spacy.vocab import Vocab
 
 from spacy_align import AlignError, align, align_pairs, apply_edits
-from spacy_align.uses.edits import find_edits
-from spacy_align.uses.phrases import find_phrases
-from spacy_align.uses.substitutions import kind_of
+from spacy_align.results.edits import find_edits
+from spacy_align.results.phrases import find_phrases
+from spacy_align.results.substitutions import kind_of
 
 
 def test_phrases(modern):

@@ -3,7 +3,7 @@
 import json
 from importlib.resources import files
 
-from spacy_align.spelling import bare, normalise
+from spacy_align.text.spelling import bare, normalise
 
 from .wordnet import WordNet
 

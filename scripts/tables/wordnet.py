@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from spacy_align.lexicon.tables import Relation
-from spacy_align.spelling import normalise
+from spacy_align.english.tables import Relation
+from spacy_align.text.spelling import normalise
 
 PARTS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
 POINTERS = {

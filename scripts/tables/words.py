@@ -12,8 +12,8 @@ import numpy as np
 import spacy
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from spacy_align.lexicon.tables import LEVELS
-from spacy_align.spelling import normalise
+from spacy_align.english.tables import LEVELS
+from spacy_align.text.spelling import normalise
 
 VECTOR_COUNT = 60_000
 # The frequencies come from Reddit comments, so dictionary words are favoured over slang and typos.
@@ -22,22 +22,22 @@ COMMON_ENOUGH_TO_BE_RIGHT = 4.0  # Zipf scale; the index lacks function words su
 LEVELS_PER_DEVIATION = 40
 
 
-def _lookup(name: str) -> Any:
+def spacy_table(name: str) -> Any:
     packed = files("spacy_lookups_data") / "data" / f"en_{name}.json.gz"
     return json.loads(gzip.decompress(packed.read_bytes()))
 
 
 def _zipf() -> dict[str, float]:
     probability: dict[str, float] = defaultdict(float)
-    for word, log_probability in _lookup("lexeme_prob").items():
+    for word, log_probability in spacy_table("lexeme_prob").items():
         probability[normalise(word)] += math.exp(log_probability)
     return {word: max(0.0, math.log10(p) + 9) for word, p in probability.items()}
 
 
 def _dictionary() -> set[str]:
-    words = {word for index in _lookup("lemma_index").values() for word in index}
-    words.update(_lookup("lemma_lookup"), STOP_WORDS)
-    words.update(word for forms in _lookup("lemma_exc").values() for word in forms)
+    words = {word for index in spacy_table("lemma_index").values() for word in index}
+    words.update(spacy_table("lemma_lookup"), STOP_WORDS)
+    words.update(word for forms in spacy_table("lemma_exc").values() for word in forms)
     return {normalise(word) for word in words if "_" not in word}
 
 

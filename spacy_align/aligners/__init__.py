@@ -1,5 +1,6 @@
 """From two sentences to probabilities and links. Importing an aligner's file registers it."""
 
+from .cells import NEITHER, POSSIBLE, SURE, Cells
 from .contextual import Contextual
 from .learners.logistic import Logistic
 from .learners.network import Network
@@ -8,7 +9,11 @@ from .rules import Rules
 from .two_stage import TwoStage
 
 __all__ = [
+    "NEITHER",
+    "POSSIBLE",
+    "SURE",
     "Aligner",
+    "Cells",
     "Contextual",
     "Decision",
     "Gold",

@@ -2,19 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..sentence import Sentence
+from ..text import Sentence
 
 _CELLS = 40_000  # per grid: enough to spread NumPy's cost per call, few enough to stay in cache
 _BAND = 8  # source lengths within one band are sorted by target length
-
-
-def is_reversed(source: Sentence, target: Sentence) -> bool:
-    """Whether a pair must be swapped to be in canonical order: the longer text first."""
-
-    def key(sentence: Sentence) -> tuple:
-        return len(sentence), sentence.forms, sentence.texts, sentence.tags, sentence.heads
-
-    return len(source) < len(target) if len(source) != len(target) else key(source) < key(target)
 
 
 def batches(pairs: Sequence[tuple[Sentence, Sentence]]) -> Iterator[list[int]]:

@@ -7,10 +7,10 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from ..english import Lexicon
 from ..features import Grid
-from ..lexicon import Lexicon
-from ..links import NEITHER, Cells
-from ..sentence import Sentence
+from ..text import Sentence
+from .cells import NEITHER, Cells
 
 FLOOR = 0.01  # unlinked cells below this probability are not stored
 

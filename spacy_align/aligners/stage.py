@@ -1,16 +1,16 @@
 """The evidence that one stage reads, gathered into a table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from .. import registry
+from ..errors import AlignError
 from ..features import Features, Grid
-from ..links import POSSIBLE
-from ..links.cells import CONVENTIONS
-from .learners import Labels, Table
+from .cells import CONVENTIONS, POSSIBLE
+from .learners import FeatureTable, Labels
 from .protocol import Gold
 
 # These only hand on the verdict of the stage before, and are no evidence of their group's.
@@ -21,6 +21,7 @@ _VERDICTS = ("own", "probability", "log_odds")
 class Stage:
     groups: Sequence[str]
     floor: float  # cells that the stage before put below this are not looked at again
+    columns: Mapping[str, Sequence[str]]  # of each group, as the weights know them
 
     def cells(self, grid: Grid, before: np.ndarray | None) -> np.ndarray:
         """The flat indices of the cells to score. `before` has shape (outputs, pairs, n, m)."""
@@ -29,30 +30,35 @@ class Stage:
         return np.flatnonzero(before.max(axis=0) >= self.floor)
 
     def features(self, grid: Grid, before: np.ndarray | None) -> dict[str, Features]:
-        """The arrays of each group."""
+        """The arrays of each group. A column that a group has gained since training is left out."""
         found = {}
         probs = None if before is None else before.mean(axis=0)
-        for name in self.groups:
-            if probs is not None and _is_second_stage(name):
-                found[name] = registry.look_up(registry.second_stage_features, name)(grid, probs)
-            else:
-                if name not in grid.computed:
-                    grid.computed[name] = registry.look_up(registry.features, name)(grid)
-                found[name] = grid.computed[name]
+        for group in self.groups:
+            arrays = compute_group(group, grid, probs)
+            try:
+                found[group] = {name: arrays[name] for name in self.columns.get(group, arrays)}
+            except KeyError as error:
+                raise AlignError(
+                    f"The feature group {group} gives no column {error}, which the model was "
+                    "trained on. Install the version that it was trained with, or train it anew."
+                ) from None
         return found
 
 
-def _is_second_stage(name: str) -> bool:
-    if registry.is_registered(registry.second_stage_features, name):
-        return True
-    return not registry.is_registered(registry.features, name) and name not in registry.features
+def compute_group(name: str, grid: Grid, probs: np.ndarray | None) -> Features:
+    """`probs` are those of the stage before, if there is one."""
+    if probs is not None and (function := registry.find(registry.second_stage_features, name)):
+        return function(grid, probs)
+    if name not in grid.computed:
+        grid.computed[name] = registry.look_up(registry.features, name)(grid)
+    return grid.computed[name]
 
 
 def is_categorical(array: np.ndarray) -> bool:
     return array.dtype == np.uint8
 
 
-def gather(grid: Grid, groups: dict[str, Features], cells: np.ndarray) -> Table:
+def gather(grid: Grid, groups: dict[str, Features], cells: np.ndarray) -> FeatureTable:
     arrays = [array for group in groups.values() for array in group.values()]
     pairs, n, m = grid.shape
     rows, pair = cells // m, cells // (n * m)
@@ -66,11 +72,15 @@ def gather(grid: Grid, groups: dict[str, Features], cells: np.ndarray) -> Table:
     for array in arrays:
         row: Any = next(free[is_categorical(array)])
         row[:] = array.take(indices[array.shape])
-    return Table(values, codes, grid.pair_types.take(cells))
+    return FeatureTable(values, codes, grid.pair_types.take(cells))
 
 
 def mute(
-    table: Table, groups: dict[str, Features], group: str, cells: np.ndarray, neutral: np.ndarray
+    table: FeatureTable,
+    groups: dict[str, Features],
+    group: str,
+    cells: np.ndarray,
+    neutral: np.ndarray,
 ) -> None:
     """Make one group say nothing about the table's chosen cells."""
     rows = [
@@ -92,10 +102,10 @@ def scatter(
     return spread
 
 
-def joined(tables: list[Table]) -> Table:
+def joined(tables: list[FeatureTable]) -> FeatureTable:
     """One table with each cell's features side by side in memory. Empties the list as it goes."""
     end = sum(len(table.pair_types) for table in tables)
-    whole = Table(*(np.empty((*c.shape[:-1], end), c.dtype, order="F") for c in tables[0]))
+    whole = FeatureTable(*(np.empty((*c.shape[:-1], end), c.dtype, order="F") for c in tables[0]))
     while tables:
         table = tables.pop()
         start = end - len(table.pair_types)
@@ -113,17 +123,17 @@ def label_batches(gold: Sequence[Gold], groups: Sequence[Sequence[int]]) -> Iter
         pairs = [gold[at] for at in group]
         n, m = max(len(p.source) for p in pairs), max(len(p.target) for p in pairs)
         kinds = np.zeros((len(pairs), n, m), np.int8)
-        taught = np.full(kinds.shape, -1, np.float16)
+        teacher_probs = np.full(kinds.shape, -1, np.float16)
         for row, pair in enumerate(pairs):
             kinds[row, pair.links.source, pair.links.target] = pair.links.kind
             if pair.is_predicted:
-                taught[row] = 0
-                taught[row, pair.links.source, pair.links.target] = pair.links.prob
+                teacher_probs[row] = 0
+                teacher_probs[row, pair.links.source, pair.links.target] = pair.links.prob
         by_pair = (
             np.array([CONVENTIONS.index(pair.convention) for pair in pairs], np.int8),
             np.array(group, np.int32),
             np.array([pair.convention in marking for pair in pairs]),
         )
         yield Labels(
-            kinds, taught, *(np.broadcast_to(c[:, None, None], kinds.shape) for c in by_pair)
+            kinds, teacher_probs, *(np.broadcast_to(c[:, None, None], kinds.shape) for c in by_pair)
         )

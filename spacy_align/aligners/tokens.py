@@ -1,24 +1,32 @@
 """Between links of words, which aligners make, and links of tokens, which users see."""
 
-from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
 
-from ..lexicon.words import stem
-from ..links import Cells
-from ..sentence import Sentence
-from .documents import Range
+from ..english.words import stem
+from ..text import Sentence
+from .cells import Cells, Range
+from .prediction import Prediction
 
-Tokens = list[tuple[int, str]]
+WordTokens = list[tuple[int, str]]
 
 
 def _is_plain(sentence: Sentence) -> bool:
     """Each word is the token at its own position."""
-    return sentence.tokens(-1)[-1][0] == len(sentence) - 1
+    return sentence.first_tokens[-1] == len(sentence) - 1 and not sentence.runs[-1]
 
 
-def to_tokens(cells: Cells, source: Sentence, target: Sentence) -> Cells:
+def to_tokens(found: Prediction, source: Sentence, target: Sentence) -> Prediction:
+    sentences = found.sentences and [
+        (_token_range(source, ours), _token_range(target, theirs))
+        for ours, theirs in found.sentences
+    ]
+    cells = _token_cells(found.cells, source, target)
+    return Prediction(cells, found.similarity, found.is_paraphrase, sentences)
+
+
+def _token_cells(cells: Cells, source: Sentence, target: Sentence) -> Cells:
     if not len(cells) or (_is_plain(source) and _is_plain(target)):
         return cells
     rows = []
@@ -31,7 +39,7 @@ def to_tokens(cells: Cells, source: Sentence, target: Sentence) -> Cells:
     return cells[which].at(sources, targets).merged()
 
 
-def _link_tokens(source: Tokens, target: Tokens) -> list[tuple[int, int]]:
+def _link_tokens(source: WordTokens, target: WordTokens) -> list[tuple[int, int]]:
     """The links within two linked words: part to part where parts are alike."""
     if [form for _, form in source] == [form for _, form in target]:
         return [(i, j) for (i, _), (j, _) in zip(source, target, strict=True)]
@@ -47,13 +55,8 @@ def _link_tokens(source: Tokens, target: Tokens) -> list[tuple[int, int]]:
     return links + [(i + 1, j + 1) for i, j in links if (i + 2, j + 2) in linked]  # the hyphens
 
 
-def to_token_ranges(
-    links: Sequence[tuple[Range, Range]], source: Sentence, target: Sentence
-) -> list[tuple[Range, Range]]:
-    def tokens(sentence: Sentence, words: Range) -> Range:
-        return sentence.first_tokens[words[0]], sentence.tokens(words[1] - 1)[-1][0] + 1
-
-    return [(tokens(source, ours), tokens(target, theirs)) for ours, theirs in links]
+def _token_range(sentence: Sentence, words: Range) -> Range:
+    return sentence.first_tokens[words[0]], sentence.tokens(words[1] - 1)[-1][0] + 1
 
 
 def word_of(sentence: Sentence) -> dict[int, int]:

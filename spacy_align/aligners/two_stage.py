@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from .. import registry
+from ..english import Lexicon
 from ..errors import AlignError
 from ..features import Grid
-from ..lexicon import Lexicon
-from ..links import POSSIBLE, SURE
 from .batching import batches
+from .cells import POSSIBLE, SURE
 from .learners import Labels, Learner, log_odds_of, sigmoid
 from .protocol import Decision, Gold, Options, Weights, under, within
 from .stage import Stage, gather, joined, label_batches, mute, scatter
@@ -28,7 +28,7 @@ class TwoStage:
 
     Stage 2 has `second_learner` if that is given, and skips the cells that are below `floor`.
     `without` leaves groups out of both stages, for an ablation. The final log-odds are divided by
-    `temperature`, for calibration.
+    `temperature`, for calibration. Training fills in `columns`, the features of each group.
     """
 
     first: Sequence[str]
@@ -41,6 +41,7 @@ class TwoStage:
     threshold: float = 0.5
     sparing_threshold: float = 0.5
     possible_threshold: float = 0.5
+    columns: Any = None
 
     symmetric = True
     has_probabilities = True
@@ -53,7 +54,7 @@ class TwoStage:
         for name in self.first:
             registry.look_up(registry.features, name)
         for name in self.second:
-            if name not in registry.features:
+            if not registry.is_registered(registry.features, name):
                 registry.look_up(registry.second_stage_features, name)
         if unused := set(self.without) - {*self.first, *self.second}:
             raise AlignError(
@@ -70,9 +71,11 @@ class TwoStage:
         first, second = (
             [g for g in groups if g not in self.without] for groups in (self.first, self.second)
         )
-        stages = [(Stage(first, 0.0), self.learner)]
+        stages = [(Stage(first, 0.0, self.columns or {}), self.learner)]
         if second:
-            stages.append((Stage(second, self.floor), self.second_learner or self.learner))
+            stages.append(
+                (Stage(second, self.floor, self.columns or {}), self.second_learner or self.learner)
+            )
         return stages
 
     def build(self, weights: Weights) -> "FittedTwoStage":

@@ -7,9 +7,9 @@ from typing import Any
 
 import typer
 
-from ..errors import AlignError
-from ..terminal import printable
+from ..errors import AlignError, printable
 from . import align, convert, evaluate, info, phrases, project, refit, show
+from .options import with_shared_options
 
 app = typer.Typer(
     help="Say which words of two English texts mean the same.",
@@ -30,7 +30,7 @@ for command in (
     refit.refit,
     info.info,
 ):
-    app.command()(command)
+    app.command()(with_shared_options(command))
 
 
 def _show_warning(message: Any, *args: Any, **kwargs: Any) -> None:
@@ -45,12 +45,21 @@ def main() -> None:
         try:
             app(prog_name="spacy-align")
         finally:
-            sys.stdout.flush()
+            _flush()
+    except BrokenPipeError:
+        sys.exit(141)
     except AlignError as error:
         sys.exit(f"Error: {printable(str(error))}")
+    except OSError as error:
+        place = error.filename or "standard output"
+        sys.exit(printable(f"Error: {place}: {error.strerror}. Check the path, and the room left."))
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:
-        # Python flushes stdout once more as it exits.
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:  # Python would try once more as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
+        raise

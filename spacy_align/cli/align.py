@@ -2,12 +2,16 @@
 
 from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from ..errors import AlignError
+from ..io.rows import Layout
 from . import options as o
+
+if TYPE_CHECKING:
+    from ..jobs.rows import Settings
 
 
 class Format(str, Enum):
@@ -57,14 +61,6 @@ def align(
     edits: Annotated[
         bool, Option("--edits", help="JSON Lines and Parquet: also the edits.")
     ] = False,
-    model: o.Model = None,
-    pipeline: o.Pipeline = None,
-    threshold: o.Threshold = None,
-    style: o.LinkStyle = None,
-    similarity: o.Scorer = None,
-    ppdb: o.Ppdb = None,
-    encoder: o.Encoder = None,
-    max_tokens: o.MaxTokens = None,
     on_error: o.ErrorPolicy = None,
     n_process: o.Processes = None,
     resume: Annotated[
@@ -75,33 +71,19 @@ def align(
         str | None, Option(help="A Ray cluster to join. [default: start a local Ray]")
     ] = None,
     part_size: Annotated[int, Option(min=1, help="Pairs in each file of an output folder.")] = 1000,
-    source_column: o.SourceColumn = None,
-    target_column: o.TargetColumn = None,
-    separator: o.Separator = None,
-    quoted: o.Quoted = None,
-    header: o.Header = None,
-    encoding: o.Encoding = None,
+    *,
+    settings: "Settings",
+    layout: Layout,
 ) -> None:
     """Align each pair of a file."""
-    from ..formats.output import check_output
-    from ..formats.parquet import is_parquet
-    from ..formats.results import Extras
+    from ..io.output import check_output
+    from ..io.parquet import is_parquet
+    from ..io.results import Extras
     from ..jobs.cluster import ray_engine
     from ..jobs.files import FileJob
     from ..jobs.folders import FolderJob, files_in, local_engine
     from ..jobs.writers import Writer
 
-    layout = o.layout(source_column, target_column, separator, quoted, header, encoding)
-    settings = o.settings(
-        pipeline,
-        model,
-        threshold=threshold,
-        style=style,
-        similarity=similarity,
-        ppdb=ppdb,
-        encoder=encoder,
-        max_tokens=max_tokens,
-    )
     name = format.value if format else _BY_SUFFIX.get(output.suffix.lower() if output else "")
     # --probs and --possible need no check: the other formats always hold them.
     if words and name != "pharaoh":
@@ -112,7 +94,10 @@ def align(
         raise AlignError("--address names a Ray cluster. Add --engine ray.")
     is_folder = len(inputs) == 1 and inputs[0].is_dir()
     if not (is_folder or engine == Engine.ray or name == "parquet"):
-        check_output(output, [*inputs, *(Path(path) for path in (model, ppdb) if path)])
+        check_output(
+            output,
+            [*inputs, *(Path(path) for path in (settings.model, settings.config["ppdb"]) if path)],
+        )
         writer = Writer(name or "jsonl", Extras(possible, probs, words, edits))
         FileJob(
             inputs,

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from . import options as o
+from ..io.rows import Layout
 
 
 class Convention(str, Enum):
@@ -41,25 +41,20 @@ def convert(
         list[Path] | None,
         Option(help="Drop the pairs that are also in this gold file. Repeatable."),
     ] = None,
-    source_column: o.SourceColumn = None,
-    target_column: o.TargetColumn = None,
-    separator: o.Separator = None,
-    quoted: o.Quoted = None,
-    header: o.Header = None,
-    encoding: o.Encoding = None,
+    *,
+    layout: Layout,
 ) -> None:
     """Turn gold links into a DocBin for `spacy train`."""
     from spacy.vocab import Vocab
 
     from ..errors import AlignError
-    from ..formats.docbin import docs_to_bytes, gold_doc
-    from ..formats.gold import add_possible, read_gold, without
-    from ..formats.output import check_output, writing
+    from ..io.docbin import docs_to_bytes, gold_doc
+    from ..io.gold import add_possible, read_gold, without
+    from ..io.output import check_output, writing
 
     check_output(output, [gold, links, target_file, possible_from, *(exclude or ())])
     if output.suffix != ".spacy":
         raise AlignError(f"{output}: `spacy train` reads only files that end in .spacy. Rename it.")
-    layout = o.layout(source_column, target_column, separator, quoted, header, encoding)
     pairs = read_gold(gold, target=target_file, links=links, layout=layout)
     if possible_from is not None:
         add_possible(pairs, possible_from)

@@ -1,13 +1,17 @@
 """`spacy-align evaluate`"""
 
 import json
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from ..io.rows import Layout
 from . import options as o
+
+if TYPE_CHECKING:
+    from ..jobs.rows import Settings
 
 
 def evaluate(
@@ -15,7 +19,6 @@ def evaluate(
         Path,
         Argument(help="Gold links, an STS file or year's folder, MSRP, or a table with labels."),
     ],
-    model: o.Model = None,
     predictions: Annotated[
         Path | None,
         Option(
@@ -43,46 +46,29 @@ def evaluate(
     json_path: Annotated[
         Path | None, Option("--json", help="Write the scores to this file; - is standard output.")
     ] = None,
-    pipeline: o.Pipeline = None,
-    threshold: o.Threshold = None,
-    style: o.LinkStyle = None,
-    similarity: o.Scorer = None,
-    ppdb: o.Ppdb = None,
     label_column: o.LabelColumn = None,
-    source_column: o.SourceColumn = None,
-    target_column: o.TargetColumn = None,
-    separator: o.Separator = None,
-    quoted: o.Quoted = None,
-    header: o.Header = None,
-    encoding: o.Encoding = None,
+    *,
+    settings: "Settings",
+    layout: Layout,
 ) -> None:
     """Score a model, or another aligner's output, against gold."""
     from ..errors import AlignError
     from ..evaluation.systems import System, on_links, on_ratings
     from ..evaluation.text import as_text
-    from ..formats.docbin import is_docbin
-    from ..formats.gold import read_gold
-    from ..formats.output import check_output, writing
-    from ..formats.rated import has_ratings, read_rated
-    from ..pipeline.loading import load_pipeline
+    from ..io.docbin import is_docbin
+    from ..io.gold import read_gold
+    from ..io.output import check_output, writing
+    from ..io.rated import has_ratings, read_rated
 
     check_output(json_path, [gold, predictions, against_predictions])
-    if (model and predictions) or (against and against_predictions):
+    if (settings.model and predictions) or (against and against_predictions):
         raise AlignError(
             "Each side of the evaluation is a model or a file of predictions. Give one of the two."
         )
-    layout = o.layout(source_column, target_column, separator, quoted, header, encoding)
-    settings: dict[str, Any] = {
-        "threshold": threshold,
-        "style": style and style.value,
-        "similarity": similarity,
-        "ppdb": ppdb,
-    }
-    systems = [System(predictions, partial(load_pipeline, pipeline, model, **settings))]
+    systems = [System(predictions, settings.load)]
     if against or against_predictions:
-        systems.append(
-            System(against_predictions, partial(load_pipeline, pipeline, against, ppdb=ppdb))
-        )
+        other = replace(settings, model=against, config={"ppdb": settings.config["ppdb"]})
+        systems.append(System(against_predictions, other.load))
     if label_column or (not is_docbin(gold) and has_ratings(gold, layout)):
         if possible or raw or lower:
             raise AlignError(

@@ -26,10 +26,11 @@ def info() -> None:
     """Print versions, models, and what is missing."""
     from spacy.util import get_installed_models
 
+    from spacy_align_plugin import DEFAULT_MODEL
+
     from ..aligners import Contextual
     from ..aligners.contextual.files import is_at_hand
-    from ..models import BUNDLED, load_model
-    from ..pipeline.factory import DEFAULT_MODEL
+    from ..model import BUNDLED, load_model
     from ..pipeline.loading import DEFAULT_PIPELINE
 
     rows = [("spacy-align", __version__), ("Python", platform.python_version())]
@@ -42,7 +43,10 @@ def info() -> None:
     )
     if DEFAULT_PIPELINE not in pipelines:
         rows.append(
-            ("missing", f"the default pipeline: python -m spacy download {DEFAULT_PIPELINE}")
+            (
+                "missing",
+                f"python -m spacy download {DEFAULT_PIPELINE}, for all models but lite",
+            )
         )
     missing = {
         extra: [name for name in names if not _version(name)] for extra, names in _EXTRAS.items()

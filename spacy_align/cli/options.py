@@ -1,12 +1,14 @@
 """The options that several commands share."""
 
+from collections.abc import Callable
 from enum import Enum
+from inspect import Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import BadParameter, Option
 
-from ..formats.rows import Layout
+from ..io.rows import Layout
 
 if TYPE_CHECKING:
     from ..jobs.rows import Settings
@@ -28,25 +30,6 @@ class Style(str, Enum):
     sparing = "sparing"
 
 
-Model = Annotated[
-    str | None,
-    Option(
-        "--model",
-        "-m",
-        help="A bundled model's name, a model file, or a trained pipeline's folder.",
-    ),
-]
-Pipeline = Annotated[
-    str | None, Option(help="The spaCy pipeline that parses. [default: en_core_web_sm]")
-]
-Threshold = Annotated[float | None, Option(help="The least probability of a sure link.")]
-LinkStyle = Annotated[Style | None, Option("--style", help="How freely to link.")]
-Scorer = Annotated[
-    str | None, Option("--similarity", help="The registered scorer behind the similarity.")
-]
-Ppdb = Annotated[str | None, Option(help="A PPDB file, to use in place of WordNet's paraphrases.")]
-Encoder = Annotated[str | None, Option(help="A folder with the encoder of `accurate`.")]
-MaxTokens = Annotated[int | None, Option(min=1, help="Refuse a longer text. [default: 150000]")]
 Processes = Annotated[
     int | None,
     Option(
@@ -65,55 +48,93 @@ Tokenized = Annotated[
     Option("--tokenized", "--tokenised", help="The texts are tokens with spaces between them."),
 ]
 
-SourceColumn = Annotated[
-    str | None, Option("--source-column", "--source", help="By name, or by number from 1.")
-]
-TargetColumn = Annotated[
-    str | None, Option("--target-column", "--target", help="By name, or by number from 1.")
-]
 LabelColumn = Annotated[str | None, Option(help="The column of ratings or labels.")]
-Separator = Annotated[str | None, Option(help="Between columns: one character, `tab` or `|||`.")]
-Quoted = Annotated[
-    bool | None,
-    Option(
-        "--quoted/--no-quoted",
-        help="Whether quotation marks around a cell are CSV syntax.",
-        show_default=False,
-    ),
-]
-Header = Annotated[
-    bool | None,
-    Option("--header/--no-header", help="Whether the table has a header.", show_default=False),
-]
 Encoding = Annotated[str | None, Option(help="For a file that is not Unicode or Windows-1252.")]
 
 
 def layout(
-    source: str | None,
-    target: str | None,
-    separator: str | None,
-    quoted: bool | None,
-    header: bool | None,
-    encoding: str | None,
+    source_column: Annotated[
+        str | None, Option("--source-column", "--source", help="By name, or by number from 1.")
+    ] = None,
+    target_column: Annotated[
+        str | None, Option("--target-column", "--target", help="By name, or by number from 1.")
+    ] = None,
+    separator: Annotated[
+        str | None, Option(help="Between columns: one character, `tab` or `|||`.")
+    ] = None,
+    quoted: Annotated[
+        bool | None,
+        Option(
+            "--quoted/--no-quoted",
+            help="Whether quotation marks around a cell are CSV syntax.",
+            show_default=False,
+        ),
+    ] = None,
+    header: Annotated[
+        bool | None,
+        Option("--header/--no-header", help="Whether the table has a header.", show_default=False),
+    ] = None,
+    encoding: Encoding = None,
 ) -> Layout:
     separator = "\t" if separator in ("tab", "\\t") else separator
-    return Layout(source, target, separator, quoted, header, encoding)
+    return Layout(source_column, target_column, separator, quoted, header, encoding)
 
 
-def settings(pipeline: str | None, model: str | None, **config: Any) -> "Settings":
+def settings(
+    model: Annotated[
+        str | None,
+        Option(
+            "--model",
+            "-m",
+            help="A bundled model's name, a model file, or a trained pipeline's folder.",
+        ),
+    ] = None,
+    pipeline: Annotated[
+        str | None, Option(help="The spaCy pipeline that parses. [default: en_core_web_sm]")
+    ] = None,
+    threshold: Annotated[float | None, Option(help="The least probability of a sure link.")] = None,
+    style: Annotated[Style | None, Option("--style", help="How freely to link.")] = None,
+    similarity: Annotated[
+        str | None, Option("--similarity", help="The registered scorer behind the similarity.")
+    ] = None,
+    ppdb: Annotated[
+        str | None, Option(help="A PPDB file, to use in place of WordNet's paraphrases.")
+    ] = None,
+    encoder: Annotated[str | None, Option(help="A folder with the encoder of `accurate`.")] = None,
+    max_tokens: Annotated[
+        int | None, Option(min=1, help="Refuse a longer text. [default: 150000]")
+    ] = None,
+) -> "Settings":
     from ..jobs.rows import Settings
-    from ..models import BUNDLED
+    from ..model import BUNDLED
 
-    def absolute(name: Any) -> Any:
+    def absolute(name: str | None) -> str | None:
         """Workers may start in another folder."""
-        return (
-            str(Path(name).resolve())
-            if name and name not in BUNDLED and Path(name).exists()
-            else name
-        )
+        is_path = name and name not in BUNDLED and Path(name).exists()
+        return str(Path(name).resolve()) if name and is_path else name
 
-    config = {
-        key: value.value if isinstance(value, Enum) else value for key, value in config.items()
+    config: dict[str, Any] = {
+        "threshold": threshold,
+        "style": style and style.value,
+        "max_tokens": max_tokens,
     }
-    paths = {key: absolute(config.get(key)) for key in ("ppdb", "encoder")}
-    return Settings(absolute(pipeline), absolute(model), config | paths)
+    config |= {"similarity": similarity, "ppdb": absolute(ppdb), "encoder": absolute(encoder)}
+    return Settings(absolute(pipeline), absolute(model), config)
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command that takes `settings` or `layout` the options of those two functions."""
+    own = dict(signature(command).parameters)
+    groups: list[Any] = [g for g in (settings, layout) if own.pop(g.__name__, None)]
+    shared = [one for group in groups for one in signature(group).parameters.values()]
+
+    def run(**given: Any) -> None:
+        for group in groups:
+            given[group.__name__] = group(*map(given.pop, signature(group).parameters))
+        command(**given)
+
+    parameters = [one.replace(kind=one.KEYWORD_ONLY) for one in (*own.values(), *shared)]
+    run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {one.name: one.annotation for one in parameters}
+    run.__name__, run.__doc__ = command.__name__, command.__doc__
+    return run

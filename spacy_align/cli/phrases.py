@@ -1,11 +1,15 @@
 """`spacy-align phrases`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from ..io.rows import Layout
 from . import options as o
+
+if TYPE_CHECKING:
+    from ..jobs.rows import Settings
 
 
 def phrases(
@@ -20,35 +24,23 @@ def phrases(
         bool, Option("--keep-case", help="Count phrases as they are written.")
     ] = False,
     tokenized: o.Tokenized = False,
-    model: o.Model = None,
-    pipeline: o.Pipeline = None,
-    threshold: o.Threshold = None,
-    style: o.LinkStyle = None,
-    encoder: o.Encoder = None,
-    max_tokens: o.MaxTokens = None,
     on_error: o.ErrorPolicy = None,
     n_process: o.Processes = None,
-    source_column: o.SourceColumn = None,
-    target_column: o.TargetColumn = None,
-    separator: o.Separator = None,
-    quoted: o.Quoted = None,
-    header: o.Header = None,
-    encoding: o.Encoding = None,
+    *,
+    settings: "Settings",
+    layout: Layout,
 ) -> None:
     """Count the linked phrases that are not identical, which gives a paraphrase table."""
-    from ..formats.inputs import read_rows
-    from ..formats.output import check_output, writing
-    from ..formats.results import tsv_line
+    from ..io.inputs import read_rows
+    from ..io.output import check_output, writing
+    from ..io.results import tsv_line
     from ..jobs.phrases import count_phrases
 
     check_output(output, inputs)
     rows = read_rows(
         inputs,
-        o.layout(source_column, target_column, separator, quoted, header, encoding),
+        layout,
         tokenized,
-    )
-    settings = o.settings(
-        pipeline, model, threshold=threshold, style=style, encoder=encoder, max_tokens=max_tokens
     )
     counts = count_phrases(rows, settings, keep_case, on_error == o.OnError.skip, n_process or 1)
     with writing(output) as stream:

@@ -2,13 +2,15 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..errors import AlignError
-from ..terminal import printable
+from ..errors import AlignError, printable
 from . import options as o
+
+if TYPE_CHECKING:
+    from ..jobs.rows import Settings
 
 
 def project(
@@ -24,19 +26,15 @@ def project(
         bool, Option("--drop-incomplete", help="Leave out a Doc that lost any span.")
     ] = False,
     tokenized: o.Tokenized = False,
-    model: o.Model = None,
-    pipeline: o.Pipeline = None,
-    threshold: o.Threshold = None,
-    style: o.LinkStyle = None,
-    encoder: o.Encoder = None,
-    max_tokens: o.MaxTokens = None,
     encoding: o.Encoding = None,
+    *,
+    settings: "Settings",
 ) -> None:
     """Carry entities and span groups onto paraphrases of their texts."""
     from spacy.tokens import DocBin
 
-    from ..formats.output import check_output, writing
-    from ..formats.results import json_text
+    from ..io.output import check_output, writing
+    from ..io.results import json_text
     from ..jobs.projection import project_files
 
     check_output(output, [annotated, paraphrases])
@@ -46,9 +44,7 @@ def project(
             f"{output}: `spacy train` reads only files that end in .spacy. Name one, apart from the"
             " report."
         )
-    nlp = o.settings(
-        pipeline, model, threshold=threshold, style=style, encoder=encoder, max_tokens=max_tokens
-    ).load()
+    nlp = settings.load()
     docs, losses, carried = DocBin(), [], 0
     for doc, lost in project_files(nlp, annotated, paraphrases, tokenized, encoding):
         if not (lost and drop_incomplete):

@@ -3,11 +3,15 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from ..io.rows import Layout
 from . import options as o
+
+if TYPE_CHECKING:
+    from ..jobs.rows import Settings
 
 FEWEST_PAIRS = 10
 
@@ -17,7 +21,6 @@ def refit(
         list[Path], Argument(help="Tables of pairs with labels or ratings, MSRP, or STS.")
     ],
     output: Annotated[Path, Option("--output", "-o", help="The model file to write.")],
-    model: o.Model = None,
     max_rating: Annotated[
         float | None,
         Option(help="The rating of a perfect match. [default: 1 or 5, whichever fits]"),
@@ -26,30 +29,22 @@ def refit(
         float | None,
         Option(help="Also fit is_paraphrase, taking ratings from this one up as paraphrases."),
     ] = None,
-    pipeline: o.Pipeline = None,
-    similarity: o.Scorer = None,
-    ppdb: o.Ppdb = None,
     label_column: o.LabelColumn = None,
-    source_column: o.SourceColumn = None,
-    target_column: o.TargetColumn = None,
-    separator: o.Separator = None,
-    quoted: o.Quoted = None,
-    header: o.Header = None,
-    encoding: o.Encoding = None,
+    *,
+    settings: "Settings",
+    layout: Layout,
 ) -> None:
     """Fit `similarity` to your ratings, and `is_paraphrase` to your labels of 0 and 1."""
     import numpy as np
 
     from ..errors import AlignError
-    from ..formats.output import check_output, writing
-    from ..formats.rated import read_rated
-    from ..models import model_to_bytes
-    from ..pipeline.api import read_sentences
+    from ..io.output import check_output, writing
+    from ..io.rated import read_rated
+    from ..model import model_to_bytes
+    from ..pipeline.aligning import read_sentences
     from ..pipeline.component import find_aligner
-    from ..pipeline.loading import load_pipeline
 
-    check_output(output, [*labelled, Path(model) if model else None])
-    layout = o.layout(source_column, target_column, separator, quoted, header, encoding)
+    check_output(output, [*labelled, Path(settings.model) if settings.model else None])
     sets = [one for path in labelled for one in read_rated(path, layout, label_column)]
     binary, graded = (
         [p for one in sets if one.is_binary == kind for p in one.scored] for kind in (True, False)
@@ -76,7 +71,7 @@ def refit(
                 f"{', '.join(map(str, labelled))}: {len(pairs)} pairs with {len(set(values))} "
                 f"different labels cannot fit {name}. Give at least {FEWEST_PAIRS}, not all alike."
             )
-    nlp = load_pipeline(pipeline, model, similarity=similarity, ppdb=ppdb)
+    nlp = settings.load()
     aligner = find_aligner(nlp)
     fitted = aligner.predictor
     for name, (pairs, values) in fits.items():

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..errors import AlignError, quote
+from ..io.rows import Layout
 from . import options as o
 
 if TYPE_CHECKING:
@@ -38,30 +39,18 @@ def show(
     output: Page = None,
     view: Annotated[View, Option(help="The matrix needs -o.")] = View.links,
     tokenized: o.Tokenized = False,
-    model: o.Model = None,
-    pipeline: o.Pipeline = None,
-    threshold: o.Threshold = None,
-    style: o.LinkStyle = None,
-    encoder: o.Encoder = None,
-    max_tokens: o.MaxTokens = None,
     on_error: o.ErrorPolicy = None,
     n_process: o.Processes = None,
-    source_column: o.SourceColumn = None,
-    target_column: o.TargetColumn = None,
-    separator: o.Separator = None,
-    quoted: o.Quoted = None,
-    header: o.Header = None,
-    encoding: o.Encoding = None,
+    *,
+    settings: "Settings",
+    layout: Layout,
 ) -> None:
     """Look at alignments, in the terminal or as one HTML page."""
-    from ..formats.output import check_output
+    from ..io.output import check_output
     from ..jobs.files import FileJob
 
     if view == View.matrix and output is None:
         raise AlignError("The matrix is a picture. Write it to a page with -o matrix.html.")
-    settings = o.settings(
-        pipeline, model, threshold=threshold, style=style, encoder=encoder, max_tokens=max_tokens
-    )
     if len(inputs) == 2 and not any(map(_is_file_name, inputs)):
         check_output(output, [])
         texts = [text.split() if tokenized else text for text in inputs]
@@ -76,7 +65,6 @@ def show(
         )
     paths = list(map(Path, inputs))
     check_output(output, paths)
-    layout = o.layout(source_column, target_column, separator, quoted, header, encoding)
     writer = _writer(output, view.value, " and ".join(path.name for path in paths))
     FileJob(
         paths,
@@ -94,22 +82,15 @@ def diff(
     old: Annotated[Path, Argument(help="A text file.")],
     new: Annotated[Path, Argument(help="Its other version.")],
     output: Page = None,
-    model: o.Model = None,
-    pipeline: o.Pipeline = None,
-    threshold: o.Threshold = None,
-    style: o.LinkStyle = None,
-    encoder: o.Encoder = None,
-    max_tokens: o.MaxTokens = None,
     encoding: o.Encoding = None,
+    *,
+    settings: "Settings",
 ) -> None:
     """Show how one whole text became another: insertions, deletions, substitutions and moves."""
-    from ..formats.output import check_output
-    from ..textfile import read_text
+    from ..io.output import check_output
+    from ..text.files import read_text
 
     check_output(output, [old, new])
-    settings = o.settings(
-        pipeline, model, threshold=threshold, style=style, encoder=encoder, max_tokens=max_tokens
-    )
     texts = [read_text(path, encoding) for path in (old, new)]
     _show_one(
         texts,
@@ -143,8 +124,8 @@ def _writer(output: Path | None, view: str, title: str) -> "Writer":
 def _show_one(
     texts: list, place: str, settings: "Settings", writer: "Writer", output: Path | None
 ) -> None:
-    from ..formats.output import writing
-    from ..formats.rows import Row
+    from ..io.output import writing
+    from ..io.rows import Row
     from ..jobs.rows import RowAligner
 
     (done,) = RowAligner(settings.load())([(1, Row(place, *texts))])

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from spacy.util import is_in_jupyter
 
-from ..alignment import Alignment
+from ..aligners.cells import Link
 from ..errors import AlignError, quote
-from ..links.cells import Link
+from ..results.alignment import Alignment
 from .html import STYLES, figure, page_end, page_start, stylesheet
 
 __all__ = ["STYLES", "render"]
@@ -55,3 +55,6 @@ class _Shown(str):
 
     def _ipython_display_(self) -> None:
         pass
+
+
+Alignment._repr_html_ = lambda result: render(result, jupyter=False)

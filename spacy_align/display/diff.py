@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ..uses.edits import Edit
+from ..results.edits import Edit
 
 
 class Run(NamedTuple):

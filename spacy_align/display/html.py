@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from ..alignment import Alignment
-from ..links.cells import Link
+from ..aligners.cells import Link
+from ..results.alignment import Alignment
 from .diff import Run, runs
 from .links import links_view
 from .matrix import matrix_view

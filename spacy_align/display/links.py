@@ -7,9 +7,9 @@ from itertools import count
 import numpy as np
 from spacy.tokens import Token
 
-from ..alignment import Alignment
-from ..links import NEITHER, SURE
-from .rows import GAP, Row, rows_of, width
+from ..aligners import NEITHER, SURE
+from ..results.alignment import Alignment
+from .rows import GAP, TokenLines, rows_of, width
 from .text import escape, label
 
 _TOP, _BOTTOM, _BOX, _HEIGHT = 12, 98, 22, 134
@@ -20,7 +20,9 @@ Weighted = tuple[int, int, float, bool]  # with its probability, and whether it 
 class _Words:
     """What is shown of each token, which is keyed by side and index."""
 
-    def __init__(self, result: Alignment, links: Sequence[Weighted], rows: Sequence[Row]) -> None:
+    def __init__(
+        self, result: Alignment, links: Sequence[Weighted], rows: Sequence[TokenLines]
+    ) -> None:
         self.row_of = {
             (side, t.i): at for at, row in enumerate(rows) for side in (0, 1) for t in row[side]
         }
@@ -68,7 +70,7 @@ def links_view(result: Alignment) -> str:
     return "".join(_picture(row, by_row[at], words) for at, row in enumerate(rows))
 
 
-def _picture(row: Row, links: Sequence[Weighted], words: _Words) -> str:
+def _picture(row: TokenLines, links: Sequence[Weighted], words: _Words) -> str:
     edges = [np.cumsum([1, *(width(token) + GAP for token in tokens)]) for tokens in row]
     middles = [
         {token.i: x + width(token) / 2 for token, x in zip(tokens, own, strict=False)}

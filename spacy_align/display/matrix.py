@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ..alignment import Alignment
+from ..aligners.cells import Link
 from ..errors import AlignError
-from ..links.cells import Link
+from ..results.alignment import Alignment
 from .text import columns, escape, label
 
 _CELL, _CHARACTER = 20, 7.3

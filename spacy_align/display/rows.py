@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 from spacy.tokens import Token
 
-from ..alignment import Alignment
+from ..results.alignment import Alignment
 from .text import columns, label
 
 GAP = 3  # pixels
@@ -15,7 +15,7 @@ _CHARACTER = 8.45  # in a monospaced font of 14
 _PADDING = 4
 _ROW_WIDTH = 1040
 
-Row = tuple[Sequence[Token], Sequence[Token]]
+TokenLines = tuple[Sequence[Token], Sequence[Token]]
 
 
 def width(token: Token) -> float:
@@ -32,7 +32,7 @@ def _rows(
     target: Sequence[Token],
     partners: dict[int, list[int]],
     backwards: dict[int, list[int]],
-) -> list[Row]:
+) -> list[TokenLines]:
     """Each row ends where the fewest links are cut."""
     rows = []
     while source or target:
@@ -64,7 +64,7 @@ def _rows(
     return rows
 
 
-def _stretches(result: Alignment) -> list[Row]:
+def _stretches(result: Alignment) -> list[TokenLines]:
     """The source in its order, each part above the sentences that it corresponds to."""
     starts: dict[int, list[Token]] = {0: []}
     shown: set[int] = set()
@@ -73,14 +73,16 @@ def _stretches(result: Alignment) -> list[Row]:
         starts.setdefault(ours.end, [])
         shown.update(range(theirs.start, theirs.end))
     bounds = sorted({*starts, len(result.source)})
-    stretches: list[Row] = [(list(result.source[a:b]), starts[a]) for a, b in pairwise(bounds)]
+    stretches: list[TokenLines] = [
+        (list(result.source[a:b]), starts[a]) for a, b in pairwise(bounds)
+    ]
     stretches.append(([], [token for token in result.target if token.i not in shown]))
     return [
         ([t for t in a if not t.is_space], [t for t in b if not t.is_space]) for a, b in stretches
     ]
 
 
-def rows_of(result: Alignment) -> list[Row]:
+def rows_of(result: Alignment) -> list[TokenLines]:
     forwards, backwards = defaultdict(list), defaultdict(list)
     for i, j in result.pairs:
         forwards[i].append(j)

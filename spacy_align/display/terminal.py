@@ -1,93 +1,75 @@
 """The links and the edits as coloured text. Without colour, nothing is lost."""
 
-import os
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import IO
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import zip_longest
+from typing import IO, Any
 
-from ..alignment import Alignment
+from rich.cells import chop_cells
+from rich.console import Console
+from rich.text import Text
+
+from ..results.alignment import Alignment
 from .diff import runs
 from .text import columns, label, with_line_breaks
 
 # Blue against yellow, which all common kinds of colour blindness tell apart
-_CODES = {
-    "linked": "94",
-    "lone": "33",
-    "faint": "2",
-    "old": "33;9",
-    "new": "94;4",
-    "move": "35",
-    "gone": "2",
+_STYLES = {"linked": "bright_blue", "lone": "yellow", "faint": "dim", "keep": ""}
+_STYLES |= {
+    "old": "yellow strike",
+    "new": "bright_blue underline",
+    "move": "magenta",
+    "gone": "dim",
 }
 _BRACKETS = {"old": ("[-", "-]"), "new": ("{+", "+}")}
 _MARGIN = 8
 
-Styled = tuple[str, str]  # text and role
-
 
 def uses_colour(stream: IO[str]) -> bool:
-    if os.environ.get("NO_COLOR"):
-        return False
-    return bool(os.environ.get("FORCE_COLOR")) or (
-        stream.isatty() and os.environ.get("TERM") != "dumb"
-    )
+    console = Console(file=stream)
+    return console.color_system is not None and not console.no_color
 
 
-def _paint(text: str, role: str, colour: bool) -> str:
-    return f"\x1b[{_CODES[role]}m{text}\x1b[0m" if colour and role in _CODES and text else text
+@cache
+def _console(colour: bool) -> Console:
+    system: Any = "standard" if colour else None
+    return Console(color_system=system, no_color=False, force_jupyter=False, soft_wrap=True)
 
 
-def _split(text: str, width: int) -> Iterator[str]:
-    """Parts of at most `width` columns."""
-    part, used = "", 0
-    for character in text:
-        if used + columns(character) > width and part:
-            yield part
-            part, used = "", 0
-        part, used = part + character, used + columns(character)
-    yield part
+def _as_text(lines: list[Text], colour: bool) -> str:
+    for line in lines:
+        line.rstrip()
+    with _console(colour).capture() as printed:
+        _console(colour).print(Text("\n").join(lines), end="")
+    return printed.get()
 
 
-def _wrap(pieces: Iterable[Styled], width: int, colour: bool) -> list[str]:
-    lines, used = [""], 0
-    for text, role in pieces:
-        for word in re.findall(r"\n| +|[^ \n]+", text):
-            for part in [word] if columns(word) <= width else _split(word, width):
-                if part == "\n" or used + columns(part) > width:
-                    lines[-1:], used = [lines[-1].rstrip(" "), ""], 0
-                    if part.isspace():
-                        continue
-                lines[-1] += _paint(part, role, colour)
-                used += columns(part)
-    return lines
+def _wrapped(pieces: Iterable[tuple[str, str]], width: int) -> list[Text]:
+    """Pieces of text, each with its role, as lines."""
+    text = Text.assemble(*((piece, _STYLES[role]) for piece, role in pieces))
+    return list(text.wrap(_console(False), max(width, 8)))
 
 
-def _stacks(
-    stacks: Sequence[Sequence[Styled]], names: Sequence[str], width: int, colour: bool
-) -> Iterator[str]:
+def _labelled(name: str, line: Text) -> Text:
+    return Text.assemble((name.ljust(_MARGIN), _STYLES["faint"]), line)
+
+
+def _stacked(
+    stacks: Sequence[Sequence[tuple[str, str]]], names: Sequence[str], width: int
+) -> list[Text]:
     """Cells side by side, each of one text for every name, continued in further blocks."""
-    blocks: list[list[list[str]]] = []
+    lines: list[Text] = []
     used = width
     for stack in stacks:
-        parts = [list(_split(text, width)) for text, _ in stack]
-        for at in range(max(map(len, parts))):
-            texts = [own[at] if at < len(own) else "" for own in parts]
+        for texts in zip_longest(*(chop_cells(text, width) for text, _ in stack), fillvalue=""):
             size = max(map(columns, texts))
-            if used + size > width or not blocks:
-                blocks.append([])
-                used = 0
-            blocks[-1].append(
-                [
-                    _paint(text, role, colour) + " " * (size - columns(text))
-                    for text, (_, role) in zip(texts, stack, strict=True)
-                ]
-            )
+            if used + size > width or not lines:
+                lines, used = [*lines, *(_labelled(name, Text()) for name in names), Text()], 0
+            for line, text, (_, role) in zip(lines[-len(names) - 1 :], texts, stack, strict=False):
+                line.append(text, _STYLES[role]).append(" " * (size + 2 - columns(text)))
             used += size + 2
-    for block in blocks:
-        for name, cells in zip(names, zip(*block, strict=True), strict=True):
-            yield (_paint(name.ljust(_MARGIN), "faint", colour) + "  ".join(cells)).rstrip(" ")
-        yield ""
+    return lines
 
 
 def links_text(result: Alignment, width: int, colour: bool) -> str:
@@ -108,19 +90,18 @@ def links_text(result: Alignment, width: int, colour: bool) -> str:
                 ]
             )
         elif not token.is_space:
-            stacks.append([(f"[{label(token)}]", "lone"), ("", ""), ("", "")])
-    lines = list(_stacks(stacks, ("source", "linked", ""), width, colour))
+            stacks.append([(f"[{label(token)}]", "lone"), ("", "keep"), ("", "keep")])
+    lines = _stacked(stacks, ("source", "linked", ""), width)
     lone = {token.i for token in result.unaligned_target}
     target = [
         (f"[{label(t)}] ", "lone") if t.i in lone else (f"{label(t)} ", "linked")
         for t in result.target
         if not t.is_space
     ]
-    for at, line in enumerate(_wrap(target, width, colour)):
-        lines.append(
-            (_paint(("target" * (not at)).ljust(_MARGIN), "faint", colour) + line).rstrip(" ")
-        )
-    return "\n".join([*lines, *_verdict(result, width + _MARGIN, colour)])
+    lines += (
+        _labelled("target" * (not at), line) for at, line in enumerate(_wrapped(target, width))
+    )
+    return _as_text([*lines, *_verdict(result, width + _MARGIN)], colour)
 
 
 def diff_text(result: Alignment, width: int, colour: bool) -> str:
@@ -128,14 +109,14 @@ def diff_text(result: Alignment, width: int, colour: bool) -> str:
     for run in runs(result.edits):
         before, after = ("", "") if colour else _BRACKETS.get(run.role, ("", ""))
         pieces.append((before + with_line_breaks(run.text) + after, run.role))
-    text = "\n".join(_wrap(pieces, max(width, 8), colour)).rstrip()
-    return "\n".join([text, "", *_verdict(result, width, colour)])
+    text = _as_text(_wrapped(pieces, width), colour).rstrip()
+    return "\n".join([text, _as_text([Text(), *_verdict(result, width)], colour)])
 
 
-def _verdict(result: Alignment, width: int, colour: bool) -> list[str]:
+def _verdict(result: Alignment, width: int) -> list[Text]:
     if result.similarity is None:
         return []
     text = (
         f"similarity {result.similarity:.2f}, {'a' if result.is_paraphrase else 'not a'} paraphrase"
     )
-    return _wrap([(text, "faint")], max(width, 8), colour)
+    return _wrapped([(text, "faint")], width)

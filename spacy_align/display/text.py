@@ -2,10 +2,10 @@
 
 import html
 
+from rich.cells import cell_len
 from spacy.tokens import Token
-from wcwidth import wcswidth
 
-from ..terminal import printable
+from ..errors import printable
 
 _LONGEST = 32  # characters of a token that a picture shows
 
@@ -22,7 +22,7 @@ def label(token: Token) -> str:
 
 
 def columns(text: str) -> int:
-    return len(text) if text.isascii() else max(wcswidth(text), 0)
+    return len(text) if text.isascii() else cell_len(text)
 
 
 def with_line_breaks(text: str) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Sequence, Set
 
 import numpy as np
 
-from ..alignment import Alignment
-from ..links.cells import Link
+from ..aligners.cells import Link
+from ..results.alignment import Alignment
 
 _LEAST = 0.05
 

@@ -9,14 +9,15 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..formats.docbin import token_docs
-from ..formats.gold_pair import GoldPair
-from ..links.cells import Link
-from ..links.scores import count_links, harmonic_mean, macro, micro, per_pair
-from ..pipeline.api import align_pairs
+from ..aligners.cells import Link
+from ..aligners.scores import count_links, harmonic_mean, macro, micro, per_pair
+from ..english import read_parsed, read_unparsed
+from ..english.tables import load_tables
+from ..io.docbin import token_docs
+from ..io.gold_pair import GoldPair
+from ..pipeline.aligning import align_pairs
 from ..pipeline.component import find_aligner
-from ..sentence import read_doc
-from ..spelling import normalise
+from ..text.spelling import normalise
 from .raw_text import detokenise, map_back
 from .statistics import interval, wilcoxon_p
 
@@ -133,7 +134,7 @@ def error_rate(links: Sequence[set[Link]], gold: Sequence[GoldPair]) -> float:
 
 def word_types(doc: Doc) -> dict[int, int]:
     """Each token's index into WORD_TYPES. Tokens that are no words count as punctuation."""
-    sentence = read_doc(doc)
+    sentence = read_parsed(doc) if doc.has_annotation("POS") else read_unparsed(doc, load_tables())
     types = defaultdict(lambda: WORD_TYPES.index("nne-p"))  # type: ignore[var-annotated]
     for tokens, kind, is_name in zip(
         map(sentence.tokens, range(len(sentence))), sentence.kinds, sentence.is_name, strict=True

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from spacy.language import Language
 
+from ..aligners.scores import harmonic_mean
 from ..errors import AlignError
-from ..formats.rated import RatedSet, read_ratings
-from ..links.scores import harmonic_mean
-from ..pipeline.api import align_pairs
+from ..io.rated import RatedSet, read_ratings
+from ..pipeline.aligning import align_pairs
 from ..pipeline.component import find_aligner
 from .statistics import interval, wilcoxon_p
 
@@ -58,7 +58,8 @@ def _standardised(rows: np.ndarray) -> np.ndarray:
 
 def pearson(*sets: np.ndarray) -> float:
     """Pearson's r of each set of (predicted, gold) rows, weighted by size. 0 for a constant."""
-    return float(np.concatenate([_standardised(rows).prod(axis=1) for rows in sets]).mean())
+    each = [np.corrcoef(rows.T)[0, 1] if np.ptp(rows, axis=0).all() else 0 for rows in sets]
+    return float(np.average(each, weights=list(map(len, sets))))
 
 
 def _classification(*sets: np.ndarray) -> dict[str, float]:

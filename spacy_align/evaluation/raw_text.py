@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from spacy.tokens import Token
 
-from ..links.cells import Link
-from ..spelling import TREEBANK_ESCAPES
+from ..aligners.cells import Link
+from ..text.spelling import TREEBANK_ESCAPES
 
 _CLINGS_LEFT = re.compile(r"[.,;:!?%)\]}]+|'(s|d|ll|re|ve|m)?|n't", re.IGNORECASE)
 _CLINGS_RIGHT = frozenset("([{$£€#`")

@@ -1,5 +1,6 @@
 """Bootstrap intervals, and the significance test of the papers."""
 
+import warnings
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -9,12 +10,18 @@ RESAMPLES = 1000
 
 def interval(statistic: Callable[..., float], sets: Sequence[np.ndarray]) -> list[float]:
     """The 95% percentile interval of `statistic(*sets)`, resampling the rows of each set."""
-    random = np.random.default_rng(0)
-    values = [
-        statistic(*(rows[random.integers(len(rows), size=len(rows))] for rows in sets))
-        for _ in range(RESAMPLES)
-    ]
-    return np.percentile(values, [2.5, 97.5]).tolist()
+    from scipy.stats import bootstrap
+
+    def of_rows(*chosen: np.ndarray) -> float:
+        return statistic(*(rows[at] for rows, at in zip(sets, chosen, strict=True)))
+
+    indices = [np.arange(max(len(rows), 2)) % len(rows) for rows in sets]  # SciPy needs two
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of a statistic that is the same in every resample
+        found = bootstrap(
+            indices, of_rows, n_resamples=RESAMPLES, batch=50, method="percentile", rng=0
+        )
+    return list(map(float, found.confidence_interval))
 
 
 def wilcoxon_p(ours: np.ndarray, theirs: np.ndarray) -> float:

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 
 from ..about import __version__
-from ..formats.gold import read_predicted_links
-from ..formats.gold_pair import GoldPair
-from ..formats.rated import RatedSet
+from ..io.gold import read_predicted_links
+from ..io.gold_pair import GoldPair
+from ..io.rated import RatedSet
 from . import links, ratings
 
 

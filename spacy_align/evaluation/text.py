@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..terminal import printable
+from ..errors import printable
 
 _SHORT = {"precision": "P", "recall": "R", "f1": "F1", "pearson": "Pearson"}
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..lexicon.comparison import both
+from ..english.comparison import both
 from ..registry import features
 from .grid import Features, Grid, View
 from .neighbours import best_matching, count_matched, total_size
-from .side import Arcs, Layout
+from .side import Arcs, Units
 
 
 @features.register("spacy_align.WordDependencies.v1")
@@ -32,7 +32,7 @@ def _dependencies(view: View) -> Features:
 
 
 def equivalent_arcs(
-    matches: np.ndarray, source: Layout, target: Layout
+    matches: np.ndarray, source: Units, target: Units
 ) -> tuple[np.ndarray, np.ndarray]:
     """The pairs of arcs, as indices, whose relations are equivalent and whose neighbours match."""
     pair, i, j = np.nonzero(matches)
@@ -44,7 +44,7 @@ def equivalent_arcs(
     return ours[equivalent], theirs[equivalent]
 
 
-def _arcs_to(layout: Layout, pair: np.ndarray, word: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _arcs_to(layout: Units, pair: np.ndarray, word: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Every arc that has one of the words as its neighbour: which of the words, and the arc."""
     width = layout.mask.shape[1]
     counts = np.bincount(
@@ -56,7 +56,7 @@ def _arcs_to(layout: Layout, pair: np.ndarray, word: np.ndarray) -> tuple[np.nda
     return which, np.arange(len(which)) + (first - np.cumsum(counts) + counts)[which]
 
 
-def _share_of_arcs(matches: np.ndarray, source: Layout, target: Layout) -> list[np.ndarray]:
+def _share_of_arcs(matches: np.ndarray, source: Units, target: Units) -> list[np.ndarray]:
     """The share of the two words' parents that have a match, and the share of their children."""
     ours, theirs = equivalent_arcs(matches, source, target)
     at = source.arcs.pair[ours], source.arcs.word[ours], target.arcs.word[theirs]

@@ -6,9 +6,9 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from ..lexicon.comparison import equal
-from ..padding import spread
+from ..english.comparison import equal
 from ..registry import features
+from ..text.padding import spread
 from .grid import Features, Grid
 from .side import Side
 
@@ -37,11 +37,11 @@ def _codes(side: Side, field: str, names: str) -> np.ndarray:
     return spread(np.frombuffer(bytes(map(_coder(names), labels, repeat(0))), np.uint8), side.mask)
 
 
-def _describe(side: Side) -> Features:
+def _describe(side: Side, with_relations: bool) -> Features:
     position = np.arange(side.mask.shape[1], dtype=np.float32)
     return {
         "tag": _codes(side, "tags", _TAGS),
-        "dep": _codes(side, "deps", _DEPS),
+        **({"dep": _codes(side, "deps", _DEPS)} if with_relations else {}),
         "label": _codes(side, "labels", _LABELS),
         "lemma": _codes(side, "lemmas", _LEMMAS),
         "frequency": side.words.frequency,
@@ -56,7 +56,18 @@ def _describe(side: Side) -> Features:
 
 @features.register("spacy_align.Grammar.v1")
 def grammar(grid: Grid) -> Features:
-    source, target = _describe(grid.source), _describe(grid.target)
+    return _grammar(grid, with_relations=True)
+
+
+@features.register("spacy_align.Tags.v1")
+def tags(grid: Grid) -> Features:
+    """The same for words without a tree."""
+    return _grammar(grid, with_relations=False)
+
+
+def _grammar(grid: Grid, with_relations: bool) -> Features:
+    source, target = (_describe(side, with_relations) for side in (grid.source, grid.target))
+    labels = [name for name in ("tag", "dep", "label") if name in source]
     lengths = [
         np.log(np.clip(side.lengths, 1, 80), dtype=np.float32)[:, None, None]
         for side in (grid.source, grid.target)
@@ -64,7 +75,7 @@ def grammar(grid: Grid) -> Features:
     return {
         **{f"source_{name}": values[:, :, None] for name, values in source.items()},
         **{f"target_{name}": values[:, None, :] for name, values in target.items()},
-        **{f"same_{name}": equal(source[name], target[name]) for name in ("tag", "dep", "label")},
+        **{f"same_{name}": equal(source[name], target[name]) for name in labels},
         "distance": abs(source["position"][:, :, None] - target["position"][:, None, :]),
         "target_length": lengths[1],
         "length_ratio": lengths[0] - lengths[1],

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..lexicon import Lexicon
-from ..lexicon.comparison import HIGHLY_SIMILAR, both
-from ..padding import pad
-from ..sentence import Sentence
-from .side import Layout, Side
+from ..english import Lexicon
+from ..english.comparison import HIGHLY_SIMILAR, both
+from ..text import Sentence
+from ..text.padding import pad
+from .side import Side, Units
 
 # Arrays that broadcast to (pairs, n, m)
 Features = dict[str, np.ndarray]
@@ -20,8 +20,8 @@ Features = dict[str, np.ndarray]
 class View:
     """The pairs in one of the two representations. Arrays have one cell per pair of units."""
 
-    source: Layout
-    target: Layout
+    source: Units
+    target: Units
     identical: np.ndarray
     same_lemma: np.ndarray
     similarity: np.ndarray
@@ -59,8 +59,8 @@ class Grid:
 
     def __init__(self, pairs: Sequence[tuple[Sentence, Sentence]], lexicon: Lexicon) -> None:
         self.pairs = pairs
-        self.source = Side([source for source, _ in pairs])
-        self.target = Side([target for _, target in pairs])
+        self.source = Side([source for source, _ in pairs], lexicon.tables)
+        self.target = Side([target for _, target in pairs], lexicon.tables)
         self.words = lexicon.compare(self.source.words, self.target.words)
         self.mask = both(self.source.mask, self.target.mask)
         self.shape = self.mask.shape

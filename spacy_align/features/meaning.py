@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..lexicon.comparison import both, equal
-from ..lexicon.tables import Relation, tables
+from ..english.comparison import both, equal
+from ..english.tables import Relation
 from ..registry import features
 from .grid import Features, Grid, shift
 from .neighbours import best_other
@@ -24,17 +24,24 @@ def meaning(grid: Grid) -> Features:
         "different_numbers": words.different_numbers,
         "abbreviation": words.abbreviation,
         "siblings": words.siblings,
-        "same_category": equal(*(tables().category[side["lemma_id"]] for side in (source, target))),
+        "same_category": equal(
+            *(side.tables.category[side["lemma_id"]] for side in (source, target))
+        ),
     }
     found |= {
-        str(relation.name).lower(): words.relations & int(relation) != 0 for relation in Relation
+        str(relation.name).lower(): words.relations & np.uint32(relation) != 0
+        for relation in Relation
     }
     return found | _phrases(grid)
 
 
 def _phrases(grid: Grid) -> Features:
     """WordNet's entries of several words: "pass away" is a synonym of "die"."""
-    source, target, look_up = grid.source.words, grid.target.words, tables().wordnet.look_up
+    source, target, look_up = (
+        grid.source.words,
+        grid.target.words,
+        grid.source.words.tables.wordnet.look_up,
+    )
     relations = look_up(source.phrase_ids, target["lemma_id"]) | look_up(
         source["lemma_id"], target.phrase_ids
     )

@@ -1,6 +1,6 @@
 """Countries, nationalities and mentions of one entity (section 4.1.1)."""
 
-from ..lexicon.comparison import both, equal
+from ..english.comparison import both, equal
 from ..registry import features
 from .grid import Features, Grid
 

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..lexicon import Words
-from ..lexicon.countries import find_countries
-from ..lexicon.stop_words import CLITICS, STOP_WORDS
-from ..padding import mask_of, pad
-from ..sentence import CONTENT, PUNCTUATION, Sentence, Structure
-from ..sentence.relations import role
+from ..english import Words
+from ..english.relations import role
+from ..english.stop_words import CLITICS, STOP_WORDS
+from ..english.tables import Tables
+from ..text import CONTENT, PUNCTUATION, Sentence
+from ..text.padding import mask_of, pad
+from ..text.sentence import Structure
 
 
 class Arcs(NamedTuple):
@@ -27,7 +28,7 @@ class Arcs(NamedTuple):
     accepts: np.ndarray
 
 
-class Layout:
+class Units:
     """The units of each sentence. Arrays have shape (pairs, n) or (pairs, n, n)."""
 
     def __init__(self, structures: Sequence[Structure]) -> None:
@@ -87,9 +88,9 @@ class Layout:
 class Side:
     """The source or the target sentences of a batch. Arrays have shape (pairs, n)."""
 
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
+    def __init__(self, sentences: Sequence[Sentence], tables: Tables) -> None:
         self.sentences = sentences
-        self.words = Words([s.forms for s in sentences], [s.lemmas for s in sentences])
+        self.words = Words([s.forms for s in sentences], [s.lemmas for s in sentences], tables)
         self.mask = self.words.mask
         self.kinds = self.column("kinds", np.int8, -1)
         self.is_content = self.kinds == CONTENT
@@ -100,12 +101,12 @@ class Side:
         return pad((getattr(s, name) for s in self.sentences), self.mask, dtype, fill)
 
     @cached_property
-    def by_word(self) -> Layout:
-        return Layout([sentence.by_word for sentence in self.sentences])
+    def by_word(self) -> Units:
+        return Units([sentence.by_word for sentence in self.sentences])
 
     @cached_property
-    def by_entity(self) -> Layout:
-        return Layout([sentence.by_entity for sentence in self.sentences])
+    def by_entity(self) -> Units:
+        return Units([sentence.by_entity for sentence in self.sentences])
 
     @cached_property
     def is_name(self) -> np.ndarray:
@@ -155,7 +156,7 @@ class Side:
         found = np.zeros((2, *self.mask.shape), np.int16)
         for pair, opens in enumerate(self.words["opens_country"].tolist()):
             sentence = self.sentences[pair]
-            for start, end, country, is_people in find_countries(
+            for start, end, country, is_people in self.words.tables.countries.find(
                 sentence.forms, compress(count(), opens)
             ):
                 if sentence.pos[start] != "PRON":  # "us"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..lexicon.comparison import HIGHLY_SIMILAR
+from ..english.comparison import HIGHLY_SIMILAR
 from ..registry import features
 from .grid import Features, Grid
 

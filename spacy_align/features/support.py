@@ -25,6 +25,18 @@ def _exact(values: np.ndarray) -> np.ndarray:
 
 @features.register("spacy_align.MatchContext.v1")
 def match_context(grid: Grid) -> Features:
+    found, likely = _matches(grid)
+    return found | _in_tree(grid, likely)
+
+
+@features.register("spacy_align.MatchesInText.v1")
+def matches_in_text(grid: Grid) -> Features:
+    """The same for words without a tree."""
+    return _matches(grid)[0]
+
+
+def _matches(grid: Grid) -> tuple[Features, np.ndarray]:
+    """What the matching words in the text say about each cell, and how likely each match is."""
     words = grid.words
     close = np.clip(2 * words.cosine - 0.9, 0, 0.6) + np.float32(0.3) * words.paraphrase
     matches = np.maximum(_exact(close), words.same_stem | words.same_number)
@@ -36,8 +48,7 @@ def match_context(grid: Grid) -> Features:
         {"run": run, "other_run": np.maximum(best_other(run, 1), best_other(run, 2))}
         | _rivals(grid, likely)
         | _in_text(grid, likely, _NEAR[:2] + _FURTHER[:2])
-        | _in_tree(grid, likely)
-    )
+    ), likely
 
 
 @second_stage_features.register("spacy_align.Rivals.v1")

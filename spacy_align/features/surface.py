@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..lexicon.comparison import both
+from ..english.comparison import both
 from ..registry import features
 from .grid import Features, Grid, View, shift
 from .neighbours import best_matching, count_matched, total_size
-from .side import Layout
+from .side import Units
 
 
 @features.register("spacy_align.WordSurface.v1")
@@ -22,7 +22,7 @@ def entity_surface(grid: Grid) -> Features:
     return grid.from_entities(_surface(grid.by_entity))
 
 
-def _final_mark(side: Layout) -> np.ndarray:
+def _final_mark(side: Units) -> np.ndarray:
     return side.is_punctuation & (np.arange(side.mask.shape[1]) == side.lengths[:, None] - 1)
 
 

@@ -1,7 +1,6 @@
 """One stream of pairs to one output, in order."""
 
 import os
-import shutil
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -11,15 +10,14 @@ from pathlib import Path
 
 from spacy.tokens import DocBin
 
-from ..errors import AlignError
-from ..formats.inputs import read_rows
-from ..formats.output import writing
-from ..formats.rows import SAMPLE_LINES, Layout
+from ..errors import AlignError, printable
+from ..io.inputs import read_rows
+from ..io.output import beside, is_replaceable, writing
+from ..io.rows import SAMPLE_LINES, Layout
 from ..pipeline.processes import in_processes
-from ..terminal import printable
 from . import progress, resuming
 from .rows import RowAligner, Settings, chunks
-from .writers import Task, Writer, Written
+from .writers import BatchWriter, OutputBatch, Writer
 
 _CHECKPOINT_SECONDS = 1.0
 _WORTH_KEEPING = 1000  # pairs; a job that fails before that leaves nothing behind
@@ -38,11 +36,8 @@ class FileJob:
 
     def run(self, resume: bool = False) -> None:
         output = self.output
-        to_file = (
-            output is not None and str(output) != "-" and (output.is_file() or not output.exists())
-        )
         resumable = (
-            to_file
+            is_replaceable(output)
             and self.writer.format != "docbin"
             and all(path.is_file() for path in self.inputs)
         )
@@ -57,13 +52,13 @@ class FileJob:
         if first and not self.skip:
             first[0].checked()
         self.writer.take_columns(first)
-        self.task = Task(RowAligner(self.settings.load()), self.writer, self.skip)
+        self.task = BatchWriter(RowAligner(self.settings.load()), self.writer, self.skip)
         if output is not None and resumable:
             self._to_file(output.resolve(), resume)
         else:
             self._to_stream()
 
-    def _batches(self, done: int) -> Iterator[Written]:
+    def _batches(self, done: int) -> Iterator[OutputBatch]:
         batches = chunks(islice(enumerate(self.rows, 1), done, None))
         with progress.Reporter(
             self.skip, done, self.output is None and sys.stdout.isatty()
@@ -88,53 +83,36 @@ class FileJob:
 
     def _to_file(self, output: Path, resume: bool) -> None:
         """Results gather in a hidden file, beside a note of how much of it is whole."""
-        partial, note = (
-            output.with_name(f".{output.name[:200]}.{end}") for end in ("partial", "progress")
-        )
-        job = resuming.identity(
-            self.inputs, self.task.aligner.signature, (self.writer, self.layout, self.tokenized)
-        )
-        with resuming.locked(partial, output) as stream:
-            state = {"pairs": 0, "bytes": 0}
+        note, options = beside(output, "progress"), (self.writer, self.layout, self.tokenized)
+        job = resuming.identity(self.inputs, self.task.aligner.signature, options)
+        done, size, saved, has_begun = 0, 0, 0.0, False
+
+        def keep() -> bool:
+            if has_begun and done < _WORTH_KEEPING:
+                note.unlink(missing_ok=True)
+            return note.exists()
+
+        with writing(output, keep) as stream:
             if resume and note.exists():
                 state = resuming.load(note, job, output)
-                # The job had ended, or the file is lost.
-                if state["bytes"] > partial.stat().st_size:
-                    state = {"pairs": 0, "bytes": 0}
+                if state["bytes"] <= stream.tell():  # else the job had ended, or the file is lost
+                    done, size = state["pairs"], state["bytes"]
             elif resume:
-                print(
-                    f"Nothing to resume for {printable(str(output))}: starting from the first"
-                    " pair.",
-                    file=sys.stderr,
-                )
-            if not state["pairs"]:
+                message = f"Nothing to resume for {output}: starting from the first pair."
+                print(printable(message), file=sys.stderr)
+            has_begun = True
+            if not done:
                 note.unlink(missing_ok=True)
-            done, saved = state["pairs"], 0.0
-            try:
-                stream.truncate(state["bytes"])
-                stream.write(b"" if state["pairs"] else self.writer.start())
-                for written in self._batches(done):
-                    stream.write(written.data)
-                    done += written.count
-                    if time.monotonic() - saved > _CHECKPOINT_SECONDS:
-                        stream.flush()
-                        os.fsync(stream.fileno())
-                        resuming.save(note, {**job, "pairs": done, "bytes": partial.stat().st_size})
-                        saved = time.monotonic()
-                stream.write(self.writer.end())
-                stream.flush()
-                os.fsync(stream.fileno())
-                if output.exists():
-                    shutil.copymode(output, partial)
-            except BaseException as error:
-                if isinstance(error, OSError):
-                    raise AlignError(
-                        f"{output}: cannot be written ({error.strerror}). Make room, and go on with"
-                        " --resume."
-                    ) from None
-                if done < _WORTH_KEEPING or not note.exists():
-                    partial.unlink()
-                    note.unlink(missing_ok=True)
-                raise
-        partial.replace(output)
+            stream.truncate(size)
+            stream.write(b"" if done else self.writer.start())
+            for batch in self._batches(done):
+                stream.write(batch.data)
+                done += batch.count
+                if time.monotonic() - saved > _CHECKPOINT_SECONDS:
+                    stream.flush()
+                    os.fsync(stream.fileno())
+                    size = os.fstat(stream.fileno()).st_size
+                    resuming.save(note, {**job, "pairs": done, "bytes": size})
+                    saved = time.monotonic()
+            stream.write(self.writer.end())
         note.unlink(missing_ok=True)

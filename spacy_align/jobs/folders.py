@@ -8,14 +8,13 @@ from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import AlignError
-from ..formats import parquet
-from ..formats.inputs import read_rows
-from ..formats.output import writing
-from ..formats.results import json_text, kept_fields
-from ..formats.rows import Layout, Row
+from ..errors import AlignError, printable
+from ..io import parquet
+from ..io.inputs import read_rows
+from ..io.output import cannot_write, locked, writing
+from ..io.results import json_text, kept_fields
+from ..io.rows import Layout, Row
 from ..pipeline.processes import in_processes
-from ..terminal import printable
 from . import progress, resuming
 from .rows import RowAligner, Settings, chunks
 from .writers import as_item
@@ -90,7 +89,7 @@ class FolderJob:
         )
         self._prepare(job, resume)
         with (
-            resuming.locked(self.output / "_lock", self.output),
+            locked(self.output / "_lock", self.output),
             progress.Reporter(self.skip) as report,
         ):
             if not (self.output / SUCCESS).exists():
@@ -98,7 +97,6 @@ class FolderJob:
                 for pairs in engine(worker):
                     report(pairs)
                 self._finish()
-        (self.output / "_lock").unlink()
         shutil.rmtree(self.output / _PENDING_ERRORS, ignore_errors=True)
         if (errors := self.output / ERRORS).exists():
             print(f"Some rows were bad. They are in {printable(str(errors))}.", file=sys.stderr)
@@ -109,16 +107,14 @@ class FolderJob:
             return
         if self.output.exists() and (
             not self.output.is_dir()
-            or any(not p.name.endswith(".partial") for p in self.output.iterdir())
+            or any(not p.name.endswith((".partial", ".lock")) for p in self.output.iterdir())
         ):
             fix = "Go on with --resume, or name" if (self.output / JOB).exists() else "Name"
             raise AlignError(f"{self.output}: exists, and is no empty folder. {fix} a new folder.")
         try:
             self.output.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise AlignError(
-                f"{self.output}: cannot be made ({error.strerror}). Choose another place."
-            ) from None
+            raise cannot_write(self.output, error) from None
         resuming.save(self.output / JOB, job)
 
     def _finish(self) -> None:
@@ -126,7 +122,10 @@ class FolderJob:
             with writing(self.output / ERRORS) as stream:
                 for path in pending:
                     stream.write(path.read_bytes())
-        for path in self.output.glob(".*.partial"):  # of workers that were killed
+        for path in [
+            *self.output.glob(".*.partial"),
+            *self.output.glob(".*.lock"),
+        ]:  # of killed workers
             path.unlink(missing_ok=True)
         (self.output / SUCCESS).touch()
 

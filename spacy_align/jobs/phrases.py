@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..formats.rows import Row
+from ..io.rows import Row
 from ..pipeline.processes import in_processes
-from ..spelling import normalise
+from ..text.spelling import normalise
 from .progress import Reporter
-from .rows import Numbered, RowAligner, Settings, chunks
+from .rows import NumberedRows, RowAligner, Settings, chunks
 
 Counts = Counter[tuple[str, str]]
 
@@ -18,7 +18,7 @@ class _Counting:
     aligner: RowAligner
     keep_case: bool
 
-    def __call__(self, rows: Numbered) -> tuple[Counts, int, list[str]]:
+    def __call__(self, rows: NumberedRows) -> tuple[Counts, int, list[str]]:
         batch, counts = self.aligner(rows), Counts()
         for done in batch:
             for spans in done.result.phrases if done.result else ():

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from tqdm import tqdm
 
-from ..errors import AlignError
-from ..terminal import printable
+from ..errors import AlignError, printable
 
 
 class Reporter:

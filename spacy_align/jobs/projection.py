@@ -7,17 +7,17 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..alignment import Alignment
 from ..errors import AlignError
-from ..formats.docbin import is_docbin, read_docs
-from ..formats.rows import Row
-from ..pipeline.parcels import Parcel
-from ..textfile import read_lines
+from ..io.docbin import is_docbin, read_docs
+from ..io.rows import Row
+from ..pipeline.transport import PackedDoc
+from ..results.alignment import Alignment
+from ..text.files import read_lines
 from .progress import Reporter
 from .rows import RowAligner, chunks
 
 
-class Loss(NamedTuple):
+class LostSpan(NamedTuple):
     doc: int  # from 1
     group: str  # "ents", or "spans:KEY"
     label: str
@@ -34,11 +34,11 @@ def _words_only(doc: Doc) -> Doc:
 
 def project_files(
     nlp: Language, annotated: Path, paraphrases: Path, tokenized: bool, encoding: str | None
-) -> Iterator[tuple[Doc, list[Loss]]]:
+) -> Iterator[tuple[Doc, list[LostSpan]]]:
     docs = [doc for _, doc in read_docs(annotated, nlp.vocab)]
     texts: list[Any]
     if is_docbin(paraphrases):
-        texts = [Parcel.of(_words_only(doc)) for _, doc in read_docs(paraphrases, nlp.vocab)]
+        texts = [PackedDoc.of(_words_only(doc)) for _, doc in read_docs(paraphrases, nlp.vocab)]
     else:
         texts = [
             line.split() if tokenized else line.strip()
@@ -52,7 +52,7 @@ def project_files(
             "one paraphrase for each Doc, in the same order."
         )
     rows = (
-        Row(f"{annotated}, Doc {at}", Parcel.of(_words_only(doc)), text)
+        Row(f"{annotated}, Doc {at}", PackedDoc.of(_words_only(doc)), text)
         for at, (doc, text) in enumerate(zip(docs, texts, strict=True), 1)
     )
     aligner = RowAligner(nlp)
@@ -65,12 +65,12 @@ def project_files(
             report(len(chunk), [])
 
 
-def carry(doc: Doc, result: Alignment, number: int) -> tuple[Doc, list[Loss]]:
+def carry(doc: Doc, result: Alignment, number: int) -> tuple[Doc, list[LostSpan]]:
     """`result.source` has the tokens of `doc`."""
     new, losses = _words_only(result.target), []
 
     def lose(span: Span, group: str, reason: str) -> None:
-        losses.append(Loss(number, group, span.label_, span.text, span.start, span.end, reason))
+        losses.append(LostSpan(number, group, span.label_, span.text, span.start, span.end, reason))
 
     def projected(spans: Any, group: str) -> Iterator[tuple[Span, Span]]:
         for span in spans:

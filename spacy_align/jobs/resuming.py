@@ -2,13 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from ..errors import AlignError
-from ..formats.output import writing
+from ..io.output import writing
 
 FORMAT_VERSION = 1
 
@@ -57,27 +56,3 @@ def load(path: Path, job: Mapping[str, Any], output: Path) -> dict[str, Any]:
             f" first run. {fix}"
         )
     return state
-
-
-@contextmanager
-def locked(path: Path, output: Path) -> Iterator[IO[bytes]]:
-    """A file opened for appending, which no other job may hold at the same time."""
-    try:
-        stream = path.open("ab")
-    except OSError as error:
-        raise AlignError(
-            f"{output}: cannot be written ({error.strerror}). Choose another place."
-        ) from None
-    with stream:
-        try:
-            import fcntl
-
-            # Unlike flock, this lock is not inherited by workers, which may outlive a killed job.
-            fcntl.lockf(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise AlignError(
-                f"{output}: another job is writing it. Wait for that one, or stop it."
-            ) from None
-        except (ImportError, OSError):  # Windows, and file systems without locks
-            pass
-        yield stream

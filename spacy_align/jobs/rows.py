@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 from spacy.language import Language
 
-from ..alignment import Alignment
 from ..errors import AlignError
-from ..formats.rows import Row
-from ..pipeline.api import BATCH_SIZE, BatchAligner, rough_tokens
-from ..pipeline.batching import in_batches
-from ..pipeline.inputs import as_doc
+from ..io.rows import Row
+from ..pipeline.aligning import BATCH_SIZE, BatchAligner
+from ..pipeline.batching import in_batches, pause_gc
+from ..pipeline.inputs import rough_tokens
 from ..pipeline.loading import load_pipeline
-from ..pipeline.parcels import Parcel, receive
+from ..results.alignment import Alignment
 
 
 @dataclass(frozen=True)
@@ -28,17 +27,17 @@ class Settings:
         return load_pipeline(self.pipeline, self.model, **self.config)
 
 
-class Done(NamedTuple):
+class AlignedRow(NamedTuple):
     number: int  # from 1
     row: Row
     result: Alignment | None
     problem: str | None  # with the place
 
 
-Numbered = Sequence[tuple[int, Row]]
+NumberedRows = Sequence[tuple[int, Row]]
 
 
-def chunks(rows: Iterable[tuple[int, Row]], size: int = BATCH_SIZE) -> Iterator[Numbered]:
+def chunks(rows: Iterable[tuple[int, Row]], size: int = BATCH_SIZE) -> Iterator[NumberedRows]:
     return in_batches(rows, size, lambda item: rough_tokens((item[1].source, item[1].target)))
 
 
@@ -53,23 +52,18 @@ class RowAligner:
     def signature(self) -> str:
         return self.align.aligner.signature(self.nlp)
 
-    def __call__(self, rows: Numbered) -> list[Done]:
-        docs, is_new, problems = [], [], {}
-        for number, row in rows:
-            try:
-                sides = [self._doc(row.checked().source, "source"), self._doc(row.target, "target")]
-            except (AlignError, TypeError) as error:
-                problems[number] = str(error) if row.problem else f"{row.place}: {error}"
-            else:
-                docs += sides
-                is_new += [not isinstance(text, Parcel) for text in (row.source, row.target)]
-        results = iter(self.align.docs(docs, is_new, [0] * len(docs)))
+    def __call__(self, rows: NumberedRows) -> list[AlignedRow]:
+        pairs, problems = [], {}
+        with pause_gc():
+            for number, row in rows:
+                try:
+                    pairs.append(self.align.tokenised(row.checked().source, row.target))
+                except AlignError as error:
+                    problems[number] = str(error) if row.problem else f"{row.place}: {error}"
+        results = iter(self.align.aligned(pairs))
         return [
-            Done(number, row, None if number in problems else next(results), problems.get(number))
+            AlignedRow(
+                number, row, None if number in problems else next(results), problems.get(number)
+            )
             for number, row in rows
         ]
-
-    def _doc(self, text: Any, side: str) -> Any:
-        doc = as_doc(self.nlp, receive(text, self.nlp.vocab), side, copy=False)
-        self.align.aligner.check_length(doc, side)
-        return doc

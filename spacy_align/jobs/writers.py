@@ -8,9 +8,9 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..display import html, terminal
-from ..errors import AlignError
-from ..formats.docbin import FIELDS_KEY, docs_to_bytes
-from ..formats.results import (
+from ..errors import AlignError, printable
+from ..io.docbin import FIELDS_KEY, docs_to_bytes
+from ..io.results import (
     TSV_COLUMNS,
     Extras,
     as_fields,
@@ -20,12 +20,11 @@ from ..formats.results import (
     tsv_fields,
     tsv_line,
 )
-from ..formats.rows import Row
-from ..terminal import printable
-from .rows import Done, Numbered, RowAligner
+from ..io.rows import Row
+from .rows import AlignedRow, NumberedRows, RowAligner
 
 
-def as_item(done: Done, edits: bool) -> dict[str, Any]:
+def as_item(done: AlignedRow, edits: bool) -> dict[str, Any]:
     own = {"error": done.problem} if done.result is None else as_fields(done.result, edits)
     return {**kept_fields(done.row.fields), **own}
 
@@ -57,18 +56,18 @@ class Writer:
     def end(self) -> bytes:
         return html.page_end().encode() if self.format == "html" else b""
 
-    def __call__(self, batch: Sequence[Done]) -> bytes:
+    def __call__(self, batch: Sequence[AlignedRow]) -> bytes:
         if self.format == "docbin":
             return docs_to_bytes(map(_doc, batch))
         return "".join(getattr(self, f"_{self.format}")(done) + "\n" for done in batch).encode()
 
-    def _jsonl(self, done: Done) -> str:
+    def _jsonl(self, done: AlignedRow) -> str:
         return json_text(as_item(done, self.extras.edits))
 
-    def _pharaoh(self, done: Done) -> str:
+    def _pharaoh(self, done: AlignedRow) -> str:
         return "" if done.result is None else pharaoh_line(done.result, self.extras)
 
-    def _tsv(self, done: Done) -> str:
+    def _tsv(self, done: AlignedRow) -> str:
         fields = kept_fields(done.row.fields)
         if done.result is not None and (new := fields.keys() - set(self.columns)):
             raise AlignError(
@@ -78,7 +77,7 @@ class Writer:
         fields |= {"error": done.problem} if done.result is None else tsv_fields(done.result)
         return tsv_line([fields.get(name) for name in (*self.columns, *TSV_COLUMNS)])
 
-    def _html(self, done: Done) -> str:
+    def _html(self, done: AlignedRow) -> str:
         if done.result is None:
             return html.failed_figure(done.number, done.problem or "")
         name = next(
@@ -86,7 +85,7 @@ class Writer:
         )
         return html.figure(done.result, self.view, number=done.number, name=name)
 
-    def _terminal(self, done: Done) -> str:
+    def _terminal(self, done: AlignedRow) -> str:
         gap = "\n" + "-" * min(self.width, 40) + "\n" if done.number > 1 else ""
         if done.result is None:
             return gap + printable(f"not aligned: {done.problem}")
@@ -94,7 +93,7 @@ class Writer:
         return gap + view(done.result, self.width, self.colour)
 
 
-def _doc(done: Done) -> Doc:
+def _doc(done: AlignedRow) -> Doc:
     doc = Doc(Vocab()) if done.result is None else done.result.source
     fields = kept_fields(done.row.fields) | ({"error": done.problem} if done.problem else {})
     if fields:
@@ -102,23 +101,23 @@ def _doc(done: Done) -> Doc:
     return doc
 
 
-class Written(NamedTuple):
+class OutputBatch(NamedTuple):
     data: bytes
     count: int  # type: ignore[assignment]
     problems: list[str]
 
 
 @dataclass
-class Task:
+class BatchWriter:
     """All the work on a batch, which is what a worker process runs."""
 
     aligner: RowAligner
     writer: Writer
     skip: bool
 
-    def __call__(self, rows: Numbered) -> Written:
+    def __call__(self, rows: NumberedRows) -> OutputBatch:
         batch = self.aligner(rows)
         problems = [done.problem for done in batch if done.problem]
         if problems and not self.skip:
             batch = batch[: [done.problem for done in batch].index(problems[0])]
-        return Written(self.writer(batch), len(batch), problems)
+        return OutputBatch(self.writer(batch), len(batch), problems)

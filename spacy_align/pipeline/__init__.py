@@ -1,5 +1,1 @@
-"""The spaCy side: factory, extensions, training hook and scorer."""
-
-from . import extensions, factory, scorer
-
-__all__ = ["extensions", "factory", "scorer"]
+"""The spaCy side: the component with its one path to a result, and the extensions."""

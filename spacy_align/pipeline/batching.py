@@ -42,7 +42,7 @@ def in_shares(
 
 
 @contextmanager
-def collecting_later() -> Iterator[None]:
+def pause_gc() -> Iterator[None]:
     """Hold the garbage collector back for our own part of the work on one batch.
 
     A batch makes many lists that end with it. If the collector sees them it takes them for

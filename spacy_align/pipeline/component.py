@@ -11,21 +11,24 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..about import __version__
-from ..aligners.tokens import to_token_ranges, to_tokens, word_of
-from ..alignment import Alignment
+from ..aligners.prediction import Pair, WordPair
+from ..aligners.tokens import to_tokens, word_of
+from ..english.tables import LATEST_TABLES
 from ..errors import AlignError, quote
-from ..links.partner import pack_doc, unpack_doc
-from ..links.record import Outcome, Record, store_record, stored_record, whole, with_outcome
-from ..models import Model, load_model
-from ..models.files import FILE_NAME
-from ..sentence import read_doc
-from ..uses.explanation import Explanation
-from . import training
-from .batching import collecting_later, in_batches
-from .inputs import as_doc
-from .parsing import FACTORY, Parser, Pipes, require_annotations
-from .slot import ModelSlot
-from .training_checks import check_config, warn_of_unused_gold
+from ..model import Model, load_model
+from ..model.files import FILE_NAME
+from ..model.model import PARSE
+from ..results.alignment import Alignment
+from ..results.explanation import Explanation
+from ..results.partner import FROM_TOKENIZER, pack_doc, unpack_doc
+from ..results.record import Record, new_record, store_record, stored_record, with_result
+from ..training import gold as training
+from ..training.checks import check_config, warn_of_unused_gold
+from .batching import in_batches, pause_gc
+from .extensions import set_extensions
+from .inputs import DocPair, as_doc
+from .model_loader import ModelLoader
+from .parsing import Parser, Pipes, require_annotations
 
 
 class MonolingualAligner(Pipe):
@@ -35,36 +38,34 @@ class MonolingualAligner(Pipe):
         self,
         nlp: Language,
         name: str,
-        slot: ModelSlot,
+        loader: ModelLoader,
         *,
         max_tokens: int,
         scorer: Callable[..., dict[str, Any]] | None = None,
     ) -> None:
+        set_extensions()
         self.name = name
-        self.options = slot.options
+        self.options = loader.options
         self.max_tokens = max_tokens
         self.scorer = scorer
         self._hosts: list[Language] = []
+        self._loader = loader
         self.attach(nlp)
-        self._slot = slot
         self._was_fitted = False
 
     @property
     def predictor(self) -> Model:
         """Not called `model`, because spaCy reads that attribute as the pipe is added."""
-        return self._slot.get()
+        return self._loader.get()
 
     @predictor.setter
     def predictor(self, model: Model) -> None:
-        self._slot.put(model)
+        self._loader.put(model)
 
     def attach(self, nlp: Language) -> None:
         """Make a pipeline known. `add_pipe(source=...)` moves a component without telling it."""
-        if nlp.lang != "en":
-            raise AlignError(
-                f"spacy-align aligns English, and this pipeline's language is {nlp.lang!r}. "
-                "Start from an English one: spacy.load('en_core_web_sm')."
-            )
+        if nlp.lang != self._loader.language:
+            self.predictor.check(self.options, nlp.lang)
         if not self._hosts or self._hosts[0] is not nlp:
             self._hosts = [nlp, *(host for host in self._hosts[:3] if host is not nlp)]
 
@@ -80,8 +81,8 @@ class MonolingualAligner(Pipe):
                 sides[passed].append((name, pipe))
         return sides
 
-    def parser(self, nlp: Language, frozen: Sequence[str] = ()) -> Parser:
-        return Parser(nlp, self.neighbours(nlp, frozen)[0])
+    def parser(self, nlp: Language) -> Parser:
+        return Parser(nlp, self.neighbours(nlp)[0], self.predictor.annotations)
 
     def signature(self, nlp: Language) -> str:
         fields = {
@@ -89,40 +90,34 @@ class MonolingualAligner(Pipe):
             "model": f"{self.predictor.name}-{self.predictor.checksum}",
             "pipeline": f"{nlp.lang}_{nlp.meta['name']}-{nlp.meta['version']}",
             "lexicon": self.predictor.lexicon.name,
-            "similarity": self.predictor.judge.scorer.removeprefix("spacy_align."),
+            "similarity": self.predictor.scorer.scorer.removeprefix("spacy_align."),
             "style": self.options.style,
             "threshold": "default" if self.options.threshold is None else self.options.threshold,
         }
         return "|".join(f"{name}:{value}" for name, value in fields.items())
 
-    def check_length(self, doc: Doc, side: str) -> None:
-        if len(doc) > self.max_tokens:
-            raise AlignError(
-                f"The {side} {quote(doc[:8].text)} has {len(doc):,} tokens, and the limit is "
-                f"{self.max_tokens:,}. Split it, or raise `max_tokens` in the aligner's config."
-            )
+    def check_lengths(self, docs: tuple[Doc, Doc]) -> None:
+        for side, doc in zip(("source", "target"), docs, strict=True):
+            if len(doc) > self.max_tokens:
+                raise AlignError(
+                    f"The {side} {quote(doc[:8].text)} has {len(doc):,} tokens, and the limit is "
+                    f"{self.max_tokens:,}. Split it, or raise `max_tokens` in the aligner's config."
+                )
 
-    @collecting_later()
-    def outcomes(self, nlp: Language, pairs: Sequence[tuple[Doc, Doc]]) -> list[Outcome]:
-        """Align annotated Docs."""
-        sentences = [(read_doc(source), read_doc(target)) for source, target in pairs]
-        signature = self.signature(nlp)
-        return [
-            Outcome(
-                to_tokens(found.cells, *words),
-                signature,
-                found.similarity,
-                found.is_paraphrase,
-                (
-                    whole(source, target)
-                    if found.sentences is None
-                    else to_token_ranges(found.sentences, *words)
-                ),
-            )
-            for (source, target), words, found in zip(
-                pairs, sentences, self.predictor.predict(sentences, self.options), strict=True
-            )
-        ]
+    def align_docs(self, pairs: Sequence[DocPair], parser: Parser) -> list[Alignment]:
+        """The one path to a result: parse what needs it, read, predict, and make the record."""
+        docs = parser([d for p in pairs for d in p.docs], [new for p in pairs for new in p.is_new])
+        model, signature, results = self.predictor, self.signature(parser.nlp), []
+        with pause_gc():
+            sentences = list(map(model.read, docs))
+            words = list(map(Pair, sentences[::2], sentences[1::2]))
+            for at, found in enumerate(model.predict(words, self.options)):
+                source, target = both = docs[2 * at], docs[2 * at + 1]
+                found = to_tokens(found, *words[at])
+                record = new_record(source, pack_doc(target), pairs[at].offsets)
+                record = with_result(record, found, both, signature, self.options.style)
+                results.append(Alignment(source, target, record, found.cells))
+        return results
 
     def explain(self, result: Alignment, i: int, j: int) -> Explanation:
         """Which groups of evidence speak for and against the link of the tokens i and j."""
@@ -132,13 +127,13 @@ class MonolingualAligner(Pipe):
                 raise AlignError(
                     f"The {side} has no token {at}. Its tokens are 0 to {len(doc) - 1}."
                 )
-            require_annotations(doc)
-        source, target = map(read_doc, docs)
+            require_annotations(doc, self.predictor.annotations)
+        source, target = map(self.predictor.read, docs)
         row, column = word_of(source).get(i), word_of(target).get(j)
         weights = (
             {}
             if row is None or column is None
-            else self.predictor.explain(source, target, row, column, self.options)
+            else self.predictor.explain(WordPair(source, target, row, column), self.options)
         )
         cells = result.cells
         prob = cells.prob[(cells.source == i) & (cells.target == j)].max(initial=0)
@@ -150,13 +145,19 @@ class MonolingualAligner(Pipe):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         parsers: dict[int, Parser] = {}
-        for docs in in_batches(stream, batch_size, len):
+
+        def annotated(docs: list[Doc]) -> list[Doc]:
             try:
                 self.set_annotations(docs, self._predict(docs, parsers))
             except Exception as error:
+                if len(docs) > 1:  # the error handler is to see the bad Docs alone
+                    return [done for doc in docs for done in annotated([doc])]
                 self.get_error_handler()(self.name, self, docs, error)
-            else:
-                yield from docs
+                return []
+            return docs
+
+        for docs in in_batches(stream, batch_size, len):
+            yield from annotated(docs)
 
     def predict(self, docs: Iterable[Doc]) -> list[Record | None]:
         """What each Doc is to store. The Docs are not changed."""
@@ -168,42 +169,38 @@ class MonolingualAligner(Pipe):
                 store_record(doc, record)
 
     def _predict(self, docs: list[Doc], parsers: dict[int, Parser]) -> list[Record | None]:
-        records = [stored_record(doc) for doc in docs]
-        paired = [(at, docs[at], record) for at, record in enumerate(records) if record is not None]
-        if not paired:
-            return records
-        nlp = self._host(paired[0][1], [record for _, _, record in paired])
-        sides = []
-        for _, doc, record in paired:
-            self.check_length(doc, "source")
-            require_annotations(doc)
-            partner = record["partner"]
-            target = (
-                as_doc(nlp, partner["text"], "partner", copy=False)
-                if "text" in partner
-                else unpack_doc(partner, nlp.vocab)
-            )
-            self.check_length(target, "partner")
-            # The pipeline has just parsed Treebank escapes as they stand.
-            again = record.get("reparse")
-            words = {name: pack_doc(doc)[name] for name in ("words", "spaces")} if again else None
-            sides += [(doc, False) if words is None else (unpack_doc(words, nlp.vocab), True)]
-            sides += [(target, partner.keys() <= {"text", "words", "spaces"})]
-        parser = parsers.get(id(nlp)) or parsers.setdefault(id(nlp), self.parser(nlp))
-        parsed = parser([doc for doc, _ in sides], [shared for _, shared in sides])
-        pairs = list(zip(parsed[::2], parsed[1::2], strict=True))
-        for (at, _, record), pair, outcome in zip(
-            paired, pairs, self.outcomes(nlp, pairs), strict=True
-        ):
-            records[at] = with_outcome({**record, "partner": pack_doc(pair[1])}, outcome, *pair)
+        records = list(map(stored_record, docs))
+        paired = {at: record for at, record in enumerate(records) if record is not None}
+        if paired:
+            nlp = self._host(docs[min(paired)], paired.values())
+            parser = parsers.get(id(nlp)) or parsers.setdefault(id(nlp), self.parser(nlp))
+            pairs = [self._with_partner(nlp, docs[at], record) for at, record in paired.items()]
+            for at, result in zip(paired, self.align_docs(pairs, parser), strict=True):
+                records[at] = {**paired[at], **result.record}
         return records
 
-    def _host(self, doc: Doc, records: list[Record]) -> Language:
+    def _with_partner(self, nlp: Language, doc: Doc, record: Record) -> DocPair:
+        require_annotations(doc, self.predictor.annotations)
+        partner, again = record["partner"], bool(record.get("reparse"))
+        if "text" in partner:
+            target = as_doc(nlp, partner["text"], "partner", copy=False)
+        else:
+            target = unpack_doc(partner, nlp.vocab)
+        if again:  # the pipeline has just parsed Treebank escapes as they stand
+            words = {
+                name: column for name, column in pack_doc(doc).items() if name in FROM_TOKENIZER
+            }
+            doc = unpack_doc(words, nlp.vocab)
+        self.check_lengths((doc, target))
+        is_new = again, partner.keys() <= {"text", *FROM_TOKENIZER}
+        return DocPair((doc, target), tuple(record["offsets"]), is_new)
+
+    def _host(self, doc: Doc, records: Iterable[Record]) -> Language:
         """The pipeline that this Doc is going through, whose pipes must parse the partners."""
         for nlp in self._hosts:
             if nlp.vocab is doc.vocab:
                 return nlp
-        if all("deps" in record["partner"] for record in records):
+        if not self.predictor.annotations or all("deps" in record["partner"] for record in records):
             return self._hosts[0]
         raise AlignError(
             f"This Doc is not from the pipeline that `{self.name}` was made in, as after"
@@ -221,6 +218,7 @@ class MonolingualAligner(Pipe):
         lower_case: bool = False,
         reordered: float = 0.0,
         similarity_from: str | None = None,
+        parse: bool | None = None,
     ) -> None:
         """Fit on all examples at once. With `adapt`, go on from the present weights.
 
@@ -228,7 +226,8 @@ class MonolingualAligner(Pipe):
         made-up pairs for each real one.
 
         Links teach nothing about similarity and paraphrase, so `similarity_from` names a model
-        whose fits are taken over.
+        whose fits are taken over. With `parse` false the model looks its words up, and runs on a
+        blank pipeline.
         """
         nlp = nlp or self._hosts[0]
         self.attach(nlp)
@@ -236,11 +235,16 @@ class MonolingualAligner(Pipe):
         if training.is_dummy(examples):
             return
         check_config(nlp, self.name)
-        parser = self.parser(nlp, nlp.config["training"].get("frozen_components", ()))
-        gold = training.read_gold(examples, parser, lower_case, reordered)
-        start = self._slot.to_train()
+        start = self._loader.to_train()
+        if parse is not None:
+            start = replace(start, annotations=PARSE if parse else ())
+        if not adapt:
+            start = replace(start, lexicon=replace(start.lexicon, version=LATEST_TABLES))
         if similarity_from is not None:
-            start = replace(start, judges=load_model(similarity_from).judges)
+            start = replace(start, scorers=load_model(similarity_from).scorers)
+        before, _ = self.neighbours(nlp, nlp.config["training"].get("frozen_components", ()))
+        parser = Parser(nlp, before, start.annotations)
+        gold = training.read_gold(examples, nlp.vocab, parser, start.read, lower_case, reordered)
         self.predictor = start.fitted(gold, "trained", adapt)
         self._was_fitted = True
 
@@ -256,14 +260,21 @@ class MonolingualAligner(Pipe):
         if self.scorer is None:
             return {}
         nlp = self._hosts[0]
-        pairs = training.reparse(gold, self.parser(nlp))
-        return self.scorer(training.on_gold_tokens(gold, pairs, self.outcomes(nlp, pairs)), gold)
+        parser, predicted = self.parser(nlp), []
+        for some in in_batches(gold, 256, lambda one: len(one.source) + len(one.target)):
+            pairs = [
+                DocPair(training.words_only(one, nlp.vocab), (0, 0), (False, False)) for one in some
+            ]
+            # On the gold's Docs, in case a pipe has merged tokens
+            for one, found in zip(some, self.align_docs(pairs, parser), strict=True):
+                predicted.append(Alignment(one.source, one.target, found.record))
+        return self.scorer(predicted, gold)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return self._slot.to_bytes()
+        return self._loader.to_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "MonolingualAligner":
-        self._slot.from_bytes(data)
+        self._loader.from_bytes(data)
         return self
 
     def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:
@@ -272,7 +283,7 @@ class MonolingualAligner(Pipe):
         (Path(path) / FILE_NAME).write_bytes(data)
 
     def from_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> "MonolingualAligner":
-        self._slot.from_file(Path(path) / FILE_NAME)
+        self._loader.from_file(Path(path) / FILE_NAME)
         return self
 
 
@@ -286,5 +297,5 @@ def find_aligner(nlp: Language) -> MonolingualAligner:
             return pipe
     raise AlignError(
         f"This pipeline has no enabled aligner: {nlp.pipe_names}. Add one:"
-        f" nlp.add_pipe({FACTORY!r})."
+        " nlp.add_pipe('monolingual_aligner')."
     )

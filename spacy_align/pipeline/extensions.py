@@ -5,6 +5,7 @@ The getters are module-level functions because `n_process` pickles them under sp
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,10 +13,11 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 from spacy.util import get_lang_class
 
-from ..alignment import Alignment
-from ..links import SURE
-from ..links.partner import pack_doc, unpack_doc
-from ..links.record import (
+from ..aligners import SURE
+from ..errors import AlignError
+from ..results.alignment import Alignment
+from ..results.partner import pack_doc, unpack_doc
+from ..results.record import (
     EXTENSION,
     KEY,
     Record,
@@ -31,6 +33,7 @@ from .inputs import Text, as_doc, from_tokens, offset_of
 class _Unpacked:
     """What a record has been unpacked to. It must not refer to its Doc, which is the weak key."""
 
+    stored: Record  # as the Doc holds it, which may be in an older version
     record: Record
     partner: Doc
     links: np.ndarray | None = None  # the character offsets of the sure links: (4, links)
@@ -46,7 +49,7 @@ def _english() -> Language:
 
 def _unpack(doc: Doc) -> _Unpacked | None:
     known = _unpacked.get(doc)
-    if known is not None and known.record is doc.user_data.get(KEY):  # type: ignore[call-overload]
+    if known is not None and known.stored is doc.user_data.get(KEY):  # type: ignore[call-overload]
         return known
     record = stored_record(doc)
     if record is None:
@@ -57,7 +60,10 @@ def _unpack(doc: Doc) -> _Unpacked | None:
     partner = unpack_doc(packed, doc.vocab)
     if record["result"] is not None:
         store_record(partner, mirrored(record, pack_doc(doc)))
-    known = _unpacked[doc] = _Unpacked(record, partner)
+    known = _Unpacked(doc.user_data[KEY], record, partner)  # type: ignore[index]
+    # In a memory zone, the partner's words are freed when the zone ends.
+    if not doc.vocab.in_memory_zone:  # type: ignore[attr-defined]
+        _unpacked[doc] = known
     return known
 
 
@@ -105,8 +111,32 @@ def get_aligned(token: Token) -> list[Token]:
     return [known.partner[j] for j in sorted({t.i for span in spans for t in span or ()})]
 
 
-Doc.set_extension(EXTENSION, default=None, force=True)
-Doc.set_extension("partner", getter=get_partner, setter=set_partner, force=True)
-Doc.set_extension("alignment", getter=get_alignment, force=True)
-Doc.set_extension("alignment_probs", getter=get_alignment_probs, force=True)
-Token.set_extension("aligned", getter=get_aligned, force=True)
+def _read_only(owner: Doc | Token, value: object) -> None:
+    raise AlignError(
+        "Links follow from the stored result, and cannot be assigned. To align anew, set "
+        "doc._.partner and run the pipeline; set it to None to forget the result."
+    )
+
+
+_EXTENSIONS: dict[tuple[Any, str], dict[str, Any]] = {
+    (Doc, EXTENSION): {"default": None},
+    (Doc, "partner"): {"getter": get_partner, "setter": set_partner},
+    (Doc, "alignment"): {"getter": get_alignment, "setter": _read_only},
+    (Doc, "alignment_probs"): {"getter": get_alignment_probs, "setter": _read_only},
+    (Token, "aligned"): {"getter": get_aligned, "setter": _read_only},
+}
+
+
+def set_extensions() -> None:
+    """Never in place of another program's."""
+    for owner, name in _EXTENSIONS:
+        if owner.has_extension(name) and name != EXTENSION:
+            getter = owner.get_extension(name)[2]
+            if getattr(getter, "__module__", None) != __name__:
+                raise AlignError(
+                    f"{owner.__name__}._.{name} is already set by other code, and spacy-align "
+                    f"needs that name. Rename the other, or call {owner.__name__}"
+                    f".remove_extension({name!r}) first."
+                )
+    for (owner, name), settings in _EXTENSIONS.items():
+        owner.set_extension(name, force=True, **settings)

@@ -1,19 +1,38 @@
 """One side of a pair, in any of its forms, as a Doc."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
 
-from ..errors import AlignError, quote
+from ..errors import AlignError, NotText, quote
+from .transport import PackedDoc
 
-Text = str | Sequence[str] | Doc | Span
+Text = str | Sequence[str] | Doc | Span | PackedDoc
 
 _UNBROKEN = re.compile(r"(?<!\S)\S{1000,}")
 _PIECE = 100  # characters
+
+
+class DocPair(NamedTuple):
+    """Two texts as the component aligns them."""
+
+    docs: tuple[Doc, Doc]
+    offsets: tuple[int, int]  # where each starts in its parent Doc
+    is_new: tuple[bool, bool]  # it holds nothing but its words
+
+
+def rough_tokens(texts: Iterable[Any]) -> int:
+    """Enough to size a batch by, before the texts are checked or tokenised."""
+    return sum(
+        len(t) // 5 if isinstance(t, str) else t.length if isinstance(t, PackedDoc) else len(t)
+        for t in texts
+        if hasattr(t, "__len__")
+    )
 
 
 def as_doc(nlp: Language, text: Text, side: str, copy: bool) -> Doc:
@@ -40,6 +59,8 @@ def _tokenised(nlp: Language, text: str) -> Doc:
 
 
 def from_tokens(vocab: Vocab, text: Text, side: str, copy: bool) -> Doc:
+    if isinstance(text, PackedDoc):
+        return text.open(vocab)
     if isinstance(text, Doc):
         return text.copy() if copy else text
     if isinstance(text, Span):
@@ -49,7 +70,7 @@ def from_tokens(vocab: Vocab, text: Text, side: str, copy: bool) -> Doc:
         or not hasattr(text, "__len__")
         or isinstance(text, Token)
     ):
-        raise TypeError(
+        raise NotText(
             f"The {side} is {quote(text)}, of type {type(text).__name__}. Pass a string, a list "
             "of tokens, a Doc or a Span."
         )
@@ -66,7 +87,9 @@ def from_tokens(vocab: Vocab, text: Text, side: str, copy: bool) -> Doc:
 
 
 def offset_of(text: Text) -> int:
-    return text.start if isinstance(text, Span) else 0
+    return (
+        text.start if isinstance(text, Span) else text.offset if isinstance(text, PackedDoc) else 0
+    )
 
 
 def _check_encodable(text: str, side: str) -> None:

@@ -6,9 +6,11 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
+from spacy_align_plugin import FACTORY
+
 from ..errors import AlignError
+from ..model import load_model
 from .component import MonolingualAligner
-from .parsing import FACTORY
 
 DEFAULT_PIPELINE = "en_core_web_sm"
 
@@ -19,16 +21,20 @@ def load_pipeline(
     """Settings that are None keep their defaults, or the values that a saved pipeline holds.
 
     A saved pipeline that is named as the model also does the parsing, unless another is named.
+    A model that needs no parse gets a blank pipeline.
     """
     if pipeline is None and model is not None and (Path(model) / "config.cfg").is_file():
         pipeline, model = model, None
+    if pipeline is None and model is not None and not (needs := load_model(model)).annotations:
+        return set_aligner(spacy.blank(needs.languages[0]), model, **settings)
     pipeline = pipeline or DEFAULT_PIPELINE
     try:
         nlp = spacy.load(pipeline)
     except OSError as error:
         raise AlignError(
             f"The spaCy pipeline {pipeline!r} cannot be loaded: {error} Install one with "
-            f"`python -m spacy download {DEFAULT_PIPELINE}`, or name a pipeline's folder."
+            f"`python -m spacy download {DEFAULT_PIPELINE}`, or name a pipeline's folder. Or use "
+            "--model lite, which needs no download."
         ) from None
     return set_aligner(nlp, model, **settings)
 

@@ -4,53 +4,41 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from spacy.language import Language
+from spacy.strings import StringStore
 from spacy.tokens import Doc
 
 from ..errors import AlignError, quote
-from ..links.partner import apply_annotations, pack_doc
-from ..spelling import TREEBANK_ESCAPES
-from ..strings import decode_strings
+from ..results.partner import apply_annotations, pack_doc
+from ..text.spelling import TREEBANK_ESCAPES
 
-FACTORY = "monolingual_aligner"
-
-# Attribute, what it is called, and what makes it in spaCy's English pipelines
-_NEEDED = (
-    ("DEP", "dependency parse", "`parser`"),
-    ("ENT_IOB", "named entities", "the entity recogniser `ner`"),
-    ("POS", "parts of speech", "`tagger` and `attribute_ruler`"),
-    ("LEMMA", "lemmas", "`lemmatizer`"),
-)
+# What each annotation is called, and what makes it in spaCy's English pipelines
+_MAKERS = {
+    "DEP": ("dependency parse", "`parser`"),
+    "ENT_IOB": ("named entities", "the entity recogniser `ner`"),
+    "POS": ("parts of speech", "`tagger` and `attribute_ruler`"),
+    "LEMMA": ("lemmas", "`lemmatizer`"),
+}
+_ESCAPES = frozenset(map(StringStore().add, TREEBANK_ESCAPES))
 _ASSIGNED_AS = {"DEP": "token.dep", "TAG": "token.tag", "LEMMA": "token.lemma"}
 
 Pipes = Sequence[tuple[str, Callable[[Doc], Doc]]]
 
 
-def is_annotated(doc: Doc) -> bool:
-    return all(doc.has_annotation(attribute) for attribute, _, _ in _NEEDED)
-
-
-def require_annotations(doc: Doc) -> None:
+def require_annotations(doc: Doc, annotations: Sequence[str]) -> None:
     """spaCy does not enforce `requires`, and without these the aligner would be silently worse."""
-    if is_annotated(doc) or doc.text.isspace():
-        return
-    missing = [
-        (name, maker) for attribute, name, maker in _NEEDED if not doc.has_annotation(attribute)
-    ]
-    raise AlignError(
-        f"The text {quote(doc.text)} reached the aligner with no"
-        f" {', no '.join(name for name, _ in missing)}. The pipeline needs"
-        f" {', '.join(maker for _, maker in missing)} before {FACTORY}, and not disabled. Start"
-        " from spacy.load('en_core_web_sm'); `python -m spacy download en_core_web_sm`"
-        " installs it."
-    )
-
-
-def _words(doc: Doc) -> list[str]:
-    return decode_strings(doc.to_array("ORTH").tolist(), doc.vocab.strings)
+    missing = [_MAKERS[name] for name in annotations if not doc.has_annotation(name)]
+    if missing and not doc.text.isspace():
+        names, makers = zip(*missing, strict=True)
+        raise AlignError(
+            f"The text {quote(doc.text)} reached the aligner with no {', no '.join(names)}. The "
+            f"pipeline needs {', '.join(makers)} before the aligner, and not disabled. Start from "
+            "spacy.load('en_core_web_sm'), which `python -m spacy download en_core_web_sm` "
+            'installs. Or use config={"model": "lite"}, which needs no parse.'
+        )
 
 
 def has_escapes(doc: Doc) -> bool:
-    return not TREEBANK_ESCAPES.keys().isdisjoint(_words(doc))
+    return not _ESCAPES.isdisjoint(doc.to_array("ORTH").tolist())
 
 
 def run_pipes(pipes: Pipes, docs: Sequence[Doc]) -> list[Doc]:
@@ -73,8 +61,9 @@ class Parser:
     parsed once.
     """
 
-    def __init__(self, nlp: Language, pipes: Pipes) -> None:
-        self.nlp, self.pipes = nlp, pipes
+    def __init__(self, nlp: Language, pipes: Pipes, annotations: Sequence[str]) -> None:
+        """`annotations` are those that the model needs."""
+        self.nlp, self.pipes, self.annotations = nlp, pipes, annotations
         self._recent: dict[bytes, Doc] = {}
 
     def __call__(self, docs: Sequence[Doc], shared: Sequence[bool] | None = None) -> list[Doc]:
@@ -83,9 +72,14 @@ class Parser:
         Mark only Docs that hold nothing but their words.
         """
         done = list(docs)
-        todo = [at for at, doc in enumerate(docs) if not is_annotated(doc)]
+        todo = [
+            at
+            for at, doc in enumerate(docs)
+            if not all(map(doc.has_annotation, self.annotations))
+            or (self.pipes and shared and shared[at] and len(doc))
+        ]
         keys = {
-            at: docs[at].to_array(["ORTH", "SPACY"]).tobytes()
+            at: docs[at].to_array(["ORTH", "SPACY", "NORM"]).tobytes()
             for at in todo
             if shared and shared[at]
         }
@@ -101,7 +95,7 @@ class Parser:
             for at, doc in zip(
                 group, self._annotate(pipes, [docs[at] for at in group]), strict=True
             ):
-                require_annotations(doc)
+                require_annotations(doc, self.annotations)
                 done[at] = doc
         recent = {}
         for at, key in keys.items():

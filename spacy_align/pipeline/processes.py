@@ -1,4 +1,7 @@
-"""Run a function on a stream in worker processes."""
+"""Run a function on a stream, in a `ProcessPoolExecutor`.
+
+joblib's `Parallel` would send the pipeline along with every batch.
+"""
 
 import gc
 import multiprocessing
@@ -20,36 +23,46 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _function: Callable[[Any], Any]
+_between_items = threading.Lock()  # a worker that ended while it sent a result would hang the pool
 
 
-def _start(function: Callable[[Any], Any], extensions: Any) -> None:
+def _start(function: Callable[[Any], Any], extensions: Any, stop: Any) -> None:
+    from threadpoolctl import threadpool_limits
+
     global _function
     _function = function
+    _between_items.acquire()
     gc.freeze()  # a collection would copy every page that a forked worker shares with its parent
     Underscore.load_state(extensions)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
-    # One thread each: the workers already fill the cores.
-    from threadpoolctl import threadpool_limits
-
-    threadpool_limits(1)
+    threading.Thread(target=_end_with_parent, args=(os.getppid(), stop), daemon=True).start()
+    threadpool_limits(1)  # the workers already fill the cores
 
 
-def _end_with_parent(first_parent: int) -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
+def _end_with_parent(first_parent: int, stop: Any) -> None:
+    """End at once if the parent dies, or sends on `stop`."""
+    parent: Any = multiprocessing.parent_process()
     while not wait([parent.sentinel], timeout=0.2) and os.getppid() == first_parent:
-        pass
+        if stop.poll() and _between_items.acquire(blocking=False):
+            break
     os._exit(1)
 
 
 def _work(item: Any) -> Any:
-    return _function(item)
+    _between_items.release()
+    try:
+        return _function(item)
+    finally:
+        _between_items.acquire()
 
 
 def workers_for(count: int) -> int:
-    """-1 stands for every core."""
-    return count if count > 0 else os.cpu_count() or 1
+    """-1 stands for every core that this process may use."""
+    if count > 0:
+        return count
+    from joblib import cpu_count
+
+    return cpu_count()
 
 
 def in_processes(function: Callable[[T], R], items: Iterable[T], count: int) -> Iterator[R]:
@@ -57,10 +70,8 @@ def in_processes(function: Callable[[T], R], items: Iterable[T], count: int) -> 
     if count == 1:
         yield from map(function, items)
         return
-    count = workers_for(count)
-    pool = ProcessPoolExecutor(
-        count, initializer=_start, initargs=(function, Underscore.get_state())
-    )
+    count, (stop, say_stop) = workers_for(count), multiprocessing.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(count, None, _start, (function, Underscore.get_state(), stop))
     waiting: deque[Future[R]] = deque()
     stream = iter(items)
     try:
@@ -74,7 +85,8 @@ def in_processes(function: Callable[[T], R], items: Iterable[T], count: int) -> 
                 raise
             waiting.append(pool.submit(_work, item))
             if len(waiting) >= 2 * count:
-                yield waiting.popleft().result()
+                yield waiting[0].result()
+                waiting.popleft()
         yield from (future.result() for future in waiting)
     except BrokenProcessPool:
         raise AlignError(
@@ -82,4 +94,6 @@ def in_processes(function: Callable[[T], R], items: Iterable[T], count: int) -> 
             'processes on Windows or macOS needs `if __name__ == "__main__":` around its work.'
         ) from None
     finally:
+        if not all(future.done() for future in waiting):
+            say_stop.send(None)
         pool.shutdown(cancel_futures=True)

@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import AlignError
-from ...extras import require
+from ...english import Lexicon
+from ...errors import AlignError, require
 from ...features import Grid
-from ...lexicon import Lexicon
-from ...links.cells import CONVENTIONS
 from ...registry import part
+from ..cells import CONVENTIONS
 from ..learners import log_odds_of, sigmoid
 from ..protocol import Decision, Gold, Options, Weights, under, within
 from ..stage import Stage

@@ -5,15 +5,18 @@ adapted copy of the upper layers then reads the two sentences together, from the
 states.
 """
 
+import threading
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 import numpy as np
+from cachetools import LRUCache
 
-from ...cache import WORDS_CACHED, BoundedCache
-from ...sentence import Sentence
+from ...text import Sentence
+from ...text.spelling import WORDS_CACHED
 from ..protocol import Weights
 from .files import Pretrained
 from .graph import PROJECTIONS, Graph
@@ -67,16 +70,14 @@ class SentenceEncoder:
         shared = graph.layers(graph.normalise("states", "embeddings"), range(shared_layers))
         final = graph.layers(shared, range(shared_layers, base.config["num_hidden_layers"]))
         self.session = graph.session([shared, final], gpu)
-        self._pieces: BoundedCache[str, list[int]] = BoundedCache(WORDS_CACHED)
+        self.pieces = lru_cache(WORDS_CACHED)(self._pieces)
         # One reference that meets many candidates is read once.
-        self._recurring: BoundedCache[tuple[str, ...], Encoding] = BoundedCache(16)
+        self._recurring: LRUCache[tuple[str, ...], Encoding] = LRUCache(16)
+        self._lock = threading.Lock()
 
-    def pieces(self, word: str) -> list[int]:
-        found = self._pieces.get(word)
-        if found is None:
-            ids = self.tokenizer.encode(word[:100], add_special_tokens=False).ids
-            found = self._pieces.put(word, ids[:_MOST_PIECES] or [self.unknown])
-        return found
+    def _pieces(self, word: str) -> list[int]:
+        ids = self.tokenizer.encode(word[:100], add_special_tokens=False).ids
+        return ids[:_MOST_PIECES] or [self.unknown]
 
     def _windows(self, forms: Sequence[str]) -> tuple[list[list[int]], np.ndarray]:
         words = list(forms)
@@ -97,7 +98,8 @@ class SentenceEncoder:
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Encoding]:
         keys = [tuple(sentence.forms) for sentence in sentences]
-        found = {key: self._recurring.get(key) for key in keys}
+        with self._lock:
+            found = {key: self._recurring.get(key) for key in keys}
         new = {key: self._windows(key) for key, known in found.items() if known is None}
         windows = chain.from_iterable(windows for windows, _ in new.values())
         outputs = _run(
@@ -110,7 +112,8 @@ class SentenceEncoder:
                 states[0].copy(), pooling, _unit(pooling @ states), _unit(states[1].mean(axis=0))
             )
             if len(keys) <= 2 or keys.count(key) > 1:
-                self._recurring.put(key, encoding)
+                with self._lock:
+                    self._recurring[key] = encoding
         return [found[key] for key in keys]  # type: ignore[misc]
 
 

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import AlignError, quote
-from ...extras import require
+from ...errors import AlignError, quote, require
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 # Saved models rest on these weights, whatever the publisher uploads later.

@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import AlignError
-from ...extras import require
+from ...errors import AlignError, require
 
 PROJECTIONS = (
     "attention.self.query",

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from ...features import Grid
-from ...links.cells import CONVENTIONS
-from ...padding import spread
-from ..learners.network import CODE_WIDTH, CODES
+from ...text.padding import spread
+from ..cells import CONVENTIONS
+from ..learners.fixed_point import CODES
+from ..learners.network import CODE_WIDTH
 from ..protocol import Weights
 from ..stage import Stage, gather
 from .encoder import Encoding

@@ -9,8 +9,8 @@ import torch
 from torch.nn import functional
 from tqdm import tqdm
 
+from ...english import Lexicon
 from ...features import Grid
-from ...lexicon import Lexicon
 from ..learners import Labels, targets_of
 from ..protocol import Gold, Weights, under, within
 from ..stage import label_batches
@@ -43,7 +43,7 @@ class TorchBackend:
         return found.permute(0, 2, 3, 1)
 
 
-class Trainee:
+class TorchModel:
     """The same computation as the fitted model's, with gradients."""
 
     def __init__(
@@ -182,9 +182,9 @@ def train(
         weights = under(grid, "grid") | under(_initial_adapter(base, settings, random), "adapter")
     else:
         weights = under(within(start, "grid"), "grid") | under(within(start, "adapter"), "adapter")
-    trainee = Trainee(base, settings.shared_layers, weights, settings.dropout)
-    teacher = Trainee(base, settings.shared_layers, weights, 0.0) if start else None
-    learning = [w for w in trainee.weights.values() if w.requires_grad]
+    student = TorchModel(base, settings.shared_layers, weights, settings.dropout)
+    teacher = TorchModel(base, settings.shared_layers, weights, 0.0) if start else None
+    learning = [w for w in student.weights.values() if w.requires_grad]
     optimizer = torch.optim.AdamW(
         learning, weight_decay=0.0 if start else settings.decay, betas=(0.9, 0.98), fused=True
     )
@@ -208,7 +208,7 @@ def train(
             else:
                 targets[..., unseen], known[..., unseen] = targets[..., :1].clone(), 1
             loss = functional.binary_cross_entropy_with_logits(
-                trainee(inputs, encoded),
+                student(inputs, encoded),
                 targets,
                 known * torch.from_numpy(inputs.mask),
                 reduction="sum",
@@ -220,7 +220,7 @@ def train(
             optimizer.param_groups[0]["lr"] = rate * min(done / 0.04, 1 - done)
             optimizer.step()
     # Half precision halves the file, and is far finer than the 8 bits that the encoder runs in.
-    return {name: w.detach().numpy().astype(np.float16) for name, w in trainee.weights.items()}
+    return {name: w.detach().numpy().astype(np.float16) for name, w in student.weights.items()}
 
 
 def _unseen_outputs(gold: Sequence[Gold]) -> Any:

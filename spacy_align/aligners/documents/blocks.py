@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...links import Cells
-from ...sentence import Sentence
-from .segments import Range
+from ..cells import Cells, Range
+from ..prediction import Pair
 
 
 class Block(NamedTuple):
@@ -21,8 +20,8 @@ class Block(NamedTuple):
         sides = (sorted(set(side)) for side in zip(*links, strict=True))
         return cls(*(np.concatenate([np.arange(*one) for one in side]) for side in sides))
 
-    def cut(self, source: Sentence, target: Sentence) -> tuple[Sentence, Sentence]:
-        return source.cut(_ranges(self.rows)), target.cut(_ranges(self.columns))
+    def cut(self, pair: Pair) -> Pair:
+        return Pair(pair.source.cut(_ranges(self.rows)), pair.target.cut(_ranges(self.columns)))
 
     def placed(self, cells: Cells) -> Cells:
         """The cells of the cut pair, at their positions in the whole texts."""

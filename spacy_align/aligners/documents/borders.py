@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...links import SURE, Cells
-from ...sentence import PUNCTUATION, Sentence
+from ...text import PUNCTUATION, Sentence
+from ..cells import SURE, Cells
 from .blocks import Block
 
 

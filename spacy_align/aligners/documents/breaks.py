@@ -7,7 +7,7 @@ either neighbour. Two versions of a text should be cut alike, so marks decide wh
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ...sentence import PUNCTUATION, Sentence
+from ...text import PUNCTUATION, Sentence
 
 STOPS = (".", "!", "?")
 _LONGEST_QUOTATION = 200  # words

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...links import SURE, Cells
+from ..cells import SURE, Cells
 from .blocks import Block
 from .segments import Segments
 

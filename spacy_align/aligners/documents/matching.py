@@ -8,10 +8,9 @@ from functools import cache
 
 import numpy as np
 
+from ..cells import Link
 from .candidates import candidates
 from .segments import Segments
-
-Link = tuple[int, int]
 
 _MATCH = 0.3  # the share of two sentences' weight that must have a match in the other
 _IN_ORDER = 0.1  # counts for a pair whose neighbours before, or after, are linked

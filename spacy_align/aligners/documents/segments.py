@@ -6,13 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...lexicon import Words
-from ...lexicon.comparison import LONGEST_WORD
-from ...lexicon.tables import tables
-from ...sentence import PUNCTUATION, Sentence
+from ...english import Words
+from ...english.comparison import LONGEST_WORD
+from ...english.tables import Tables
+from ...text import PUNCTUATION, Sentence
+from ..cells import Range
 from .breaks import STOPS, sentence_starts
-
-Range = tuple[int, int]
 
 LONGEST = 80  # words
 _SHORTEST_CUT = 20
@@ -37,9 +36,9 @@ def _reluctance(text: Sentence, at: int) -> tuple[bool, int]:
 
 
 class Segments:
-    def __init__(self, text: Sentence) -> None:
-        self.ranges = list(_ranges(text))
-        words = Words([text.forms], [text.lemmas])
+    def __init__(self, text: Sentence, tables: Tables) -> None:
+        self.ranges, self._tables = list(_ranges(text)), tables
+        words = Words([text.forms], [text.lemmas], tables)
         self.stems, self.lemmas = words["stem"][0], words["lemma"][0]
         # Numbers are near each other in any vectors.
         self._rows = np.where(words.is_number, 0, words["row"])[0]
@@ -62,7 +61,7 @@ class Segments:
         return slice(*self.ranges[segment])
 
     def _vectors(self, words: slice) -> np.ndarray:
-        vectors = tables().vectors(self._rows[words])
+        vectors = self._tables.vectors(self._rows[words])
         return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)
 
     def matches(self, segment: int, other: "Segments", theirs: int) -> np.ndarray:

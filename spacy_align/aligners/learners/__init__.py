@@ -6,27 +6,28 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from thinc.api import Model
 
-from ...links import NEITHER, SURE
-from ...links.cells import CONVENTIONS
+from ..cells import CONVENTIONS, NEITHER, SURE
 from ..protocol import Weights
 
 
-class Table(NamedTuple):
+class FeatureTable(NamedTuple):
     """The features of some cells."""
 
     values: np.ndarray  # (features, cells), float32
     codes: np.ndarray  # (categorical features, cells), uint8
     pair_types: np.ndarray  # (cells,)
 
-    def select(self, cells: np.ndarray | slice) -> "Table":
-        return Table(*(column[..., cells] for column in self))
+    def select(self, cells: np.ndarray | slice) -> "FeatureTable":
+        return FeatureTable(*(column[..., cells] for column in self))
 
 
 class Labels(NamedTuple):
     """One item per cell."""
 
     kinds: np.ndarray  # NEITHER, POSSIBLE or SURE
-    taught: np.ndarray  # the probability from the model that made the links; negative in gold
+    teacher_probs: (
+        np.ndarray
+    )  # the probability from the model that made the links; negative in gold
     conventions: np.ndarray  # index into CONVENTIONS
     pairs: np.ndarray  # the number of the cell's sentence pair
     marks_possible: np.ndarray  # the pair's corpus tells possible links from no links
@@ -41,14 +42,14 @@ class Learner(Protocol):
         """The conventions that it predicts. The first is `balanced`."""
 
     def fit(
-        self, table: Table, labels: Labels, start: Weights | None
+        self, table: FeatureTable, labels: Labels, start: Weights | None
     ) -> tuple[Weights, np.ndarray]:
         """The weights, and the probabilities that the next stage trains on: (outputs, cells)."""
 
     def neutral(self, weights: Weights) -> np.ndarray:
         """For each feature, the value that says nothing."""
 
-    def build(self, weights: Weights) -> Model[Table, np.ndarray]:
+    def build(self, weights: Weights) -> Model[FeatureTable, np.ndarray]:
         """The fitted model, from a table to log-odds of shape (cells, outputs)."""
 
 
@@ -66,8 +67,8 @@ def targets_of(labels: Labels) -> tuple[np.ndarray, np.ndarray]:
     Sparing gold also teaches the balanced output, which has to serve every kind of text.
     """
     balanced, sparing, dense = (labels.conventions == at for at in range(len(CONVENTIONS)))
-    is_gold = labels.taught < 0
-    sure = np.where(is_gold, labels.kinds == SURE, labels.taught)
+    is_gold = labels.teacher_probs < 0
+    sure = np.where(is_gold, labels.kinds == SURE, labels.teacher_probs)
     targets = np.stack([sure, sure, labels.kinds != NEITHER], axis=-1)
     known = np.stack(
         [balanced | sparing & is_gold, sparing, dense | labels.marks_possible], axis=-1

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from thinc.api import Model, NumpyOps
 
-from . import Table
+from . import FeatureTable
 
 CODES = 128  # values of a categorical feature
 _UNIT = 256  # a state's 1
@@ -19,7 +19,7 @@ _TILE = 24  # cells in one product, which is then small enough to stay on one th
 _BLOCK = 48 * _TILE  # cells that stay in the processor's cache
 
 
-def fixed_point(network: Model) -> Model[Table, np.ndarray]:
+def fixed_point(network: Model) -> Model[FeatureTable, np.ndarray]:
     """The same function within about 0.02 in log-odds, without gradients."""
     encode, *layers = network.layers
     mean, scale, embeddings = (np.asarray(encode.get_param(n)) for n in ("mean", "scale", "E"))
@@ -41,7 +41,7 @@ def fixed_point(network: Model) -> Model[Table, np.ndarray]:
     return Model("fixed_point", _forward, params=params, attrs=attrs, ops=NumpyOps())
 
 
-def _forward(model: Model, table: Table, is_train: bool) -> tuple[np.ndarray, Callable]:
+def _forward(model: Model, table: FeatureTable, is_train: bool) -> tuple[np.ndarray, Callable]:
     scale, embeddings = (np.asarray(model.get_param(name)) for name in ("scale", "E"))
     layers = [
         (np.asarray(model.get_param(f"W{at}")), np.asarray(model.get_param(f"b{at}")))

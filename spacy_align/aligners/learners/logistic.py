@@ -10,22 +10,22 @@ from spacy.util import registry
 from thinc.api import Model, NumpyOps
 
 from ...errors import AlignError
-from ...links import SURE
 from ...registry import part
+from ..cells import SURE
 from ..protocol import Weights
-from . import Labels, Table, sigmoid
+from . import FeatureTable, Labels, sigmoid
 
 PAIR_TYPES = 36
 _CERTAIN = 12.0  # the log-odds of a pair type that has only one class in the training data
 
 
 @registry.architectures("spacy_align.LogisticByType.v1")
-def logistic_by_type() -> Model[Table, np.ndarray]:
+def logistic_by_type() -> Model[FeatureTable, np.ndarray]:
     """Parameters: `W` of shape (features, pair types), and `b` of shape (pair types,)."""
     return Model("logistic_by_type", _forward, params={"W": None, "b": None}, ops=NumpyOps())
 
 
-def _forward(model: Model, table: Table, is_train: bool) -> tuple[np.ndarray, Callable]:
+def _forward(model: Model, table: FeatureTable, is_train: bool) -> tuple[np.ndarray, Callable]:
     weights, bias = np.asarray(model.get_param("W")), np.asarray(model.get_param("b"))
     logits = bias[table.pair_types]
     # Summed in a fixed order, so that a cell's value does not depend on its batch.
@@ -48,7 +48,7 @@ class Logistic:
 
     outputs = ("balanced",)
 
-    def build(self, weights: Weights) -> Model[Table, np.ndarray]:
+    def build(self, weights: Weights) -> Model[FeatureTable, np.ndarray]:
         model = logistic_by_type()
         for name in model.param_names:
             model.set_param(name, weights[name])  # type: ignore[arg-type]
@@ -58,7 +58,7 @@ class Logistic:
         return np.zeros(len(weights["W"]), np.float32)
 
     def fit(
-        self, table: Table, labels: Labels, start: Weights | None
+        self, table: FeatureTable, labels: Labels, start: Weights | None
     ) -> tuple[Weights, np.ndarray]:
         if start is not None:
             raise AlignError(

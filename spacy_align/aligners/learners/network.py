@@ -12,11 +12,10 @@ import numpy as np
 from spacy.util import registry
 from thinc.api import Adam, Linear, Model, NumpyOps, Relu, chain
 
-from ...links import NEITHER
-from ...links.cells import CONVENTIONS
 from ...registry import part
+from ..cells import CONVENTIONS, NEITHER
 from ..protocol import Weights
-from . import Labels, Table, fill_unseen, sigmoid, targets_of
+from . import FeatureTable, Labels, fill_unseen, sigmoid, targets_of
 from .fixed_point import CODES, fixed_point
 
 CODE_WIDTH = 6
@@ -25,7 +24,9 @@ _EASY = 0.04  # the share of clearly unlinked cells that an epoch looks at
 
 
 @registry.architectures("spacy_align.CellNetwork.v1")
-def cell_network(features: int, categories: int, widths: Sequence[int]) -> Model[Table, np.ndarray]:
+def cell_network(
+    features: int, categories: int, widths: Sequence[int]
+) -> Model[FeatureTable, np.ndarray]:
     """From a table to log-odds of shape (cells, conventions), with gradients."""
     sizes = [features + CODE_WIDTH * categories, *widths]
     encode: Model = Model("encode", _encode, params={"mean": None, "scale": None, "E": None})
@@ -37,7 +38,7 @@ def cell_network(features: int, categories: int, widths: Sequence[int]) -> Model
     return model
 
 
-def _encode(model: Model, table: Table, is_train: bool) -> tuple[np.ndarray, Callable]:
+def _encode(model: Model, table: FeatureTable, is_train: bool) -> tuple[np.ndarray, Callable]:
     """Standardise the numbers, and embed the categories."""
     mean, scale, embeddings = (np.asarray(model.get_param(name)) for name in ("mean", "scale", "E"))
     rows = (table.codes.T + CODES * np.arange(len(table.codes))).astype(np.int32, order="C")
@@ -49,7 +50,7 @@ def _encode(model: Model, table: Table, is_train: bool) -> tuple[np.ndarray, Cal
     encoded[:, : len(mean)] -= mean
     encoded[:, : len(mean)] *= scale
 
-    def backprop(gradient: np.ndarray) -> Table:
+    def backprop(gradient: np.ndarray) -> FeatureTable:
         by_row = np.ascontiguousarray(gradient[:, len(mean) :]).reshape(-1, CODE_WIDTH)
         summed: Any = np.zeros_like(embeddings)
         model.ops.scatter_add(summed, rows.ravel(), by_row)  # type: ignore[arg-type]
@@ -82,10 +83,10 @@ class Network:
 
     outputs = CONVENTIONS
 
-    def build(self, weights: Weights) -> Model[Table, np.ndarray]:
+    def build(self, weights: Weights) -> Model[FeatureTable, np.ndarray]:
         return fixed_point(self.trainable(weights))
 
-    def trainable(self, weights: Weights) -> Model[Table, np.ndarray]:
+    def trainable(self, weights: Weights) -> Model[FeatureTable, np.ndarray]:
         model = cell_network(len(weights["0.mean"]), len(weights["0.E"]) // CODES, self.widths)
         for at, layer in enumerate(model.layers):
             for name in layer.param_names:
@@ -95,7 +96,7 @@ class Network:
     def neutral(self, weights: Weights) -> np.ndarray:
         return weights["0.mean"]
 
-    def _initial(self, table: Table, random: np.random.Generator) -> Weights:
+    def _initial(self, table: FeatureTable, random: np.random.Generator) -> Weights:
         sample = table.values[:, :: 1 + table.values.shape[1] // 200_000]
         weights = {
             "0.mean": sample.mean(axis=1),
@@ -109,7 +110,7 @@ class Network:
         return weights
 
     def fit(
-        self, table: Table, labels: Labels, start: Weights | None
+        self, table: FeatureTable, labels: Labels, start: Weights | None
     ) -> tuple[Weights, np.ndarray]:
         random = np.random.default_rng(self.seed)
         model = self.trainable(start or self._initial(table, random))
@@ -123,7 +124,7 @@ class Network:
             fill_unseen(targets, known)
         rate = self.adapt_rate if start else self.learn_rate
         optimizer = Adam(rate, L2=0.0, use_averages=False, grad_clip=0.0)
-        linked = (labels.kinds != NEITHER) | (labels.taught > 0.05)
+        linked = (labels.kinds != NEITHER) | (labels.teacher_probs > 0.05)
         chances = np.where(
             linked, 1, min(1, 3 * linked.mean() / max(1 - linked.mean(), 1e-6) + _EASY)
         )
@@ -151,5 +152,5 @@ class Network:
         return _weights_of(model), _predict(model, table).T
 
 
-def _predict(model: Model, table: Table) -> np.ndarray:
+def _predict(model: Model, table: FeatureTable) -> np.ndarray:
     return sigmoid(fixed_point(model).predict(table))

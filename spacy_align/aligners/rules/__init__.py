@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...english import Lexicon
 from ...errors import AlignError
 from ...features import Grid
-from ...lexicon import Lexicon
-from ...links import SURE
 from ...registry import part
+from ..cells import SURE
 from ..protocol import Decision, Gold, Options, Weights
 from . import entities, stages
 from .state import PairState, pair_states

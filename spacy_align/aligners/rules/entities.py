@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import product
 from typing import NamedTuple
 
-from ...sentence import CONTENT, Sentence
-from ...spelling import bare
+from ...text import CONTENT, Sentence
+from ...text.spelling import bare
 from .state import PairState
 
 # The method knows three types.

@@ -2,9 +2,9 @@
 
 from itertools import product
 
-from ...links.cells import Link
-from ...sentence.relations import WORD_CLASSES
-from ...spelling import hyphen_parts
+from ...english.relations import WORD_CLASSES
+from ...text.spelling import hyphen_parts
+from ..cells import Link
 from .state import PairState
 
 _FINAL_MARKS = frozenset(".!?")

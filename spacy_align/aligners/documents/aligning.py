@@ -1,0 +1,89 @@
+"""Long texts through an aligner for short ones: block by block, and then the blocks' parts."""
+
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
+
+from ...english.tables import Tables
+from ...text import Sentence
+from ..cells import Cells
+from ..prediction import Pair, Predict, Prediction
+from .blocks import Block
+from .borders import across_borders
+from .dividing import divide, rejoined
+from .matching import match_segments
+from .segments import Segments
+
+WHOLE = 160  # words a side, up to which a pair is aligned in one piece
+# Two long texts are paraphrases if this share of their words is in sentences that are.
+_PARAPHRASED_SHARE = 0.75
+
+
+def is_short(source: Sentence, target: Sentence) -> bool:
+    return max(len(source), len(target)) <= WHOLE or not (len(source) and len(target))
+
+
+def by_sentences(predict: Predict, tables: Tables) -> Predict:
+    """Make a function for short pairs take long ones too."""
+
+    def wrapped(pairs: Sequence[Pair]) -> list[Prediction]:
+        short = [is_short(*pair) for pair in pairs]
+        found = iter(predict(list(compress(pairs, short))))
+        return [
+            next(found) if fits else _LongPair(pair, tables).aligned(predict)
+            for pair, fits in zip(pairs, short, strict=True)
+        ]
+
+    return wrapped
+
+
+def deciding_block(pair: Pair, i: int, j: int, predict: Predict, tables: Tables) -> Block | None:
+    """The block or part in which two words were last compared."""
+    long = _LongPair(pair, tables)
+    for block in long.blocks:
+        if block.holds(i, j):
+            parts = long.parts(block, predict([block.cut(pair)])[0].cells)
+            return next((part for part in parts if part.holds(i, j)), block)
+    return None
+
+
+class _LongPair:
+    """The linked sentences of two long texts, and the blocks that they form."""
+
+    def __init__(self, pair: Pair, tables: Tables) -> None:
+        ours = Segments(pair.source, tables)
+        if pair.source.forms == pair.target.forms:
+            theirs, groups = ours, [[(at, at)] for at in range(len(ours))]
+        else:
+            theirs = Segments(pair.target, tables)
+            groups = match_segments(ours, theirs)
+        ranges = [[(ours.ranges[s], theirs.ranges[t]) for s, t in group] for group in groups]
+        self.pair, self.segments = pair, (ours, theirs)
+        self.sentences = sorted(link for group in ranges for link in group)
+        self.blocks = list(map(Block.of, ranges))
+
+    def parts(self, block: Block, cells: Cells) -> list[Block]:
+        """The parts of a block that are to be aligned again, given its cells; or none."""
+        parts = divide(block, cells, self.segments)
+        return parts if len(parts) > 1 else []
+
+    def aligned(self, predict: Predict) -> Prediction:
+        """Similarity is the mean over all words, with 0 for those of a sentence without a match."""
+        wholes = predict([block.cut(self.pair) for block in self.blocks])
+        divided = list(map(self.parts, self.blocks, (whole.cells for whole in wholes)))
+        again = iter(predict([part.cut(self.pair) for parts in divided for part in parts]))
+        found, smallest = [], []
+        for block, whole, parts in zip(self.blocks, wholes, divided, strict=True):
+            cells = block.placed(whole.cells)
+            if parts:
+                cells = rejoined(cells, parts, [part.placed(next(again).cells) for part in parts])
+            found.append(cells)
+            smallest += parts or [block]
+        shares = np.array([sum(map(len, b)) for b in self.blocks]) / sum(map(len, self.pair))
+        return Prediction(
+            across_borders(Cells.join(found).merged(), *self.pair, smallest),
+            round(float(shares @ [whole.similarity for whole in wholes]), 4),
+            bool(shares @ [whole.is_paraphrase for whole in wholes] >= _PARAPHRASED_SHARE),
+            self.sentences,
+        )

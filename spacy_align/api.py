@@ -1,0 +1,17 @@
+"""The public names. Importing them registers the factory and the extensions."""
+
+import spacy_align_plugin  # noqa: F401
+
+from .display import render
+from .pipeline.aligning import align, align_pairs, pair
+from .pipeline.component import MonolingualAligner
+from .pipeline.extensions import set_extensions
+from .results.alignment import Alignment
+from .results.edits import Edit, apply_edits
+from .results.explanation import Explanation
+from .training import scorer  # noqa: F401
+
+__all__ = ["Alignment", "Edit", "Explanation", "MonolingualAligner"]
+__all__ += ["align", "align_pairs", "apply_edits", "pair", "render"]
+
+set_extensions()

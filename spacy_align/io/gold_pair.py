@@ -1,0 +1,29 @@
+"""Two token lists with their true links."""
+
+from dataclasses import dataclass, field
+
+from ..aligners.cells import Link
+
+
+@dataclass
+class GoldPair:
+    place: str
+    source: list[str]
+    target: list[str]
+    sure: set[Link] = field(default_factory=set)
+    possible: set[Link] = field(default_factory=set)
+    # Whether a space follows each token, where the file says so
+    spaces: tuple[list[bool], list[bool]] | None = None
+
+    @property
+    def key(self) -> frozenset[str]:
+        return overlap_key(" ".join(self.source), " ".join(self.target))
+
+
+def overlap_key(source: str, target: str) -> frozenset[str]:
+    """The same for a pair in either order, in any case, and however it was tokenised."""
+    escapes = ("-lrb-", "-rrb-")
+    texts = (
+        text.casefold().replace(escapes[0], "").replace(escapes[1], "") for text in (source, target)
+    )
+    return frozenset("".join(filter(str.isalnum, text)) for text in texts)

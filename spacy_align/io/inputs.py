@@ -1,0 +1,92 @@
+"""The rows of whatever a user names as input."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from ..errors import AlignError
+from ..pipeline.extensions import get_partner
+from ..pipeline.transport import PackedDoc
+from ..results.partner import pack_doc, unpack_doc
+from .docbin import FIELDS_KEY, is_docbin, read_docs
+from .pairs import read_pairs
+from .parallel import read_parallel_pairs
+from .parquet import is_parquet, read_parquet
+from .results import FIELDS
+from .rows import Layout, Row
+from .spreadsheet import tokens_from_cell
+
+
+def read_rows(paths: Sequence[Path], layout: Layout, tokenized: bool) -> Iterator[Row]:
+    """One file of pairs, or two of parallel lines. With `tokenized`, texts are split at spaces."""
+    if len(paths) > 2:
+        raise AlignError(
+            f"{len(paths)} files were named. Give one file of pairs, two of parallel lines, or a"
+            " folder."
+        )
+    if len(paths) == 2:
+        rows = read_parallel_pairs(paths[0], paths[1], layout.encoding)
+    elif is_parquet(paths[0]):
+        rows = read_parquet(paths[0], layout)
+    elif is_docbin(paths[0]):
+        rows = _docbin_rows(paths[0])
+    else:
+        rows = read_pairs(paths[0], layout)
+    for row in rows:
+        if {"source_tokens", "target_tokens", "links", "probs"} <= row.fields.keys():
+            row = _from_result(row)
+        if tokenized and isinstance(row.source, str):
+            row = replace(row, source=row.source.split())
+        if tokenized and isinstance(row.target, str):
+            row = replace(row, target=row.target.split())
+        yield row
+
+
+def _from_result(row: Row) -> Row:
+    """A row that `align` wrote keeps its tokens, and loses its old result."""
+    fields = {name: value for name, value in row.fields.items() if name not in FIELDS}
+    if row.fields.get("error"):
+        return replace(
+            row,
+            fields=fields,
+            problem=f"was not aligned before ({row.fields['error']}). Mend or remove it.",
+        )
+    sides: list[Any] = []
+    for text, tokens in (
+        (row.source, row.fields["source_tokens"]),
+        (row.target, row.fields["target_tokens"]),
+    ):
+        tokens = tokens_from_cell(tokens) if isinstance(tokens, str) else tokens
+        is_split = isinstance(text, str) and tokens == text.split()
+        sides.append(tokens if is_split else text)
+    return Row(row.place, sides[0], sides[1], fields, row.problem)
+
+
+def _docbin_rows(path: Path) -> Iterator[Row]:
+    for place, doc in read_docs(path, Vocab()):
+        try:
+            partner = get_partner(doc)
+        except AlignError as error:
+            yield Row(place, problem=str(error))
+            continue
+        fields = json.loads(doc.user_data.pop(FIELDS_KEY, "{}"))
+        if partner is None:
+            yield Row(
+                place,
+                fields=fields,
+                problem=(
+                    "has no partner. Make the Docs with `spacy_align.pair`, and save them with"
+                    " DocBin(store_user_data=True)."
+                ),
+            )
+        else:
+            yield Row(place, PackedDoc.of(doc), PackedDoc.of(_alone(partner)), fields)
+
+
+def _alone(doc: Doc) -> Doc:
+    return unpack_doc(pack_doc(doc), doc.vocab)

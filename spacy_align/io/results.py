@@ -1,0 +1,127 @@
+"""A result as a line of Pharaoh links, JSON or TSV. `docs/formats.md` describes each."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ..aligners import NEITHER, SURE
+from ..errors import printable
+from ..results.alignment import Alignment
+from ..results.edits import Edit
+from .pharaoh import format_links
+from .spreadsheet import text_cell, tokens_cell
+
+FORMAT_VERSION = 1
+
+_TEXTS = ("source", "target", "source_tokens", "target_tokens")
+_LINKS = ("links", "probs", "possible", "similarity", "is_paraphrase")
+TSV_COLUMNS = (*_TEXTS, *_LINKS, "error")
+FIELDS = (*_TEXTS, "source_offsets", "target_offsets", *_LINKS, "edits", "error", "format_version")
+
+# JSON leaves these as they are, though they drive a terminal or end a line.
+_RAW = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What is written on request."""
+
+    possible: bool = False
+    probs: bool = False
+    words: bool = False
+    edits: bool = False
+
+
+def kept_fields(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The input's other fields. One that is named like ours becomes `input_...`."""
+    kept = {}
+    for name, value in fields.items():
+        new = name
+        while new in FIELDS or (new != name and new in fields):
+            new = f"input_{new}"
+        kept[new] = value
+    return kept
+
+
+def _offsets(doc: Doc) -> list[list[int]]:
+    return [[start, start + length] for start, length in doc.to_array(["IDX", "LENGTH"]).tolist()]
+
+
+def _edit(edit: Edit) -> dict[str, Any]:
+    return {
+        "op": edit.op,
+        "kind": edit.kind,
+        "source": [edit.source.start, edit.source.end],
+        "target": [edit.target.start, edit.target.end],
+        "source_text": edit.source.text,
+        "target_text": edit.target.text,
+    }
+
+
+def as_fields(result: Alignment, edits: bool = False) -> dict[str, Any]:
+    source, target = result.source, result.target
+    found: dict[str, Any] = {
+        "source": source.text,
+        "target": target.text,
+        "source_tokens": [token.text for token in source],
+        "target_tokens": [token.text for token in target],
+        "source_offsets": _offsets(source),
+        "target_offsets": _offsets(target),
+        "links": list(map(list, result.pairs)),
+        "probs": result.probs,
+        "possible": list(map(list, result.possible)),
+        "similarity": result.similarity,
+        "is_paraphrase": result.is_paraphrase,
+    }
+    if edits:
+        found["edits"] = [
+            {**_edit(edit), "changes": list(map(_edit, edit.changes))} for edit in result.edits
+        ]
+    return {**found, "format_version": FORMAT_VERSION}
+
+
+def json_text(value: Any) -> str:
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return _RAW.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def pharaoh_line(result: Alignment, extras: Extras) -> str:
+    cells = result.cells
+    cells = cells[cells.kind != NEITHER if extras.possible else cells.kind == SURE]
+    items = []
+    for i, j, prob, kind in zip(
+        cells.source.tolist(), cells.target.tolist(), cells.prob, cells.kind, strict=True
+    ):
+        if extras.words:  # as awesome-align writes them
+            ours, theirs = (
+                printable(tokens_cell([t.text])) for t in (result.source[i], result.target[j])
+            )
+            item = f"{ours}{'<sep>' if kind == SURE else '<p>'}{theirs}"
+        else:
+            item = f"{i}{'-' if kind == SURE else 'p'}{j}"
+        items.append(f"{item}:{prob:.4f}" if extras.probs else item)
+    return " ".join(items)
+
+
+def tsv_fields(result: Alignment) -> dict[str, str]:
+    return {
+        "source": result.source.text,
+        "target": result.target.text,
+        "source_tokens": tokens_cell([token.text for token in result.source]),
+        "target_tokens": tokens_cell([token.text for token in result.target]),
+        "links": format_links(result.pairs),
+        "probs": " ".join(map(str, result.probs)),
+        "possible": format_links((), result.possible),
+        "similarity": str(result.similarity),
+        "is_paraphrase": json_text(result.is_paraphrase),
+    }
+
+
+def tsv_line(values: list[Any]) -> str:
+    return "\t".join(
+        text_cell(v if isinstance(v, str) else "" if v is None else json_text(v)) for v in values
+    )

@@ -1,0 +1,36 @@
+"""Cells that a spreadsheet shows as text, and that can be read back."""
+
+import re
+from collections.abc import Sequence
+
+from ..errors import printable
+
+_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
+_ESCAPE = re.compile(r"\\(\\|x[0-9a-f]{2}|u[0-9a-f]{4})")
+_UNSAFE_IN_TOKEN = re.compile(r"\s")
+
+
+def text_cell(text: str) -> str:
+    """One line of TSV's worth of text. An apostrophe keeps it from being taken for a formula."""
+    text = printable(text)
+    if text.lstrip(" '")[:1] in tuple("=+-@") and not _NUMBER.fullmatch(text):
+        text = "'" + text
+    return '"' + text.replace('"', '""') + '"' if '"' in text else text
+
+
+def tokens_cell(tokens: Sequence[str]) -> str:
+    """Tokens with spaces between them. White space within one is spelt like `\\u0020`."""
+    doubled = (token.replace("\\", "\\\\") for token in tokens)
+    return " ".join(
+        _UNSAFE_IN_TOKEN.sub(lambda m: f"\\u{ord(m[0]):04x}", token) for token in doubled
+    )
+
+
+def tokens_from_cell(cell: str) -> list[str]:
+    """The reverse of `tokens_cell` and then `text_cell`, for a cell that has been unquoted."""
+    if cell[:1] == "'" and cell.lstrip(" '")[:1] in tuple("=+-@"):
+        cell = cell[1:]
+    return [
+        _ESCAPE.sub(lambda m: m[1] if m[1] == "\\" else chr(int(m[1][1:], 16)), t)
+        for t in cell.split()
+    ]

@@ -1,0 +1,192 @@
+"""From pairs of Docs to all that is stored about them."""
+
+import json
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.util import get_lang_class
+
+from .. import meaning  # noqa: F401 - registers the scorers
+from ..aligners import SURE, Aligner, Cells, Decision, Gold, Options, Weights
+from ..aligners.batching import batches
+from ..aligners.documents.aligning import WHOLE, by_sentences, deciding_block, is_short
+from ..aligners.prediction import Pair, Predict, Prediction, WordPair
+from ..aligners.protocol import Fitted
+from ..aligners.symmetry import longer_first, symmetric
+from ..english import Lexicon, read_parsed, read_unparsed
+from ..errors import AlignError
+from ..features import Grid
+from ..meaning.scorer import SimilarityScorer
+from ..meaning.similarity import Evidence
+from ..registry import describe, look_up, rebuild, scorers
+from ..text import Sentence
+from .columns import with_columns
+
+PARSE = ("DEP", "ENT_IOB", "POS", "LEMMA")  # the annotations of a full English pipeline
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    name: str
+    settings: Any  # the aligner's config block, as it stood when the model was trained
+    weights: Weights = field(default_factory=dict)
+    lexicon: Lexicon = field(default_factory=Lexicon)
+    scorers: Sequence[SimilarityScorer] = (SimilarityScorer("spacy_align.ProbabilitySum.v1"),)
+    languages: Sequence[str] = ("en",)
+    annotations: Sequence[str] = PARSE  # that a Doc must have; with none, words are looked up
+
+    @cached_property
+    def aligner(self) -> Aligner:
+        return rebuild(self.settings)
+
+    @cached_property
+    def decide(self) -> Fitted:
+        return self.aligner.build(self.weights)
+
+    @property
+    def scorer(self) -> SimilarityScorer:
+        """The one in use."""
+        return self.scorers[0]
+
+    @cached_property
+    def checksum(self) -> str:
+        """Tells apart two models of one name."""
+        data = json.dumps([_decisive(self.settings), asdict(self.scorer)], sort_keys=True)
+        total = zlib.crc32(data.encode())
+        for name in sorted(self.weights):
+            total = zlib.crc32(self.weights[name].tobytes(), total)
+        return f"{total:08x}"
+
+    def __getstate__(self) -> Mapping[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "decide"}
+
+    def check(self, options: Options, language: str | None) -> None:
+        if language not in self.languages:
+            names = " and ".join(get_lang_class(code).__name__ for code in self.languages)
+            raise AlignError(
+                f"This model aligns {names}, and the pipeline's language is {language!r}. Start "
+                "from an English one: spacy.load('en_core_web_sm')."
+            )
+        if options.threshold is not None and not self.aligner.has_probabilities:
+            raise AlignError(
+                f"The model `{self.name}` has no probabilities, so `threshold` does not apply. "
+                "Leave it unset, or choose another model."
+            )
+        if options.style not in self.aligner.styles:
+            raise AlignError(
+                f"The model `{self.name}` has no style {options.style!r}. Use "
+                f"{' or '.join(self.aligner.styles)}, or choose another model."
+            )
+
+    def read(self, doc: Doc) -> Sentence:
+        return read_parsed(doc) if self.annotations else read_unparsed(doc, self.lexicon.tables)
+
+    def predict(self, pairs: Sequence[Pair], options: Options) -> list[Prediction]:
+        return self._either_way(by_sentences(self._for_short(options), self.lexicon.tables))(pairs)
+
+    def explain(self, words: WordPair, options: Options) -> dict[str, float]:
+        """The log-odds that each group of evidence adds to the link of two words."""
+        source, target, i, j = self._ordered(words)
+        pair = Pair(source, target)
+        if not is_short(*pair):
+            block = deciding_block(pair, i, j, self._for_short(options), self.lexicon.tables)
+            if block is None:
+                return {}
+            within = block.rows.tolist().index(i), block.columns.tolist().index(j)
+            source, target, i, j = self._ordered(WordPair(*block.cut(pair), *within))
+        grid = Grid([(source, target)], self.lexicon)
+        return self.decide.explain(grid, options, i * len(target) + j)
+
+    def fitted(self, gold: Sequence[Gold], name: str, adapt: bool) -> "Model":
+        """A model of the same kind, trained anew or, with `adapt`, from this one's weights."""
+        model = replace(self, name=name, settings=with_columns(self.settings, self.lexicon, {}))
+        ordered = [self._ordered(pair) for pair in gold if len(pair.source) and len(pair.target)]
+        weights = model.aligner.fit(ordered, self.lexicon, self.weights if adapt else None)
+        return replace(model, weights=weights)
+
+    def with_aligner(self, aligner: Aligner) -> "Model":
+        return replace(self, settings=describe(aligner))
+
+    def with_scorer(self, scorer: SimilarityScorer | str) -> "Model":
+        """The same model, scoring similarity with another fit or another registered scorer."""
+        if isinstance(scorer, str):
+            look_up(scorers, scorer)
+            scorer = next((s for s in self.scorers if s.scorer == scorer), SimilarityScorer(scorer))
+        return replace(
+            self, scorers=(scorer, *(s for s in self.scorers if s.scorer != scorer.scorer))
+        )
+
+    def refitted(self, pairs: Sequence[Pair], labels: np.ndarray, options: Options) -> "Model":
+        """With `is_paraphrase` fitted to boolean labels, or `similarity` to ratings from 0 to 1."""
+        if not all(is_short(*pair) for pair in pairs):
+            raise AlignError(
+                f"Pair {[is_short(*pair) for pair in pairs].index(False) + 1} has a side of over "
+                f"{WHOLE} words, and scores are fitted on sentence pairs. Remove or split it."
+            )
+        (evidence,) = self.evidence([self.scorer], pairs, options)
+        fit = self.scorer.fit_paraphrase if labels.dtype == bool else self.scorer.fit_similarity
+        return self.with_scorer(fit(evidence, labels))
+
+    def evidence(
+        self, scorers: Sequence[SimilarityScorer], pairs: Sequence[Pair], options: Options
+    ) -> list[Evidence]:
+        """What each scorer finds in short pairs."""
+        order, found = [], []
+        for batch, grid, decision in self._decisions(list(map(self._ordered, pairs)), options):
+            order += batch
+            found.append([scorer.evidence(grid, decision) for scorer in scorers])
+        back = np.argsort(order)
+        return [
+            {name: np.concatenate([part[name] for part in parts])[back] for name in parts[0]}
+            for parts in zip(*found, strict=True)
+        ]
+
+    def _ordered(self, pair: Any) -> Any:
+        return longer_first(pair) if self.aligner.symmetric else pair
+
+    def _either_way(self, predict: Predict) -> Predict:
+        return symmetric(predict) if self.aligner.symmetric else predict
+
+    def _for_short(self, options: Options) -> Predict:
+        return self._either_way(partial(self._predict_short, options=options))
+
+    def _decisions(
+        self, pairs: Sequence[Pair], options: Options
+    ) -> Iterator[tuple[list[int], Grid, Decision]]:
+        """Batch by batch: the indices of the pairs, their grid, and its links."""
+        for batch in batches(pairs):
+            grid = Grid([pairs[at] for at in batch], self.lexicon)
+            yield batch, grid, self.decide(grid, options)
+
+    def _predict_short(self, pairs: Sequence[Pair], options: Options) -> list[Prediction]:
+        found = {at: p for at, pair in enumerate(pairs) if (p := _obvious(*pair)) is not None}
+        rest = [at for at in range(len(pairs)) if at not in found]
+        for batch, grid, decision in self._decisions([pairs[at] for at in rest], options):
+            verdicts = self.scorer.verdicts(self.scorer.evidence(grid, decision))
+            for row, cells, verdict in zip(batch, decision.cells(), verdicts, strict=True):
+                found[rest[row]] = Prediction(cells, *verdict)
+        return [found[at] for at in range(len(pairs))]
+
+
+def _decisive(settings: Any) -> Any:
+    """Where the encoder lies and runs, and what the columns are called, make no other model."""
+    if not isinstance(settings, dict):
+        return settings
+    return {
+        k: _decisive(v) for k, v in settings.items() if k not in ("encoder", "device", "columns")
+    }
+
+
+def _obvious(source: Sentence, target: Sentence) -> Prediction | None:
+    """The answer for two texts with the same words, and for an empty one."""
+    same = source.forms == target.forms
+    if not same and len(source) and len(target):
+        return None
+    words = np.arange(len(source) if same else 0)
+    kinds, origins = np.full(len(words), SURE, np.int8), np.full(len(words), "same text", object)
+    return Prediction(Cells(words, words, np.ones(len(words)), kinds, origins), float(same), same)

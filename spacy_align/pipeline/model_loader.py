@@ -1,0 +1,109 @@
+"""The model that a component holds, with the settings of the config applied to it."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ..aligners import Aligner, Contextual, Options
+from ..english import Paraphrases
+from ..errors import AlignError, quote
+from ..model import BUNDLED, Model, find_model, load_model, model_from_bytes, model_to_bytes
+from ..model.files import read_model
+from ..registry import describe, look_up, scorers
+
+
+@dataclass
+class ModelLoader:
+    """`named` is a name or a path, or the settings of an aligner that is yet to be trained."""
+
+    component: str
+    language: str | None
+    named: str | Aligner
+    options: Options
+    similarity: str | None
+    ppdb: str | None
+    resources: bool
+    encoder: str | None
+    device: str | None
+    _model: Model | None = None
+
+    @property
+    def is_untrained(self) -> bool:
+        return self._model is None and not isinstance(self.named, str)
+
+    def check_early(self, meta: dict[str, Any]) -> None:
+        """Refuse a bad setting as the component is added, where that is safe.
+
+        A saved pipeline must load after the folder that its model came from is gone. So a path is
+        only checked on first use, and a folder's bare name is remembered in the pipeline's `meta`.
+        """
+        named, threshold = self.named, self.options.threshold
+        if threshold is not None and not 0 < threshold <= 1:
+            raise AlignError(f"threshold is {threshold}. Use a probability above 0 and up to 1.")
+        if self.similarity is not None:
+            look_up(scorers, self.similarity)
+        if not isinstance(named, str):
+            if not hasattr(named, "build"):
+                raise AlignError(
+                    f"model is {quote(named)}. Use a name, a path, or a block with `@misc`."
+                )
+        elif named in BUNDLED:
+            if self.options != Options() or self.encoder or self.device or self.language != "en":
+                self.get()
+        elif named.isidentifier() and named not in meta.setdefault("spacy_align_folders", []):
+            find_model(named)
+            meta["spacy_align_folders"].append(named)
+
+    def get(self) -> Model:
+        """Loads on first use, so that training and `from_disk` can come first."""
+        if self._model is not None:
+            return self._model
+        if not isinstance(self.named, str):
+            raise AlignError(
+                f"The aligner `{self.component}` is set up for training, and has no weights yet. "
+                "Run `spacy train`, or set `model` to a bundled model's name."
+            )
+        return self.put(load_model(self.named))
+
+    def put(self, model: Model) -> Model:
+        self._model = self._configured(model)
+        return self._model
+
+    def to_train(self) -> Model:
+        if self.is_untrained:
+            return self._configured(Model("", describe(self.named)))
+        return self.get()
+
+    def _configured(self, model: Model) -> Model:
+        model.check(self.options, self.language)
+        lexicon = model.lexicon
+        if self.ppdb is not None and lexicon.ppdb is None:
+            lexicon = replace(lexicon, ppdb=Paraphrases.read(self.ppdb))
+        if not self.resources:
+            lexicon = replace(lexicon, resources=False)
+        if lexicon is not model.lexicon:
+            model = replace(model, lexicon=lexicon)
+        if self.similarity is not None:
+            model = model.with_scorer(self.similarity)
+        settings = {k: v for k, v in (("encoder", self.encoder), ("device", self.device)) if v}
+        if not settings:
+            return model
+        if not isinstance(model.aligner, Contextual):
+            raise AlignError(
+                f"The model `{model.name}` has no encoder, so {' and '.join(settings)} does not "
+                "apply. Leave it unset, or choose `accurate`."
+            )
+        replace(model.aligner, **settings)  # type: ignore[arg-type]  # refuses a bad value
+        return replace(model, settings=model.settings | settings)
+
+    def to_bytes(self) -> bytes:
+        """Always the weights themselves, so that a later default cannot change a saved pipeline."""
+        return b"" if self.is_untrained else model_to_bytes(self.get())
+
+    def from_bytes(self, data: bytes) -> None:
+        if data or isinstance(self.named, str):
+            self.put(model_from_bytes(data, f"The saved aligner `{self.component}`"))
+
+    def from_file(self, file: Path) -> None:
+        if isinstance(self.named, str) or not file.exists() or file.stat().st_size:
+            self.put(read_model(file))

@@ -1,0 +1,1 @@
+"""The stored record, `Alignment`, and what follows from Docs and links alone."""

@@ -1,0 +1,221 @@
+"""The result."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import numpy as np
+from spacy.attrs import IDX
+from spacy.tokens import Doc, Span, Token
+
+from ..aligners import POSSIBLE, SURE, Cells
+from ..aligners.cells import Link
+from ..errors import AlignError, printable, quote
+from .edits import Edit, find_edits
+from .phrases import find_phrases
+from .projection import project
+from .record import Record, cells_of, sentences_of
+
+# A Doc, or what builds it on first use: the links and scores of a worker process need no Docs.
+LazyDoc = Doc | Callable[[], Doc]
+
+
+class Alignment:
+    """Which tokens of `source` and `target` mean the same. Indices are 0-based, source first.
+
+    Indices always refer to the Docs' present tokens, so they follow merges and splits.
+    """
+
+    # Notebooks ask the result itself for a view. `display` comes later in the flow, and sets this.
+    _repr_html_: ClassVar[Callable[["Alignment"], str]]
+
+    def __init__(
+        self, source: LazyDoc, target: LazyDoc, record: Record, cells: Cells | None = None
+    ) -> None:
+        """`cells` are the record's, where they are at hand."""
+        self._sides: dict[int, Doc] = {}
+        self._given, self.record = (source, target), record
+        self._tokens: dict[int, bytes] = {}  # of each side, when `_cells` were decoded
+        self._cells = cells
+        for side, given in enumerate(self._given):
+            if isinstance(given, Doc):
+                self._doc(side)
+
+    def _doc(self, side: int) -> Doc:
+        if side not in self._sides:
+            given = self._given[side]
+            doc = given if isinstance(given, Doc) else given()
+            self._tokens.setdefault(side, _tokenisation(doc))
+            self._sides.setdefault(side, doc)
+        return self._sides[side]
+
+    @property
+    def source(self) -> Doc:
+        return self._doc(0)
+
+    @property
+    def target(self) -> Doc:
+        return self._doc(1)
+
+    @property
+    def cells(self) -> Cells:
+        """Every stored cell, linked or not, sorted by position."""
+        now = {side: _tokenisation(doc) for side, doc in self._sides.copy().items()}
+        if self._cells is None or now != self._tokens:
+            self._cells = cells_of(self.record, self.source, self.target)
+            self._tokens |= now
+        return self._cells
+
+    @property
+    def _sure(self) -> Cells:
+        cells = self.cells
+        return cells[cells.kind == SURE]
+
+    @property
+    def pairs(self) -> list[Link]:
+        """The sure links, sorted."""
+        return self.cells.links(SURE)
+
+    @property
+    def probs(self) -> list[float]:
+        """The probability of each of `pairs`. The model `rules` gives word similarity."""
+        return self._sure.prob.tolist()
+
+    @property
+    def origins(self) -> list[str]:
+        """The stage or rule that made each of `pairs`."""
+        return self._sure.origin.tolist()
+
+    @property
+    def possible(self) -> list[Link]:
+        """Further, weaker links, sorted. None of them is in `pairs`."""
+        return self.cells.links(POSSIBLE)
+
+    @property
+    def matrix(self) -> np.ndarray:
+        """The probabilities, of shape (len(source), len(target)). 0 below 0.01."""
+        cells, matrix = self.cells, np.zeros((len(self.source), len(self.target)), np.float32)
+        matrix[cells.source, cells.target] = cells.prob
+        return matrix
+
+    @property
+    def unaligned_source(self) -> list[Token]:
+        """The source's tokens without a sure link, whitespace aside."""
+        return _others(self.source, self._sure.source)
+
+    @property
+    def unaligned_target(self) -> list[Token]:
+        return _others(self.target, self._sure.target)
+
+    @property
+    def sentences(self) -> list[tuple[Span, Span]]:
+        """The stretches that were aligned with each other. A short pair is one stretch."""
+        ranges = sentences_of(self.record, self.source, self.target)
+        return [(self.source[a:b], self.target[c:d]) for (a, b), (c, d) in ranges]
+
+    @property
+    def phrases(self) -> list[tuple[Span, Span]]:
+        """The sure links, grouped into pairs of Spans, in the source's order."""
+        return [(self.source[a:b], self.target[c:d]) for (a, b), (c, d) in find_phrases(self.pairs)]
+
+    @property
+    def edits(self) -> list[Edit]:
+        """How the source becomes the target, in the target's order."""
+        return find_edits(self.source, self.target, self.pairs)
+
+    def project(self, span: Span) -> Span | None:
+        """The Span on the other side that says the same, with the same label; None if none does.
+
+        The Span may be from either side, or from the Doc that a side was copied or cut from.
+        """
+        sure = self._sure
+        sides = [
+            (self.source, self.source_offset, self.target, sure),
+            (self.target, self.target_offset, self.source, sure.at(sure.target, sure.source)),
+        ]
+        if not isinstance(span, Span):
+            raise TypeError(f"`project` takes a Span, such as doc[2:4], not {quote(span)}.")
+        for doc, offset, other, links in sorted(sides, key=lambda side: side[0] is not span.doc):
+            if (own := _within(span, doc, offset)) is not None:
+                found = project(own, other, links)
+                return found and Span(
+                    other, *found, label=span.label_, kb_id=span.kb_id_, span_id=span.id_
+                )
+        raise AlignError(
+            f"The Span {quote(span.text)} is from neither text of this result. Take it from "
+            "result.source or result.target."
+        )
+
+    @property
+    def source_offset(self) -> int:
+        """Where the source starts in its parent Doc, if it was given as a Span; else 0."""
+        return self.record["offsets"][0]
+
+    @property
+    def target_offset(self) -> int:
+        return self.record["offsets"][1]
+
+    @property
+    def similarity(self) -> float:
+        """How alike the two texts are, from 0 to 1. None on gold links."""
+        return self.record["result"]["similarity"]
+
+    @property
+    def is_paraphrase(self) -> bool:
+        """None on gold links."""
+        return self.record["result"]["is_paraphrase"]
+
+    @property
+    def signature(self) -> str:
+        """The version, model, pipeline and settings that made this result."""
+        return self.record["result"]["signature"]
+
+    @property
+    def convention(self) -> str | None:
+        """How freely gold links were drawn. None on a prediction."""
+        return self.record["result"]["convention"]
+
+    def __str__(self) -> str:
+        rows = [
+            (f"{i}-{j}", printable(self.source[i].text), printable(self.target[j].text), prob)
+            for (i, j), prob in zip(self.pairs, self.probs, strict=True)
+        ]
+        widths = [max((len(row[column]) for row in rows), default=0) for column in range(3)]  # type: ignore[arg-type]
+        lines = [
+            f"{link:>{widths[0]}}  {ours:<{widths[1]}}  {theirs:<{widths[2]}}  {prob:.2f}"
+            for link, ours, theirs, prob in rows
+        ]
+        for side, tokens in (("source", self.unaligned_source), ("target", self.unaligned_target)):
+            words = " ".join(printable(token.text) for token in tokens)
+            lines.append(f"unaligned in {side}: {words or '(none)'}")
+        return "\n".join(lines)
+
+    __repr__ = __str__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Alignment, (self.source, self.target, self.record)
+
+
+def _tokenisation(doc: Doc) -> bytes:
+    return doc.to_array(IDX).tobytes()
+
+
+def _within(span: Span, doc: Doc, offset: int) -> Span | None:
+    """The same tokens in `doc`, if that is the Span's Doc or was taken from it at `offset`."""
+    if span.doc is doc:
+        return span
+    theirs = span.doc.to_array("ORTH")
+    for start in (0, offset):
+        inside = start <= span.start and span.end <= start + len(doc)
+        whole = start == offset or len(theirs) == len(doc)
+        if (
+            inside
+            and whole
+            and np.array_equal(theirs[start : start + len(doc)], doc.to_array("ORTH"))
+        ):
+            return doc[span.start - start : span.end - start]
+    return None
+
+
+def _others(doc: Doc, linked: np.ndarray) -> list[Token]:
+    taken = set(linked.tolist())
+    return [token for token in doc if token.i not in taken and not token.is_space]

@@ -1,0 +1,144 @@
+"""The edits that turn the source into the target."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from spacy.tokens import Doc, Span
+
+from ..aligners.cells import Link
+from ..english.lookup import annotation_of
+from ..text.sentence import FUNCTION_POS
+from .pieces import Piece, in_order, one_to_one
+from .substitutions import kind_of
+
+_WIDEST_GAP = 4  # unlinked tokens within a move
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """An insertion has an empty `source` and a deletion an empty `target`, at the edit's place.
+
+    A move that is also reworded lists in `changes` the edits from its source to its target.
+    """
+
+    op: str  # keep, substitute, insert, delete or move
+    source: Span
+    target: Span
+    changes: Sequence["Edit"] = ()
+
+    @cached_property
+    def kind(self) -> str | None:
+        """Of a substitution: case, spelling, inflection, synonym, name, number or other."""
+        return kind_of(self.source, self.target) if self.op == "substitute" else None
+
+    def __repr__(self) -> str:
+        texts = dict.fromkeys(repr(span.text) for span in (self.source, self.target) if len(span))
+        return f"{self.op} {' -> '.join(texts)}" + (f" ({self.kind})" if self.kind else "")
+
+
+def apply_edits(edits: Iterable[Edit]) -> str:
+    """The target's text. Kept and moved tokens come from the source; spacing is the target's."""
+    parts = []
+    for edit in edits:
+        if edit.changes:
+            parts.append(apply_edits(edit.changes))
+        elif edit.op in ("keep", "move"):
+            parts += [a.text + b.whitespace_ for a, b in zip(edit.source, edit.target, strict=True)]
+        else:
+            parts += [token.text_with_ws for token in edit.target]
+    return "".join(parts)
+
+
+def find_edits(source: Doc, target: Doc, links: Sequence[Link]) -> list[Edit]:
+    """The edits' Spans cover each text once, and follow the target's order."""
+    pieces = one_to_one([t.text for t in source], [t.text for t in target], links)
+    staying = in_order(pieces)
+    moves = [run for run in _displaced_runs(pieces, staying) if _says_something(source, run)]
+    moved = {run[0].target[0]: _move(source, target, run) for run in moves}
+    taken = {i for edit in moved.values() for i in range(edit.source.start, edit.source.end)}
+    whole = Piece((0, len(source)), (0, len(target)), False)
+    return _walk(source, target, whole, [p for p in pieces if p in staying], moved, taken)
+
+
+def _displaced_runs(pieces: Sequence[Piece], staying: set[Piece]) -> list[list[Piece]]:
+    """Pieces that are out of order, grouped where they follow each other on both sides."""
+    rank = {piece: at for at, piece in enumerate(sorted(pieces, key=lambda p: p.target))}
+    runs: list[list[Piece]] = []
+    for before, piece in zip([None, *pieces], pieces, strict=False):
+        if piece in staying:
+            continue
+        follows = before is not None and before not in staying and rank[piece] == rank[before] + 1
+        if not (
+            follows
+            and before
+            and max(piece.source[0] - before.source[1], piece.target[0] - before.target[1])
+            <= _WIDEST_GAP
+        ):
+            runs.append([])
+        runs[-1].append(piece)
+    return runs
+
+
+def _says_something(source: Doc, run: Sequence[Piece]) -> bool:
+    """A comma or an article that turns up elsewhere has not moved."""
+    span = source[run[0].source[0] : run[-1].source[1]]
+    words = [token for token in span if not (token.is_punct or token.is_space)]
+    return len(words) > 1 or any(
+        annotation_of(token).pos not in FUNCTION_POS - {"PRON"} for token in words
+    )
+
+
+def _move(source: Doc, target: Doc, run: Sequence[Piece]) -> Edit:
+    whole = Piece(
+        (run[0].source[0], run[-1].source[1]), (run[0].target[0], run[-1].target[1]), False
+    )
+    changes = _walk(source, target, whole, run, {}, set())
+    ours, theirs = source[slice(*whole.source)], target[slice(*whole.target)]
+    if (
+        len(changes) == 1
+        and changes[0].op == "substitute"
+        and ours.text.casefold() != theirs.text.casefold()
+    ):
+        return changes[0]
+    return Edit("move", ours, theirs, () if [e.op for e in changes] == ["keep"] else changes)
+
+
+def _walk(
+    source: Doc,
+    target: Doc,
+    whole: Piece,
+    pieces: Sequence[Piece],
+    moved: dict[int, Edit],
+    taken: set[int],
+) -> list[Edit]:
+    """`pieces` are in order on both sides. `moved` edits start at their keys in the target."""
+    edits: list[Edit] = []
+    i, j = whole.source[0], whole.target[0]
+    last = Piece((whole.source[1],) * 2, (whole.target[1],) * 2, True)
+    for piece in (*pieces, last):
+        (start, end), (first, stop) = piece.source, piece.target
+        edits += (Edit("delete", source[a:b], target[j:j]) for a, b in _stretches(i, start, taken))
+        while j < first:
+            until = next((at for at in range(j, first) if at in moved), first)
+            edits.append(
+                moved[j] if until == j else Edit("insert", source[start:start], target[j:until])
+            )
+            j = edits[-1].target.end
+        if piece.same and edits and edits[-1].op == "keep" and edits[-1].source.end == start:
+            kept = edits.pop()
+            start, first = kept.source.start, kept.target.start
+        if end > start:
+            edits.append(
+                Edit("keep" if piece.same else "substitute", source[start:end], target[first:stop])
+            )
+        i, j = end, stop
+    return edits
+
+
+def _stretches(start: int, end: int, taken: set[int]) -> Iterator[tuple[int, int]]:
+    for is_taken, run in groupby(range(start, end), taken.__contains__):
+        if not is_taken:
+            tokens = list(run)
+            yield tokens[0], tokens[-1] + 1

@@ -1,0 +1,82 @@
+"""From links to pairs of ranges that do not overlap, and which of those keep their order."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..aligners.cells import Link, Range
+from .phrases import find_phrases
+
+
+class Piece(NamedTuple):
+    source: Range
+    target: Range
+    same: bool  # token for token
+
+
+def one_to_one(source: Sequence[str], target: Sequence[str], links: Sequence[Link]) -> list[Piece]:
+    """Sorted by source. Equal tokens beside a piece, such as line breaks, become pieces too."""
+    free = set(range(len(source))), set(range(len(target)))
+    pieces: list[Piece] = []
+
+    def add(ours: Range, theirs: Range) -> bool:
+        if not (free[0].issuperset(range(*ours)) and free[1].issuperset(range(*theirs))):
+            return False
+        free[0].difference_update(range(*ours))
+        free[1].difference_update(range(*theirs))
+        pieces.append(Piece(ours, theirs, source[slice(*ours)] == target[slice(*theirs)]))
+        return True
+
+    def shared(phrase: tuple[Range, Range]) -> tuple[int, int]:
+        ours, theirs = source[slice(*phrase[0])], target[slice(*phrase[1])]
+        return len(set(ours) & set(theirs)), len("".join(ours)) + len("".join(theirs))
+
+    for phrase in sorted(find_phrases(links), key=shared, reverse=True):
+        add(*_trimmed(source, target, phrase))
+    edges = [(0, 0, 1), (len(source) - 1, len(target) - 1, -1)]
+    for (start, end), (first, stop), _ in sorted(pieces):
+        edges += [(end, stop, 1), (start - 1, first - 1, -1)]
+    for i, j, step in edges:
+        while i in free[0] and j in free[1] and source[i] == target[j]:
+            add((i, i + 1), (j, j + 1))
+            i, j = i + step, j + step
+    return sorted(pieces)
+
+
+def _trimmed(
+    source: Sequence[str], target: Sequence[str], phrase: tuple[Range, Range]
+) -> tuple[Range, Range]:
+    """From "houses" to "brick houses" a word is inserted. A name's longer form stays whole."""
+    (start, end), (first, stop) = phrase
+    ours, theirs = source[start:end], target[first:stop]
+    if all(word[:1].isupper() for word in (*ours, *theirs)):
+        return phrase
+    size = min(len(ours), len(theirs))
+    if ours[-size:] == theirs[-size:]:
+        return (end - size, end), (stop - size, stop)
+    if ours[:size] == theirs[:size]:
+        return (start, start + size), (first, first + size)
+    return phrase
+
+
+def in_order(pieces: Sequence[Piece]) -> set[Piece]:
+    """The pieces with the most tokens that are in the same order on both sides."""
+    # The best chains so far, by the place where they end in the target. Totals rise with it.
+    ends: list[int] = [-1]
+    chains: list[tuple[int, Piece | None]] = [(0, None)]
+    before: dict[Piece, Piece | None] = {}
+    for piece in pieces:
+        at = bisect_left(ends, piece.target[0])
+        total, before[piece] = chains[at - 1]
+        total += min(piece.source[1] - piece.source[0], piece.target[1] - piece.target[0]) * (
+            2 + piece.same
+        )
+        beaten = at
+        while beaten < len(chains) and chains[beaten][0] <= total:
+            beaten += 1
+        ends[at:beaten], chains[at:beaten] = [piece.target[0]], [(total, piece)]
+    staying, last = set(), chains[-1][1]
+    while last is not None:
+        staying.add(last)
+        last = before[last]
+    return staying

@@ -1,0 +1,83 @@
+"""What kind of change one Span's replacement by another is."""
+
+from spacy.tokens import Span
+
+from ..english import Lexicon, Words
+from ..english.lookup import annotation_of
+from ..english.numbers import number_value
+from ..english.tables import Relation, load_tables
+from ..text.sentence import FUNCTION_POS, NAME_LABELS
+from ..text.spelling import bare, normalise
+
+_SYNONYMOUS = int(Relation.SYNONYM | Relation.SIMILAR)
+_CLOSE = 0.7  # the cosine from which two words count as synonyms without WordNet
+_LONGEST_VARIANT = 60  # characters
+
+
+def _letters(span: Span) -> str:
+    return "".join(
+        bare(normalise(token.text)) for token in span if token.text != "-" or len(span) == 1
+    ).replace(" ", "")
+
+
+def _lemmas(span: Span) -> str:
+    """Auxiliaries are part of a verb's inflection: "will go" and "went"."""
+    words = list(map(annotation_of, span))
+    main = [word for word in words if word.pos != "AUX" and word.tag != "TO"] or words
+    return " ".join(word.lemma for word in main)
+
+
+def _has_number(span: Span) -> bool:
+    return any(token.like_num or number_value(normalise(token.text)) is not None for token in span)
+
+
+def _is_name(span: Span) -> bool:
+    return any(
+        word.label in NAME_LABELS or word.pos == "PROPN"
+        for word in map(annotation_of, span)
+        if word.pos not in FUNCTION_POS
+    )
+
+
+def kind_of(source: Span, target: Span) -> str:
+    from rapidfuzz.distance import OSA
+
+    if source.text.casefold() == target.text.casefold() and source.text != target.text:
+        return "case"
+    if _has_number(source) and _has_number(target):
+        return "number"
+    ours, theirs = _letters(source), _letters(target)
+    if ours == theirs:
+        return "spelling"
+    if max(len(ours), len(theirs)) > _LONGEST_VARIANT:
+        return "other"
+    sides = [
+        Words([[normalise(span.text)]], [[_lemmas(span)]], load_tables())
+        for span in (source, target)
+    ]
+    words = Lexicon().compare(*sides)
+    known = all(side.spelled.item() for side in sides)
+    if words.same_lemma.item() and (
+        known
+        or len(source) + len(target) > 2
+        or annotation_of(source[0]).tag != annotation_of(target[0]).tag
+    ):
+        return "inflection"
+    relations = words.relations.item()
+    shorter = min(len(ours), len(theirs))
+    is_variant = shorter >= 3 and OSA.distance(ours, theirs) <= 1 + (shorter >= 6)
+    # "colour" and "color" are both right, and are synonyms.
+    if is_variant and (not known or relations & Relation.SYNONYM):
+        return "spelling"
+    if _is_name(source) and _is_name(target):
+        return "name"
+    if words.abbreviation.item() or relations & _SYNONYMOUS:
+        return "synonym"
+    if words.same_stem.item():
+        return "inflection"
+    is_content = all(
+        annotation_of(span.root).pos not in FUNCTION_POS and not span.root.is_punct
+        for span in (source, target)
+    )
+    unlike = relations & Relation.ANTONYM or words.siblings.item()
+    return "synonym" if is_content and not unlike and words.cosine.item() >= _CLOSE else "other"

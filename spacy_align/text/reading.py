@@ -1,0 +1,97 @@
+"""From a Doc's tokens to words."""
+
+from typing import Any
+
+from spacy.attrs import IDS
+from spacy.tokens import Doc
+
+from .sentence import FUNCTION_POS, Sentence
+from .spelling import normalise
+
+_TOKENS = [IDS[name] for name in ("ORTH", "SPACY", "SENT_START")]
+_PARSE = [IDS[name] for name in ("LEMMA", "POS", "TAG", "DEP", "ENT_TYPE", "HEAD", "ENT_IOB")]
+_INSIDE = 1  # ENT_IOB
+_LONGEST_RUN = 15  # tokens; anything longer is an identifier and not a word
+
+
+def read_words(doc: Doc, parsed: bool) -> Sentence:
+    """The Doc's words. If `parsed`, with spaCy's annotations as they stand; else with none."""
+    string: Any = doc.vocab.strings.__getitem__
+    count = len(doc)
+    keys, spaces, starts = doc.to_array(_TOKENS).T.tolist()
+    texts, empty, zeros = list(map(string, keys)), [""] * count, [0] * count
+    labels, heads, continues = [empty] * 5, zeros, [False] * count
+    if parsed:
+        array = doc.to_array(_PARSE).T
+        labels = [list(map(string, row)) for row in array[:5].tolist()]
+        heads, continues = array[5].view("int64").tolist(), (array[6] == _INSIDE).tolist()
+    tokens = Sentence(
+        texts=texts,
+        forms=list(map(normalise, texts)),
+        lemmas=labels[0],
+        pos=labels[1],
+        tags=labels[2],
+        deps=labels[3],
+        head_offsets=heads,
+        kinds=zeros,
+        labels=labels[4],
+        continues=continues,
+        starts_sentence=list(map((1).__eq__, starts)),
+        spaces=spaces,
+        first_tokens=list(range(count)),
+        runs=[()] * count,
+    )
+    return _join_runs(tokens) if "-" in tokens.forms or "" in tokens.forms else tokens
+
+
+def _runs(forms: list[str], spaces: list[int]) -> list[tuple[int, int]]:
+    """The token range of each word."""
+    runs, start = [], 0
+    while start < len(forms):
+        end = start + 1
+        while (
+            end + 1 < len(forms)
+            and forms[end] == "-"
+            and not (spaces[end - 1] or spaces[end])
+            and forms[end - 1][-1:].replace(".", "a").isalnum()
+            and forms[end + 1][:1].isalnum()
+            and end - start < _LONGEST_RUN
+        ):
+            end += 2
+        if forms[start]:
+            runs.append((start, end))
+        start = end
+    return runs
+
+
+def _join_runs(tokens: Sentence) -> Sentence:
+    """One word for each run, annotated like the last of its tokens that has a head outside it."""
+    runs, heads = _runs(tokens.forms, tokens.spaces), tokens.heads
+    roots = [
+        max((i for i in range(a, b, 2) if heads[i] == i or not a <= heads[i] < b), default=b - 1)
+        if b - a > 1
+        else a
+        for a, b in runs
+    ]
+    words = tokens.select(roots)
+    if any(tokens.head_offsets):
+        word_of = {i: word for word, (start, end) in enumerate(runs) for i in range(start, end)}
+        words.head_offsets = [word_of.get(heads[i], word) - word for word, i in enumerate(roots)]
+    previous_end = 0
+    for word, (start, end) in enumerate(runs):
+        if end - previous_end > 1:
+            # The parser often runs a heading or a list item into the sentence after it.
+            is_paragraph = "".join(tokens.texts[previous_end:start]).count("\n") > 1
+            starts = tokens.starts_sentence[previous_end : start + 1]
+            words.starts_sentence[word] = is_paragraph or any(starts)
+        previous_end = end
+        if end - start > 1:
+            words.first_tokens[word], words.runs[word] = start, tuple(tokens.forms[start:end])
+            words.texts[word] = "".join(tokens.texts[start:end])
+            words.forms[word] = normalise(words.texts[word])
+            words.lemmas[word] = "".join([*tokens.texts[start : end - 1], tokens.lemmas[end - 1]])
+            if words.pos[word] in FUNCTION_POS:
+                words.pos[word] = "ADJ"
+            if tokens.labels[start] == words.labels[word]:
+                words.continues[word] = tokens.continues[start]
+    return words

@@ -1,0 +1,54 @@
+"""One spelling for the many ways in which a word is typed."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+WORDS_CACHED = 20_000  # in each cache by word; rarer words hardly recur
+
+TREEBANK_ESCAPES = {
+    **{
+        spelt: bracket
+        for name, bracket in zip(("LRB", "RRB", "LSB", "RSB", "LCB", "RCB"), "()[]{}", strict=True)
+        for spelt in (f"-{name}-", f"-{name.lower()}-")
+    },
+    "``": '"',
+    "''": '"',
+}
+_TYPOGRAPHY = str.maketrans(
+    {
+        **dict.fromkeys("‘’‚‛`´′", "'"),
+        **dict.fromkeys("“”„‟«»″", '"'),
+        **dict.fromkeys("‐‑‒–−", "-"),
+        **dict.fromkeys("—―", "--"),
+    }
+)
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+# A mark between digits, or a sign or point before the first, is part of a number's value.
+_MUTE_MARKS = re.compile(r"[.,-](?!\d)|(?<=[^\W\d])[.,-]")
+_HYPHENS = re.compile(r"[-/\s]+")
+
+
+@lru_cache(maxsize=WORDS_CACHED)
+def normalise(text: str) -> str:
+    """Lower case, plain punctuation, and no accents or invisible characters."""
+    text = TREEBANK_ESCAPES.get(text, text).translate(_TYPOGRAPHY)
+    if not text.isascii():
+        decomposed = unicodedata.normalize("NFKD", text)
+        text = "".join(c for c in decomposed if unicodedata.category(c) not in ("Mn", "Cf", "Cs"))
+    return " ".join(text.casefold().split())
+
+
+def bare(word: str) -> str:
+    """A normalised word without full stops, hyphens and commas, except those in a number."""
+    if word.isalnum():
+        return word
+    return _MUTE_MARKS.sub("", _THOUSANDS.sub("", word)) or word
+
+
+def hyphen_parts(word: str) -> list[str]:
+    """The parts of a word joined by hyphens, slashes or spaces; none for a plain word."""
+    if word.isalnum():
+        return []
+    parts = [part for part in _HYPHENS.split(word) if part]
+    return parts if len(parts) > 1 else []

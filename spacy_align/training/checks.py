@@ -1,0 +1,52 @@
+"""The mistakes in a training set-up that spaCy lets pass."""
+
+import warnings
+from collections.abc import Iterable
+
+from spacy.language import Language
+from spacy.training import Example
+
+from ..errors import AlignError
+
+
+def check_config(nlp: Language, name: str) -> None:
+    config = nlp.config.interpolate()
+    settings = config["training"]
+    if settings.get("max_epochs") == -1:
+        raise AlignError(
+            f"With training.max_epochs = -1 spaCy shows `{name}` only 100 examples. Set "
+            "max_epochs = 1 and max_steps = 1: the aligner fits on all examples at once."
+        )
+    for role in ("train_corpus", "dev_corpus"):
+        place = settings.get(role) or ""
+        corpus = config.get("corpora", {}).get(place.removeprefix("corpora."), {})
+        for key, default in (("gold_preproc", "false"), ("max_length", "0")):
+            if corpus.get(key):
+                raise AlignError(
+                    f"{place}.{key} cuts Docs into sentences, which drops their gold links. "
+                    f"Set {key} = {default}."
+                )
+    weights = settings.get("score_weights", {})
+    diluting = {
+        score
+        for frozen in settings.get("frozen_components", ())
+        if frozen in nlp.component_names
+        for score in nlp.get_pipe_meta(frozen).default_score_weights or ()
+        if weights.get(score)
+    }
+    if diluting:
+        warnings.warn(
+            f"The scores {', '.join(sorted(diluting))} of frozen pipes dilute align_f. Set them "
+            "to null in [training.score_weights].",
+            stacklevel=2,
+        )
+
+
+def warn_of_unused_gold(examples: Iterable[Example], name: str) -> None:
+    if any(example.reference._.alignment is not None for example in examples):
+        warnings.warn(
+            f"`{name}` does not learn from `update`, so these gold links change nothing. It fits "
+            "in `initialize`, which spaCy skips for a sourced component: make it with `factory`, "
+            "and name the old pipeline in `model`.",
+            stacklevel=3,
+        )
