@@ -26,7 +26,7 @@ nlp.replace_pipe("monolingual_aligner", "monolingual_aligner", config={"model": 
 try:
     spacy_align.align(nlp, "A dog", "A hound")
 except spacy_align.AlignError as error:
-    assert "pip install 'spacy-align[accurate]'" in str(error), error
+    assert "pip install 'onnxruntime>=" in str(error), error
 else:
     raise AssertionError("`accurate` ran without its extra")
 """

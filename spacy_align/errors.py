@@ -1,8 +1,11 @@
 """The package's own error, and users' text made safe for a message."""
 
 import importlib
+import os
 import re
 import reprlib
+import shlex
+from importlib import metadata
 from typing import Any
 
 
@@ -32,12 +35,34 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+# Each library reads its variable as it is imported or started.
+_NO_TELEMETRY = {
+    "ORT_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "RAY_USAGE_STATS_ENABLED": "0",
+}
+
+
+def needed_for(extra: str) -> list[str]:
+    """The requirements of an extra."""
+    listed = (line.partition(";") for line in metadata.requires("spacy-align") or ())
+    return [name.strip() for name, _, marker in listed if f'"{extra}"' in marker]
+
+
+def install_command(extra: str) -> str:
+    """It names the libraries, since spacy-align itself is on no package index."""
+    return shlex.join(["pip", "install", *needed_for(extra)])
+
+
 def require(module: str, extra: str) -> Any:
-    """Import a library that only an extra installs."""
+    """Import a library that an extra installs, with its telemetry off unless the user has it on."""
+    for name, value in _NO_TELEMETRY.items():
+        os.environ.setdefault(name, value)
     try:
         return importlib.import_module(module)
     except ImportError as error:
         raise AlignError(
-            f"This needs the package `{module.partition('.')[0]}` ({error}). Run: "
-            f"pip install 'spacy-align[{extra}]'"
+            f"This needs the package `{module.partition('.')[0]}` ({error}). For the extra "
+            f"`{extra}`, run: "
+            f"{install_command(extra)}"
         ) from None

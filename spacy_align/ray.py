@@ -1,10 +1,8 @@
 """Align the pairs of a Ray Dataset. Needs the extra `ray`."""
 
-from dataclasses import replace
 from typing import Any
 
 from .io import parquet
-from .io.columns import choose_columns
 from .io.json_pairs import json_row
 from .io.results import as_fields, kept_fields
 from .io.rows import Layout
@@ -52,16 +50,12 @@ class _Mapper:
 
     def __call__(self, table: Any) -> Any:
         names = table.column_names
-        chosen = [
-            names[at]
-            for at in choose_columns(
-                names, range(len(names)), self.layout.source, self.layout.target, "The Dataset"
-            )
-        ]
-        layout = replace(self.layout, source=chosen[0], target=chosen[1])
-        rows = (json_row(item, "This row", layout) for item in table.select(chosen).to_pylist())
+        chosen = parquet.text_columns(table.schema, self.layout, "The Dataset")
+        rows = [json_row(item, "This row", chosen) for item in table.select(chosen).to_pylist()]
         items = [
-            {"error": done.problem} if done.result is None else as_fields(done.result, self.edits)
+            {"error": done.problem}
+            if done.result is None
+            else as_fields(done.result, self.edits, done.row.exact)
             for chunk in chunks(enumerate(rows))
             for done in self.aligner(chunk)
         ]

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import lzma
 import unicodedata
 import zlib
 
@@ -25,6 +26,18 @@ TSV = "source\ttarget\n" + "".join(f"{a}\t{b}\n" for a, b in ROWS)
 QUOTED = "source,target\n" + "".join(f'"{a}","{b}"\n' for a, b in ROWS)
 SAVED = {
     "mark.tsv": TSV.encode("utf-8-sig"),
+    "wider.txt": TSV.encode("utf-32-le"),
+    "packed.tsv.xz": lzma.compress(TSV.encode()),
+    "spaced.csv": QUOTED.replace('","', '" , "').encode(),
+    "columns.json": json.dumps(
+        {"source": [a for a, _ in ROWS], "target": [b for _, b in ROWS]}
+    ).encode(),
+    "pandas.json": json.dumps(
+        {
+            side: dict(enumerate(c))
+            for side, c in zip(("source", "target"), zip(*ROWS, strict=True), strict=True)
+        }
+    ).encode(),
     "wide.txt": TSV.encode("utf-16"),
     "wide-unmarked.txt": TSV.encode("utf-16-le"),
     "windows.tsv": TSV.replace("\n", "\r\n").encode("cp1252"),
@@ -59,6 +72,7 @@ def texts(rows):
     return [(row.checked().source, row.target) for row in rows]
 
 
+@pytest.mark.filterwarnings("ignore:.*Windows-1252")
 @pytest.mark.parametrize("name", SAVED)
 def test_the_same_pairs(file, name):
     assert texts(read_pairs(file(name, SAVED[name]))) == ROWS
@@ -92,9 +106,10 @@ def test_columns_by_name_or_number(file):
         (
             "a.tsv",
             "é\tb\n".encode() + "é\tb\n".encode("cp1252"),
-            "line 2: is Windows-1252, but line 1 is UTF-8",
+            "line 2: holds bytes that do not fit",
         ),
         ("a.xlsx", b"PK\x03\x04....", "workbook"),
+        ("a.docx", b"PK\x03\x04\0\0..", "not text"),
         ("a.gz", gzip.compress(TSV.encode(), mtime=0)[:-9], "damaged"),
     ],
 )

@@ -4,13 +4,9 @@ import platform
 from importlib import metadata
 
 from ..about import __version__
+from ..errors import install_command, needed_for
 
-_EXTRAS = {
-    "accurate": ("onnxruntime", "onnx", "tokenizers", "safetensors", "huggingface_hub"),
-    "train": ("torch",),
-    "parquet": ("pyarrow",),
-    "ray": ("ray", "pyarrow", "pandas"),
-}
+_EXTRAS = ("accurate", "large", "train", "parquet", "ray")
 
 
 def _version(name: str) -> str | None:
@@ -24,6 +20,7 @@ def _version(name: str) -> str | None:
 
 def info() -> None:
     """Print versions, models, and what is missing."""
+    from packaging.requirements import Requirement
     from spacy.util import get_installed_models
 
     from spacy_align_plugin import DEFAULT_MODEL
@@ -48,14 +45,13 @@ def info() -> None:
                 f"python -m spacy download {DEFAULT_PIPELINE}, for all models but lite",
             )
         )
-    missing = {
-        extra: [name for name in names if not _version(name)] for extra, names in _EXTRAS.items()
-    }
+    needed = {extra: [Requirement(line).name for line in needed_for(extra)] for extra in _EXTRAS}
+    missing = {extra: [name for name in needed[extra] if not _version(name)] for extra in _EXTRAS}
     for name in BUNDLED:
         model, state = load_model(name), "ready"
         if isinstance(model.aligner, Contextual):
-            if missing["accurate"]:
-                state = "needs the extra `accurate`"
+            if missing[name]:
+                state = f"needs the extra `{name}`"
             elif not is_at_hand(model.aligner.encoder):
                 state = f"fetches {model.aligner.encoder} on first use"
         rows.append(
@@ -68,9 +64,7 @@ def info() -> None:
         rows.append(
             (
                 f"extra {extra}",
-                f"missing {', '.join(names)}: pip install 'spacy-align[{extra}]'"
-                if names
-                else "installed",
+                f"missing {', '.join(names)}: {install_command(extra)}" if names else "installed",
             )
         )
     print("\n".join(f"{name:<16}{value}" for name, value in rows))

@@ -75,9 +75,12 @@ def layout(
         Option("--header/--no-header", help="Whether the table has a header.", show_default=False),
     ] = None,
     encoding: Encoding = None,
+    sheet: Annotated[
+        str | None, Option(help="Of a workbook, by name or by number from 1. [default: the first]")
+    ] = None,
 ) -> Layout:
     separator = "\t" if separator in ("tab", "\\t") else separator
-    return Layout(source_column, target_column, separator, quoted, header, encoding)
+    return Layout(source_column, target_column, separator, quoted, header, encoding, sheet)
 
 
 def settings(
@@ -100,7 +103,9 @@ def settings(
     ppdb: Annotated[
         str | None, Option(help="A PPDB file, to use in place of WordNet's paraphrases.")
     ] = None,
-    encoder: Annotated[str | None, Option(help="A folder with the encoder of `accurate`.")] = None,
+    encoder: Annotated[
+        str | None, Option(help="A folder with the encoder of `accurate` or `large`.")
+    ] = None,
     max_tokens: Annotated[
         int | None, Option(min=1, help="Refuse a longer text. [default: 150000]")
     ] = None,

@@ -29,7 +29,7 @@ Page = Annotated[
     Option("--output", "-o", help="An HTML file to write. [default: show in the terminal]"),
 ]
 
-_FILE_ENDINGS = (".txt", ".tsv", ".csv", ".jsonl", ".json", ".gz", ".spacy", ".parquet")
+_FILE_ENDINGS = (".txt", ".tsv", ".csv", ".jsonl", ".json", ".gz", ".spacy", ".parquet", ".xlsx")
 
 
 def show(
@@ -112,6 +112,11 @@ def _writer(output: Path | None, view: str, title: str) -> "Writer":
     from ..jobs.writers import Writer
 
     if output is not None:
+        if output.suffix.lower() in (*_FILE_ENDINGS, ".docx", ".pdf", ".md", ".svg", ".png"):
+            raise AlignError(
+                f"{output}: this command writes a page. End the name in .html, or leave -o out for "
+                "text; `align --edits` writes JSON."
+            )
         return Writer("html", view=view, title=title)
     return Writer(
         "terminal",

@@ -1,7 +1,9 @@
 """Find the source and the target among a table's columns, or a JSON object's keys."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from ..errors import AlignError, quote
 
@@ -18,19 +20,19 @@ _USUAL = [
     ("1string", "2string"),  # MSRP
 ]
 _USUAL = [(f"source{end}", f"target{end}") for end in ("", "text", "sentence")] + _USUAL
+_NO_TEXT = ("id", "idx", "index", "label", "score")
+_NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d\s*")
 
 
 def simplify(name: str) -> str:
     """`Sentence 1` and `sentence_1` are one name."""
-    return re.sub(r"[\W_]+", "", name.casefold()) or name
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", name[:200]).casefold()) or name
 
 
-def usual_columns(names: Sequence[str]) -> tuple[int, int] | None:
+def usual_columns(names: Sequence[str]) -> list[tuple[int, int]]:
+    """Each pair of columns that has usual names."""
     simple = [simplify(name) for name in names]
-    for source, target in _USUAL:
-        if source in simple and target in simple:
-            return simple.index(source), simple.index(target)
-    return None
+    return [(simple.index(a), simple.index(b)) for a, b in _USUAL if a in simple and b in simple]
 
 
 def find_column(names: Sequence[str], *wanted: str) -> int | None:
@@ -55,28 +57,49 @@ def named_column(names: Sequence[str], wanted: str, place: str) -> int:
     return at
 
 
+def _holds_text(name: str, values: Sequence[Any]) -> bool:
+    is_number = (isinstance(v, int | float) or _NUMBER.fullmatch(str(v)[:50]) for v in values)
+    return simplify(name) not in _NO_TEXT and not (values and all(is_number))
+
+
 def choose_columns(
-    names: Sequence[str], used: Sequence[int], source: str | None, target: str | None, place: str
+    names: Sequence[str],
+    columns: Mapping[int, Sequence[Any]],
+    source: str | None,
+    target: str | None,
+    place: str,
+    shown: Sequence[str] = (),
 ) -> tuple[int, int]:
-    """`used` lists the columns that hold anything."""
-    found = usual_columns(names) or (tuple(used) if len(used) == 2 else (None, None))
+    """`columns` has some values of each column that is in use. An error calls them `shown`."""
+    usual = usual_columns(names)
+    if "source_tokens" in names:  # our own results keep the input's other columns
+        usual = usual[:1]
+    given = [name and named_column(names, name, place) for name in (source, target)]
+    wanted = [at for at in given if isinstance(at, int)]
+    usual = [both for both in usual if set(wanted) <= set(both)] or usual
+    texts = [at for at, values in columns.items() if _holds_text(names[at], values)]
+    # An id may stand beside the two texts, and two columns of numbers are compared as they are.
+    others = [at for at in columns if simplify(names[at]) != "id"]
+    found = usual[0] if len(usual) == 1 else others if len(others) == 2 != len(texts) + 1 else ()
     chosen = [
-        at if name is None else named_column(names, name, place)
-        for name, at in zip((source, target), found, strict=True)
+        at if isinstance(at, int) else next(iter(found[side:]), None)
+        for side, at in enumerate(given)
     ]
-    if chosen[0] == chosen[1] and None not in found and None in (source, target):
+    if chosen[0] == chosen[1] and found and len(wanted) == 1:
         chosen = list(found[::-1])
     if chosen[0] is None or chosen[1] is None:
+        listed = ", ".join(map(quote, shown or names))
+        cause = ""
+        if len(usual) > 1:
+            cause = ": " + " or ".join(f"{quote(names[a])} and {quote(names[b])}" for a, b in usual)
+        elif len(texts) == 1:
+            cause = ", as there is only one text column"
         raise AlignError(
-            f"{place}: cannot tell which of the columns {', '.join(map(quote, names))} hold the two"
-            " texts. Choose with --source-column and --target-column, by name or by number from 1."
+            f"{place}: cannot tell which of the columns {listed} hold the two texts{cause}. Choose "
+            "with --source-column and --target-column, by name or by number from 1."
         )
-    for at in chosen:
-        if (
-            at is not None
-            and names.count(names[at]) > 1
-            and not (source or target or "").isdecimal()
-        ):
+    for at in chosen[0], chosen[1]:
+        if names.count(names[at]) > 1 and not (source or target or "").isdecimal():
             raise AlignError(
                 f"{place}: two columns are called {quote(names[at])}. Choose by number with "
                 "--source-column and --target-column."

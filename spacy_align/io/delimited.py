@@ -1,158 +1,138 @@
-"""Cut lines into cells, finding out the separator and whether quotation marks are syntax."""
+"""Cut lines into cells with Python's `csv`, in one dialect for the whole file."""
 
 import csv
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..errors import AlignError
 from ..text.files import MAX_LINE
 from .columns import usual_columns
 
-Line = tuple[int, str]  # number and text
-Fields = tuple[int, list[str]]  # number of its first line, and cells
-
 BARS = "|||"
-MOST_LINES_IN_A_ROW = 2_000
-_NAMES = {"\t": "a tab", ",": "a comma", ";": "a semicolon", "|": "a bar", BARS: "|||"}
+SEPARATORS = {BARS: BARS, "\t": "a tab", ",": "a comma", ";": "a semicolon", "|": "a bar"}
 
 
-@dataclass(frozen=True)
-class Dialect:
-    separator: str
-    quoted: bool | None  # None: only in a row that can be read in no other way
-    width: int  # of most rows
-
-    @property
-    def name(self) -> str:
-        return _NAMES.get(self.separator, repr(self.separator))
+class TableRow(NamedTuple):
+    number: int  # of its first line
+    cells: list[str]
+    lines: Sequence[str] = ()
+    error: str = ""  # the parser's
 
 
-def records(lines: Iterable[Line], dialect: Dialect) -> Iterator[Fields]:
-    """A stray quotation mark never swallows the rows after it."""
-    source, ahead = iter(lines), deque[Line]()
-
-    def upcoming() -> Iterator[str]:
-        yield from [text for _, text in ahead]
-        while len(ahead) < MOST_LINES_IN_A_ROW and (line := next(source, None)):
-            ahead.append(line)
-            yield line[1]
-
-    while ahead or next(upcoming(), None) is not None:
-        number, text = ahead[0]
-        cells, used = text.split(dialect.separator), 1
-        if dialect.quoted is not False and any(cell.lstrip().startswith('"') for cell in cells):
-            unquoted, count = _unquote(upcoming(), dialect.separator)
-            plain = [line.split(dialect.separator) for _, line in list(ahead)[:count]]
-            if unquoted is not None and _is_quoted(unquoted, plain, dialect):
-                cells, used = unquoted, count
-        for _ in range(used):
-            ahead.popleft()
-        yield number, [cell.strip() for cell in cells]
-
-
-def _unquote(lines: Iterator[str], separator: str) -> tuple[list[str] | None, int]:
-    """The first row under CSV's rules, if it obeys them, and the number of lines that it takes."""
+def parse(
+    lines: Iterable[str], separator: str, quoted: bool, padded: bool = False
+) -> Iterator[TableRow]:
+    """If `padded`, there may be spaces between a quoted cell and its separators."""
+    if not quoted:
+        for number, line in enumerate(lines, 1):
+            yield TableRow(number, line.rstrip("\r\n").split(separator), [line])
+        return
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-    spaces_after = re.compile(f'(?<!")((?:"")*") +(?={re.escape(separator)}|$)')
-    tidied = (spaces_after.sub(r"\1", line) + "\n" for line in lines)
-    reader = csv.reader(tidied, delimiter=separator, strict=True, skipinitialspace=separator != " ")
-    try:
-        return next(reader), reader.line_num
-    except csv.Error:
-        return None, 1
+    taken: list[str] = []
+    after = re.compile(f'" +(?={re.escape(separator)}|\\s*$)')
+
+    def noted() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield after.sub('"', line) if padded else line
+
+    reader = csv.reader(noted(), delimiter=separator, strict=True, skipinitialspace=padded)
+    while True:
+        number, cells, problem = reader.line_num + 1, [], ""
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            problem = str(error)
+        yield TableRow(number, cells, taken[:], problem)
+        taken.clear()
 
 
-def _is_quoted(cells: list[str], plain: list[list[str]], dialect: Dialect) -> bool:
-    if len(plain) > 1:
-        whole_rows = all(len(row) == dialect.width for row in plain)
-        fits = len(cells) == dialect.width or not dialect.width
-        return fits and not (whole_rows and (dialect.separator == "\t" or len(plain) > 2))
-    return (
-        bool(dialect.quoted)
-        or len(plain[0]) != len(cells) == dialect.width
-        or any(map(_doubles_quotes, plain[0]))
-    )
+def is_unclosed(row: TableRow) -> bool:
+    """A quotation mark has taken in the lines after it, or the file ends within it."""
+    return bool(row.error) and (len(row.lines) > 1 or "expected after" not in row.error)
 
 
-def _is_wrapped(cell: str) -> bool:
-    return len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', "")
+def obeys(row: TableRow, separator: str, space: str = "", escaped: str = '""') -> bool:
+    """Whether a writer of CSV could have made these lines: each quotation mark is syntax."""
+    text, mark = "".join(row.lines).rstrip("\r\n"), re.escape(separator)
+    cell = f'(?:{space}"[^"]*(?:{escaped}[^"]*)*"{space}|[^"{mark}]*)'
+    return '"' not in text or re.fullmatch(f"{cell}(?:{mark}{cell})*", text) is not None
 
 
-def _doubles_quotes(cell: str) -> bool:
-    return _is_wrapped(cell.strip()) and '""' in cell.strip()[1:-1]
+def find_separator(sample: Sequence[str], name: str, suffix: str) -> str:
+    """The one that shows a usual header; else the suffix's, or the one that cuts most evenly.
 
-
-def _tab_quoting(sample: Sequence[Line]) -> bool | None:
-    """Most TSV has no quoting, but spreadsheets and CSV libraries write it with."""
-    rows = [[cell.strip() for cell in text.split("\t")] for _, text in sample if "\t" in text]
-    cells = [cell for row in rows for cell in row if any(map(str.isalpha, cell))]
-    bare = [cell for cell in cells if not _is_wrapped(cell)]
-    if any('"' in cell.strip('"').replace('""', "") for cell in bare):
-        return None
-    bare = [cell for cell in bare if '"' not in cell]
-    commas_wrapped = sum("," in cell for cell in cells) > 1 and not any(
-        "," in cell for cell in bare
-    )
-    header_wrapped = (
-        bool(rows) and all(map(_is_wrapped, rows[0])) and usual_columns(rows[0]) is not None
-    )
-    wrapped = any(map(_is_wrapped, cells))
-    return (
-        True
-        if wrapped
-        and (not bare or commas_wrapped or header_wrapped or any(map(_doubles_quotes, cells)))
-        else None
-    )
-
-
-def _try(
-    sample: Sequence[Line], separator: str, quoted: bool | None
-) -> tuple[Dialect, float, bool]:
-    """A dialect, the share of rows that fit it, and whether it shows a usual header."""
-    if separator == BARS:
-        quoted = False
-    elif quoted is None:
-        quoted = _tab_quoting(sample) if separator == "\t" else True
-    rows = [cells for _, cells in records(sample, Dialect(separator, quoted, 0)) if any(cells)]
-    header = next((row for row in rows[:20] if usual_columns(row)), None)
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    width = len(header) if header else max(widths, key=widths.__getitem__, default=0)
-    return Dialect(separator, quoted, width), widths[width] / max(len(rows), 1), header is not None
-
-
-def sniff(
-    sample: Sequence[Line], name: str, separator: str | None = None, quoted: bool | None = None
-) -> Dialect:
-    """The dialect of a file's first lines. A separator or quoting that is given is obeyed."""
-    if separator is not None:
-        if len(separator) != 1 and separator != BARS:
-            raise AlignError(f"The separator is {separator!r}. Use one character, `tab` or `|||`.")
-        return _try(sample, separator, quoted)[0]
-    tried = {
-        separator: _try(sample, separator, quoted) for separator in (BARS, "\t", ",", ";", "|")
-    }
-    for dialect, _, has_header in tried.values():
-        if has_header:
-            return dialect
-    suffix = name.lower().removesuffix(".gz").rpartition(".")[2]
-    # Sentences hold commas and semicolons, but hardly ever these two.
-    dialect, share, _ = max(tried[BARS], tried["\t"], key=lambda found: found[1])
-    if share >= 0.5 or (share > 0 and suffix != "csv"):
-        return dialect
-    comma, semicolon = tried[","], tried[";"]
-    if comma[1] == semicolon[1] > 0:
-        raise AlignError(
-            f"{name}: commas and semicolons both cut the rows evenly, so the separator is "
-            "ambiguous. Give --separator ',' or --separator ';'."
+    `csv.Sniffer` takes the commas of prose for separators, even in a file with tabs.
+    """
+    shares = {}
+    for separator in (one for one in SEPARATORS if any(one in line for line in sample)):
+        rows = [row.cells for row in parse(sample, separator, separator not in (BARS, "\t"), True)]
+        if any(usual_columns(cells) for cells in rows[:20]):
+            return separator
+        widths = Counter(len(cells) for cells in rows if "".join(cells).strip() or not cells)
+        shares[separator] = max((n for width, n in widths.items() if width > 1), default=0) / max(
+            widths.total(), 1
         )
-    dialect, share, _ = max(comma, semicolon, key=lambda found: found[1])
-    rows = sum(bool(text.strip()) for _, text in sample)
-    if share > 0 and (
-        suffix == "csv"
-        or (share >= 0.9 and (rows > 2 or suffix != "tsv") and suffix != "txt")
-        or (share == 1 and dialect.separator == ";")
-    ):
-        return dialect
-    return tried["\t"][0]
+    bars, tab, comma, semicolon = (shares.get(one, 0) for one in (BARS, "\t", ",", ";"))
+    is_csv = suffix == ".csv"
+    # Sentences hold commas and semicolons, but hardly ever the other two.
+    if max(bars, tab) > (max(comma, semicolon, 0.5) - 0.01 if is_csv else 0):
+        chosen, rivals = BARS if bars >= tab else "\t", is_csv and comma == 1 and tab == 1
+    elif is_csv or semicolon == 1 or (suffix != ".txt" and max(comma, semicolon) >= 0.9):
+        chosen, rivals = "," if comma >= semicolon else ";", comma == semicolon > 0
+    else:
+        return "\t"
+    if rivals or (suffix == ".tsv" and chosen == "," and len(sample) < 3):
+        raise AlignError(
+            f"{name}: the separator is ambiguous, as commas could be part of the texts. Give "
+            "--separator ',', --separator ';' or --separator tab."
+        )
+    return chosen
+
+
+def is_quoted(lines: Iterable[str], separator: str, name: str) -> bool:
+    """Whether quotation marks are syntax. CSV has them unless shown not to; TSV is the reverse."""
+    widths: set[int] = set()  # as plain lines
+    needed = spans_lines = is_broken = False
+    bare: Counter[bool] = Counter()  # cells with words, by whether they hold a comma
+    wrapped: Counter[bool] = Counter()
+    for row in parse(lines, separator, True, padded=True):
+        widths |= {line.count(separator) for line in row.lines if line.strip()}
+        if not obeys(row, separator, " *"):
+            if '\\"' in row.lines[0] and obeys(row, separator, escaped=r'(?<=\\)"'):
+                raise AlignError(
+                    f"{name}, line {row.number}: a quotation mark is escaped with a backslash, as "
+                    "Spark and R do. Save the file with such marks doubled (Spark: escape='\"'; R: "
+                    'qmethod="double"), or give --no-quoted to keep every mark as text.'
+                )
+            if separator == "\t":
+                return False
+            is_broken |= bool(row.error) and not is_unclosed(row)
+        elif separator == "\t":
+            text = "".join(row.lines)
+            for cell in filter(re.compile(r"[^\W\d]").search, row.cells):
+                (wrapped if f'"{cell}"' in text else bare)["," in cell] += 1
+            needed |= (
+                '"' in text
+                and any(re.search('["\t]', cell) for cell in row.cells)
+                and len(row.lines) == 1
+            )
+            spans_lines |= len(row.lines) > 1
+    if separator != "\t":
+        return not (is_broken and len(widths) == 1)
+    if spans_lines and len(widths) == 1 and not needed:
+        raise AlignError(
+            f"{name}: a quotation runs over several lines, each of which could also be a row. Give "
+            "--quoted if it is one cell, or --no-quoted."
+        )
+    # Some writers quote all texts, and Excel those with a comma.
+    return (
+        needed
+        or spans_lines
+        or (bool(wrapped) and not bare)
+        or (wrapped[True] > 1 and not bare[True])
+    )

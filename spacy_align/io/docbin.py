@@ -100,10 +100,12 @@ def token_docs(pair: GoldPair, vocab: Vocab) -> tuple[Doc, Doc]:
     return Doc(vocab, pair.source, pair.spaces[0]), Doc(vocab, pair.target, pair.spaces[1])
 
 
-def gold_doc(pair: GoldPair, vocab: Vocab, convention: str = "balanced") -> Doc:
-    """The source, carrying the target and the gold links just as a prediction would."""
+def gold_doc(
+    pair: GoldPair, vocab: Vocab, convention: str = "balanced", rating: float | None = None
+) -> Doc:
+    """The source, carrying the target and the gold links or rating just as a prediction would."""
     source, target = token_docs(pair, vocab)
-    links = Prediction(Cells.certain(pair.sure, pair.possible, "gold"))
+    links = Prediction(Cells.certain(pair.sure, pair.possible, "gold"), rating)
     record = new_record(source, pack_doc(target))
     store_record(source, with_result(record, links, (source, target), "gold", None, convention))
     return source

@@ -1,5 +1,6 @@
 """Read gold links from a file of any known format."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -17,6 +18,7 @@ from .parallel import read_parallel_pairs
 from .parquet import is_parquet
 from .pharaoh import check_range, parse_links
 from .rows import Layout
+from .workbook import is_workbook
 
 
 def read_gold(
@@ -78,7 +80,7 @@ def read_predicted_links(
     """Another aligner's links for these pairs: Pharaoh lines, or a file in any gold format."""
     first = (
         "?"
-        if is_docbin(path) or is_parquet(path)
+        if is_docbin(path) or is_parquet(path) or is_workbook(path)
         else next(filter(str.strip, read_lines(path)), "")
     )
     if not first.strip() or (first.split()[0][0].isdigit() and not is_multimwa(first)):
@@ -99,7 +101,7 @@ def read_predicted_links(
 
 
 def read_links(path: Path, pairs: Sequence[GoldPair]) -> list[tuple[set[Link], set[Link]]]:
-    """The sure and possible links of each pair, from one line each."""
+    """The sure and possible links of each pair, from one line each, numbered or not."""
     lines = list(read_lines(path))
     while len(lines) > len(pairs) and not lines[-1].strip():
         lines.pop()
@@ -111,7 +113,7 @@ def read_links(path: Path, pairs: Sequence[GoldPair]) -> list[tuple[set[Link], s
     found = []
     for number, (line, pair) in enumerate(zip(lines, pairs, strict=True), 1):
         place = f"{path}, line {number}"
-        found.append(parse_links(line, place))
+        found.append(parse_links(re.sub(r"^\d+(\t|\s*$)", "", line), place))
         check_range(
             set.union(*found[-1]),
             len(pair.source),
@@ -124,7 +126,7 @@ def read_links(path: Path, pairs: Sequence[GoldPair]) -> list[tuple[set[Link], s
 def _read(path: Path, layout: Layout) -> Iterable[GoldPair]:
     if is_docbin(path):
         return read_gold_docbin(path)
-    if is_parquet(path):
+    if is_parquet(path) or is_workbook(path):
         return read_gold_rows(path, layout)
     for first in islice(filter(str.strip, read_lines(path, layout.encoding)), 1):
         if MSR_START.match(first.strip()):

@@ -19,7 +19,7 @@ from .parallel import read_parallel_pairs
 from .parquet import is_parquet, read_parquet
 from .results import FIELDS
 from .rows import Layout, Row
-from .spreadsheet import tokens_from_cell
+from .spreadsheet import text_from_cell, tokens_from_cell, unguarded
 
 
 def read_rows(paths: Sequence[Path], layout: Layout, tokenized: bool) -> Iterator[Row]:
@@ -40,10 +40,9 @@ def read_rows(paths: Sequence[Path], layout: Layout, tokenized: bool) -> Iterato
     for row in rows:
         if {"source_tokens", "target_tokens", "links", "probs"} <= row.fields.keys():
             row = _from_result(row)
-        if tokenized and isinstance(row.source, str):
-            row = replace(row, source=row.source.split())
-        if tokenized and isinstance(row.target, str):
-            row = replace(row, target=row.target.split())
+        if tokenized:
+            sides = (t.split() if isinstance(t, str) else t for t in (row.source, row.target))
+            row = Row(row.place, *sides, fields=row.fields, problem=row.problem)  # type: ignore[misc]
         yield row
 
 
@@ -56,13 +55,14 @@ def _from_result(row: Row) -> Row:
             fields=fields,
             problem=f"was not aligned before ({row.fields['error']}). Mend or remove it.",
         )
+    if isinstance(row.fields["links"], str):
+        fields = {name: unguarded(str(value)) for name, value in fields.items()}
     sides: list[Any] = []
-    for text, tokens in (
-        (row.source, row.fields["source_tokens"]),
-        (row.target, row.fields["target_tokens"]),
-    ):
-        tokens = tokens_from_cell(tokens) if isinstance(tokens, str) else tokens
-        is_split = isinstance(text, str) and tokens == text.split()
+    for side, text in zip(("source", "target"), row.exact or (row.source, row.target), strict=True):
+        if isinstance(tokens := row.fields[f"{side}_tokens"], str):
+            tokens = tokens_from_cell(tokens)
+            text = text_from_cell(text, tokens) if isinstance(text, str) else text
+        is_split = isinstance(text, str) and tokens == text.split(" ")
         sides.append(tokens if is_split else text)
     return Row(row.place, sides[0], sides[1], fields, row.problem)
 

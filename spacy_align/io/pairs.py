@@ -1,29 +1,42 @@
-"""One text file of pairs, in whichever format it is."""
+"""One file of pairs, in whichever format it is."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
-from ..text.files import name_of, read_lines
-from .delimited import Line
-from .json_pairs import is_json, json_items, json_row
+from ..errors import AlignError
+from ..text.files import name_of, read_exact_lines
+from .json_pairs import is_json, json_items, json_rows
 from .rows import SAMPLE_LINES, Layout, Row
-from .table_pairs import table_rows
+from .table_pairs import delimited_rows, table_rows
+from .workbook import is_workbook, sheet_rows
+
+
+def suffix_of(path: Path) -> str:
+    """Without that of its compression."""
+    packed = path.suffix.lower() in (".gz", ".bz2", ".xz")
+    return (path.with_suffix("") if packed else path).suffix.lower()
 
 
 def read_pairs(path: Path, layout: Layout = Layout()) -> Iterator[Row]:
-    """Stream the rows of one file. Its content decides the format, and empty rows are no rows."""
-    name = name_of(path)
-    lines = enumerate(read_lines(path, layout.encoding), 1)
-    sample: list[Line] = []
-    for line in lines:
-        if line[1].strip() or sample:
-            sample.append(line)
-        if len(sample) == SAMPLE_LINES:
-            break
-    if not sample:
+    """Stream the rows of one file. Empty rows are no rows."""
+    name, suffix = name_of(path), suffix_of(path)
+    if is_workbook(path):
+        yield from table_rows(sheet_rows(path, layout.sheet), f"{name}, row", name, layout)
         return
-    if layout.separator is None and is_json(sample, name):
-        for place, item in json_items(sample, lines, name):
-            yield json_row(item, place, layout)
+    if layout.sheet:
+        raise AlignError(f"{name}: is no .xlsx workbook, so it has no sheets. Leave --sheet out.")
+    read = partial(read_exact_lines, path, layout.encoding)
+    lines, sample = read(), []
+    while more := list(islice(lines, SAMPLE_LINES)):
+        sample += more
+        if any(map(str.strip, more)):
+            break
     else:
-        yield from table_rows(sample, lines, name, layout)
+        return
+    if layout.separator is None and is_json(sample, suffix):
+        yield from json_rows(json_items(sample, lines, name, suffix), layout)
+    else:
+        again = read if path.is_file() else None
+        yield from delimited_rows(sample, lines, again, name, suffix, layout)

@@ -5,7 +5,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import normalize
 
+import numpy as np
 from spacy.tokens import Doc
 
 from ..aligners import NEITHER, SURE
@@ -47,8 +49,17 @@ def kept_fields(fields: Mapping[str, Any]) -> dict[str, Any]:
     return kept
 
 
-def _offsets(doc: Doc) -> list[list[int]]:
-    return [[start, start + length] for start, length in doc.to_array(["IDX", "LENGTH"]).tolist()]
+def _tokens(doc: Doc, exact: Any) -> tuple[str, list[str], list[list[int]]]:
+    """The text, its tokens and their offsets. `exact` is the text before it was tidied."""
+    text, offsets = doc.text, doc.to_array(["IDX", "LENGTH"]).cumsum(axis=1)
+    if isinstance(exact, str) and exact != text:
+        # Composing accents keeps the count of decomposed characters.
+        ours, theirs = (
+            np.cumsum([0, *(len(normalize("NFD", c)) for c in t)]) for t in (text, exact)
+        )
+        text, offsets = exact, theirs.searchsorted(ours[offsets] + len(exact) - len(exact.lstrip()))
+    spans = offsets.tolist()
+    return text, [text[start:end] for start, end in spans], spans
 
 
 def _edit(edit: Edit) -> dict[str, Any]:
@@ -62,15 +73,15 @@ def _edit(edit: Edit) -> dict[str, Any]:
     }
 
 
-def as_fields(result: Alignment, edits: bool = False) -> dict[str, Any]:
-    source, target = result.source, result.target
+def as_fields(result: Alignment, edits: bool = False, exact: tuple | None = None) -> dict[str, Any]:
+    source, target = map(_tokens, (result.source, result.target), exact or (None, None))
     found: dict[str, Any] = {
-        "source": source.text,
-        "target": target.text,
-        "source_tokens": [token.text for token in source],
-        "target_tokens": [token.text for token in target],
-        "source_offsets": _offsets(source),
-        "target_offsets": _offsets(target),
+        "source": source[0],
+        "target": target[0],
+        "source_tokens": source[1],
+        "target_tokens": target[1],
+        "source_offsets": source[2],
+        "target_offsets": target[2],
         "links": list(map(list, result.pairs)),
         "probs": result.probs,
         "possible": list(map(list, result.possible)),
@@ -85,7 +96,10 @@ def as_fields(result: Alignment, edits: bool = False) -> dict[str, Any]:
 
 
 def json_text(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False, default=str)
+    try:
+        text = json.dumps(value, ensure_ascii=False, default=str, allow_nan=False)
+    except ValueError:  # JSON has no NaN and no infinity
+        return json_text(json.loads(json.dumps(value, default=str), parse_constant=lambda _: None))
     return _RAW.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
@@ -107,12 +121,13 @@ def pharaoh_line(result: Alignment, extras: Extras) -> str:
     return " ".join(items)
 
 
-def tsv_fields(result: Alignment) -> dict[str, str]:
+def tsv_fields(result: Alignment, exact: tuple | None) -> dict[str, str]:
+    source, target = map(_tokens, (result.source, result.target), exact or (None, None))
     return {
-        "source": result.source.text,
-        "target": result.target.text,
-        "source_tokens": tokens_cell([token.text for token in result.source]),
-        "target_tokens": tokens_cell([token.text for token in result.target]),
+        "source": source[0],
+        "target": target[0],
+        "source_tokens": tokens_cell(source[1]),
+        "target_tokens": tokens_cell(target[1]),
         "links": format_links(result.pairs),
         "probs": " ".join(map(str, result.probs)),
         "possible": format_links((), result.possible),

@@ -1,12 +1,13 @@
 """What every reader of pairs takes and gives."""
 
-import re
+import unicodedata
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import AlignError
 
 SAMPLE_LINES = 200  # from which a file's layout is found out
+MAX_TEXT = 1_000_000  # characters: spaCy's limit
 
 
 @dataclass(frozen=True)
@@ -19,9 +20,17 @@ class Layout:
     quoted: bool | None = None
     header: bool | None = None
     encoding: str | None = None
+    sheet: str | None = field(default=None, repr=False)  # `--resume` compares the repr
 
 
-@dataclass(frozen=True)
+def _tidy(text: Any) -> Any:
+    """spaCy makes tokens of outer and no-break spaces, which would shift the links after them."""
+    if not isinstance(text, str):
+        return text
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ").replace("\u202f", " ").strip()
+
+
+@dataclass
 class Row:
     """One pair, each side a string, a list of tokens or a Doc; or the reason that there is none."""
 
@@ -30,12 +39,21 @@ class Row:
     target: Any = ""
     fields: dict[str, Any] = field(default_factory=dict)
     problem: str | None = None
+    exact: tuple[Any, Any] | None = None  # the sides as the file has them, if they were tidied
 
     def __post_init__(self) -> None:
-        # spaCy makes a token of a no-break space, which would shift the links after it.
-        for side in ("source", "target"):
-            if isinstance(text := getattr(self, side), str) and not text.isascii():
-                object.__setattr__(self, side, re.sub("[\u00a0\u202f]", " ", text))
+        given = self.source, self.target
+        sizes = [
+            len(t) if isinstance(t, str) else sum(map(len, t)) if isinstance(t, list) else 0
+            for t in given
+        ]
+        if max(sizes) > MAX_TEXT:
+            self.source = self.target = ""
+            self.problem = (
+                f"a text has {max(sizes):,} characters, and the limit is {MAX_TEXT:,}. Split it."
+            )
+        elif (tidied := (_tidy(given[0]), _tidy(given[1]))) != given:
+            (self.source, self.target), self.exact = tidied, given
 
     def checked(self) -> "Row":
         if self.problem is not None:

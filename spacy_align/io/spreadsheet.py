@@ -7,6 +7,7 @@ from ..errors import printable
 
 _NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 _ESCAPE = re.compile(r"\\(\\|x[0-9a-f]{2}|u[0-9a-f]{4})")
+_GAP = re.compile(r"\s|(\\[nrt]|\\x(?:0[bc]|1[c-f]|85)|\\u202[89])")
 _UNSAFE_IN_TOKEN = re.compile(r"\s")
 
 
@@ -26,11 +27,30 @@ def tokens_cell(tokens: Sequence[str]) -> str:
     )
 
 
+def unguarded(cell: str) -> str:
+    """Without the apostrophe that `text_cell` puts before a formula."""
+    return cell[1:] if cell[:1] == "'" and cell.lstrip(" '")[:1] in tuple("=+-@") else cell
+
+
 def tokens_from_cell(cell: str) -> list[str]:
     """The reverse of `tokens_cell` and then `text_cell`, for a cell that has been unquoted."""
-    if cell[:1] == "'" and cell.lstrip(" '")[:1] in tuple("=+-@"):
-        cell = cell[1:]
     return [
         _ESCAPE.sub(lambda m: m[1] if m[1] == "\\" else chr(int(m[1][1:], 16)), t)
-        for t in cell.split()
+        for t in unguarded(cell).split()
     ]
+
+
+def text_from_cell(cell: str, tokens: Sequence[str]) -> str:
+    """The reverse of `text_cell`. The tokens tell an escape from a text's own backslash."""
+    cell, parts, at = unguarded(cell), [], 0
+    for token in (*tokens, None):
+        while not (token and cell.startswith(printable(token), at)) and (
+            gap := _GAP.match(cell, at)
+        ):
+            parts.append(gap[0].encode().decode("unicode_escape") if gap[1] else gap[0])
+            at = gap.end()
+        if token and not cell.startswith(printable(token), at):
+            return cell  # it has been edited
+        parts.append(token or cell[at:])
+        at += len(printable(token or ""))
+    return "".join(parts)

@@ -1,83 +1,144 @@
-"""Pairs as the rows of a table: TSV, CSV or `a ||| b`."""
+"""Pairs as the rows of a table: TSV, CSV, `a ||| b`, or a sheet of a workbook."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
+from ..errors import AlignError
+from ..text.files import BAD_BYTES, has_bad_bytes
 from .columns import choose_columns, find_column, usual_columns
-from .delimited import Fields, Line, records, sniff
+from .delimited import (
+    BARS,
+    SEPARATORS,
+    TableRow,
+    find_separator,
+    is_quoted,
+    is_unclosed,
+    obeys,
+    parse,
+)
 from .rows import SAMPLE_LINES, Layout, Row
 
 _MOST_TITLE_ROWS = 20
 
 
-def table_rows(
-    sample: list[Line], rest: Iterable[Line], name: str, layout: Layout
+def delimited_rows(
+    sample: list[str],
+    rest: Iterable[str],
+    again: Callable[[], Iterable[str]] | None,
+    name: str,
+    suffix: str,
+    layout: Layout,
 ) -> Iterator[Row]:
-    separator = layout.separator
-    if len(hint := sample[0][1].strip(' "')) == 5 and hint.lower().startswith("sep="):  # Excel's
-        separator, sample = separator or hint[4], sample[1:]
-    dialect = sniff(sample, name, separator, layout.quoted)
-    is_bars = dialect.separator == "|||"
+    """`again` gives all lines once more, unless they come through a pipe."""
+    separator, quoted = layout.separator, layout.quoted
+    if len(hint := sample[0].strip(' "\r\n')) == 5 and hint.lower().startswith("sep="):  # Excel's
+        separator, sample[0] = separator or hint[4], "\n"
+    separator = separator or find_separator(sample, name, suffix)
+    if separator == BARS:
+        quoted = False
+    elif len(separator) != 1 or separator in '"\r\n':
+        raise AlignError(f"The separator is {separator!r}. Use one character, `tab` or `|||`.")
+    elif quoted is None:
+        quoted = is_quoted(again() if again and separator == "\t" else sample, separator, name)
+    padded = separator != " " and any(
+        not obeys(row, separator) and obeys(row, separator, " *")
+        for row in parse(sample, separator, quoted, padded=True)
+    )
+    rows = parse(chain(sample, rest), separator, quoted, padded)
+    if again is None and layout.quoted is None and not quoted and separator == "\t":
+        rows = _warn_of_late_quoting(rows, name)
+    return table_rows(rows, f"{name}, line", name, layout, separator)
+
+
+def _warn_of_late_quoting(rows: Iterable[TableRow], name: str) -> Iterator[TableRow]:
+    for row in (rows := iter(rows)):
+        yield row
+        if row.number > SAMPLE_LINES and any(cell[:1] == '"' for cell in row.cells):
+            message = "quotation marks are read as text. If they are syntax, give --quoted."
+            warnings.warn(f"{name}, line {row.number}: {message}", stacklevel=2)
+            yield from rows
+
+
+def table_rows(
+    rows: Iterable[TableRow], unit: str, name: str, layout: Layout, separator: str = ""
+) -> Iterator[Row]:
+    """`unit` and a row's number make its place. A sheet has no separator."""
     stream = (
-        r for r in records(chain(sample, rest), dialect) if any(r[1]) or (is_bars and len(r[1]) > 1)
+        row
+        for row in rows
+        if row.error or "".join(row.cells).strip() or (separator == BARS and len(row.cells) > 1)
     )
     first = list(islice(stream, SAMPLE_LINES))
-    at = _find_header(first, layout, name)
-    header, body = ([], first) if at is None else (first[at][1], first[at + 1 :])
-    width = max(len(header) or dialect.width, 2)
-    names = [(header[i] if i < len(header) else "") or str(i + 1) for i in range(width)]
-    filled = [header] + [cells for _, cells in body if len(cells) == width]
-    used = [i for i in range(width) if any(i < len(cells) and cells[i] for cells in filled)]
-    # An id must not stand in for a text whose column is missing.
-    ids = find_column(header, "id")
-    texts = [i for i in (used if len(used) > 1 else range(width)) if i != ids]
-    source, target = choose_columns(names, texts, layout.source, layout.target, name)
+    if not first:
+        return
+    at = _find_header(first, layout, unit)
+    header, body = ([], first) if at is None else (first[at].cells, first[at + 1 :])
+    widths = [len(row.cells) for row in body if len(row.cells) > 1]
+    width = max(len(header) or max(dict.fromkeys(widths), key=widths.count, default=0), 2)
+    names = [(header[i].strip() if i < len(header) else "") or str(i + 1) for i in range(width)]
+    whole = [row.cells for row in body if len(row.cells) == width]
+    values = [[cells[i] for cells in whole if cells[i].strip()] for i in range(width)]
+    used = [i for i in range(width) if values[i] or (header[i : i + 1] or [""])[0].strip()]
+    columns = {i: values[i] for i in (used if len(used) > 1 else range(width))}
+    shown = header or (whole or [names])[0]
+    source, target = choose_columns(names, columns, layout.source, layout.target, name, shown)
     keys = [n if names.index(n) == i else f"{n}_{i + 1}" for i, n in enumerate(names)]
-    for number, cells in chain(body, stream):
-        place = f"{name}, line {number}"
-        if len(cells) <= max(source, target) or any(cells[width:]):
+    # Spaces that also stand around the header's cells, or in all rows, are no part of the texts.
+    lined_up = [any(c != c.strip() for c in cells) for cells in ([header] if header else whole)]
+    strips = separator == BARS or (all(lined_up) and (bool(header) or len(lined_up) > 1))
+    if strips and not header and separator != BARS:
+        warnings.warn(f"{name}: the spaces around its cells are left out.", stacklevel=2)
+    expected = ", ".join(names) if header else "source, target" if width == 2 else "like the others"
+    mark = SEPARATORS.get(separator, repr(separator))
+
+    for row in chain(body, stream):
+        place, cells = f"{unit} {row.number}", row.cells
+        if strips:
+            cells = [cell.strip() for cell in cells]
+        if not separator:
+            cells = cells + [""] * (width - len(cells))
+        if row.error:
+            problem = (
+                f"a quotation mark here is not closed as CSV requires ({row.error}). Double a mark "
+                "within a quoted cell, see that the file is whole, or give --no-quoted."
+            )
+            if is_unclosed(row):  # where the next row starts is not known
+                raise AlignError(f"{place}: {problem}")
+            yield Row(place, problem=problem)
+        elif any(map(has_bad_bytes, cells)):
+            yield Row(place, problem=BAD_BYTES)
+        elif len(cells) <= max(source, target) or (separator and "".join(cells[width:]).strip()):
             fix = (
-                f"Is the separator {dialect.name}? If not, give --separator."
+                f"Is the separator {mark}? If not, give --separator."
                 if len(cells) < width
-                else (
-                    f"Does a text hold {dialect.name}? Then put it in double quotes, or remove"
-                    " that."
-                )
+                else f"Does a text hold {mark}? Then put it in double quotes, or remove that."
             )
             count = f"{len(cells)} column{'s' * (len(cells) != 1)}"
-            expected = (
-                ", ".join(names)
-                if header
-                else "source, target"
-                if width == 2
-                else "like the other rows"
-            )
             yield Row(place, problem=f"found {count}, expected {width} ({expected}). {fix}")
         else:
-            cells += [""] * (width - len(cells))
+            cells = cells + [""] * (width - len(cells))
             others = {
-                keys[i]: cells[i]
-                for i in range(width)
-                if i not in (source, target) and (i in used or cells[i])
+                keys[i] if i < width else str(i + 1): cell
+                for i, cell in enumerate(cells)
+                if i not in (source, target) and (i in used or cell.strip())
             }
             yield Row(place, cells[source], cells[target], others)
 
 
-def _find_header(first: Sequence[Fields], layout: Layout, name: str) -> int | None:
+def _find_header(first: Sequence[TableRow], layout: Layout, unit: str) -> int | None:
     """The header's position. Rows above it are a title."""
     if layout.header is False:
         return None
-    rows = [cells for _, cells in first[:_MOST_TITLE_ROWS]]
-    wanted = [
-        column for column in (layout.source, layout.target) if column and not column.isdecimal()
-    ]
+    rows = [[cell.strip() for cell in row.cells] for row in first[:_MOST_TITLE_ROWS]]
+    wanted = [name for name in (layout.source, layout.target) if name and not name.isdecimal()]
     widest = [at for at, cells in enumerate(rows) if sum(map(bool, cells)) > 1]
     for at, cells in enumerate(rows):
         named = (
             all(find_column(cells, column) is not None for column in wanted)
             if wanted
-            else usual_columns(cells) or _is_half_a_header(cells)
+            else usual_columns(cells)
+            or None not in (find_column(cells, "id"), find_column(cells, "source", "target"))
         )
         # "old" and "new" further down a list of pairs are a pair.
         if named and sum(sum(map(bool, row)) >= sum(map(bool, cells)) for row in rows[:at]) <= (
@@ -90,18 +151,18 @@ def _find_header(first: Sequence[Fields], layout: Layout, name: str) -> int | No
         return widest[0]
     top, *others = (rows[at] for at in widest)
     if (
-        len(set(top)) == len(top)
-        and not any(" " in cell or cell[-1:] in ".!?" for cell in top)
-        and len(others) > 1
-        and all(" " in "".join(row) for row in others)
+        others
+        and len(set(top)) == len(top)
+        and _are_names(top)
+        and not any(map(_are_names, others))
     ):
         warnings.warn(
-            f"{name}, line {first[widest[0]][0]}: read as a pair, though it may be a header. "
+            f"{unit} {first[widest[0]].number}: read as a pair, though it may be a header. "
             "--header skips it, and --no-header keeps it without this message.",
             stacklevel=2,
         )
     return None
 
 
-def _is_half_a_header(cells: Sequence[str]) -> bool:
-    return None not in (find_column(cells, "id"), find_column(cells, "source", "target"))
+def _are_names(cells: Sequence[str]) -> bool:
+    return all(cell.count(" ") < 3 and not cell.endswith(tuple(".!?")) for cell in cells)

@@ -12,23 +12,18 @@ import numpy as np
 from ..errors import AlignError, require
 from .folders import Engine, FolderJob, Worker
 
-_LOCAL = {
-    "RAY_USAGE_STATS_ENABLED": "0",
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on every system, this binds Ray to loopback
-}
-
 
 def import_ray() -> Any:
-    """Ray reads its settings as it is imported."""
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     require("ray.data", "ray")
     return require("ray", "ray")
 
 
 def start_local(cpus: int | None = None) -> Any:
     """A Ray that listens on loopback only, with no dashboard and no usage reports."""
-    os.environ.update(_LOCAL)
+    # On every system the second binds Ray to loopback. An earlier import has read it already.
+    os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
     ray = import_ray()
+    ray._private.ray_constants.ENABLE_RAY_CLUSTER = False
     ray.init(
         address="local",
         num_cpus=cpus,

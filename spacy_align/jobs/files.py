@@ -84,7 +84,7 @@ class FileJob:
     def _to_file(self, output: Path, resume: bool) -> None:
         """Results gather in a hidden file, beside a note of how much of it is whole."""
         note, options = beside(output, "progress"), (self.writer, self.layout, self.tokenized)
-        job = resuming.identity(self.inputs, self.task.aligner.signature, options)
+        job = resuming.identity(self.inputs, self.task.aligner.signature, options, self.layout)
         done, size, saved, has_begun = 0, 0, 0.0, False
 
         def keep() -> bool:

@@ -3,7 +3,7 @@
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from ..errors import AlignError, printable
 from ..io import parquet
 from ..io.inputs import read_rows
 from ..io.output import cannot_write, locked, writing
+from ..io.pairs import suffix_of
 from ..io.results import json_text, kept_fields
 from ..io.rows import Layout, Row
 from ..pipeline.processes import in_processes
@@ -21,7 +22,7 @@ from .writers import as_item
 
 # Arrow, Ray and Spark pass over names that start with an underscore.
 JOB, SUCCESS, ERRORS, _PENDING_ERRORS = "_job.json", "_SUCCESS", "_errors.jsonl", "_errors"
-_SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet", ".pq", ".tsv", ".csv")
+_SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet", ".pq", ".tsv", ".csv", ".xlsx")
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -29,9 +30,9 @@ def files_in(folder: Path) -> list[Path]:
         path
         for path in sorted(folder.rglob("*"))
         if path.is_file()
-        and not any(part.startswith(("_", ".")) for part in path.relative_to(folder).parts)
+        and not any(part.startswith(("_", ".", "~$")) for part in path.relative_to(folder).parts)
     ]
-    known = [path for path in found if path.name.lower().removesuffix(".gz").endswith(_SUFFIXES)]
+    known = [path for path in found if suffix_of(path) in _SUFFIXES]
     if not known:
         raise AlignError(
             f"{folder}: holds no file of pairs. Their names must end in {', '.join(_SUFFIXES)}."
@@ -66,7 +67,9 @@ class FolderJob:
 
     def parts(self, number: int) -> Iterator[Part]:
         """The parts of one input that are still to be made."""
+        shared = parquet.partitions(self.inputs[number][0])
         rows = read_rows(self.inputs[number], self.layout, self.tokenized)
+        rows = (replace(row, fields=shared | row.fields) if shared else row for row in rows)
         for at in count():
             if not (some := list(islice(rows, self.part_size))):
                 return
@@ -86,6 +89,7 @@ class FolderJob:
             files,
             worker.aligner.signature,
             (self.format, self.layout, self.tokenized, self.edits, self.part_size),
+            self.layout,
         )
         self._prepare(job, resume)
         with (
@@ -118,6 +122,8 @@ class FolderJob:
         resuming.save(self.output / JOB, job)
 
     def _finish(self) -> None:
+        if self.format == "parquet":
+            parquet.give_one_schema(sorted(self.output.glob("part-*.parquet")))
         if pending := sorted((self.output / _PENDING_ERRORS).glob("part-*.jsonl")):
             with writing(self.output / ERRORS) as stream:
                 for path in pending:

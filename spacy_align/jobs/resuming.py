@@ -8,11 +8,14 @@ from typing import Any
 
 from ..errors import AlignError
 from ..io.output import writing
+from ..io.rows import Layout
 
 FORMAT_VERSION = 1
 
 
-def identity(inputs: Sequence[Path], signature: str, options: Any) -> dict[str, Any]:
+def identity(
+    inputs: Sequence[Path], signature: str, options: Any, layout: Layout
+) -> dict[str, Any]:
     """All that must stay the same for a job to go on."""
     digest = hashlib.sha256()
     for path in inputs:
@@ -29,7 +32,7 @@ def identity(inputs: Sequence[Path], signature: str, options: Any) -> dict[str, 
         "version": FORMAT_VERSION,
         "input": digest.hexdigest(),
         "model": signature,
-        "options": repr(options),
+        "options": repr(options) + (layout.sheet or ""),
     }
 
 

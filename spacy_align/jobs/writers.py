@@ -25,7 +25,11 @@ from .rows import AlignedRow, NumberedRows, RowAligner
 
 
 def as_item(done: AlignedRow, edits: bool) -> dict[str, Any]:
-    own = {"error": done.problem} if done.result is None else as_fields(done.result, edits)
+    own = (
+        {"error": done.problem}
+        if done.result is None
+        else as_fields(done.result, edits, done.row.exact)
+    )
     return {**kept_fields(done.row.fields), **own}
 
 
@@ -74,7 +78,11 @@ class Writer:
                 f"{done.row.place}: has the field {min(new)!r}, which the first rows lack, so the "
                 "table has no column for it. Use --format jsonl."
             )
-        fields |= {"error": done.problem} if done.result is None else tsv_fields(done.result)
+        fields |= (
+            {"error": done.problem}
+            if done.result is None
+            else tsv_fields(done.result, done.row.exact)
+        )
         return tsv_line([fields.get(name) for name in (*self.columns, *TSV_COLUMNS)])
 
     def _html(self, done: AlignedRow) -> str:
