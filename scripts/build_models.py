@@ -1,25 +1,28 @@
 """Rebuild the bundled models in spacy_align/data. Needs the `train` extra.
 
-`fast` and `lite` also learn from pairs that the bundled `accurate` labels, so that is built first.
+The smaller models also learn from pairs that the bundled `large` labels, so that is built first.
 """
 
 import argparse
 import shutil
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import spacy
 from corpora import MSRP_TRAIN, TRAIN, Corpora, write_docbin
 from spacy.cli.train import train
+from spacy.tokens import Doc
 
 from spacy_align import align_pairs
 from spacy_align.aligners import Options, Rules
 from spacy_align.aligners.prediction import Pair
 from spacy_align.english.tables import DATA
-from spacy_align.io.docbin import docs_to_bytes
-from spacy_align.io.gold_pair import overlap_key
+from spacy_align.io.docbin import docs_to_bytes, gold_doc
+from spacy_align.io.gold_pair import GoldPair, overlap_key
 from spacy_align.meaning.scorer import SimilarityScorer, is_single
 from spacy_align.model import Model, load_model, model_to_bytes
 from spacy_align.pipeline.aligning import read_sentences
@@ -28,14 +31,20 @@ from spacy_align.registry import describe
 
 ROOT = Path(__file__).resolve().parent.parent
 STS_TRAIN = "sts/2012", "sts/2013", "sts/2014"
-TEACHER = "accurate"
+TEACHER = "large"
+HELD_BACK = 4  # every such STS pair is kept from the teacher's encoder
 # The sets of pairs with the teacher's links that each student reads beside the gold
-TAUGHT = {"fast": ["rated"], "lite": ["rated", "unlabelled"]}
+TAUGHT = {
+    "fast": ["rated", "unlabelled"],
+    "lite": ["rated", "unlabelled"],
+    "accurate": ["rated", "unlabelled"],
+}
 DEFAULT_SCORERS = {
     "rules": "AlignedShare",
     "paper": "ProbabilitySum",
-    "accurate": "CoverageAndEncoder",
+    "large": "CoverageAndEncoder",
     "fast": "Coverage",
+    "accurate": "CoverageAndEncoder",
     "lite": "Coverage",
 }
 SCORERS = ["ProbabilitySum", "HarmonicShare", "AlignedShare", "AlignedShareAndVectors", "Coverage"]
@@ -81,6 +90,19 @@ def taught(corpora: Corpora, name: str, folder: Path) -> Iterator[Path]:
         yield path
 
 
+def rated_docs(corpora: Corpora) -> Iterator[Doc]:
+    """The STS pairs that the teacher's encoder learns from. Its scorers are fitted on the rest."""
+    nlp = spacy.blank("en")
+    for at, pair in enumerate(chain.from_iterable(corpora.rated_train(*STS_TRAIN))):
+        if at % HELD_BACK:
+            source, target = ([t.text for t in nlp(text)] for text in (pair.source, pair.target))
+            yield gold_doc(
+                GoldPair("STS", source, target),
+                nlp.vocab,
+                rating=pair.rating,
+            )
+
+
 def read_ratings(corpora: Corpora, model: str) -> tuple[Rated, Rated]:
     """STS 2012 to 2014, and MSRP's training set."""
     nlp = load_pipeline(model=model)
@@ -120,6 +142,8 @@ def links_of(name: str, corpora: Corpora, work: Path) -> Model:
     for pairs in TAUGHT.get(name, ()):
         for path in taught(corpora, pairs, work / "taught"):
             shutil.copy(path, corpus)
+    if name == TEACHER:
+        (corpus / "rated.spacy").write_bytes(docs_to_bytes(rated_docs(corpora)))
     # `spacy train` insists on a dev set. Nothing is chosen by it.
     dev = write_docbin(corpora.train("MSR")[:20], work / "dev.spacy")
     no_scorers = {"initialize.components.monolingual_aligner.similarity_from": None}

@@ -45,6 +45,9 @@ def write_encoder(folder, width=16):
         "model_type": "bert",
         "hidden_act": "gelu",
         "hidden_size": width,
+        "intermediate_size": width,
+        "vocab_size": len(vocab),
+        "max_position_embeddings": 24,
         "num_hidden_layers": 2,
         "num_attention_heads": 2,
         "layer_norm_eps": 1e-12,
@@ -110,30 +113,89 @@ def test_train_on_another_encoder_and_adapt(run, encoder, tmp_path):
     assert after[0, 5] < before[0, 5] - 0.2 and after[1, 6] > 0.5
 
 
-@needs("torch")
-def test_inference_computes_what_training_does():
-    from spacy_align.aligners.contextual.network import log_odds, read_inputs
+def write_deberta(folder):
+    import torch
+    from tokenizers import Tokenizer, processors
+    from transformers import DebertaV2Config, DebertaV2Model
+
+    tokenizer = Tokenizer.from_file(str(write_encoder(folder) / "tokenizer.json"))
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
+    tokenizer.save(str(folder / "tokenizer.json"))
+    sizes = {
+        "hidden_size": 16,
+        "intermediate_size": 16,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 2,
+    }
+    relative = {"relative_attention": True, "position_buckets": 32, "pos_att_type": ["p2c", "c2p"]}
+    torch.manual_seed(0)
+    config = DebertaV2Config(vocab_size=60, position_biased_input=False, **sizes, **relative)
+    DebertaV2Model(config).save_pretrained(folder)
+    return folder
+
+
+@needs("torch", "transformers", "peft")
+@pytest.mark.parametrize("shared", [0, 1])
+def test_inference_computes_what_training_does(run, tmp_path, shared):
+    from spacy_align.aligners.contextual.adapting import Encoder
+    from spacy_align.aligners.contextual.network import log_odds, read_inputs, word_vectors
     from spacy_align.aligners.contextual.training import TorchModel
     from spacy_align.features import Grid
 
-    nlp = pipeline("accurate")
+    if shared:
+        nlp = pipeline("accurate")
+    else:  # another architecture is a change of config
+        (tmp_path / "gold.tsv").write_text(made_up_gold(48))
+        run("convert", "gold.tsv", "gold.spacy")
+        overrides = {"paths.train": "gold.spacy", "paths.dev": "gold.spacy", **SMALL}
+        overrides |= {
+            f"{MODEL}.shared_layers": 0,
+            f"{MODEL}.encoder": str(write_deberta(tmp_path / "own")),
+        }
+        train(ROOT / "configs" / "large.cfg", "out", overrides=overrides)
+        nlp = spacy.load("out/model-best")
+        assert {(1, 6), (2, 3), (4, 1)} <= set(align(nlp, *TEXTS).pairs)
     model = nlp.get_pipe(NAME).predictor
+    settings, encoder = model.aligner, model.decide.encoder
     grid = Grid([(read_parsed(nlp(a)), read_parsed(nlp(b))) for a, b in STORY[:4]], model.lexicon)
-    encodings, source, target = model.decide._encode(grid)
-    inputs = read_inputs(grid, model.aligner.stage, encodings)
-    ours = log_odds(NumpyBackend(), model.decide.grid, inputs, source, target)
-    weights = {
-        name: w for name, w in model.weights.items() if name.startswith(("grid/", "adapter/"))
-    }
-    theirs = TorchModel(
-        model.aligner.pretrained(model.weights), model.aligner.shared_layers, weights, 0.0
-    )(inputs, encodings)
-    assert abs(ours - theirs.detach().numpy())[grid.mask].mean() < 0.1  # the rest is 8-bit rounding
+    found = encoder(grid.pairs)
+    inputs = read_inputs(grid, settings.stage, found)
+    ours = log_odds(NumpyBackend(), model.decide.grid, inputs, *word_vectors(grid, found))
+    base = settings.pretrained(model.weights)
+    theirs = TorchModel(Encoder(base, settings.shared_layers, 0.0).eval(), settings.rank)
+    theirs.load(model.weights)
+    difference = ours - theirs(inputs, encoder.read(grid.pairs)).detach().numpy()
+    assert abs(difference)[grid.mask].mean() < 0.1  # the rest is 8-bit rounding
+
+
+def test_a_stored_graph_is_plain_arithmetic(encoder):
+    from onnx import helper
+
+    from spacy_align.aligners.contextual.graph import Graph
+
+    node = helper.make_node("EPContext", [], ["vectors"], domain="com.microsoft")
+    model = helper.make_model(helper.make_graph([node], "encoder", [], []))
+    with pytest.raises(ValueError, match="not plain arithmetic"):
+        Graph(read_pretrained(str(encoder), None), {}, False).fill(model.SerializeToString())
+
+
+def test_no_cuda_is_an_error():
+    import onnxruntime
+
+    if "CUDAExecutionProvider" in onnxruntime.get_available_providers():
+        pytest.skip("this build has CUDA")
+    with pytest.raises(AlignError, match="could not start CUDA"), pytest.warns(UserWarning):
+        align(new_pipeline("accurate", device="gpu"), *DOG)
+
+
+def test_a_package_requires_the_extra():
+    assert "onnxruntime>=1.20" in new_pipeline("accurate").meta["requirements"]
+    assert not pipeline("fast").meta.get("requirements")
 
 
 def test_the_sentence_vector_is_the_pretrained_one():
     nlp = pipeline("accurate")
-    by_sentence, _ = nlp.get_pipe(NAME).predictor.decide.encoders
+    by_sentence = nlp.get_pipe(NAME).predictor.decide.encoder.read.encode
     texts = "The weather is lovely today.", "It's so sunny outside!", "He drove to the stadium."
     a, b, c = (one.sentence for one in by_sentence([read_parsed(nlp(text)) for text in texts]))
     # The cosines that all-MiniLM-L6-v2's makers publish for these sentences
@@ -166,7 +228,7 @@ def test_a_wrong_damaged_or_missing_encoder(encoder):
 
 def test_without_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(AlignError, match=r"pip install 'spacy-align\[accurate\]'"):
+    with pytest.raises(AlignError, match="pip install 'onnxruntime>="):
         read_pretrained("any/name", None)
 
 

@@ -10,13 +10,13 @@ from samples import DOG, STORY, made_up_gold
 from spacy.cli.train import train
 from spacy.tokens import DocBin
 from spacy.training import Example
+from spacy_align.training.reordering import reordered_pairs
 
 from spacy_align import AlignError, align, align_pairs
 from spacy_align.aligners.learners import targets_of
 from spacy_align.aligners.stage import label_batches
 from spacy_align.english import read_parsed
 from spacy_align.training.gold import read_gold
-from spacy_align.training.reordering import reordered_pairs
 
 TEXTS = "The lawyer sold a sofa .", "A couch was sold by the attorney ."
 NO_ARTICLES = [(1, 6), (2, 3), (4, 1), (5, 7)]

@@ -30,6 +30,7 @@ class Gold(NamedTuple):
     links: Cells
     convention: str
     is_predicted: bool = False  # a network then learns the probabilities, and not just the links
+    rating: float | None = None  # of similarity, from 0 to 1. Such a pair teaches no links
 
     def mirrored(self) -> "Gold":
         return self._replace(source=self.target, target=self.source, links=self.links.mirrored())
@@ -43,7 +44,7 @@ class Decision:
     kinds: np.ndarray  # NEITHER, POSSIBLE or SURE
     origins: np.ndarray  # indices into `origin_names`
     origin_names: Sequence[str]
-    sentence_cosine: np.ndarray | None = None  # (pairs,), from an aligner with an encoder
+    sentence_cosine: np.ndarray | None = None  # (pairs,): how alike an encoder finds the texts
 
     def cells(self) -> list[Cells]:
         """The cells of each pair that are linked or above the floor."""

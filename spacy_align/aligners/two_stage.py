@@ -82,6 +82,7 @@ class TwoStage:
         return FittedTwoStage(self, weights)
 
     def fit(self, gold: Sequence[Gold], lexicon: Lexicon, start: Weights | None) -> Weights:
+        gold = [pair for pair in gold if pair.rating is None]
         pairs = [(pair.source, pair.target) for pair in gold]
         groups = list(batches(pairs))
         before: list[np.ndarray | None] = [None] * len(groups)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..aligners import Decision
+from ..aligners.learners.logistic import estimator
 from ..features import Grid
 from ..registry import look_up, scorers
 from .similarity import PARAPHRASE_ONLY, Evidence
@@ -61,9 +62,7 @@ class SimilarityScorer:
             weights = _rounded(np.eye(len(evidence))[-1], 0)
             threshold = _best_threshold(table[:, -1], labels)
             return replace(self, paraphrase_weights=weights, paraphrase_threshold=threshold)
-        from sklearn.linear_model import LogisticRegression
-
-        fitted = LogisticRegression(C=10, max_iter=2000).fit(table, labels)
+        fitted = estimator(10, l1=False).fit(table, labels)
         weights = _rounded(fitted.coef_[0], fitted.intercept_[0])
         return replace(self, paraphrase_weights=weights, paraphrase_threshold=0.0)
 

@@ -25,7 +25,7 @@ FORMAT = "spacy-align model"
 FORMAT_VERSION = 2
 FILE_NAME = "aligner.model"  # in a saved pipeline's folder for the component
 MAX_UNPACKED = 1_000_000_000  # bytes
-BUNDLED = ("fast", "lite", "accurate", "paper", "rules")
+BUNDLED = ("fast", "lite", "accurate", "large", "paper", "rules")
 
 
 def model_to_bytes(model: Model) -> bytes:
@@ -35,6 +35,7 @@ def model_to_bytes(model: Model) -> bytes:
         "name": model.name,
         "languages": model.languages,
         "annotations": model.annotations,
+        "join_words": model.join_words,
         "tables": model.lexicon.version,
         "aligner": model.settings,
         "resources": model.lexicon.resources,
@@ -107,6 +108,7 @@ def _assemble(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
         (first, *others),
         tuple(map(str, header["languages"])),
         tuple(header["annotations"]),
+        bool(header.get("join_words")),
     )
 
 

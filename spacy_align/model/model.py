@@ -15,6 +15,7 @@ from .. import meaning  # noqa: F401 - registers the scorers
 from ..aligners import SURE, Aligner, Cells, Decision, Gold, Options, Weights
 from ..aligners.batching import batches
 from ..aligners.documents.aligning import WHOLE, by_sentences, deciding_block, is_short
+from ..aligners.joining import Joined, joining
 from ..aligners.prediction import Pair, Predict, Prediction, WordPair
 from ..aligners.protocol import Fitted
 from ..aligners.symmetry import longer_first, symmetric
@@ -39,6 +40,7 @@ class Model:
     scorers: Sequence[SimilarityScorer] = (SimilarityScorer("spacy_align.ProbabilitySum.v1"),)
     languages: Sequence[str] = ("en",)
     annotations: Sequence[str] = PARSE  # that a Doc must have; with none, words are looked up
+    join_words: bool = False  # a number of several words, or a word in pieces, is aligned as one
 
     @cached_property
     def aligner(self) -> Aligner:
@@ -57,7 +59,7 @@ class Model:
     def checksum(self) -> str:
         """Tells apart two models of one name."""
         data = json.dumps([_decisive(self.settings), asdict(self.scorer)], sort_keys=True)
-        total = zlib.crc32(data.encode())
+        total = zlib.crc32(data.encode(), self.join_words)
         for name in sorted(self.weights):
             total = zlib.crc32(self.weights[name].tobytes(), total)
         return f"{total:08x}"
@@ -87,10 +89,14 @@ class Model:
         return read_parsed(doc) if self.annotations else read_unparsed(doc, self.lexicon.tables)
 
     def predict(self, pairs: Sequence[Pair], options: Options) -> list[Prediction]:
-        return self._either_way(by_sentences(self._for_short(options), self.lexicon.tables))(pairs)
+        predict = self._either_way(by_sentences(self._for_short(options), self.lexicon.tables))
+        return (joining(predict) if self.join_words else predict)(pairs)
 
     def explain(self, words: WordPair, options: Options) -> dict[str, float]:
         """The log-odds that each group of evidence adds to the link of two words."""
+        if self.join_words:
+            joined = Joined(Pair(words.source, words.target))
+            words = WordPair(*joined.pair, joined.word(0, words.i), joined.word(1, words.j))
         source, target, i, j = self._ordered(words)
         pair = Pair(source, target)
         if not is_short(*pair):
@@ -137,6 +143,7 @@ class Model:
     ) -> list[Evidence]:
         """What each scorer finds in short pairs."""
         order, found = [], []
+        pairs = [Joined(pair).pair for pair in pairs] if self.join_words else pairs
         for batch, grid, decision in self._decisions(list(map(self._ordered, pairs)), options):
             order += batch
             found.append([scorer.evidence(grid, decision) for scorer in scorers])

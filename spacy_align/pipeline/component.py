@@ -1,5 +1,6 @@
 """The pipeline component."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,8 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
+
+from spacy_align_plugin import DEFAULT_MODEL
 
 from ..about import __version__
 from ..aligners.prediction import Pair, WordPair
@@ -219,15 +222,17 @@ class MonolingualAligner(Pipe):
         reordered: float = 0.0,
         similarity_from: str | None = None,
         parse: bool | None = None,
+        changed: float = 0.0,
+        join_words: bool | None = None,
     ) -> None:
         """Fit on all examples at once. With `adapt`, go on from the present weights.
 
-        `lower_case` adds a lower-cased copy of each cased pair, and `reordered` that many
-        made-up pairs for each real one.
+        `lower_case` adds a lower-cased copy of each cased pair, and `reordered` and `changed`
+        that many made-up pairs for each real one.
 
         Links teach nothing about similarity and paraphrase, so `similarity_from` names a model
         whose fits are taken over. With `parse` false the model looks its words up, and runs on a
-        blank pipeline.
+        blank pipeline. With `join_words` it aligns a number or a split word as one word.
         """
         nlp = nlp or self._hosts[0]
         self.attach(nlp)
@@ -236,15 +241,26 @@ class MonolingualAligner(Pipe):
             return
         check_config(nlp, self.name)
         start = self._loader.to_train()
+        before, _ = self.neighbours(nlp, nlp.config["training"].get("frozen_components", ()))
+        if not (before or adapt) and parse is None and self._loader.named == DEFAULT_MODEL:
+            warnings.warn(
+                f"No pipe comes before `{self.name}`, so it is trained as the model `lite`, which "
+                "needs no parse. For `fast`, train with configs/fast.cfg.",
+                stacklevel=2,
+            )
+            start = replace(load_model("lite"), lexicon=start.lexicon)
+        if join_words is not None:
+            start = replace(start, join_words=join_words)
         if parse is not None:
             start = replace(start, annotations=PARSE if parse else ())
         if not adapt:
             start = replace(start, lexicon=replace(start.lexicon, version=LATEST_TABLES))
         if similarity_from is not None:
             start = replace(start, scorers=load_model(similarity_from).scorers)
-        before, _ = self.neighbours(nlp, nlp.config["training"].get("frozen_components", ()))
         parser = Parser(nlp, before, start.annotations)
-        gold = training.read_gold(examples, nlp.vocab, parser, start.read, lower_case, reordered)
+        gold = training.read_gold(
+            examples, nlp.vocab, parser, start.read, lower_case, reordered, changed
+        )
         self.predictor = start.fitted(gold, "trained", adapt)
         self._was_fitted = True
 

@@ -1,12 +1,12 @@
 """The model that a component holds, with the settings of the config applied to it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from ..aligners import Aligner, Contextual, Options
 from ..english import Paraphrases
-from ..errors import AlignError, quote
+from ..errors import AlignError, needed_for, quote
 from ..model import BUNDLED, Model, find_model, load_model, model_from_bytes, model_to_bytes
 from ..model.files import read_model
 from ..registry import describe, look_up, scorers
@@ -26,6 +26,7 @@ class ModelLoader:
     encoder: str | None
     device: str | None
     _model: Model | None = None
+    _meta: dict[str, Any] = field(default_factory=dict)  # of the pipeline
 
     @property
     def is_untrained(self) -> bool:
@@ -37,7 +38,9 @@ class ModelLoader:
         A saved pipeline must load after the folder that its model came from is gone. So a path is
         only checked on first use, and a folder's bare name is remembered in the pipeline's `meta`.
         """
-        named, threshold = self.named, self.options.threshold
+        named, threshold, self._meta = self.named, self.options.threshold, meta
+        if named in ("accurate", "large"):
+            self._require(str(named))
         if threshold is not None and not 0 < threshold <= 1:
             raise AlignError(f"threshold is {threshold}. Use a probability above 0 and up to 1.")
         if self.similarity is not None:
@@ -67,7 +70,14 @@ class ModelLoader:
 
     def put(self, model: Model) -> Model:
         self._model = self._configured(model)
+        if isinstance(model.aligner, Contextual):
+            self._require(model.aligner.extra)
         return self._model
+
+    def _require(self, extra: str) -> None:
+        """`spacy package` passes these on."""
+        listed = self._meta.setdefault("requirements", [])
+        listed += [name for name in needed_for(extra) if name not in listed]
 
     def to_train(self) -> Model:
         if self.is_untrained:
@@ -91,7 +101,7 @@ class ModelLoader:
         if not isinstance(model.aligner, Contextual):
             raise AlignError(
                 f"The model `{model.name}` has no encoder, so {' and '.join(settings)} does not "
-                "apply. Leave it unset, or choose `accurate`."
+                "apply. Leave it unset, or choose `accurate` or `large`."
             )
         replace(model.aligner, **settings)  # type: ignore[arg-type]  # refuses a bad value
         return replace(model, settings=model.settings | settings)

@@ -1,6 +1,7 @@
 """Annotate Docs with the pipes that come before the aligner."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, islice, pairwise
 from typing import Any
 
 from spacy.language import Language
@@ -10,6 +11,7 @@ from spacy.tokens import Doc
 from ..errors import AlignError, quote
 from ..results.partner import apply_annotations, pack_doc
 from ..text.spelling import TREEBANK_ESCAPES
+from .batching import in_batches
 
 # What each annotation is called, and what makes it in spaCy's English pipelines
 _MAKERS = {
@@ -20,6 +22,8 @@ _MAKERS = {
 }
 _ESCAPES = frozenset(map(StringStore().add, TREEBANK_ESCAPES))
 _ASSIGNED_AS = {"DEP": "token.dep", "TAG": "token.tag", "LEMMA": "token.lemma"}
+
+_AT_ONCE = 30_000  # tokens; spaCy takes about 20 kB for each
 
 Pipes = Sequence[tuple[str, Callable[[Doc], Doc]]]
 
@@ -52,6 +56,21 @@ def run_pipes(pipes: Pipes, docs: Sequence[Doc]) -> list[Doc]:
             "A pipe dropped a text, so that pairs would be mixed up. Let its error handler raise."
         )
     return done
+
+
+def _pieces(doc: Doc) -> list[Doc]:
+    """A very long Doc in parts, which end with a paragraph or a sentence where they can."""
+    cuts = [0]
+    while (end := cuts[-1] + _AT_ONCE) < len(doc):
+        last = max(
+            doc[end - 2000 : end], key=lambda t: (t.text.count("\n") > 1, t.text == ".", t.i)
+        )
+        cuts.append(last.i + 1)
+    return [doc[a:b].as_doc() for a, b in pairwise([*cuts, len(doc)])] if cuts[1:] else [doc]
+
+
+def _whole(pieces: Iterable[Doc]) -> Doc:
+    return Doc.from_docs(list(pieces), ensure_whitespace=False, exclude=["tensor", "user_data"])  # type: ignore[call-arg]
 
 
 class Parser:
@@ -121,10 +140,15 @@ class Parser:
 
     def _annotate(self, pipes: Pipes, docs: list[Doc]) -> list[Doc]:
         stand_ins = [self._stand_in(doc) for doc in docs]
-        done = run_pipes(
-            pipes,
-            [doc if other is None else other for doc, other in zip(docs, stand_ins, strict=True)],
-        )
+        given = [
+            doc if other is None else other for doc, other in zip(docs, stand_ins, strict=True)
+        ]
+        pieces = list(map(_pieces, given))
+        batches = in_batches(chain.from_iterable(pieces), len(docs), len)
+        parsed = chain.from_iterable(run_pipes(pipes, batch) for batch in batches)
+        done = [
+            next(parsed) if len(some) == 1 else _whole(islice(parsed, len(some))) for some in pieces
+        ]
         for at, (doc, other) in enumerate(zip(docs, stand_ins, strict=True)):
             if other is not None:
                 if len(done[at]) == len(doc):
@@ -135,11 +159,11 @@ class Parser:
         return done
 
     def _stand_in(self, doc: Doc) -> Doc | None:
-        """A Doc to parse in this one's place, if it has another vocabulary or Treebank escapes.
+        """A Doc to parse in this one's place, if it is long, escaped, or of another vocabulary.
 
         spaCy takes `-LRB-` for a proper noun. The user's Doc keeps its words.
         """
-        if doc.vocab is self.nlp.vocab and not has_escapes(doc):
+        if doc.vocab is self.nlp.vocab and len(doc) <= _AT_ONCE and not has_escapes(doc):
             return None
         packed = pack_doc(doc)
         words = [TREEBANK_ESCAPES.get(word, word) for word in packed["words"]]

@@ -93,7 +93,14 @@ class Alignment:
     @property
     def matrix(self) -> np.ndarray:
         """The probabilities, of shape (len(source), len(target)). 0 below 0.01."""
-        cells, matrix = self.cells, np.zeros((len(self.source), len(self.target)), np.float32)
+        cells, (n, m) = self.cells, (len(self.source), len(self.target))
+        try:
+            matrix = np.zeros((n, m), np.float32)
+        except MemoryError:
+            raise AlignError(
+                f"A matrix of {n:,} by {m:,} tokens takes {n * m / 2.5e8:.0f} GB, which there is "
+                "no memory for. Use `pairs` and `probs`, which hold the links alone."
+            ) from None
         matrix[cells.source, cells.target] = cells.prob
         return matrix
 

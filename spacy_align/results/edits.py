@@ -16,6 +16,13 @@ from .substitutions import kind_of
 _WIDEST_GAP = 4  # unlinked tokens within a move
 
 
+class _SharedSpan(Span):
+    """pandas copies a dataclass's fields deeply, which spaCy refuses for a Span."""
+
+    def __deepcopy__(self, memo: dict) -> Span:
+        return self
+
+
 @dataclass(frozen=True, eq=False)
 class Edit:
     """An insertion has an empty `source` and a deletion an empty `target`, at the edit's place.
@@ -27,6 +34,10 @@ class Edit:
     source: Span
     target: Span
     changes: Sequence["Edit"] = ()
+
+    def __post_init__(self) -> None:
+        for side, span in (("source", self.source), ("target", self.target)):
+            object.__setattr__(self, side, _SharedSpan(span.doc, span.start, span.end, span.label))
 
     @cached_property
     def kind(self) -> str | None:

@@ -2,9 +2,12 @@
 
 import warnings
 from collections.abc import Iterable
+from typing import Any
 
 from spacy.language import Language
+from spacy.lookups import Lookups
 from spacy.training import Example
+from spacy.util import load_model, registry
 
 from ..errors import AlignError
 
@@ -50,3 +53,10 @@ def warn_of_unused_gold(examples: Iterable[Example], name: str) -> None:
             "and name the old pipeline in `model`.",
             stacklevel=3,
         )
+
+
+@registry.misc("spacy_align.LemmaTables.v1")
+def lemma_tables(pipeline: str) -> Lookups:
+    """Those of a pipeline's lemmatizer, which spaCy would ask spacy-lookups-data for."""
+    lemmatizer: Any = load_model(pipeline).get_pipe("lemmatizer")
+    return lemmatizer.lookups

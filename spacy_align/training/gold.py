@@ -13,7 +13,7 @@ from ..errors import AlignError, quote
 from ..results.alignment import Alignment
 from ..results.record import cells_of
 from ..text import Sentence
-from .reordering import reordered_pairs
+from .made_up import changed_pairs, reordered_pairs
 
 _LONGEST = 500  # words
 _BATCH = 256  # pairs
@@ -69,12 +69,16 @@ def read_gold(
     read: Callable[[Doc], Sentence],
     lower_case: bool,
     reordered: float,
+    changed: float,
 ) -> list[Gold]:
     alignments = gold_alignments(examples)
     versions = [(one, False) for one in alignments] + [
         (one, True)
         for one in alignments
-        if lower_case and one.convention and not (one.source.text + one.target.text).islower()
+        if lower_case
+        and one.convention
+        and one.similarity is None
+        and not (one.source.text + one.target.text).islower()
     ]
     gold: list[Gold] = []
     parsed: list[Doc] = []
@@ -90,10 +94,11 @@ def read_gold(
                 )
             links = to_words(cells_of(one.record, *both), source, target)
             convention = one.convention or one.record["result"]["style"]
-            gold.append(Gold(source, target, links, convention, not one.convention))
+            rating = one.similarity if one.convention else None
+            gold.append(Gold(source, target, links, convention, not one.convention, rating))
             # Where the pipeline has no parser, a teacher's Docs still come with their parse.
             trees = both if both[0].has_annotation("DEP") else (one.source, one.target)
-            for doc in trees if reordered and not lower else ():
+            for doc in trees if (reordered or changed) and not lower else ():
                 doc.tensor = doc.tensor[:0].copy()  # most of a parsed Doc's memory
                 parsed.append(doc)
     if not any((pair.links.kind == SURE).any() for pair in gold):
@@ -101,7 +106,9 @@ def read_gold(
             f"None of the {len(examples)} training examples has gold links. {_MAKE_GOLD} To train "
             "only other pipes, list the aligner in training.frozen_components."
         )
-    made = reordered_pairs(parsed, round(reordered * len(alignments)))
+    count = sum(pair.rating is None for pair in gold[: len(alignments)])
+    made = reordered_pairs(parsed, round(reordered * count))
+    made += changed_pairs(parsed, round(changed * count))
     sides = list(map(read, parse([Doc(vocab, words) for pair in made for words in pair[:2]])))
     # Every convention agrees on the made-up pairs, so they teach each in turn.
     conventions = cycle(sorted({pair.convention for pair in gold} - {"dense"}) or ["dense"])

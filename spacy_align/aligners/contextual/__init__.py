@@ -3,12 +3,11 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from ...english import Lexicon
-from ...errors import AlignError, require
+from ...errors import AlignError, quote, require
 from ...features import Grid
 from ...registry import part
 from ..cells import CONVENTIONS
@@ -16,9 +15,11 @@ from ..learners import log_odds_of, sigmoid
 from ..protocol import Decision, Gold, Options, Weights, under, within
 from ..stage import Stage
 from ..two_stage import TwoStage
-from .encoder import Encoding, PairEncoder, SentenceEncoder
 from .files import Pretrained, read_pretrained
-from .network import NumpyBackend, log_odds, padded_words, read_inputs
+from .joint import JointEncoder
+from .network import NumpyBackend, log_odds, read_inputs, word_vectors
+from .pieces import Pieces
+from .split import SplitEncoder
 
 DEVICES = ("cpu", "gpu")
 _DOUBT = 1e-3  # the features alone are never surer than this, so that they cannot veto
@@ -31,7 +32,8 @@ class Contextual:
 
     `features` is an aligner of its own, trained on the same pairs. It has `blend` of the say in
     the final log-odds, and its thresholds make the links. The encoder's first `shared_layers`
-    stay frozen, and the others get an adapter of this `rank`.
+    stay frozen and read each sentence alone, which needs a BERT. The others read both and get an
+    adapter of this `rank`. With no shared layers it is of any kind, and also learns ratings.
     """
 
     features: TwoStage
@@ -48,6 +50,7 @@ class Contextual:
     decay: float = 0.05
     dropout: float = 0.1
     seed: int = 0
+    encoder_rate: float = 1.0  # the adapter's share of the rate
 
     symmetric = True
     has_probabilities = True
@@ -68,18 +71,29 @@ class Contextual:
     def stage(self) -> Stage:
         return self.features.stages[0][0]
 
+    @property
+    def extra(self) -> str:
+        return "accurate" if self.shared_layers else "large"
+
     def pretrained(self, weights: Weights | None) -> Pretrained:
         digest = None if weights is None else weights["digest"].tobytes()
-        base = read_pretrained(self.encoder, digest)
-        if not 0 < self.shared_layers < base.config["num_hidden_layers"]:
+        base = read_pretrained(self.encoder, digest, self.extra)
+        layers, architecture = base.config["num_hidden_layers"], base.config["model_type"]
+        if not 0 <= self.shared_layers < layers:
             raise AlignError(
-                f"shared_layers is {self.shared_layers}, and {self.encoder} has "
-                f"{base.config['num_hidden_layers']} layers. Share at least one, and not all."
+                f"shared_layers is {self.shared_layers}, and {self.encoder} has {layers} layers. "
+                "Leave at least one to adapt."
+            )
+        if self.shared_layers and (architecture, base.config["hidden_act"]) != ("bert", "gelu"):
+            raise AlignError(
+                f"The encoder {self.encoder} is of the type {quote(architecture)}, and only BERT's "
+                "layers can be shared. Set shared_layers = 0."
             )
         return base
 
     def fit(self, gold: Sequence[Gold], lexicon: Lexicon, start: Weights | None) -> Weights:
-        require("torch", "train")
+        for module in ("torch", "transformers", "peft"):
+            require(module, "train")
         from .training import train
 
         base = self.pretrained(start)
@@ -101,73 +115,58 @@ class FittedContextual:
         self.settings, self.weights = settings, weights
         self.features = settings.features.build(within(weights, "features"))
         self.grid = {name: w.astype(np.float32) for name, w in within(weights, "grid").items()}
-        self._encoders: tuple[SentenceEncoder, PairEncoder] | None = None
+        self._encoder: JointEncoder | SplitEncoder | None = None
         self._lock = threading.Lock()
 
     @property
-    def encoders(self) -> tuple[SentenceEncoder, PairEncoder]:
+    def encoder(self) -> JointEncoder | SplitEncoder:
         with self._lock:
-            if self._encoders is None:
+            if self._encoder is None:
                 base, shared = self.settings.pretrained(self.weights), self.settings.shared_layers
                 adapter = {
-                    name: w.astype(np.float32)
-                    for name, w in within(self.weights, "adapter").items()
+                    n: w.astype(np.float32) for n, w in within(self.weights, "adapter").items()
                 }
                 gpu = self.settings.device == "gpu"
                 try:
-                    by_pair = PairEncoder(base, shared, adapter, gpu)
+                    self._encoder = (
+                        SplitEncoder(base, adapter, shared, gpu)
+                        if shared
+                        else JointEncoder(base, adapter, self.weights["graph"].tobytes(), gpu)
+                    )
                 except AlignError:
                     raise
                 except (KeyError, ValueError) as error:
                     raise AlignError(
                         f"The model's adapter is damaged ({error}). Copy the model again."
                     ) from None
-                self._encoders = SentenceEncoder(base, shared, gpu), by_pair
-            return self._encoders
+            return self._encoder
 
-    def _encode(self, grid: Grid) -> tuple[Any, ...]:
-        by_sentence, by_pair = self.encoders
-        sides = by_sentence([sentence for pair in grid.pairs for sentence in pair])
-        encodings = list(zip(sides[::2], sides[1::2], strict=True))
-        source, target = zip(*by_pair(encodings), strict=True)
-        return (
-            encodings,
-            padded_words(source, grid.source.mask),
-            padded_words(target, grid.target.mask),
-        )
-
-    def _probabilities(self, grid: Grid, encoded: tuple[Any, ...]) -> tuple[np.ndarray, np.ndarray]:
+    def _probabilities(self, grid: Grid, pairs: Sequence[Pieces]) -> tuple[np.ndarray, np.ndarray]:
         """The final ones, and those of the features alone: (conventions, pairs, n, m)."""
-        encodings, source, target = encoded
-        inputs = read_inputs(grid, self.settings.stage, encodings)
-        logits = np.moveaxis(log_odds(NumpyBackend(), self.grid, inputs, source, target), 3, 0)
+        inputs = read_inputs(grid, self.settings.stage, pairs)
+        logits = log_odds(NumpyBackend(), self.grid, inputs, *word_vectors(grid, pairs))
         others, blend = self.features.probabilities(grid), np.float32(self.settings.blend)
-        return (
-            sigmoid((1 - blend) * logits + blend * log_odds_of(others, _DOUBT)) * grid.mask,
-            others,
-        )
+        mixed = (1 - blend) * np.moveaxis(logits, 3, 0) + blend * log_odds_of(others, _DOUBT)
+        return sigmoid(mixed) * grid.mask, others
 
     def try_out(self, grid: Grid) -> Decision:
         _, n, m = grid.shape
-        vectors = [
-            np.zeros((1, size, self.weights["adapter/sides"].shape[1]), np.float32)
-            for size in (n, m)
-        ]
-        source, target = (Encoding(v[0], v[0], v, v[0, 0]) for v in vectors)
-        self._probabilities(grid, ([(source, target)], *vectors))
+        states = np.zeros((n + m, len(self.grid["compare"])), np.float32)
+        cosines = np.zeros((2 * bool(self.settings.shared_layers), n, m))
+        self._probabilities(grid, [Pieces(states, states[:, 0], np.eye(n), np.eye(m), cosines)])
         return replace(self.features.try_out(grid), sentence_cosine=np.zeros(1))
 
     def explain(self, grid: Grid, options: Options, cell: int) -> dict[str, float]:
         """The features' own account, and how far the encoder has moved the result from theirs."""
-        both = np.array(self._probabilities(grid, self._encode(grid)))
+        both = np.array(self._probabilities(grid, self.encoder(grid.pairs)))
         final, others = log_odds_of(
             both[:, CONVENTIONS.index(options.style)].reshape(2, -1)[:, cell]
         )
         return {**self.features.explain(grid, options, cell), "Encoder": float(final - others)}
 
     def __call__(self, grid: Grid, options: Options) -> Decision:
-        encoded = self._encode(grid)
+        encoded = self.encoder(grid.pairs)
         probs, _ = self._probabilities(grid, encoded)
         decision = self.settings.features.decision(grid, probs, options, "stage 2")
-        decision.sentence_cosine = np.array([a.sentence @ b.sentence for a, b in encoded[0]])
+        decision.sentence_cosine = np.array([pair.similarity for pair in encoded])
         return decision

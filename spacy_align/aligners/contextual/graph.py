@@ -1,15 +1,17 @@
-"""BERT's layers as an ONNX graph, built from plain arrays.
+"""An encoder as an ONNX graph, filled with plain arrays.
 
 On a CPU the matrix products are in 8 bits. Each token has its own scale, so that no result
 depends on the other texts in a batch.
 """
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ...errors import AlignError, require
+from ..protocol import Weights
+from .files import Pretrained
 
 PROJECTIONS = (
     "attention.self.query",
@@ -21,16 +23,21 @@ PROJECTIONS = (
 )
 # Without VNNI, x86 adds two products in 16 bits, which weights of 7 bits cannot overflow.
 _WEIGHT_STEPS = 63
+OPSET = 20
+_CUDA = "CUDAExecutionProvider"
 
 
 class Graph:
     """Takes `states` of shape (texts, pieces, width), all texts of one length."""
 
-    def __init__(
-        self, config: Mapping[str, Any], weights: Mapping[str, np.ndarray], quantise: bool
-    ) -> None:
+    def __init__(self, base: Pretrained, adapter: Weights, gpu: bool) -> None:
+        """The low-rank adapter is merged into the weights."""
         self.onnx = require("onnx", "accurate")
-        self.config, self.weights, self.quantise = config, weights, quantise
+        self.config, self.weights, self.gpu = base.config, dict(base.weights), gpu
+        for name in (key.removesuffix(".up") for key in adapter if key.endswith(".up")):
+            change = adapter[f"{name}.up"] @ adapter[f"{name}.down"]
+            self.weights[f"{name}.weight"] = base.weights[f"{name}.weight"] + change
+            self.weights[f"{name}.bias"] = base.weights[f"{name}.bias"] + adapter[f"{name}.bias"]
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
@@ -46,11 +53,9 @@ class Graph:
         self.nodes.append(self.onnx.helper.make_node(kind, names, outputs, **attributes))
         return outputs if count > 1 else outputs[0]
 
-    def linear(self, states: str, *names: str) -> str:
-        matrix = np.concatenate([self.weights[f"{name}.weight"] for name in names]).T
-        bias = np.concatenate([self.weights[f"{name}.bias"] for name in names])
-        if not self.quantise:
-            return self.op("Add", self.op("MatMul", states, matrix), bias)
+    def product(self, states: str, matrix: np.ndarray) -> str:
+        if self.gpu:
+            return self.op("MatMul", states, matrix)
         steps = np.maximum(abs(matrix).max(axis=0), 1e-8) / np.float32(_WEIGHT_STEPS)
         top = self.op("ReduceMax", self.op("Abs", states), np.array([-1], np.int64))
         top = self.op("Max", top, np.float32(1e-6))
@@ -60,7 +65,32 @@ class Graph:
         product = self.op(
             "MatMulIntegerToFloat", whole, rounded, step, steps, zero, domain="com.microsoft"
         )
-        return self.op("Add", self.op("Mul", product, top), bias)
+        return self.op("Mul", product, top)
+
+    def fill(self, exported: bytes) -> list[Any]:
+        """Take over a graph whose weights are named inputs. Gives its other inputs."""
+        # Data in other files, and operators from outside the standard, could do more than compute.
+        if b"location" in exported or b"microsoft" in exported:
+            raise ValueError("its graph is not plain arithmetic")
+        graph, matrices = self.onnx.load_from_string(exported).graph, {}
+        for node in graph.node:
+            if node.op_type == "Transpose" and node.input[0] in self.weights:
+                matrices[node.output[0]] = self.weights[node.input[0]].T
+            elif node.op_type == "MatMul" and node.input[1] in matrices:
+                self.product(node.input[0], matrices[node.input[1]])
+                self.nodes[-1].output[0] = node.output[0]
+            else:
+                self.nodes.append(node)
+        used = {name for node in self.nodes for name in node.input} & self.weights.keys()
+        self.constants += [
+            self.onnx.numpy_helper.from_array(self.weights[n], n) for n in sorted(used)
+        ]
+        return [one for one in graph.input if one.name not in self.weights]
+
+    def linear(self, states: str, *names: str) -> str:
+        matrix = np.concatenate([self.weights[f"{name}.weight"] for name in names]).T
+        bias = np.concatenate([self.weights[f"{name}.bias"] for name in names])
+        return self.op("Add", self.product(states, matrix), bias)
 
     def normalise(self, states: str, name: str) -> str:
         scale, bias = (
@@ -72,6 +102,7 @@ class Graph:
         )
 
     def layers(self, states: str, numbers: range) -> str:
+        """BERT's, for the models that cut it in two: their files hold no graph."""
         heads, width = self.config["num_attention_heads"], self.config["hidden_size"]
         for number in numbers:
             names = [f"encoder.layer.{number}.{name}" for name in PROJECTIONS]
@@ -93,22 +124,15 @@ class Graph:
         total = self.op("Add", self.linear(update, name), states)
         return self.normalise(total, name.removesuffix(".dense"))
 
-    def session(self, outputs: list[str], gpu: bool) -> Any:
+    def session(self, outputs: list[str], inputs: Sequence[Any] = ()) -> Any:
         helper, runtime = self.onnx.helper, require("onnxruntime", "accurate")
-        if gpu and "CUDAExecutionProvider" not in runtime.get_available_providers():
-            raise AlignError(
-                'device is "gpu", but ONNX Runtime has no CUDA. Install onnxruntime-gpu in place '
-                'of onnxruntime, or set device to "cpu".'
-            )
         first, *last = (
-            helper.make_tensor_value_info(
-                name, self.onnx.TensorProto.FLOAT, [None, None, self.config["hidden_size"]]
-            )
+            helper.make_tensor_value_info(name, self.onnx.TensorProto.FLOAT, [None] * 3)
             for name in ("states", *outputs)
         )
         model = helper.make_model(
-            helper.make_graph(self.nodes, "encoder", [first], last, self.constants),
-            opset_imports=[helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)],
+            helper.make_graph(self.nodes, "encoder", inputs or [first], last, self.constants),
+            opset_imports=[helper.make_opsetid("", OPSET), helper.make_opsetid("com.microsoft", 1)],
             ir_version=9,
         )
         options = runtime.SessionOptions()
@@ -116,5 +140,11 @@ class Graph:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # shapes hardly ever repeat
         options.log_severity_level = 3
-        providers = ["CUDAExecutionProvider"] * gpu + ["CPUExecutionProvider"]
-        return runtime.InferenceSession(model.SerializeToString(), options, providers=providers)
+        providers = [_CUDA] * self.gpu + ["CPUExecutionProvider"]
+        session = runtime.InferenceSession(model.SerializeToString(), options, providers=providers)
+        if self.gpu and _CUDA not in session.get_providers():
+            raise AlignError(
+                'device is "gpu", but ONNX Runtime could not start CUDA. Install onnxruntime-gpu '
+                'in place of onnxruntime, with CUDA and cuDNN, or set device to "cpu".'
+            )
+        return session

@@ -17,7 +17,7 @@ from ..learners.fixed_point import CODES
 from ..learners.network import CODE_WIDTH
 from ..protocol import Weights
 from ..stage import Stage, gather
-from .encoder import Encoding
+from .pieces import Pieces
 
 _COMPARISONS = 16  # learned dot products of the two words' vectors
 _COMPARISON_WIDTH = 24
@@ -64,16 +64,22 @@ class NumpyBackend:
         return total.reshape(*padded.shape[:3], -1)[:, :-3, :-2]
 
 
-def padded_words(vectors: Sequence[np.ndarray], mask: np.ndarray) -> np.ndarray:
-    return spread(np.concatenate(vectors), mask)
+def word_vectors(grid: Grid, pairs: Sequence[Pieces]) -> tuple[np.ndarray, np.ndarray]:
+    """Of shape (pairs, n or m, width)."""
+    source = [one.source @ one.states[: one.source.shape[1]] for one in pairs]
+    target = [one.target @ one.states[one.source.shape[1] :] for one in pairs]
+    return (
+        spread(np.concatenate(source), grid.source.mask),
+        spread(np.concatenate(target), grid.target.mask),
+    )
 
 
-def read_inputs(grid: Grid, stage: Stage, encodings: Sequence[tuple[Encoding, Encoding]]) -> Inputs:
+def read_inputs(grid: Grid, stage: Stage, pairs: Sequence[Pieces]) -> Inputs:
     groups = stage.features(grid, None)
-    cosines = np.zeros((2, *grid.shape), np.float32)
-    for pair, (a, b) in enumerate(encodings):
-        cosines[:, pair, : len(a.pooling), : len(b.pooling)] = a.words @ b.words.swapaxes(1, 2)
-    groups["encoder"] = {"shared": cosines[0], "final": cosines[1]}
+    cosines = np.zeros((len(pairs[0].cosines), *grid.shape), np.float32)
+    for at, one in enumerate(pairs):
+        cosines[:, at, : len(one.source), : len(one.target)] = one.cosines
+    groups["encoder"] = dict(zip(("shared", "final"), cosines, strict=False))
     table = gather(grid, groups, np.arange(grid.mask.size))
     codes = table.codes.T.reshape(*grid.shape, -1) + CODES * np.arange(len(table.codes))
     half = len(table.codes) // 2  # categories describe one word, and the source's come first

@@ -1,7 +1,9 @@
-"""Train the adapter and the grid network. This is the only place that needs torch."""
+"""Train the adapter and the grid network."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from copy import deepcopy
+from itertools import cycle, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,10 +16,12 @@ from ...features import Grid
 from ..learners import Labels, targets_of
 from ..protocol import Gold, Weights, under, within
 from ..stage import label_batches
-from .encoder import Encoding, SentenceEncoder
+from .adapting import Encoder
 from .files import Pretrained
-from .graph import PROJECTIONS
+from .joint import JointReader
 from .network import Inputs, initial_weights, log_odds, read_inputs
+from .pieces import Pieces
+from .split import SplitReader
 
 if TYPE_CHECKING:
     from . import Contextual
@@ -25,7 +29,10 @@ if TYPE_CHECKING:
 _BATCH_CELLS = 8_000
 _BATCH_PAIRS = 16
 _FEWEST_STEPS = 150  # for training anew on few pairs
-_FIXED = ("grid/mean", "grid/scale")
+_FIXED = ("grid/mean", "grid/scale", "adapter/mean", "adapter/scale")
+_FURTHER = 0.6  # rated pairs and a teacher's in an epoch, for each pair with gold links
+_RATING_WEIGHT = 25  # of one rating in the loss, where one cell has 1
+_SPREAD = 0.35  # of each component of a joint encoder's vectors
 
 
 class TorchBackend:
@@ -46,97 +53,83 @@ class TorchBackend:
 class TorchModel:
     """The same computation as the fitted model's, with gradients."""
 
-    def __init__(
-        self, base: Pretrained, shared_layers: int, weights: Weights, dropout: float
-    ) -> None:
-        self.config, self.dropout = base.config, dropout
-        self.layers = range(shared_layers, base.config["num_hidden_layers"])
-        self.base = {
-            name: torch.tensor(array)
-            for name, array in base.weights.items()
-            if name.startswith("encoder.")
-        }
-        self.weights: dict[str, Any] = {
-            name: torch.tensor(array, dtype=torch.float32, requires_grad=name not in _FIXED)
-            for name, array in weights.items()
-        }
+    def __init__(self, encoder: Encoder, rank: int) -> None:
+        self.encoder = encoder
+        self.weights: dict[str, Any] = under(encoder.add_adapter(rank), "adapter")
 
-    def _linear(self, states: Any, name: str) -> Any:
-        down, up, bias = (self.weights[f"adapter/{name}.{part}"] for part in ("down", "up", "bias"))
-        frozen = functional.linear(
-            states, self.base[f"{name}.weight"], self.base[f"{name}.bias"] + bias
+    def load(self, weights: Weights) -> None:
+        for name, array in weights.items():
+            if name in self.weights:
+                self.weights[name].data = torch.tensor(array, dtype=torch.float32)
+            elif name.startswith(("grid/", "adapter/")):
+                self.weights[name] = torch.tensor(array).float().requires_grad_(name not in _FIXED)
+
+    def states(self, pairs: Sequence[Pieces]) -> list[Any]:
+        found = self.encoder.padded(pairs, self.weights.get("adapter/sides"))
+        mean, scale = self.weights.get("adapter/mean", 0), self.weights.get("adapter/scale", 1)
+        return [(states - mean) * scale for states in found]
+
+    def ratings(self, pairs: Sequence[Pieces]) -> Any:
+        """As log-odds."""
+        means = torch.stack([states.mean(dim=0) for states in self.states(pairs)])
+        return means @ self.weights["adapter/rating"] + self.weights["adapter/rating_bias"]
+
+    def __call__(self, inputs: Inputs, pairs: Sequence[Pieces]) -> Any:
+        source, target = [], []
+        for one, states in zip(pairs, self.states(pairs), strict=True):
+            source.append(torch.from_numpy(one.source) @ states[: one.source.shape[1]])
+            target.append(torch.from_numpy(one.target) @ states[one.source.shape[1] :])
+        words = (
+            torch.nn.utils.rnn.pad_sequence(side, batch_first=True) for side in (source, target)
         )
-        return torch.addmm(frozen, states @ down.T, up.T)
-
-    def _residual(self, states: Any, update: Any, name: str) -> Any:
-        total = states + self._drop(self._linear(update, name))
-        norm = name.removesuffix("dense") + "LayerNorm"
-        return functional.layer_norm(
-            total,
-            total.shape[1:],
-            self.base[f"{norm}.weight"],
-            self.base[f"{norm}.bias"],
-            self.config["layer_norm_eps"],
-        )
-
-    def _drop(self, states: Any) -> Any:
-        return states * ((torch.rand(states.shape) >= self.dropout) / (1 - self.dropout))
-
-    def _word_vectors(self, pairs: Sequence[tuple[Encoding, Encoding]]) -> list[Any]:
-        """All pieces lie end to end, and are padded only for attention."""
-        sides = [side for pair in pairs for side in pair]
-        counts = [len(side.states) for side in sides]
-        states = torch.from_numpy(np.concatenate([side.states for side in sides], dtype=np.float32))
-        is_target = torch.from_numpy(np.repeat(np.arange(len(sides)) % 2, counts))
-        states = states + functional.one_hot(is_target, 2).float() @ self.weights["adapter/sides"]
-        lengths = torch.tensor(counts).view(-1, 2).sum(dim=1)
-        mask = torch.arange(int(lengths.max())) < lengths[:, None]
-        places = mask.ravel().nonzero()[:, 0]
-
-        def by_head(flat: Any) -> Any:
-            padded = flat.new_zeros(mask.numel(), flat.shape[1]).index_copy(0, places, flat)
-            return padded.view(*mask.shape, self.config["num_attention_heads"], -1).transpose(1, 2)
-
-        for layer in self.layers:
-            names = [f"encoder.layer.{layer}.{name}" for name in PROJECTIONS]
-            query, key, value = (by_head(self._linear(states, name)) for name in names[:3])
-            mixed = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None])
-            mixed = mixed.transpose(1, 2).reshape(mask.numel(), -1).index_select(0, places)
-            states = self._residual(states, mixed, names[3])
-            states = self._residual(
-                states, functional.gelu(self._linear(states, names[4])), names[5]
-            )
-        words = [
-            torch.from_numpy(side.pooling) @ own
-            for side, own in zip(sides, self._drop(states).split(counts), strict=True)
-        ]
-        return [
-            torch.nn.utils.rnn.pad_sequence(words[side::2], batch_first=True) for side in (0, 1)
-        ]
-
-    def __call__(self, inputs: Inputs, pairs: Sequence[tuple[Encoding, Encoding]]) -> Any:
         tensors = Inputs(*(torch.from_numpy(np.ascontiguousarray(array)) for array in inputs))
-        return log_odds(
-            TorchBackend(), within(self.weights, "grid"), tensors, *self._word_vectors(pairs)
-        )
+        return log_odds(TorchBackend(), within(self.weights, "grid"), tensors, *words)
 
 
 def _initial_adapter(
-    base: Pretrained, settings: "Contextual", random: np.random.Generator
+    model: TorchModel, pairs: Sequence[Pieces], random: np.random.Generator
 ) -> Weights:
-    adapter = {"sides": random.normal(0, 0.02, (2, base.config["hidden_size"]))}
-    for layer in range(settings.shared_layers, base.config["num_hidden_layers"]):
-        for name in (f"encoder.layer.{layer}.{name}" for name in PROJECTIONS):
-            height, width = base.weights[f"{name}.weight"].shape
-            adapter[f"{name}.down"] = random.normal(0, width**-0.5, (settings.rank, width))
-            adapter[f"{name}.up"] = np.zeros((height, settings.rank))
-            adapter[f"{name}.bias"] = np.zeros(height)
-    return adapter
+    """What the adapter has beside its low-rank matrices."""
+    if model.encoder.shared_layers:
+        return {"sides": random.normal(0, 0.02, (2, pairs[0].states.shape[1]))}
+    with torch.no_grad():
+        states = torch.cat([model.states([pair])[0] for pair in pairs]).numpy()
+    return {
+        "mean": states.mean(axis=0),
+        "scale": _SPREAD / states.std(axis=0).clip(0.05),
+        "rating": np.zeros(states.shape[1]),
+        "rating_bias": np.zeros(1),
+    }
 
 
-def _epoch(versions: Sequence[Sequence[Gold]], random: np.random.Generator) -> Iterator[list[Gold]]:
-    """Batches of similar shape, with one version of each pair."""
-    pairs = [some[int(random.integers(len(some)))] for some in versions]
+def _schedule(
+    gold: Sequence[Gold], epochs: int, fewest: int, random: np.random.Generator
+) -> list[list[Gold]]:
+    """The batches of all epochs. Each has rated pairs or linked ones."""
+    # A pair's lower-cased copy has the same words, and takes turns with it.
+    versions = defaultdict(list)
+    for pair in gold:
+        key = tuple(pair.source.forms), tuple(pair.target.forms), pair.convention, pair.rating
+        versions[key].append(pair)
+    main: list[list[Gold]] = []
+    further: list[list[Gold]] = []
+    for some in versions.values():
+        (further if some[0].is_predicted or some[0].rating is not None else main).append(some)
+    count = min(len(further), round(_FURTHER * len(main)) if len(main) > 1000 else len(further))
+    turns = cycle(random.permutation(len(further)))
+    steps: list[list[Gold]] = []
+    while epochs > 0 or len(steps) < fewest:
+        chosen = main + [further[at] for at in islice(turns, count)]
+        pairs = [some[int(random.integers(len(some)))] for some in chosen]
+        batches = _batches([pair for pair in pairs if pair.rating is None], random)
+        batches += _batches([pair for pair in pairs if pair.rating is not None], random)
+        steps += [batches[at] for at in random.permutation(len(batches))]
+        epochs -= 1
+    return steps
+
+
+def _batches(pairs: Sequence[Gold], random: np.random.Generator) -> list[list[Gold]]:
+    """Of similar shape."""
     # Mostly in the order in which they are aligned later; the other order is more data.
     pairs = [pair.mirrored() if random.random() < 0.35 else pair for pair in pairs]
     pairs.sort(key=lambda p: (len(p.source) // 6, len(p.target) + 4 * random.random()))
@@ -147,7 +140,7 @@ def _epoch(versions: Sequence[Sequence[Gold]], random: np.random.Generator) -> I
         if batches[-1] and (cells > _BATCH_CELLS or len(more) > _BATCH_PAIRS):
             batches.append([])
         batches[-1].append(pair)
-    return (batches[at] for at in random.permutation(len(batches)))
+    return [batch for batch in batches if batch]
 
 
 def train(
@@ -157,70 +150,84 @@ def train(
     lexicon: Lexicon,
     start: Weights | None,
 ) -> Weights:
-    random = np.random.default_rng(settings.seed)
-    encodings = _encode_all(SentenceEncoder(base, settings.shared_layers, gpu=False), gold)
-    # A pair's lower-cased copy has the same words, and takes turns with it.
-    versions = defaultdict(list)
-    for pair in gold:
-        versions[tuple(pair.source.forms), tuple(pair.target.forms), pair.convention].append(pair)
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(settings.seed)
+        return _train(settings, base, gold, lexicon, start)
 
-    def read(batch: Sequence[Gold]) -> tuple[Inputs, list[tuple[Encoding, Encoding]]]:
-        pairs = [(pair.source, pair.target) for pair in batch]
-        encoded = [(encodings[tuple(a.forms)], encodings[tuple(b.forms)]) for a, b in pairs]
-        return read_inputs(Grid(pairs, lexicon), settings.stage, encoded), encoded
 
-    steps: list[list[Gold]] = []
-    for epoch in range(10_000):
-        if epoch >= settings.epochs and (start or len(steps) >= _FEWEST_STEPS):
-            break
-        steps += _epoch(list(versions.values()), random)
-    if start is None:
-        sample = [read(batch)[0] for batch in steps[:20]]
-        grid = initial_weights(
-            sample, base.config["hidden_size"], settings.width, settings.blocks, random
-        )
-        weights = under(grid, "grid") | under(_initial_adapter(base, settings, random), "adapter")
-    else:
-        weights = under(within(start, "grid"), "grid") | under(within(start, "adapter"), "adapter")
-    student = TorchModel(base, settings.shared_layers, weights, settings.dropout)
-    teacher = TorchModel(base, settings.shared_layers, weights, 0.0) if start else None
-    learning = [w for w in student.weights.values() if w.requires_grad]
-    optimizer = torch.optim.AdamW(
-        learning, weight_decay=0.0 if start else settings.decay, betas=(0.9, 0.98), fused=True
+def _train(
+    settings: "Contextual",
+    base: Pretrained,
+    gold: Sequence[Gold],
+    lexicon: Lexicon,
+    start: Weights | None,
+) -> Weights:
+    random, shared = np.random.default_rng(settings.seed), settings.shared_layers
+    linked = [pair for pair in gold if pair.rating is None]
+    steps = _schedule(
+        linked if shared else gold, settings.epochs, 0 if start else _FEWEST_STEPS, random
     )
+    reader = (
+        SplitReader(base, shared, gpu=False, cached=2 * len(gold)) if shared else JointReader(base)
+    )
+
+    def read(batch: Sequence[Gold]) -> tuple[Inputs, list[Pieces]]:
+        pieces = reader(pairs := [pair[:2] for pair in batch])
+        return read_inputs(Grid(pairs, lexicon), settings.stage, pieces), pieces
+
+    encoder = Encoder(base, shared, settings.dropout)
+    graph = {} if shared else {"graph": encoder.export()}
+    student = TorchModel(encoder.eval(), settings.rank)
+    low_rank = list(student.weights.values())
+    if start is None:
+        sample = [read(batch) for batch in steps[:40] if batch[0].rating is None]
+        adapter = _initial_adapter(student, [pieces[0] for _, pieces in sample], random)
+        width = len(adapter["sides"][0] if shared else adapter["mean"])
+        grid = initial_weights(
+            [s[0] for s in sample], width, settings.width, settings.blocks, random
+        )
+    student.load(start or under(grid, "grid") | under(adapter, "adapter"))
+    teacher = deepcopy(student) if start else None
+    encoder.train()
+    others = [w for w in student.weights.values() if w.requires_grad][len(low_rank) :]
     rate = settings.adapt_rate if start else settings.learn_rate
+    optimizer = torch.optim.AdamW(
+        [{"params": low_rank, "lr": rate * settings.encoder_rate}, {"params": others, "lr": rate}],
+        weight_decay=0.0 if start else settings.decay,
+        betas=(0.9, 0.98),
+        fused=True,
+    )
+    rates = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((done := (step + 0.5) / len(steps)) / 0.04, 1 - done)
+    )
     every = [pair for batch in steps for pair in batch]
     ends = np.cumsum(list(map(len, steps))).tolist()
     groups = [range(end - len(batch), end) for batch, end in zip(steps, ends, strict=True)]
-    unseen = _unseen_outputs(gold)
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(settings.seed)
-        progress = tqdm(steps, "Training the encoder", unit="batch", disable=None, leave=False)
-        for step, (batch, labels) in enumerate(
-            zip(progress, label_batches(every, groups), strict=True)
-        ):
-            inputs, encoded = read(batch)
+    unseen = _unseen_outputs(linked)
+
+    progress = tqdm(steps, "Training the encoder", unit="batch", disable=None, leave=False)
+    for batch, labels in zip(progress, label_batches(every, groups), strict=True):
+        if batch[0].rating is not None:
+            logits = student.ratings(reader([pair[:2] for pair in batch]))
+            targets, known = torch.tensor([p.rating for p in batch]), torch.tensor(_RATING_WEIGHT)
+        else:
+            inputs, pieces = read(batch)
             targets, known = map(torch.from_numpy, targets_of(labels))
             if teacher is not None:  # outputs that the new pairs say nothing about are held
                 with torch.no_grad():
-                    targets = torch.where(known > 0, targets, teacher(inputs, encoded).sigmoid())
+                    targets = torch.where(known > 0, targets, teacher(inputs, pieces).sigmoid())
                 known = known.clamp(min=0.3)
             else:
                 targets[..., unseen], known[..., unseen] = targets[..., :1].clone(), 1
-            loss = functional.binary_cross_entropy_with_logits(
-                student(inputs, encoded),
-                targets,
-                known * torch.from_numpy(inputs.mask),
-                reduction="sum",
-            )
-            optimizer.zero_grad()
-            (loss / 100).backward()
-            torch.nn.utils.clip_grad_norm_(learning, 5.0)
-            done = (step + 0.5) / len(steps)
-            optimizer.param_groups[0]["lr"] = rate * min(done / 0.04, 1 - done)
-            optimizer.step()
+            logits, known = student(inputs, pieces), known * torch.from_numpy(inputs.mask)
+        loss = functional.binary_cross_entropy_with_logits(logits, targets, known, reduction="sum")
+        optimizer.zero_grad()
+        (loss / 100).backward()
+        torch.nn.utils.clip_grad_norm_(low_rank + others, 5.0)
+        optimizer.step()
+        rates.step()
     # Half precision halves the file, and is far finer than the 8 bits that the encoder runs in.
-    return {name: w.detach().numpy().astype(np.float16) for name, w in student.weights.items()}
+    return graph | {n: w.detach().numpy().astype(np.float16) for n, w in student.weights.items()}
 
 
 def _unseen_outputs(gold: Sequence[Gold]) -> Any:
@@ -230,14 +237,3 @@ def _unseen_outputs(gold: Sequence[Gold]) -> Any:
         for labels in label_batches(gold, [[at] for at in range(len(gold))])
     ]
     return torch.from_numpy(~np.concatenate(known).any(axis=0))
-
-
-def _encode_all(encoder: SentenceEncoder, gold: Sequence[Gold]) -> dict[tuple[str, ...], Encoding]:
-    """The frozen layers read each sentence once."""
-    sentences = {tuple(side.forms): side for pair in gold for side in (pair.source, pair.target)}
-    keys = sorted(sentences, key=len)
-    found: dict[tuple[str, ...], Encoding] = {}
-    for at in tqdm(range(0, len(keys), 256), "Encoding", unit="batch", disable=None, leave=False):
-        some = keys[at : at + 256]
-        found.update(zip(some, encoder([sentences[key] for key in some]), strict=True))
-    return found

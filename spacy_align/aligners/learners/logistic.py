@@ -70,7 +70,7 @@ class Logistic:
         cells = [np.flatnonzero(table.pair_types == pair_type) for pair_type in range(PAIR_TYPES)]
         with warnings.catch_warnings():
             # A rare type can be separable, and its weights then grow until the solver stops.
-            warnings.filterwarnings("ignore", "Liblinear failed to converge")
+            warnings.filterwarnings("ignore", ".*(failed to|did not) converge")
             # Processes, because liblinear's random generator is shared between threads.
             fits = Parallel(n_jobs=-1 if len(labels.kinds) > 50_000 else 1)(
                 delayed(self._fit_type)(table.values[:, at].T, labels.select(at)) for at in cells
@@ -93,16 +93,20 @@ class Logistic:
         return _coefficients(values, linked, self.cs[best]), held_out[best]
 
 
-def estimator(c: float) -> Any:
-    import sklearn
-    from packaging.version import Version
+def estimator(c: float, l1: bool = True) -> Any:
+    """A logistic regression, in the terms of the scikit-learn that is installed."""
     from sklearn.linear_model import LogisticRegression
 
-    l1 = {"l1_ratio": 1.0} if Version(sklearn.__version__) >= Version("1.8") else {"penalty": "l1"}
-    # liblinear penalises the intercept too; a larger scale makes that negligible.
-    return LogisticRegression(
-        C=c, solver="liblinear", intercept_scaling=10, tol=1e-3, random_state=0, **l1
-    )
+    known = LogisticRegression().get_params()
+    settings: dict[str, Any] = {"alpha": 1 / c} if "alpha" in known else {"C": c}
+    if not l1:
+        return LogisticRegression(max_iter=2000, **settings)
+    if "alpha" in known:  # from 1.10
+        settings |= {"solver": "newton-cd-gram", "l1_ratio": 1.0}
+    else:  # liblinear penalises the intercept too; a larger scale makes that negligible
+        settings |= {"penalty": "l1"} if known["l1_ratio"] is None else {"l1_ratio": 1.0}
+        settings |= {"solver": "liblinear", "intercept_scaling": 10}
+    return LogisticRegression(tol=1e-3, random_state=0, **settings)
 
 
 def _coefficients(values: np.ndarray, linked: np.ndarray, c: float) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Contextual vectors for words.
+"""A BERT that is cut in two.
 
 The pretrained encoder reads each sentence on its own, which also gives its sentence vector. An
 adapted copy of the upper layers then reads the two sentences together, from the lower layers'
@@ -18,11 +18,11 @@ from cachetools import LRUCache
 from ...text import Sentence
 from ...text.spelling import WORDS_CACHED
 from ..protocol import Weights
-from .files import Pretrained
-from .graph import PROJECTIONS, Graph
+from .files import EMBEDDINGS, Pretrained
+from .graph import Graph
+from .pieces import LONGEST_WORD, MOST_PIECES, Pieces
 
 _WINDOW = 254  # pieces; a longer sentence is read in several windows
-_MOST_PIECES = 8  # of one word; more are a path or an address
 _RUN = 512  # pieces in one call of the runtime
 
 
@@ -54,10 +54,14 @@ def _run(session: Any, inputs: Sequence[np.ndarray]) -> list[tuple[np.ndarray, .
     return [found[at] for at in range(len(inputs))]
 
 
-class SentenceEncoder:
-    def __init__(self, base: Pretrained, shared_layers: int, gpu: bool) -> None:
+class SplitReader:
+    """From words to their pieces' states after the shared layers."""
+
+    def __init__(self, base: Pretrained, shared_layers: int, gpu: bool, cached: int = 0) -> None:
+        """Training keeps all of up to `cached` sentences, which come again in each epoch."""
+        self.keeps_all = bool(cached)
         self.tokenizer = base.tokenizer
-        self.embeddings = base.weights["embeddings.word_embeddings.weight"]
+        self.embeddings = base.weights[EMBEDDINGS]
         self.positions = (
             base.weights["embeddings.position_embeddings.weight"]
             + base.weights["embeddings.token_type_embeddings.weight"][0]
@@ -66,18 +70,18 @@ class SentenceEncoder:
         self.start, self.end, self.unknown = map(
             base.tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]")
         )
-        graph = Graph(base.config, base.weights, quantise=not gpu)
+        graph = Graph(base, {}, gpu)
         shared = graph.layers(graph.normalise("states", "embeddings"), range(shared_layers))
         final = graph.layers(shared, range(shared_layers, base.config["num_hidden_layers"]))
-        self.session = graph.session([shared, final], gpu)
+        self.session = graph.session([shared, final])
         self.pieces = lru_cache(WORDS_CACHED)(self._pieces)
         # One reference that meets many candidates is read once.
-        self._recurring: LRUCache[tuple[str, ...], Encoding] = LRUCache(16)
+        self._recurring: LRUCache[tuple[str, ...], Encoding] = LRUCache(cached or 16)
         self._lock = threading.Lock()
 
     def _pieces(self, word: str) -> list[int]:
-        ids = self.tokenizer.encode(word[:100], add_special_tokens=False).ids
-        return ids[:_MOST_PIECES] or [self.unknown]
+        ids = self.tokenizer.encode(word[:LONGEST_WORD], add_special_tokens=False).ids
+        return ids[:MOST_PIECES] or [self.unknown]
 
     def _windows(self, forms: Sequence[str]) -> tuple[list[list[int]], np.ndarray]:
         words = list(forms)
@@ -96,7 +100,7 @@ class SentenceEncoder:
             row[first : first + count] = 1 / count
         return [[*window, self.end] for window in windows], pooling
 
-    def __call__(self, sentences: Sequence[Sentence]) -> list[Encoding]:
+    def encode(self, sentences: Sequence[Sentence]) -> list[Encoding]:
         keys = [tuple(sentence.forms) for sentence in sentences]
         with self._lock:
             found = {key: self._recurring.get(key) for key in keys}
@@ -111,35 +115,33 @@ class SentenceEncoder:
             found[key] = encoding = Encoding(
                 states[0].copy(), pooling, _unit(pooling @ states), _unit(states[1].mean(axis=0))
             )
-            if len(keys) <= 2 or keys.count(key) > 1:
+            if self.keeps_all or len(keys) <= 2 or keys.count(key) > 1:
                 with self._lock:
                     self._recurring[key] = encoding
         return [found[key] for key in keys]  # type: ignore[misc]
 
-
-class PairEncoder:
-    """The upper layers with the low-rank adapter merged in."""
-
-    def __init__(self, base: Pretrained, shared_layers: int, adapter: Weights, gpu: bool) -> None:
-        layers = range(shared_layers, base.config["num_hidden_layers"])
-        weights = dict(base.weights)
-        for name in (f"encoder.layer.{n}.{name}" for n in layers for name in PROJECTIONS):
-            weights[f"{name}.weight"] = (
-                weights[f"{name}.weight"] + adapter[f"{name}.up"] @ adapter[f"{name}.down"]
-            )
-            weights[f"{name}.bias"] = weights[f"{name}.bias"] + adapter[f"{name}.bias"]
-        self.sides = adapter["sides"]
-        graph = Graph(base.config, weights, quantise=not gpu)
-        self.session = graph.session([graph.layers("states", layers)], gpu)
-
-    def __call__(
-        self, pairs: Sequence[tuple[Encoding, Encoding]]
-    ) -> list[tuple[np.ndarray, np.ndarray]]:
-        """The two sentences' word vectors."""
-        joint = [
-            np.concatenate([a.states + self.sides[0], b.states + self.sides[1]]) for a, b in pairs
-        ]
+    def __call__(self, pairs: Sequence[tuple[Sentence, Sentence]]) -> list[Pieces]:
+        sides = self.encode([sentence for pair in pairs for sentence in pair])
         return [
-            (a.pooling @ states[: len(a.states)], b.pooling @ states[len(a.states) :])
-            for (a, b), (states,) in zip(pairs, _run(self.session, joint), strict=True)
+            Pieces(
+                np.concatenate([a.states, b.states]),
+                np.repeat([0, 1], [len(a.states), len(b.states)]),
+                a.pooling,
+                b.pooling,
+                a.words @ b.words.swapaxes(1, 2),
+                a.sentence @ b.sentence,
+            )
+            for a, b in zip(sides[::2], sides[1::2], strict=True)
         ]
+
+
+class SplitEncoder:
+    def __init__(self, base: Pretrained, adapter: Weights, shared_layers: int, gpu: bool) -> None:
+        graph, layers = Graph(base, adapter, gpu), base.config["num_hidden_layers"]
+        self.session = graph.session([graph.layers("states", range(shared_layers, layers))])
+        self.read, self.sides = SplitReader(base, shared_layers, gpu), adapter["sides"]
+
+    def __call__(self, pairs: Sequence[tuple[Sentence, Sentence]]) -> list[Pieces]:
+        read = self.read(pairs)
+        found = _run(self.session, [one.states + self.sides[one.types] for one in read])
+        return [one._replace(states=states) for one, (states,) in zip(read, found, strict=True)]

@@ -1,0 +1,77 @@
+"""An encoder of any architecture that reads both sentences from its first layer on."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...errors import AlignError
+from ...text import Sentence
+from ..learners import sigmoid
+from ..protocol import Weights
+from .files import EMBEDDINGS, Pretrained
+from .graph import Graph
+from .pieces import LONGEST_WORD, MOST_PIECES, Pieces
+
+
+class JointReader:
+    """From words to the embeddings of their pieces."""
+
+    def __init__(self, base: Pretrained) -> None:
+        self.tokenizer, self.embeddings = base.tokenizer, base.weights[EMBEDDINGS]
+        self.limit = base.config["max_position_embeddings"] - 2
+
+    def __call__(self, pairs: Sequence[tuple[Sentence, Sentence]]) -> list[Pieces]:
+        return [self._read(*pair) for pair in pairs]
+
+    def _read(self, source: Sentence, target: Sentence) -> Pieces:
+        forms = ([form[:LONGEST_WORD] for form in side.forms] for side in (source, target))
+        found = self.tokenizer.encode(*forms, is_pretokenized=True)
+        # Each piece's word, counted through both texts; -1 for the marks around them
+        words = np.array(
+            [
+                -1 if side is None else word + side * len(source)
+                for side, word in zip(found.sequence_ids, found.word_ids, strict=True)
+            ]
+        )
+        places = np.arange(len(words))
+        depth = places - np.maximum.accumulate(places * (np.diff(words, prepend=-2) != 0))
+        # A pair that is too long loses the ends of its longest words, and never a word.
+        most = next((n for n in range(MOST_PIECES, 1, -1) if (depth < n).sum() <= self.limit), 1)
+        kept = (depth < most) | (words < 0)
+        words = words[kept]
+        pooling = (words == np.arange(len(source) + len(target))[:, None]).astype(np.float32)
+        pooling /= pooling.sum(axis=1, keepdims=True).clip(1)
+        cut = 1 + np.flatnonzero((words < len(source)) & (words >= 0)).max(initial=0)
+        return Pieces(
+            self.embeddings[np.array(found.ids)[kept]],
+            np.array(found.type_ids, np.int64)[kept],
+            pooling[: len(source), :cut],
+            pooling[len(source) :, cut:],
+            np.zeros((0, len(source), len(target)), np.float32),
+        )
+
+
+class JointEncoder:
+    """Runs the graph that training exported, on the pretrained weights and the adapter."""
+
+    def __init__(self, base: Pretrained, adapter: Weights, exported: bytes, gpu: bool) -> None:
+        self.read, self.adapter = JointReader(base), adapter
+        graph = Graph(base, adapter, gpu)
+        inputs = graph.fill(exported)
+        self.inputs = [one.name for one in inputs]
+        try:
+            self.session = graph.session(["vectors"], inputs)
+        except AlignError:
+            raise
+        except Exception as error:  # ONNX Runtime's errors have no common base
+            raise ValueError(error) from None
+
+    def __call__(self, pairs: Sequence[tuple[Sentence, Sentence]]) -> list[Pieces]:
+        """One pair at a time, so that there is never any padding."""
+        adapter, done = self.adapter, []
+        for pieces in self.read(pairs):
+            inputs = {name: getattr(pieces, name)[None] for name in self.inputs}
+            states = (self.session.run(None, inputs)[0][0] - adapter["mean"]) * adapter["scale"]
+            rating = sigmoid(states.mean(axis=0) @ adapter["rating"] + adapter["rating_bias"][0])
+            done.append(pieces._replace(states=states, similarity=float(rating)))
+        return done

@@ -1,0 +1,74 @@
+"""Align each run of words as one word, and give its links to all its words."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import pairwise, product
+
+import numpy as np
+
+from ..english.joining import Run, find_runs
+from ..text import CONTENT, Sentence
+from .prediction import Pair, Predict, Prediction
+
+
+class Joined:
+    """`bounds` has, for each side, the first given word of each word of `pair`, and the end."""
+
+    def __init__(self, given: Pair) -> None:
+        runs = find_runs(*given)
+        self.pair, self.bounds = given, None
+        if any(runs):
+            source, target = map(_join, given, runs, given[::-1])
+            self.pair, self.bounds = Pair(source[0], target[0]), (source[1], target[1])
+
+    def word(self, side: int, given: int) -> int:
+        return given if self.bounds is None else bisect_right(self.bounds[side], given) - 1
+
+    def spread(self, found: Prediction) -> Prediction:
+        if self.bounds is None:
+            return found
+        (rows, columns), cells, links = self.bounds, found.cells, []
+        for at, (i, j) in enumerate(zip(cells.source.tolist(), cells.target.tolist(), strict=True)):
+            ours, theirs = range(rows[i], rows[i + 1]), range(columns[j], columns[j + 1])
+            both = (
+                zip(ours, theirs, strict=True)
+                if len(ours) == len(theirs)
+                else product(ours, theirs)
+            )
+            links += [(at, *link) for link in both]
+        which, source, target = np.array(links, np.intp).reshape(-1, 3).T
+        sentences = found.sentences and [
+            ((rows[a], rows[b]), (columns[c], columns[d])) for (a, b), (c, d) in found.sentences
+        ]
+        return found._replace(cells=cells[which].at(source, target).merged(), sentences=sentences)
+
+
+def _join(sentence: Sentence, runs: Sequence[Run], other: Sentence) -> tuple[Sentence, list[int]]:
+    """A run stands in the tree like its last word with a head outside it."""
+    inner = {at for run in runs for at in range(run.start + 1, run.end)}
+    bounds, heads = [at for at in range(len(sentence) + 1) if at not in inner], sentence.heads
+    roots = [
+        max((i for i in range(a, b) if heads[i] == i or not a <= heads[i] < b), default=a)
+        for a, b in pairwise(bounds)
+    ]
+    words = sentence.select(roots)
+    words.head_offsets = [bisect_right(bounds, heads[i]) - 1 - at for at, i in enumerate(roots)]
+    for start, end, form, like in runs:
+        at = bisect_right(bounds, start) - 1
+        words.texts[at] = words.forms[at] = words.lemmas[at] = form
+        words.kinds[at], words.spaces[at] = CONTENT, sentence.spaces[end - 1]
+        words.starts_sentence[at] = sentence.starts_sentence[start]
+        words.continues[at] = sentence.continues[start]
+        for name in ("texts", "lemmas", "pos", "tags", "kinds", "labels") * (like is not None):
+            getattr(words, name)[at] = getattr(other, name)[like]
+    labels = pairwise(["", *words.labels])
+    words.continues = [on and a == b for on, (a, b) in zip(words.continues, labels, strict=True)]
+    return words, bounds
+
+
+def joining(predict: Predict) -> Predict:
+    def wrapped(pairs: Sequence[Pair]) -> list[Prediction]:
+        joined = list(map(Joined, pairs))
+        return list(map(Joined.spread, joined, predict([one.pair for one in joined])))
+
+    return wrapped

@@ -1,0 +1,124 @@
+"""Runs of words that are one word in the other text, or one number."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from text_to_num import text2num
+
+from ..text import Sentence
+from ..text.spelling import WORDS_CACHED, hyphen_parts
+from .numbers import number_value
+
+_LONGEST = 30  # words in a run
+_SCALES = frozenset({"hundred", "thousand", "million", "billion", "trillion"})
+_MUTE = re.compile(r"^(##|▁)|@@$|-")  # the marks of word pieces, and hyphens
+_WHOLE_DIGITS = re.compile(r"\d{1,3}( \d{3})+|.*[^\d -].*")
+
+
+class Run(NamedTuple):
+    start: int
+    end: int
+    form: str
+    like: int | None  # the other text's word that it is
+
+
+@lru_cache(maxsize=WORDS_CACHED)
+def _read(form: str) -> tuple[str, float | None]:
+    """A word's letters, and its value."""
+    return _MUTE.sub("", form), number_value(form)
+
+
+def find_runs(source: Sentence, target: Sentence) -> tuple[list[Run], list[Run]]:
+    """Those of each text, in order. What both texts write alike is left as it is."""
+    if not (len(source) and len(target)):
+        return [], []
+    ours, theirs = (_Text(side.forms) for side in (source, target))
+    return ours.runs(theirs), theirs.runs(ours)
+
+
+class _Text:
+    def __init__(self, forms: list[str]) -> None:
+        self.forms = forms
+        self.letters, self.values = zip(*map(_read, forms), strict=True)
+
+    def runs(self, other: "_Text") -> list[Run]:
+        found = [*self._same_letters(other), *self._numbers(other), *self._word_pieces()]
+        kept: list[Run] = []
+        neighbours = set(pairwise(other.forms)) if found else set()
+        for run in sorted(found, key=lambda run: (run.start, -run.end)):
+            is_alike = neighbours.issuperset(pairwise(self.forms[run.start : run.end]))
+            if not is_alike and not (kept and kept[-1].end > run.start):
+                kept.append(run)
+        return kept
+
+    def _same_letters(self, other: "_Text") -> Iterator[Run]:
+        letters = self.letters
+        if not (words := sorted(set(other.letters).difference(letters))):
+            return
+        words.append("\U0010ffff")
+        for start, first in enumerate(letters[:-1]):
+            joined, end = first, start + 1
+            while joined and words[bisect_left(words, joined, hi=len(words) - 1)].startswith(
+                joined
+            ):
+                if (
+                    end - start > 1
+                    and letters[end - 1]
+                    and words[bisect_left(words, joined)] == joined
+                ):
+                    like, own = other.letters.index(joined), self.forms[start:end]
+                    # The features see the parts of a hyphenated word, and "1 2" is not 12.
+                    if hyphen_parts(other.forms[like]) != [
+                        f for f in own if f != "-"
+                    ] and _WHOLE_DIGITS.fullmatch(" ".join(own)):
+                        yield Run(start, end, other.forms[like], like)
+                if end == min(len(letters), start + _LONGEST):
+                    break
+                joined, end = joined + letters[end], end + 1
+
+    def _word_pieces(self) -> Iterator[Run]:
+        if " ##" in " ".join(self.forms):
+            starts = [at for at, form in enumerate(self.forms) if not re.match(r"##\w", form)]
+            for start, end in pairwise([*starts, len(self.forms)]):
+                if 1 < end - start <= _LONGEST:
+                    yield Run(start, end, "".join(self.letters[start:end]), None)
+
+    def _numbers(self, other: "_Text") -> Iterator[Run]:
+        forms, values = self.forms, self.values
+        for start in (at for at, value in enumerate(values[:-1]) if value is not None):
+            end = start + 1
+            while end < min(len(forms), start + 12) and (
+                (values[end] is not None and forms[end][0].isalpha()) or forms[end] in ("and", "oh")
+            ):
+                end += 1
+            for stop in range(end, start + 1, -1):
+                if (value := _value(forms[start:stop])) is not None:
+                    like = other.values.index(value) if value in other.values else None
+                    if like is not None:
+                        yield Run(start, stop, other.forms[like], like)
+                    # "two million" and "three million" are compared word by word.
+                    elif forms[start][0].isalpha() and forms[stop - 1] not in _SCALES:
+                        yield Run(start, stop, f"{value:.0f}", None)
+                    break
+
+
+def _value(words: Sequence[str]) -> float | None:
+    first = number_value(words[0]) or 0
+    if words[-1] in ("and", "oh"):
+        return None
+    if not words[0][0].isalpha():
+        scale = number_value(words[1]) if len(words) == 2 and words[1] in _SCALES else None
+        return scale and round(first * scale, 3)
+    with suppress(ValueError):
+        return text2num(" ".join(words), "en")
+    with suppress(ValueError):  # a year: "nineteen eighty four", "nineteen oh five"
+        has_oh = words[1] == "oh"
+        rest = text2num(" ".join(words[1 + has_oh :]), "en")
+        if 11 <= first <= 20 and (rest < 10 if has_oh else 10 <= rest < 100):
+            return 100 * first + rest
+    return None
