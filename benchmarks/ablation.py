@@ -1,29 +1,35 @@
-"""What each feature group earns in `fast`, by two-fold cross-validation on training pairs."""
+"""What each feature group and kind of made-up pair earns in `fast`, by cross-validation."""
 
 from setting import arguments, as_gold, percent, table  # isort: skip
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
+from operator import eq
 from typing import Any
 
 import numpy as np
 from corpora import TRAIN
 
-from spacy_align.aligners import SURE, Options
+from spacy_align.aligners import SURE, Cells, Gold, Options
 from spacy_align.aligners.cells import Link
 from spacy_align.aligners.prediction import Pair
 from spacy_align.aligners.scores import count_links, macro
+from spacy_align.aligners.tokens import to_words
 from spacy_align.english.tables import DATA
 from spacy_align.evaluation.links import parse_gold
 from spacy_align.model import load_model
 from spacy_align.pipeline.aligning import read_sentences
 from spacy_align.pipeline.loading import load_pipeline
+from spacy_align.training.made_up import changed_pairs, reordered_pairs
 
 CORPORA = ("MSR", "Edinburgh++", "MTRef")
+MAKERS = (reordered_pairs, changed_pairs)
 
 
-def sure_links(model: Any, pairs: Sequence[Pair]) -> list[set[Link]]:
+def sure_links(model: Any, pairs: Sequence[Pair | Gold]) -> list[set[Link]]:
+    pairs = [Pair(*pair[:2]) for pair in pairs]
     return [set(one.cells.links(SURE)) for one in model.predict(pairs, Options())]
 
 
@@ -41,35 +47,56 @@ def nationalities() -> list[tuple[list[str], list[str]]]:
 
 
 def main() -> None:
-    corpora, nlp, gold, owners = arguments(__doc__).parse_args().corpora, load_pipeline(), [], []
+    parser = arguments(__doc__)
+    parser.add_argument("--no-groups", action="store_true")
+    args, nlp, gold, owners, parsed = parser.parse_args(), load_pipeline(), [], [], []
     for name in CORPORA:
-        pairs = corpora.train(name)
+        pairs = args.corpora.train(name)
         for pair, docs in zip(pairs, parse_gold(nlp, pairs), strict=True):
             gold.append(as_gold(pair, docs)._replace(convention=TRAIN[name][2]))
             owners.append(name)
+            parsed.append(docs)
     model: Any = load_model("fast")
     right = [set(pair.links.links(SURE)) for pair in gold]
-    made_up = read_sentences(nlp, nationalities())
+    countries = read_sentences(nlp, nationalities())
 
-    def row(label: str, **settings: Any) -> list[str]:
+    @cache
+    def made_up(make: Callable, fold: int) -> list[Gold]:
+        found = make([doc for docs in parsed[fold::2] for doc in docs], len(gold) // 12)
+        sides = read_sentences(nlp, (one[:2] for one in found))
+        return [
+            Gold(*pair, to_words(Cells.certain(links, (), "gold"), *pair), "balanced")
+            for pair, (_, _, links) in zip(sides, found, strict=True)
+        ]
+
+    def row(label: str, makers: Sequence[Callable] = (), **settings: Any) -> list[str]:
         found: list[set[Link]] = [set()] * len(gold)
-        linked = []
+        passed: list[list[bool]] = [[], [], []]
         for fold in (0, 1):
             untrained = model.with_aligner(replace(model.aligner, **settings))
-            fitted = untrained.fitted(gold[1 - fold :: 2], "fold", adapt=False)
-            found[fold::2] = sure_links(fitted, [Pair(*pair[:2]) for pair in gold[fold::2]])
-            linked += [(0, 5) in links for links in sure_links(fitted, made_up)]
+            more = [pair for make in makers for pair in made_up(make, 1 - fold)]
+            fitted = untrained.fitted(gold[1 - fold :: 2] + more, "fold", adapt=False)
+            found[fold::2] = sure_links(fitted, gold[fold::2])
+            passed[0] += [(0, 5) in links for links in sure_links(fitted, countries)]
+            for own, make in zip(passed[1:], MAKERS, strict=True):
+                wanted = (set(pair.links.links(SURE)) for pair in made_up(make, fold))
+                own += map(eq, sure_links(fitted, made_up(make, fold)), wanted)
         counts = count_links(found, right)
         scores = [macro(counts[np.array(owners) == name]).f1 for name in CORPORA]
-        return [label, *map(percent, (*scores, np.mean(scores), np.mean(linked)))]
+        return [label, *map(percent, (*scores, np.mean(scores), *map(np.mean, passed)))]
 
+    columns = [*CORPORA, "Mean", "Nationalities", "Reordered", "Changed values"]
+    kinds = {"None": (), "Reordered": MAKERS[:1], "Changed values": MAKERS[1:], "Both": MAKERS}
+    table("F1", ["Made-up pairs", *columns], list(map(row, kinds, kinds.values())))
+    if args.no_groups:
+        return
     rows = [
         row("Nothing"),
         row("Nothing, another seed", learner=replace(model.aligner.learner, seed=1)),
     ]
     for group in dict.fromkeys([*model.aligner.first, *model.aligner.second]):
         rows.append(row(group.split(".")[1], without=[group]))
-    table("F1", ["Left out", *CORPORA, "Mean", "Nationalities"], rows)
+    table("F1", ["Left out", *columns[:-2]], [one[:-2] for one in rows])
 
 
 if __name__ == "__main__":

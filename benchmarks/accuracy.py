@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from corpora import MSRP_TEST, TEST
+from scipy.stats import bootstrap
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -24,7 +25,8 @@ from spacy_align.io.gold_pair import GoldPair
 from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline, set_aligner
 
-STYLED = ("fast", "accurate")
+STYLED = ("lite", "fast", "accurate", "large")
+RECORD = 92.4  # on MTRef with possible links: Lan et al. 2021
 CASED = ("MSR", "Edinburgh++")
 
 
@@ -32,6 +34,16 @@ def f1(results: Sequence[Alignment], gold: Sequence[GoldPair], possible: bool = 
     ours = ({*r.pairs, *(r.possible if possible else ())} for r in results)
     theirs = (pair.sure | pair.possible if possible else pair.sure for pair in gold)
     return f"{100 * macro(count_links(ours, theirs)).f1:.2f}"
+
+
+def over_the_record(results: Sequence[Alignment], gold: Sequence[GoldPair]) -> str:
+    ours = ({*result.pairs, *result.possible} for result in results)
+    counts = count_links(ours, (pair.sure | pair.possible for pair in gold))
+    found = bootstrap(
+        [np.arange(len(counts))], lambda at: 100 * macro(counts[at]).f1 - RECORD, rng=0
+    ).confidence_interval
+    margin = 100 * macro(counts).f1 - RECORD
+    return f"Over {RECORD}: {margin:+.2f}, 95% interval {found.low:+.2f} to {found.high:+.2f}"
 
 
 def pruning(nlp: Language, gold: Sequence[GoldPair], docs: Sequence[tuple[Doc, Doc]]) -> str:
@@ -66,7 +78,7 @@ def plot(curves: dict[str, dict[str, np.ndarray]], path: Path) -> None:
 
 
 def main() -> None:
-    parser = arguments(__doc__, "rules", "paper", "fast", "accurate")
+    parser = arguments(__doc__, "rules", "paper", *STYLED)
     parser.add_argument("--plot", type=Path, help="write the reliability plot here")
     parser.add_argument("--pipelines", nargs="*", default=["en_core_web_md", "en_core_web_lg"])
     args = parser.parse_args()
@@ -74,7 +86,8 @@ def main() -> None:
     pipelines = cache(load_pipeline)
 
     def aligner(model: str, pipeline: str | None = None, style: str = "balanced") -> Language:
-        return set_aligner(pipelines(pipeline), model, style=style)
+        base = load_pipeline(model=model) if model == "lite" else pipelines(pipeline)
+        return set_aligner(base, model, style=style)
 
     @cache
     def parsed(corpus: str, pipeline: str | None, lower: bool) -> Any:
@@ -100,6 +113,8 @@ def main() -> None:
                 f1(sparing, golds["MSR"]),
                 f1(found["MTRef"], golds["MTRef"], possible=True),
             )
+            if model == "large":
+                print(over_the_record(found["MTRef"], golds["MTRef"]))
             judged = {c: (found[c], golds[c]) for c in TEST} | {
                 "MSR, sparing": (sparing, golds["MSR"])
             }
@@ -125,7 +140,7 @@ def main() -> None:
         gold = golds[corpus]
         raw = macro(links.link_counts(links.predict_from_text(aligner(model), gold), gold)).f1
         others = [
-            f1(run(model, corpus, pipeline), gold) if model in STYLED else ""
+            f1(run(model, corpus, pipeline), gold) if model in STYLED[1:] else ""
             for pipeline in args.pipelines
         ]
         return [
@@ -144,7 +159,7 @@ def main() -> None:
 
     def rated(model: str, path: str, scorer: str | None = None) -> dict[str, float]:
         sets = args.corpora.rated(path)
-        nlp = set_aligner(pipelines(None), model, similarity=scorer and f"spacy_align.{scorer}.v1")
+        nlp = load_pipeline(model=model, similarity=scorer and f"spacy_align.{scorer}.v1")
         return ratings.report(ratings.predict(nlp, sets), sets)["scores"]
 
     # A year is reported only for a score that was not fitted on it.

@@ -6,9 +6,11 @@ Each measurement has a process of its own, so no cache has seen the pairs. Loadi
 from setting import arguments, peak_megabytes, percent, table  # isort: skip
 
 import multiprocessing
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from difflib import SequenceMatcher
 from typing import Any
 
 Texts = list[tuple[str, str]]
@@ -34,6 +36,7 @@ def timed(work: Callable[..., Any], *args: Any) -> tuple[float, Any]:
 
 
 def _pipeline(model: str) -> Any:
+    sys.modules.setdefault("torch", None)  # spaCy would import it, though no model needs it
     from spacy_align import align_pairs
     from spacy_align.pipeline.loading import load_pipeline
 
@@ -64,6 +67,20 @@ def on_parsed(model: str, texts: Texts) -> tuple[float, float]:
 
 def on_text(model: str, texts: Texts, n_process: int = 1) -> tuple[float, float]:
     return timed(_count_links, _pipeline(model), texts, n_process)[0], peak_megabytes()
+
+
+def baseline(name: str, texts: Texts, tokens: list) -> tuple[float, list[set]]:
+    """spaCy's tokenizer alone, or with `difflib`'s matches; and those on the gold's tokens."""
+    import spacy
+
+    def matches(source: Iterable, target: Iterable) -> set:
+        sides = ([str(word).lower() for word in side] for side in (source, target))
+        blocks = SequenceMatcher(None, *sides, autojunk=False).get_matching_blocks()
+        return {(i + at, j + at) for i, j, size in blocks for at in range(size)}
+
+    tokenizer, work = spacy.blank("en").tokenizer, matches if name == "difflib" else zip
+    seconds, _ = timed(lambda: [work(tokenizer(a), tokenizer(b)) for a, b in texts])
+    return seconds, [matches(*pair) for pair in tokens]
 
 
 def our_links(model: str, tokens: list) -> list[set]:
@@ -117,7 +134,7 @@ def start_up() -> tuple[float, float]:
     return loading, timed(first_pair)[0]
 
 
-def streamed(texts: Texts, count: int) -> list[float]:
+def streamed(model: str, texts: Texts, count: int) -> list[float]:
     """The peak after each quarter. Each pair has a new word, as in a real corpus."""
     from spacy_align import align_pairs
 
@@ -128,7 +145,7 @@ def streamed(texts: Texts, count: int) -> list[float]:
 
     return [
         peak_megabytes()
-        for at, _ in enumerate(align_pairs(_pipeline("fast"), pairs()), 1)
+        for at, _ in enumerate(align_pairs(_pipeline(model), pairs()), 1)
         if at % (count // 4) == 0
     ]
 
@@ -137,9 +154,10 @@ def main() -> None:
     from spacy_align.aligners.scores import count_links, macro
     from spacy_align.evaluation.raw_text import detokenise
 
-    parser = arguments(__doc__, "rules", "paper", "fast", "accurate")
+    parser = arguments(__doc__, "rules", "paper", "lite", "fast", "accurate", "large")
     parser.add_argument("--no-simalign", action="store_true")
     parser.add_argument("--stream", type=int, default=20_000, help="pairs in the test of memory")
+    parser.add_argument("--one-thread", action="store_true", help="only the first table")
     args = parser.parse_args()
     gold = args.corpora.test("MSR")
     tokens = [(pair.source, pair.target) for pair in gold]
@@ -158,18 +176,24 @@ def main() -> None:
             apart(on_parsed, model, texts),
             apart(on_text, model, texts),
         )
-        parses.append(parse)
+        parses += [parse] * (model != "lite")
         rows.append(
             [
                 model,
                 f1(apart(our_links, model, tokens)),
-                f"{aligning / parse:.1%}",
+                f"{aligning / parse:.1%}" if model != "lite" else "",
                 f"{len(gold) / whole:.1f}",
                 f"{theirs / whole:.1f}",
                 f"{peak:.0f}",
             ]
         )
-    rows.append(["The parse alone", "", "", f"{len(gold) * len(parses) / sum(parses):.1f}", "", ""])
+    if parses:
+        rate = len(gold) * len(parses) / sum(parses)
+        rows.append(["The parse alone", "", "", f"{rate:.1f}", "", ""])
+    for name in ("difflib", "The tokenizer alone"):
+        seconds, links = apart(baseline, name, texts, tokens)
+        rate, times = f"{len(gold) / seconds:.0f}", f"{theirs / seconds:.0f}"
+        rows.append([name, f1(links) * (name == "difflib"), "", rate, times, ""])
     table(
         "One thread",
         [
@@ -183,6 +207,8 @@ def main() -> None:
         rows,
     )
 
+    if args.one_thread:
+        return
     many = [(f"{source} {at}", f"{target} {at}") for at in range(4) for source, target in texts]
     one, two, ceiling = processes(many)
     loading, first = apart(start_up)
@@ -197,11 +223,11 @@ def main() -> None:
             f"{first / loading:.0%}",
         ],
     ]
-    if args.stream:
+    for model, count in [("fast", args.stream), ("lite", 5 * args.stream)] * bool(args.stream):
         rows.append(
             [
-                f"Peak MB after each quarter of {args.stream:,} pairs",
-                ", ".join(f"{mb:.0f}" for mb in apart(streamed, texts, args.stream)),
+                f"`{model}`: peak MB after each quarter of {count:,} pairs",
+                ", ".join(f"{mb:.0f}" for mb in apart(streamed, model, texts, count)),
             ]
         )
     table("`fast`", ["", ""], rows)

@@ -1,6 +1,6 @@
 """Rebuild the bundled models in spacy_align/data. Needs the `train` extra.
 
-The smaller models also learn from pairs that the bundled `large` labels, so that is built first.
+The smaller models also learn from pairs that `large` labels, so any of them trains that first.
 """
 
 import argparse
@@ -15,17 +15,21 @@ import numpy as np
 import spacy
 from corpora import MSRP_TRAIN, TRAIN, Corpora, write_docbin
 from spacy.cli.train import train
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_align import align_pairs
-from spacy_align.aligners import Options, Rules
+from spacy_align.aligners import Contextual, Options, Rules
 from spacy_align.aligners.prediction import Pair
+from spacy_align.aligners.protocol import under
 from spacy_align.english.tables import DATA
 from spacy_align.io.docbin import docs_to_bytes, gold_doc
 from spacy_align.io.gold_pair import GoldPair, overlap_key
 from spacy_align.meaning.scorer import SimilarityScorer, is_single
 from spacy_align.model import Model, load_model, model_to_bytes
+from spacy_align.model.files import read_model
 from spacy_align.pipeline.aligning import read_sentences
+from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline
 from spacy_align.registry import describe
 
@@ -33,17 +37,12 @@ ROOT = Path(__file__).resolve().parent.parent
 STS_TRAIN = "sts/2012", "sts/2013", "sts/2014"
 TEACHER = "large"
 HELD_BACK = 4  # every such STS pair is kept from the teacher's encoder
-# The sets of pairs with the teacher's links that each student reads beside the gold
-TAUGHT = {
-    "fast": ["rated", "unlabelled"],
-    "lite": ["rated", "unlabelled"],
-    "accurate": ["rated", "unlabelled"],
-}
+STUDENTS = ("fast", "lite", "accurate")
 DEFAULT_SCORERS = {
     "rules": "AlignedShare",
     "paper": "ProbabilitySum",
-    "large": "CoverageAndEncoder",
     "fast": "Coverage",
+    "large": "CoverageAndEncoder",
     "accurate": "CoverageAndEncoder",
     "lite": "Coverage",
 }
@@ -79,13 +78,16 @@ def pairs_to_teach(corpora: Corpora, name: str) -> dict[str, list[Any]]:
     return {"balanced": texts[::2] + dense, "sparing": texts[1::2]}
 
 
-def taught(corpora: Corpora, name: str, folder: Path) -> Iterator[Path]:
+def teachers_links(corpora: Corpora, name: str, work: Path) -> Iterator[Path]:
     """DocBins with the teacher's probabilities. Those that are there already are reused."""
+    folder = work / "teacher"
     folder.mkdir(parents=True, exist_ok=True)
     for style, pairs in pairs_to_teach(corpora, name).items():
-        path = folder / f"taught-{name}-{style}.spacy"
+        path = folder / f"teacher-{name}-{style}.spacy"
         if not path.exists():
-            results = align_pairs(load_pipeline(model=TEACHER, style=style), pairs)
+            nlp = load_pipeline(style=style)
+            find_aligner(nlp).predictor = links_of(TEACHER, corpora, work)
+            results = align_pairs(nlp, pairs)
             path.write_bytes(docs_to_bytes(result.source for result in results))
         yield path
 
@@ -103,9 +105,8 @@ def rated_docs(corpora: Corpora) -> Iterator[Doc]:
             )
 
 
-def read_ratings(corpora: Corpora, model: str) -> tuple[Rated, Rated]:
+def read_ratings(corpora: Corpora, nlp: Language) -> tuple[Rated, Rated]:
     """STS 2012 to 2014, and MSRP's training set."""
-    nlp = load_pipeline(model=model)
 
     def read(*paths: str) -> Rated:
         sets = corpora.rated_train(*paths)
@@ -117,6 +118,12 @@ def read_ratings(corpora: Corpora, model: str) -> tuple[Rated, Rated]:
         )
 
     return read(*STS_TRAIN), read(MSRP_TRAIN)
+
+
+def with_features_of_fast(model: Model) -> Model:
+    """An encoder's network is blended with `fast`, which has learnt more than its own features."""
+    fast = read_model(DATA / "fast.model")
+    return replace(model, weights=model.weights | under(fast.weights, "features"))
 
 
 def with_scorers(model: Model, default: str, graded: Rated, binary: Rated) -> Model:
@@ -139,8 +146,8 @@ def with_scorers(model: Model, default: str, graded: Rated, binary: Rated) -> Mo
 def links_of(name: str, corpora: Corpora, work: Path) -> Model:
     gold = ["MSR", "Edinburgh++"] if name == "paper" else TRAIN
     corpus = corpora.write_train(gold, work / f"{name}-corpus")
-    for pairs in TAUGHT.get(name, ()):
-        for path in taught(corpora, pairs, work / "taught"):
+    for pairs in ("rated", "unlabelled") if name in STUDENTS else ():
+        for path in teachers_links(corpora, pairs, work):
             shutil.copy(path, corpus)
     if name == TEACHER:
         (corpus / "rated.spacy").write_bytes(docs_to_bytes(rated_docs(corpora)))
@@ -166,18 +173,26 @@ def main() -> None:
         parser.error(f"{', '.join(unknown)} is not among {', '.join(DEFAULT_SCORERS)}")
 
     corpora = Corpora(args.data)
-    ratings = {}
+    ratings: dict[Any, tuple[Rated, Rated]] = {}
+
+    def finish(model: Model) -> None:
+        if model.annotations not in ratings:
+            nlp = load_pipeline(model="rules" if model.annotations else "lite")
+            ratings[model.annotations] = read_ratings(corpora, nlp)
+        graded, binary = ratings[model.annotations]
+        if model.name == TEACHER:
+            graded = Rated(*(column[::HELD_BACK] for column in graded))
+        fitted = with_scorers(model, DEFAULT_SCORERS[model.name], graded, binary)
+        (DATA / f"{model.name}.model").write_bytes(model_to_bytes(fitted))
+        print(f"Wrote {model.name}.model")
+
     for name in filter(args.models.__contains__, DEFAULT_SCORERS):
         model = (
             Model(name, describe(Rules()))
             if name == "rules"
             else links_of(name, corpora, args.work)
         )
-        if model.annotations not in ratings:
-            ratings[model.annotations] = read_ratings(corpora, name)
-        fitted = with_scorers(model, DEFAULT_SCORERS[name], *ratings[model.annotations])
-        (DATA / f"{name}.model").write_bytes(model_to_bytes(fitted))
-        print(f"Wrote {name}.model")
+        finish(with_features_of_fast(model) if isinstance(model.aligner, Contextual) else model)
 
 
 if __name__ == "__main__":

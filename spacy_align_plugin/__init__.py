@@ -25,6 +25,7 @@ DEFAULT_MODEL = "fast"
         "similarity": None,
         "ppdb": None,
         "resources": True,
+        "pipeline_vectors": False,
         "encoder": None,
         "device": None,
         "max_tokens": 150_000,
@@ -45,6 +46,7 @@ def make_aligner(
     device: str | None,
     max_tokens: int,
     scorer: Callable | None,
+    pipeline_vectors: bool = False,
 ) -> Any:
     from spacy_align.aligners import Options
     from spacy_align.pipeline.component import MonolingualAligner
@@ -52,7 +54,17 @@ def make_aligner(
 
     options = Options(threshold, style)
     loader = ModelLoader(
-        name, nlp.lang, model, options, similarity, ppdb, resources, encoder, device
+        name,
+        nlp.lang,
+        model,
+        options,
+        similarity,
+        ppdb,
+        resources,
+        encoder,
+        device,
+        pipeline_vectors,
+        nlp.vocab,
     )
     loader.check_early(nlp.meta)
     return MonolingualAligner(nlp, name, loader, max_tokens=max_tokens, scorer=scorer)

@@ -32,7 +32,14 @@ def needs(*modules):
 
 
 ACCURATE = pytest.param("accurate", marks=needs("onnxruntime", "onnx", "tokenizers"))
-MODELS = ["fast", "lite", ACCURATE, "paper", "rules"]
+# Its encoder is a download of 570 MB.
+LARGE = pytest.param(
+    "large",
+    marks=pytest.mark.skipif(
+        not os.environ.get("SPACY_ALIGN_LARGE"), reason="set SPACY_ALIGN_LARGE"
+    ),
+)
+MODELS = ["fast", "lite", ACCURATE, LARGE, "paper", "rules"]
 
 
 def new_pipeline(model=None, base="en_core_web_sm", **config):
@@ -56,7 +63,7 @@ def each(request):
     return pipeline(request.param)
 
 
-@pytest.fixture(scope="session", params=["fast", "lite", ACCURATE])
+@pytest.fixture(scope="session", params=["fast", "lite", ACCURATE, LARGE])
 def modern(request):
     return pipeline(request.param)
 

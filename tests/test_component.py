@@ -22,7 +22,8 @@ def test_extensions(each):
     assert ("bit", "bitten") in linked_words(
         doc._.alignment
     ) or "paper" in doc._.alignment.signature
-    assert doc._.partner.text == DOG[1] and doc._.partner.has_annotation("DEP")
+    assert doc._.partner.text == DOG[1]
+    assert doc._.partner.has_annotation("DEP") == ("parser" in each.pipe_names)
     assert [token.text for token in doc[1]._.aligned] == ["dog"]
     assert doc._.alignment_probs.shape == (6, 8)
     assert doc._.alignment_probs[1, 6] == pytest.approx(

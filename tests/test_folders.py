@@ -131,12 +131,15 @@ def test_parquet_keeps_ids_and_types(run, tmp_path, expected):
     assert "within the input" in run("align", "in", "-o", "in/out", fails=True)
 
 
-@needs("ray")
+@needs("ray", "psutil")
 def test_a_users_own_dataset(expected, tmp_path):
     (tmp_path / "job.py").write_text(f"""
-import json
+import json, psutil, ray
 from spacy_align.ray import align_dataset, start_local
-ray = start_local()
+start_local()
+family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+open_at = {{c.laddr.ip for p in family for c in p.net_connections("tcp") if c.status == "LISTEN"}}
+assert open_at and open_at <= {{"127.0.0.1", "::1", "::ffff:127.0.0.1"}}, open_at
 rows = align_dataset(ray.data.from_items({ROWS[70:80]!r}, override_num_blocks=1)).take_all()
 print(json.dumps([(row["id"], row["links"], row["error"]) for row in rows],
                  default=lambda array: array.tolist()))

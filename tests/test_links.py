@@ -58,11 +58,38 @@ from spacy_align import AlignError, align, align_pairs
         ("STORM CLOSES THREE SCHOOLS", "Storm closes three schools", "0-0 1-1 2-2 3-3", ""),
         ("Zoë ’s “ résumé ” arrived late", 'Zoe \'s " resume " arrived', "0-0 1-1 2-2 3-3 4-4", ""),
         ("Thanks", "Thanks", "0-0", ""),
+        (
+            "Men take 20 mg and women take 10 mg .",
+            "Men take 10 mg and women take 5 mg .",
+            "2-2 7-7",
+            "7-2",
+        ),
+        (
+            "Tom owes 40 pounds and Ann owes 70 pounds .",
+            "Tom owes 70 pounds and Ann owes 40 pounds .",
+            "2-2 7-7",
+            "2-7 7-2",
+        ),
+        ("She was born in nineteen sixty two", "Born in 1962", "4-2 5-2 6-2", ""),
+        ("Some two hundred and five came", "205 people came", "1-0 2-0 3-0 4-0", ""),
+        ("It raised 3.5 million euros", "It got 3,500,000 euros", "2-2 3-2", ""),
+        ("A c a s t l e stood here", "A castle was here", "1-1 2-1 6-1", ""),
+        ("They dis- agree with us", "They disagree with us", "1-1 2-1 3-2", ""),
+        ("We won't stay", "We wo n't stay long", "1-1 1-2 2-3", ""),
+        ("Try the go ##ul ##ash", "Taste the goul ##ash", "2-2 4-3", ""),
     ],
 )
 def test_kinds_of_link(modern, source, target, linked, not_linked):
     found = {f"{i}-{j}" for i, j in align(modern, source.split(), target.split()).pairs}
     assert found >= set(linked.split()) and not found & set(not_linked.split())
+
+
+def test_a_number_of_several_words_is_one_value(modern):
+    same, other = (
+        align(modern, "I own forty two hens.", f"I own {n} hens.") for n in ("42", "forty")
+    )
+    assert same.similarity > 0.95 > other.similarity + 0.1
+    assert modern.get_pipe(NAME).explain(same, 3, 2).evidence
 
 
 def test_a_hyphenated_word_in_raw_text(each):

@@ -15,7 +15,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_align import AlignError, align, align_pairs, pair
-from spacy_align.model import find_model
+from spacy_align.model import find_model, load_model, model_to_bytes
 from spacy_align.results.record import KEY
 
 
@@ -106,7 +106,7 @@ def test_a_saved_pipeline_holds_its_weights(tmp_path):
 
 def edited(change):
     """The bundled `paper`, with its members changed."""
-    with zipfile.ZipFile(find_model("paper")) as archive:
+    with zipfile.ZipFile(io.BytesIO(model_to_bytes(load_model("paper")))) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
     header = json.loads(members["header.json"])
     change(header, members)
@@ -129,9 +129,10 @@ W = "weights/stage1/W.npy"
     ("change", "message"),
     [
         (lambda header, _: header.update(version=99), "Upgrade"),
+        (lambda header, _: header.update(tables=99), "tables 99.*Upgrade"),
         (lambda header, _: header["aligner"].update({"@misc": "os.system"}), "not among the parts"),
         (lambda header, _: header["aligner"].update(threshold="high"), "damaged"),
-        (lambda header, _: header["judges"][0].update(similarity_weights=[1, 2, 3, 4]), "damaged"),
+        (lambda header, _: header["scorers"][0].update(similarity_weights=[1, 2, 3, 4]), "damaged"),
         (lambda _, members: members.pop(W), "damaged"),
         (lambda _, members: members.update({W: saved(np.zeros((2, 2), np.float32))}), "damaged"),
         (lambda _, members: members.update({W: saved(np.array([print], object))}), "damaged"),

@@ -1,3 +1,4 @@
+import contextlib
 import json
 import subprocess
 import sys
@@ -10,13 +11,13 @@ from samples import DOG, STORY, made_up_gold
 from spacy.cli.train import train
 from spacy.tokens import DocBin
 from spacy.training import Example
-from spacy_align.training.reordering import reordered_pairs
 
 from spacy_align import AlignError, align, align_pairs
 from spacy_align.aligners.learners import targets_of
 from spacy_align.aligners.stage import label_batches
 from spacy_align.english import read_parsed
 from spacy_align.training.gold import read_gold
+from spacy_align.training.made_up import changed_pairs, reordered_pairs
 
 TEXTS = "The lawyer sold a sofa .", "A couch was sold by the attorney ."
 NO_ARTICLES = [(1, 6), (2, 3), (4, 1), (5, 7)]
@@ -117,11 +118,42 @@ def test_reordered_pairs_link_each_word_to_itself(nlp):
     assert all(source[i] == target[j] for i, j in links)
 
 
+def test_changed_pairs_link_numbers_by_their_place(nlp):
+    ((source, target, links),) = changed_pairs([nlp("We saw 12 goats near 30 sheep.")], 1)
+    assert source != target and links == [(at, at) for at in range(len(source))]
+    assert all(a == b or a.isdigit() for a, b in zip(source, target, strict=True))
+
+
+def test_lite_trains_on_a_blank_pipeline(corpus):
+    train(ROOT / "configs" / "lite.cfg", "out", overrides=corpus)
+    nlp = spacy.load("out/model-best")
+    assert nlp.pipe_names == [NAME] and align(nlp, *TEXTS).pairs == NO_ARTICLES
+
+
+def test_spacys_own_config_trains(corpus):
+    python_m_spacy("init", "config", "own.cfg", "-p", NAME)
+    with pytest.warns(UserWarning, match="trained as the model `lite`"):
+        train("own.cfg", "out", overrides=corpus | {"training.max_steps": 1})
+    assert align(spacy.load("out/model-best"), *TEXTS).pairs == NO_ARTICLES
+
+
+def test_debug_data_needs_no_lookups_package(corpus, monkeypatch, capfd):
+    from spacy.cli.debug_data import debug_data
+
+    monkeypatch.setattr("spacy.pipeline.lemmatizer.load_lookups", pytest.fail)
+    with (
+        pytest.warns(UserWarning, match="not fitted"),
+        contextlib.suppress(SystemExit),
+    ):  # it finds 60 pairs few
+        debug_data(ROOT / "configs" / "fast.cfg", config_overrides=corpus, silent=False)
+    assert "60 training docs" in capfd.readouterr().out
+
+
 def test_a_models_own_docs_teach_its_probabilities(nlp):
     teacher = new_pipeline(style="sparing")
     docs = [result.source for result in align_pairs(teacher, STORY)]
     examples, parser = [Example(doc, doc) for doc in docs], nlp.get_pipe(NAME).parser(nlp)
-    gold = read_gold(examples, nlp.vocab, parser, read_parsed, True, 0)
+    gold = read_gold(examples, nlp.vocab, parser, read_parsed, True, 0, 0)
     assert [(pair.convention, pair.is_predicted) for pair in gold] == [("sparing", True)] * len(
         docs
     )

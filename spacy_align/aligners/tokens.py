@@ -29,13 +29,14 @@ def to_tokens(found: Prediction, source: Sentence, target: Sentence) -> Predicti
 def _token_cells(cells: Cells, source: Sentence, target: Sentence) -> Cells:
     if not len(cells) or (_is_plain(source) and _is_plain(target)):
         return cells
-    rows = []
+    rows: list[int] = []
     for cell, (i, j) in enumerate(zip(cells.source.tolist(), cells.target.tolist(), strict=True)):
         if source.runs[i] or target.runs[j]:
-            rows += [(cell, *link) for link in _link_tokens(source.tokens(i), target.tokens(j))]
+            for link in _link_tokens(source.tokens(i), target.tokens(j)):
+                rows += cell, *link
         else:
-            rows.append((cell, source.first_tokens[i], target.first_tokens[j]))
-    which, sources, targets = np.array(rows).T
+            rows += cell, source.first_tokens[i], target.first_tokens[j]
+    which, sources, targets = np.array(rows).reshape(-1, 3).T
     return cells[which].at(sources, targets).merged()
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from ..text.padding import pad
 from .paraphrases import Paraphrases
 from .tables import LATEST_TABLES, Relation, Tables, load_tables
+from .vectors import PipelineVectors
 from .words import Words
 
 SIMILAR = 0.5  # lower similarities are noise, and count as 0
@@ -47,6 +48,8 @@ class Lexicon:
     ppdb: Paraphrases | None = None
     resources: bool = True  # False leaves out the vectors and the paraphrases
     version: int = LATEST_TABLES
+    pipeline_vectors: bool = False  # in place of those of the tables
+    vectors: PipelineVectors | None = None  # once the model is in a pipeline
 
     @property
     def tables(self) -> Tables:
@@ -56,7 +59,7 @@ class Lexicon:
     def name(self) -> str:
         if not self.resources:
             return "none"
-        return "wordnet" if self.ppdb is None else "ppdb"
+        return ("wordnet" if self.ppdb is None else "ppdb") + "+vectors" * self.pipeline_vectors
 
     def compare(self, source: Words, target: Words) -> "Comparison":
         return Comparison(self, source, target)
@@ -182,7 +185,9 @@ class Comparison:
         exact = self.same_stem | self.misspelt
         if not self.lexicon.resources:
             return exact.astype(np.float32)
-        ridge = self.source.tables.word_similarity[self.lexicon.name]
+        ridge = self.source.tables.word_similarity[
+            "wordnet" if self.lexicon.ppdb is None else "ppdb"
+        ]
         listed = np.float32(ridge["paraphrase"] + UNLISTED_PENALTY) * self.listed
         value = ridge["cosine"] * self.cosine + listed + (ridge["bias"] - UNLISTED_PENALTY)
         # In steps of 1/1024 sums are exact, so that padding a batch cannot change a result.

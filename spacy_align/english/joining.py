@@ -1,12 +1,12 @@
 """Runs of words that are one word in the other text, or one number."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
-from itertools import pairwise
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from itertools import compress, count, pairwise, repeat
+from operator import add, is_not
+from typing import Any, NamedTuple
 
 from text_to_num import text2num
 
@@ -15,6 +15,7 @@ from ..text.spelling import WORDS_CACHED, hyphen_parts
 from .numbers import number_value
 
 _LONGEST = 30  # words in a run
+_LETTERS = 60  # of a word that is joined
 _SCALES = frozenset({"hundred", "thousand", "million", "billion", "trillion"})
 _MUTE = re.compile(r"^(##|▁)|@@$|-")  # the marks of word pieces, and hyphens
 _WHOLE_DIGITS = re.compile(r"\d{1,3}( \d{3})+|.*[^\d -].*")
@@ -58,28 +59,25 @@ class _Text:
 
     def _same_letters(self, other: "_Text") -> Iterator[Run]:
         letters = self.letters
-        if not (words := sorted(set(other.letters).difference(letters))):
-            return
-        words.append("\U0010ffff")
-        for start, first in enumerate(letters[:-1]):
-            joined, end = first, start + 1
-            while joined and words[bisect_left(words, joined, hi=len(words) - 1)].startswith(
-                joined
-            ):
-                if (
-                    end - start > 1
-                    and letters[end - 1]
-                    and words[bisect_left(words, joined)] == joined
-                ):
-                    like, own = other.letters.index(joined), self.forms[start:end]
-                    # The features see the parts of a hyphenated word, and "1 2" is not 12.
-                    if hyphen_parts(other.forms[like]) != [
-                        f for f in own if f != "-"
-                    ] and _WHOLE_DIGITS.fullmatch(" ".join(own)):
-                        yield Run(start, end, other.forms[like], like)
-                if end == min(len(letters), start + _LONGEST):
+        words = {word for word in set(other.letters).difference(letters) if len(word) <= _LETTERS}
+        starts = {word[:size] for word in words for size in range(2, len(word) + 1)}
+        doubles = map(add, letters, letters[1:])
+        for start in compress(count(), map(starts.__contains__, doubles)):
+            joined = letters[start]
+            for end in range(start + 2, min(len(letters), start + _LONGEST) + 1):
+                if (joined := joined + letters[end - 1]) not in starts or not letters[start]:
                     break
-                joined, end = joined + letters[end], end + 1
+                if joined in words and letters[end - 1]:
+                    like, own = other.like[joined], self.forms[start:end]
+                    # The features see the parts of a hyphenated word, and "1 2" is not 12.
+                    is_parts = hyphen_parts(other.forms[like]) == [f for f in own if f != "-"]
+                    if not is_parts and _WHOLE_DIGITS.fullmatch(" ".join(own)):
+                        yield Run(start, end, other.forms[like], like)
+
+    @cached_property
+    def like(self) -> dict[Any, int]:
+        """A word for each spelling and each value."""
+        return {key: at for keys in (self.letters, self.values) for at, key in enumerate(keys)}
 
     def _word_pieces(self) -> Iterator[Run]:
         if " ##" in " ".join(self.forms):
@@ -90,7 +88,7 @@ class _Text:
 
     def _numbers(self, other: "_Text") -> Iterator[Run]:
         forms, values = self.forms, self.values
-        for start in (at for at, value in enumerate(values[:-1]) if value is not None):
+        for start in compress(count(), map(is_not, values[:-1], repeat(None))):
             end = start + 1
             while end < min(len(forms), start + 12) and (
                 (values[end] is not None and forms[end][0].isalpha()) or forms[end] in ("and", "oh")
@@ -98,7 +96,7 @@ class _Text:
                 end += 1
             for stop in range(end, start + 1, -1):
                 if (value := _value(forms[start:stop])) is not None:
-                    like = other.values.index(value) if value in other.values else None
+                    like = other.like.get(value)
                     if like is not None:
                         yield Run(start, stop, other.forms[like], like)
                     # "two million" and "three million" are compared word by word.

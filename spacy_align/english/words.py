@@ -14,6 +14,7 @@ from ..text.spelling import WORDS_CACHED, bare, hyphen_parts
 from .abbreviations import ABBREVIATIONS
 from .numbers import number_value
 from .tables import Tables, load_tables
+from .vectors import PipelineVectors
 
 MAX_PARTS = 12  # of one word; beyond that it is a path or an address
 
@@ -73,9 +74,13 @@ class Words:
     """Rows of normalised words. `words[field]` has shape (rows, longest), and is 0 in padding."""
 
     def __init__(
-        self, forms: Sequence[Sequence[str]], lemmas: Sequence[Sequence[str]], tables: Tables
+        self,
+        forms: Sequence[Sequence[str]],
+        lemmas: Sequence[Sequence[str]],
+        tables: Tables,
+        full: PipelineVectors | None = None,
     ) -> None:
-        self.forms, self.lemmas, self.tables = forms, lemmas, tables
+        self.forms, self.lemmas, self.tables, self.full = forms, lemmas, tables, full
         self.mask = mask_of(forms)
         entries = map(
             _entry, chain.from_iterable(forms), chain.from_iterable(lemmas), repeat(tables)
@@ -100,10 +105,12 @@ class Words:
 
     @cached_property
     def vectors(self) -> np.ndarray:
-        return self.tables.vectors(self["row"])
+        return self.full(self.strings) if self.full else self.tables.vectors(self["row"])
 
     @cached_property
     def lemma_vectors(self) -> np.ndarray:
+        if self.full:
+            return self.full(pad(self.lemmas, self.mask, object, ""))
         return self.tables.vectors(self["lemma_row"])
 
     @cached_property
@@ -128,7 +135,7 @@ class Words:
             found = hyphen_parts(self.forms[row][at])[:MAX_PARTS]
             parts[row] += found
             owners[row] += [at] * len(found)
-        words = Words(parts, parts, self.tables)
+        words = Words(parts, parts, self.tables, self.full)
         return words, pad(owners, words.mask)
 
     @cached_property

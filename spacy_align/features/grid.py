@@ -59,8 +59,8 @@ class Grid:
 
     def __init__(self, pairs: Sequence[tuple[Sentence, Sentence]], lexicon: Lexicon) -> None:
         self.pairs = pairs
-        self.source = Side([source for source, _ in pairs], lexicon.tables)
-        self.target = Side([target for _, target in pairs], lexicon.tables)
+        self.source = Side([source for source, _ in pairs], lexicon)
+        self.target = Side([target for _, target in pairs], lexicon)
         self.words = lexicon.compare(self.source.words, self.target.words)
         self.mask = both(self.source.mask, self.target.mask)
         self.shape = self.mask.shape

@@ -11,6 +11,12 @@ from .neighbours import best_other
 
 @features.register("spacy_align.Meaning.v1")
 def meaning(grid: Grid) -> Features:
+    return word_meaning(grid) | _phrases(grid)
+
+
+@features.register("spacy_align.WordMeaning.v1")
+def word_meaning(grid: Grid) -> Features:
+    """The same without phrases, which take a third of the time."""
     words, source, target = grid.words, grid.source.words, grid.target.words
     cosine = words.cosine
     found = {
@@ -28,11 +34,10 @@ def meaning(grid: Grid) -> Features:
             *(side.tables.category[side["lemma_id"]] for side in (source, target))
         ),
     }
-    found |= {
+    return found | {
         str(relation.name).lower(): words.relations & np.uint32(relation) != 0
         for relation in Relation
     }
-    return found | _phrases(grid)
 
 
 def _phrases(grid: Grid) -> Features:

@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..english import Words
+from ..english import Lexicon, Words
 from ..english.relations import role
 from ..english.stop_words import CLITICS, STOP_WORDS
-from ..english.tables import Tables
 from ..text import CONTENT, PUNCTUATION, Sentence
 from ..text.padding import mask_of, pad
 from ..text.sentence import Structure
@@ -88,9 +87,10 @@ class Units:
 class Side:
     """The source or the target sentences of a batch. Arrays have shape (pairs, n)."""
 
-    def __init__(self, sentences: Sequence[Sentence], tables: Tables) -> None:
+    def __init__(self, sentences: Sequence[Sentence], lexicon: Lexicon) -> None:
         self.sentences = sentences
-        self.words = Words([s.forms for s in sentences], [s.lemmas for s in sentences], tables)
+        forms, lemmas = [s.forms for s in sentences], [s.lemmas for s in sentences]
+        self.words = Words(forms, lemmas, lexicon.tables, lexicon.vectors)
         self.mask = self.words.mask
         self.kinds = self.column("kinds", np.int8, -1)
         self.is_content = self.kinds == CONTENT

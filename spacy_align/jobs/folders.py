@@ -146,10 +146,11 @@ class Worker:
         items: list[dict] = []
         errors: list[dict] = []
         for chunk in chunks(enumerate(part.rows)):
-            for done in self.aligner(chunk):
-                if done.problem and not self.job.skip:
-                    raise AlignError(done.problem)
-                (errors if done.problem else items).append(as_item(done, self.job.edits))
+            with self.aligner.forgetting():
+                for done in self.aligner(chunk):
+                    if done.problem and not self.job.skip:
+                        raise AlignError(done.problem)
+                    (errors if done.problem else items).append(as_item(done, self.job.edits))
         # The part comes last, since it is the sign that all is done.
         if errors:
             with writing(self.job.output / _PENDING_ERRORS / f"{part.name}.jsonl") as stream:

@@ -1,6 +1,7 @@
 """Align the rows of a file, where a bad row is a result of its own."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -13,6 +14,8 @@ from ..pipeline.batching import in_batches, pause_gc
 from ..pipeline.inputs import rough_tokens
 from ..pipeline.loading import load_pipeline
 from ..results.alignment import Alignment
+
+_WORDS_KEPT = 50_000
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,14 @@ class RowAligner:
     @property
     def signature(self) -> str:
         return self.align.aligner.signature(self.nlp)
+
+    def forgetting(self) -> AbstractContextManager:
+        """Once the common words are in the vocabulary, a batch's further ones are freed after it.
+
+        Only where there are no other pipes, which may keep what they have seen.
+        """
+        is_full = len(self.nlp.vocab) > _WORDS_KEPT and len(self.nlp.pipeline) == 1
+        return self.nlp.memory_zone() if is_full else nullcontext()
 
     def __call__(self, rows: NumberedRows) -> list[AlignedRow]:
         pairs, problems = [], {}

@@ -124,7 +124,10 @@ class BatchWriter:
     skip: bool
 
     def __call__(self, rows: NumberedRows) -> OutputBatch:
-        batch = self.aligner(rows)
+        with self.aligner.forgetting():
+            return self._write(self.aligner(rows))
+
+    def _write(self, batch: list[AlignedRow]) -> OutputBatch:
         problems = [done.problem for done in batch if done.problem]
         if problems and not self.skip:
             batch = batch[: [done.problem for done in batch].index(problems[0])]

@@ -12,6 +12,7 @@ from ..aligners import SURE, Decision
 from ..aligners.protocol import FLOOR
 from ..aligners.scores import harmonic_mean
 from ..english.comparison import both, equal
+from ..english.vectors import LENGTH
 from ..features import Grid
 from ..features.side import Side
 from ..registry import scorers
@@ -19,7 +20,6 @@ from ..registry import scorers
 Evidence = dict[str, np.ndarray]
 
 PARAPHRASE_ONLY = "paraphrase:"  # starts the name of an array that `similarity` does not use
-_LENGTH = 690  # of a vector in the table
 
 
 def counted_words(
@@ -118,9 +118,9 @@ class _MeanVector(NamedTuple):
     def of(cls, side: Side, counted: np.ndarray) -> "_MeanVector":
         # Whole numbers keep the sums exact, so that padding a batch cannot change them.
         weights = np.ceil(64 * rarity(side, 4.7) * counted, dtype=np.float32)
-        apart = (side.words["lemma_row"] == 0) | side.words.is_number
+        apart = ~side.words.lemma_vectors.any(axis=2) | side.words.is_number
         known = ((weights * ~apart)[:, None, :] @ side.words.lemma_vectors)[:, 0]
-        return cls(known.astype(float), side.words["lemma"], weights * apart * np.float64(_LENGTH))
+        return cls(known.astype(float), side.words["lemma"], weights * apart * np.float64(LENGTH))
 
     def dot(self, other: "_MeanVector") -> np.ndarray:
         shared = np.einsum("pi,pij,pj->p", self.own, equal(self.lemmas, other.lemmas), other.own)

@@ -39,6 +39,7 @@ def model_to_bytes(model: Model) -> bytes:
         "tables": model.lexicon.version,
         "aligner": model.settings,
         "resources": model.lexicon.resources,
+        "pipeline_vectors": model.lexicon.pipeline_vectors,
         "scorers": list(map(asdict, model.scorers)),
     }
     arrays = under(model.weights, "weights")
@@ -104,7 +105,12 @@ def _assemble(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
         str(header["name"]),
         header["aligner"],
         weights,
-        Lexicon(paraphrases, bool(header["resources"]), header["tables"]),
+        Lexicon(
+            paraphrases,
+            bool(header["resources"]),
+            header["tables"],
+            bool(header.get("pipeline_vectors")),
+        ),
         (first, *others),
         tuple(map(str, header["languages"])),
         tuple(header["annotations"]),

@@ -11,8 +11,6 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from spacy_align_plugin import DEFAULT_MODEL
-
 from ..about import __version__
 from ..aligners.prediction import Pair, WordPair
 from ..aligners.tokens import to_tokens, word_of
@@ -26,7 +24,7 @@ from ..results.explanation import Explanation
 from ..results.partner import FROM_TOKENIZER, pack_doc, unpack_doc
 from ..results.record import Record, new_record, store_record, stored_record, with_result
 from ..training import gold as training
-from ..training.checks import check_config, warn_of_unused_gold
+from ..training.checks import check_config, warn_of_unused_gold, were_reset
 from .batching import in_batches, pause_gc
 from .extensions import set_extensions
 from .inputs import DocPair, as_doc
@@ -112,14 +110,14 @@ class MonolingualAligner(Pipe):
         docs = parser([d for p in pairs for d in p.docs], [new for p in pairs for new in p.is_new])
         model, signature, results = self.predictor, self.signature(parser.nlp), []
         with pause_gc():
-            sentences = list(map(model.read, docs))
-            words = list(map(Pair, sentences[::2], sentences[1::2]))
+            words = list(map(Pair, map(model.read, docs[::2]), map(model.read, docs[1::2])))
             for at, found in enumerate(model.predict(words, self.options)):
                 source, target = both = docs[2 * at], docs[2 * at + 1]
                 found = to_tokens(found, *words[at])
                 record = new_record(source, pack_doc(target), pairs[at].offsets)
                 record = with_result(record, found, both, signature, self.options.style)
                 results.append(Alignment(source, target, record, found.cells))
+            del words  # or the collector goes through them all
         return results
 
     def explain(self, result: Alignment, i: int, j: int) -> Explanation:
@@ -241,8 +239,12 @@ class MonolingualAligner(Pipe):
             return
         check_config(nlp, self.name)
         start = self._loader.to_train()
-        before, _ = self.neighbours(nlp, nlp.config["training"].get("frozen_components", ()))
-        if not (before or adapt) and parse is None and self._loader.named == DEFAULT_MODEL:
+        frozen = nlp.config["training"].get("frozen_components", ())
+        before, _ = self.neighbours(nlp, frozen)
+        if were_reset(nlp, before, frozen):
+            training.gold_alignments(examples)
+            return
+        if not (before or adapt) and parse is None and self._loader.named == "fast":
             warnings.warn(
                 f"No pipe comes before `{self.name}`, so it is trained as the model `lite`, which "
                 "needs no parse. For `fast`, train with configs/fast.cfg.",

@@ -4,8 +4,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from spacy.vocab import Vocab
+
 from ..aligners import Aligner, Contextual, Options
 from ..english import Paraphrases
+from ..english.vectors import PipelineVectors
 from ..errors import AlignError, needed_for, quote
 from ..model import BUNDLED, Model, find_model, load_model, model_from_bytes, model_to_bytes
 from ..model.files import read_model
@@ -25,6 +28,8 @@ class ModelLoader:
     resources: bool
     encoder: str | None
     device: str | None
+    pipeline_vectors: bool
+    vocab: Vocab
     _model: Model | None = None
     _meta: dict[str, Any] = field(default_factory=dict)  # of the pipeline
 
@@ -91,6 +96,8 @@ class ModelLoader:
             lexicon = replace(lexicon, ppdb=Paraphrases.read(self.ppdb))
         if not self.resources:
             lexicon = replace(lexicon, resources=False)
+        if self.pipeline_vectors or lexicon.pipeline_vectors:
+            lexicon = replace(lexicon, pipeline_vectors=True, vectors=PipelineVectors(self.vocab))
         if lexicon is not model.lexicon:
             model = replace(model, lexicon=lexicon)
         if self.similarity is not None:

@@ -63,7 +63,8 @@ def _pieces(doc: Doc) -> list[Doc]:
     cuts = [0]
     while (end := cuts[-1] + _AT_ONCE) < len(doc):
         last = max(
-            doc[end - 2000 : end], key=lambda t: (t.text.count("\n") > 1, t.text == ".", t.i)
+            doc[end - _AT_ONCE // 3 : end],
+            key=lambda t: (t.text.count("\n") > 1, t.text == ".", t.i),
         )
         cuts.append(last.i + 1)
     return [doc[a:b].as_doc() for a, b in pairwise([*cuts, len(doc)])] if cuts[1:] else [doc]

@@ -45,6 +45,18 @@ def check_config(nlp: Language, name: str) -> None:
         )
 
 
+def were_reset(nlp: Language, pipes: Iterable[tuple[str, Any]], frozen: Iterable[str]) -> bool:
+    """`spacy debug data` initialises frozen pipes too, and nothing can be learnt from them then."""
+    doc = nlp.make_doc("A dog ran.")
+    if "attribute_ruler" not in set(frozen).intersection(nlp.pipe_names):
+        return False
+    for _, pipe in pipes:
+        doc = pipe(doc)
+    if not doc.has_annotation("POS"):
+        warnings.warn("The frozen pipes were reset, so the aligner is not fitted.", stacklevel=2)
+    return not doc.has_annotation("POS")
+
+
 def warn_of_unused_gold(examples: Iterable[Example], name: str) -> None:
     if any(example.reference._.alignment is not None for example in examples):
         warnings.warn(

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _BATCH_CELLS = 8_000
 _BATCH_PAIRS = 16
-_FEWEST_STEPS = 150  # for training anew on few pairs
+_FEWEST_STEPS = 150  # for training anew on few pairs; adapting takes half as many
 _FIXED = ("grid/mean", "grid/scale", "adapter/mean", "adapter/scale")
 _FURTHER = 0.6  # rated pairs and a teacher's in an epoch, for each pair with gold links
 _RATING_WEIGHT = 25  # of one rating in the loss, where one cell has 1
@@ -165,7 +165,7 @@ def _train(
     random, shared = np.random.default_rng(settings.seed), settings.shared_layers
     linked = [pair for pair in gold if pair.rating is None]
     steps = _schedule(
-        linked if shared else gold, settings.epochs, 0 if start else _FEWEST_STEPS, random
+        linked if shared else gold, settings.epochs, _FEWEST_STEPS // (2 if start else 1), random
     )
     reader = (
         SplitReader(base, shared, gpu=False, cached=2 * len(gold)) if shared else JointReader(base)
