@@ -1,6 +1,6 @@
 """Rebuild the bundled models in spacy_align/data. Needs the `train` extra.
 
-The smaller models also learn from pairs that `large` labels, so any of them trains that first.
+`fast` and `lite` also learn from pairs that `accurate` labels, and `large` is blended with `fast`.
 """
 
 import argparse
@@ -19,7 +19,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_align import align_pairs
-from spacy_align.aligners import Contextual, Options, Rules
+from spacy_align.aligners import Options, Rules
 from spacy_align.aligners.prediction import Pair
 from spacy_align.aligners.protocol import under
 from spacy_align.english.tables import DATA
@@ -29,22 +29,29 @@ from spacy_align.meaning.scorer import SimilarityScorer, is_single
 from spacy_align.model import Model, load_model, model_to_bytes
 from spacy_align.model.files import read_model
 from spacy_align.pipeline.aligning import read_sentences
-from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline
 from spacy_align.registry import describe
 
 ROOT = Path(__file__).resolve().parent.parent
 STS_TRAIN = "sts/2012", "sts/2013", "sts/2014"
-TEACHER = "large"
-HELD_BACK = 4  # every such STS pair is kept from the teacher's encoder
-STUDENTS = ("fast", "lite", "accurate")
+TEACHER = "accurate"
+# The sets of pairs with the teacher's links that each student reads beside the gold
+TAUGHT = {"fast": ["rated"], "lite": ["rated", "unlabelled"]}
+# The corpora of the models that do not read all. An encoder learns little from Wiki for its time.
+GOLD = {
+    "paper": ["MSR", "Edinburgh++"],
+    "large": [name for name in TRAIN if name != "Wiki train"],
+}
+# The bundled files of these two have neither the pairs with changed values nor joined words.
+OVERRIDES = {name: {"changed": 0.0, "join_words": False} for name in ("fast", "accurate")}
+HELD_BACK = 4  # every such STS pair is kept from the encoder of `large`
 DEFAULT_SCORERS = {
     "rules": "AlignedShare",
     "paper": "ProbabilitySum",
-    "fast": "Coverage",
-    "large": "CoverageAndEncoder",
     "accurate": "CoverageAndEncoder",
+    "fast": "Coverage",
     "lite": "Coverage",
+    "large": "CoverageAndEncoder",
 }
 SCORERS = ["ProbabilitySum", "HarmonicShare", "AlignedShare", "AlignedShareAndVectors", "Coverage"]
 
@@ -85,15 +92,13 @@ def teachers_links(corpora: Corpora, name: str, work: Path) -> Iterator[Path]:
     for style, pairs in pairs_to_teach(corpora, name).items():
         path = folder / f"teacher-{name}-{style}.spacy"
         if not path.exists():
-            nlp = load_pipeline(style=style)
-            find_aligner(nlp).predictor = links_of(TEACHER, corpora, work)
-            results = align_pairs(nlp, pairs)
+            results = align_pairs(load_pipeline(model=TEACHER, style=style), pairs)
             path.write_bytes(docs_to_bytes(result.source for result in results))
         yield path
 
 
 def rated_docs(corpora: Corpora) -> Iterator[Doc]:
-    """The STS pairs that the teacher's encoder learns from. Its scorers are fitted on the rest."""
+    """The STS pairs that `large` learns from. Its scorers are fitted on the rest."""
     nlp = spacy.blank("en")
     for at, pair in enumerate(chain.from_iterable(corpora.rated_train(*STS_TRAIN))):
         if at % HELD_BACK:
@@ -144,17 +149,17 @@ def with_scorers(model: Model, default: str, graded: Rated, binary: Rated) -> Mo
 
 
 def links_of(name: str, corpora: Corpora, work: Path) -> Model:
-    gold = ["MSR", "Edinburgh++"] if name == "paper" else TRAIN
-    corpus = corpora.write_train(gold, work / f"{name}-corpus")
-    for pairs in ("rated", "unlabelled") if name in STUDENTS else ():
+    corpus = corpora.write_train(GOLD.get(name, TRAIN), work / f"{name}-corpus")
+    for pairs in TAUGHT.get(name, ()):
         for path in teachers_links(corpora, pairs, work):
             shutil.copy(path, corpus)
-    if name == TEACHER:
+    if name == "large":
         (corpus / "rated.spacy").write_bytes(docs_to_bytes(rated_docs(corpora)))
     # `spacy train` insists on a dev set. Nothing is chosen by it.
     dev = write_docbin(corpora.train("MSR")[:20], work / "dev.spacy")
-    no_scorers = {"initialize.components.monolingual_aligner.similarity_from": None}
-    return replace(trained(name, corpus, dev, work / name, **no_scorers), name=name)
+    own = {"similarity_from": None, **OVERRIDES.get(name, {})}
+    overrides = {f"initialize.components.monolingual_aligner.{key}": own[key] for key in own}
+    return replace(trained(name, corpus, dev, work / name, **overrides), name=name)
 
 
 def main() -> None:
@@ -180,7 +185,7 @@ def main() -> None:
             nlp = load_pipeline(model="rules" if model.annotations else "lite")
             ratings[model.annotations] = read_ratings(corpora, nlp)
         graded, binary = ratings[model.annotations]
-        if model.name == TEACHER:
+        if model.name == "large":
             graded = Rated(*(column[::HELD_BACK] for column in graded))
         fitted = with_scorers(model, DEFAULT_SCORERS[model.name], graded, binary)
         (DATA / f"{model.name}.model").write_bytes(model_to_bytes(fitted))
@@ -192,7 +197,7 @@ def main() -> None:
             if name == "rules"
             else links_of(name, corpora, args.work)
         )
-        finish(with_features_of_fast(model) if isinstance(model.aligner, Contextual) else model)
+        finish(with_features_of_fast(model) if name == "large" else model)
 
 
 if __name__ == "__main__":

@@ -41,8 +41,8 @@ def read_rows(paths: Sequence[Path], layout: Layout, tokenized: bool) -> Iterato
         if {"source_tokens", "target_tokens", "links", "probs"} <= row.fields.keys():
             row = _from_result(row)
         if tokenized:
-            sides = (t.split() if isinstance(t, str) else t for t in (row.source, row.target))
-            row = Row(row.place, *sides, fields=row.fields, problem=row.problem)  # type: ignore[misc]
+            a, b = (t.split() if isinstance(t, str) else t for t in (row.source, row.target))
+            row = Row(row.place, a, b, row.fields, row.problem)
         yield row
 
 
