@@ -157,6 +157,7 @@ def main() -> None:
     parser = arguments(__doc__, "rules", "paper", "lite", "fast", "accurate", "large")
     parser.add_argument("--no-simalign", action="store_true")
     parser.add_argument("--stream", type=int, default=20_000, help="pairs in the test of memory")
+    parser.add_argument("--turns", type=int, default=3)
     parser.add_argument("--one-thread", action="store_true", help="only the first table")
     args = parser.parse_args()
     gold = args.corpora.test("MSR")
@@ -170,12 +171,12 @@ def main() -> None:
     if not args.no_simalign:
         theirs, links, peak = apart(simalign, tokens)
         rows.append(["SimAlign", f1(links), "", f"{len(gold) / theirs:.1f}", "1.0", f"{peak:.0f}"])
+    # The machine's speed drifts, so the models take turns, and each has the median of its own.
+    turns = [{m: apart(on_text, m, texts) for m in args.models} for _ in range(args.turns)]
     parses = []
     for model in args.models:
-        (parse, aligning), (whole, peak) = (
-            apart(on_parsed, model, texts),
-            apart(on_text, model, texts),
-        )
+        whole, peak = sorted(turn[model] for turn in turns)[args.turns // 2]
+        parse, aligning = apart(on_parsed, model, texts)
         parses += [parse] * (model != "lite")
         rows.append(
             [

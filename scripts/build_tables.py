@@ -11,6 +11,7 @@ import numpy as np
 from corpora import PPDB, Corpora
 from tables.annotations import annotation_table
 from tables.countries import country_table
+from tables.senses import sense_table
 from tables.word_similarity import fit_word_similarity
 from tables.wordnet import WordNet, relation_table
 from tables.words import word_tables
@@ -22,15 +23,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
-    parser.add_argument("--annotations-only", action="store_true", help="needs no en_core_web_lg")
+    parser.add_argument("--keep-first", action="store_true", help="keep the tables of version 1")
     args = parser.parse_args()
 
     wordnet = WordNet(args.wordnet)
-    if not args.annotations_only:
+    if not args.keep_first:
         write_first_tables(wordnet, args.data)
     texts = dict.fromkeys(text for pair in Corpora(args.data).unlabelled() for text in pair)
-    table = annotation_table(load_tables(1).words, texts, wordnet)
-    np.savez_compressed(DATA / "annotations.npz", **table)
+    first = load_tables(1)
+    np.savez_compressed(DATA / "annotations.npz", **annotation_table(first.words, texts, wordnet))
+    senses = sense_table(first.words, len(first.packed_vectors), wordnet)
+    np.savez_compressed(DATA / "senses.npz", **senses)
 
 
 def write_first_tables(wordnet: WordNet, data: Path) -> None:

@@ -10,6 +10,7 @@ from spacy.vocab import Vocab
 from spacy_align.io.docbin import docs_to_bytes, gold_doc
 from spacy_align.io.gold import add_possible, read_gold
 from spacy_align.io.gold_pair import GoldPair, overlap_key
+from spacy_align.io.marked import ChunkedPair, EditedPair, read_chunks, read_edits
 from spacy_align.io.rated import RatedPair, RatedSet, read_rated
 from spacy_align.text.files import read_lines
 
@@ -33,6 +34,7 @@ TRAIN = {
     "Wiki": ("multimwa/wiki-dev.tsv", None, "balanced"),
     "Wiki train": ("multimwa/wiki-train.tsv", None, "balanced"),
 }
+GENRES = "headlines", "images"  # of iSTS
 MSRP_TRAIN, MSRP_TEST = "msrp/msr_paraphrase_train.txt", "msrp/msr_paraphrase_test.txt"
 # Wiki is nearly solved by identical words, so more of it costs time and teaches little.
 _EVERY = {"Wiki train": 3}
@@ -78,6 +80,23 @@ class Corpora:
             for path in paths
             for one in self.rated(path)
         ]
+
+    def edited(self, part: str) -> list[EditedPair]:
+        return read_edits(self.folder / f"arxivedits/{part}.json")
+
+    def chunked(self, part: str, genre: str) -> list[ChunkedPair]:
+        return read_chunks(self.folder / f"ists/{part}.{genre}.wa")
+
+    def chunked_train(self) -> list[ChunkedPair]:
+        pairs = [pair for genre in GENRES for pair in self.chunked("train", genre)]
+        return [p for p in pairs if overlap_key(*map(" ".join, p[1:3])) not in self._held_out]
+
+    def paws(self, part: str) -> list[RatedPair]:
+        return self.rated(f"paws/{part}.tsv")[0].scored
+
+    def paws_train(self) -> list[RatedPair]:
+        test = {overlap_key(pair.source, pair.target) for pair in self.paws("test")}
+        return [p for p in self.paws("dev") if overlap_key(p.source, p.target) not in test]
 
     def unlabelled(self) -> list[tuple[str, str]]:
         """Pairs for a teacher to label: two translations, reading levels, and split sentences."""

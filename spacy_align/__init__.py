@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from .about import __version__
 from .errors import AlignError
 
-__all__ = ["AlignError", "Alignment", "Edit", "Explanation", "MonolingualAligner", "__version__"]
-__all__ += ["align", "align_pairs", "apply_edits", "pair", "render"]
+__all__ = ["AlignError", "Alignment", "Difference", "Edit", "Explanation", "MonolingualAligner"]
+__all__ += ["__version__", "align", "align_pairs", "apply_edits", "pair", "render"]
 
 # Importing spaCy takes a second, which `spacy-align --help` should not wait for.
 if TYPE_CHECKING or "spacy" in sys.modules:

@@ -7,11 +7,12 @@ from .pipeline.aligning import align, align_pairs, pair
 from .pipeline.component import MonolingualAligner
 from .pipeline.extensions import set_extensions
 from .results.alignment import Alignment
+from .results.differences import Difference
 from .results.edits import Edit, apply_edits
 from .results.explanation import Explanation
 from .training import scorer  # noqa: F401
 
-__all__ = ["Alignment", "Edit", "Explanation", "MonolingualAligner"]
+__all__ = ["Alignment", "Difference", "Edit", "Explanation", "MonolingualAligner"]
 __all__ += ["align", "align_pairs", "apply_edits", "pair", "render"]
 
 set_extensions()

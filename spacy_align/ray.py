@@ -4,7 +4,7 @@ from typing import Any
 
 from .io import parquet
 from .io.json_pairs import json_row
-from .io.results import as_fields, kept_fields
+from .io.results import Extras, as_fields, kept_fields
 from .io.rows import Layout
 from .jobs.cluster import import_ray, start_local
 from .jobs.rows import RowAligner, Settings, chunks
@@ -20,6 +20,7 @@ def align_dataset(
     model: str | None = None,
     pipeline: str | None = None,
     edits: bool = False,
+    differences: bool = False,
     workers: int | None = None,
     **config: Any,
 ) -> Any:
@@ -36,7 +37,11 @@ def align_dataset(
     most = workers or max(1, int(ray.cluster_resources().get("CPU", 1)) - 1)
     return dataset.map_batches(
         _Mapper,
-        fn_constructor_args=(Settings(pipeline, model, config), Layout(source, target), edits),
+        fn_constructor_args=(
+            Settings(pipeline, model, config),
+            Layout(source, target),
+            Extras(edits=edits, differences=differences),
+        ),
         batch_format="pyarrow",
         batch_size=512,
         num_cpus=1,
@@ -45,8 +50,8 @@ def align_dataset(
 
 
 class _Mapper:
-    def __init__(self, settings: Settings, layout: Layout, edits: bool) -> None:
-        self.aligner, self.layout, self.edits = RowAligner(settings.load()), layout, edits
+    def __init__(self, settings: Settings, layout: Layout, extras: Extras) -> None:
+        self.aligner, self.layout, self.extras = RowAligner(settings.load()), layout, extras
 
     def __call__(self, table: Any) -> Any:
         names = table.column_names
@@ -55,15 +60,17 @@ class _Mapper:
         items = [
             {"error": done.problem}
             if done.result is None
-            else as_fields(done.result, self.edits, done.row.exact)
+            else as_fields(done.result, self.extras, done.row.exact)
             for chunk in chunks(enumerate(rows))
             for done in self.aligner(chunk)
         ]
-        types = parquet.result_types(self.edits)
+        types = parquet.result_types(self.extras)
         found = parquet.as_table(items, {**types, "error": types["source"]}).select(
             [*types, "error"]
         )
-        others = kept_fields({name: table[name] for name in names if name not in chosen})
+        others = kept_fields(
+            {name: table[name] for name in names if name not in chosen}, self.extras.differences
+        )
         for at, (name, column) in enumerate(others.items()):
             found = found.add_column(at, name, column)
         return found

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from conftest import NAME, new_pipeline, pipeline
+from conftest import LARGE, NAME, new_pipeline, pipeline
 from samples import DOG, PAIRS, STORY, linked_words
 
 from spacy_align import AlignError, align, align_pairs
@@ -58,6 +58,25 @@ from spacy_align import AlignError, align, align_pairs
         ("STORM CLOSES THREE SCHOOLS", "Storm closes three schools", "0-0 1-1 2-2 3-3", ""),
         ("Zoë ’s “ résumé ” arrived late", 'Zoe \'s " resume " arrived', "0-0 1-1 2-2 3-3 4-4", ""),
         ("Thanks", "Thanks", "0-0", ""),
+    ],
+)
+def test_kinds_of_link(modern, source, target, linked, not_linked):
+    assert_links(modern, source, target, linked, not_linked)
+
+
+def assert_links(nlp, source, target, linked, not_linked):
+    found = {f"{i}-{j}" for i, j in align(nlp, source.split(), target.split()).pairs}
+    assert found >= set(linked.split()) and not found & set(not_linked.split())
+
+
+# The bundled models that join words, and have learnt from changed values
+JOINING = pytest.mark.parametrize("model", ["lite", LARGE])
+
+
+@JOINING
+@pytest.mark.parametrize(
+    ("source", "target", "linked", "not_linked"),
+    [
         (
             "Men take 20 mg and women take 10 mg .",
             "Men take 10 mg and women take 5 mg .",
@@ -79,17 +98,16 @@ from spacy_align import AlignError, align, align_pairs
         ("Try the go ##ul ##ash", "Taste the goul ##ash", "2-2 4-3", ""),
     ],
 )
-def test_kinds_of_link(modern, source, target, linked, not_linked):
-    found = {f"{i}-{j}" for i, j in align(modern, source.split(), target.split()).pairs}
-    assert found >= set(linked.split()) and not found & set(not_linked.split())
+def test_values_and_split_words(model, source, target, linked, not_linked):
+    assert_links(pipeline(model), source, target, linked, not_linked)
 
 
-def test_a_number_of_several_words_is_one_value(modern):
-    same, other = (
-        align(modern, "I own forty two hens.", f"I own {n} hens.") for n in ("42", "forty")
-    )
+@JOINING
+def test_a_number_of_several_words_is_one_value(model):
+    nlp = pipeline(model)
+    same, other = (align(nlp, "I own forty two hens.", f"I own {n} hens.") for n in ("42", "forty"))
     assert same.similarity > 0.95 > other.similarity + 0.1
-    assert modern.get_pipe(NAME).explain(same, 3, 2).evidence
+    assert nlp.get_pipe(NAME).explain(same, 3, 2).evidence
 
 
 def test_a_hyphenated_word_in_raw_text(each):

@@ -35,6 +35,7 @@ class WordNet:
         self.synsets: dict[str, Synset] = {}
         self.main_senses: dict[str, set[str]] = defaultdict(set)
         self.first_sense: dict[str, str] = {}
+        self.usual_senses: dict[str, list[str]] = defaultdict(list)
         most_tagged: dict[str, int] = {}
         for part, letter in PARTS.items():
             for fields in _records(folder / f"data.{part}"):
@@ -44,6 +45,7 @@ class WordNet:
                 senses = [letter + offset for offset in fields[-count:]]
                 self.main_senses[word].update(senses[:2])
                 tagged = int(fields[-count - 1])
+                self.usual_senses[word] += senses[: min(max(tagged, 1), 3)]
                 if tagged > most_tagged.get(word, -1):
                     most_tagged[word], self.first_sense[word] = tagged, senses[0]
 

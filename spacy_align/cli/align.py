@@ -61,6 +61,9 @@ def align(
     edits: Annotated[
         bool, Option("--edits", help="JSON Lines and Parquet: also the edits.")
     ] = False,
+    differences: Annotated[
+        bool, Option("--differences", help="Also same_meaning, the differences and the revisions.")
+    ] = False,
     on_error: o.ErrorPolicy = None,
     n_process: o.Processes = None,
     resume: Annotated[
@@ -90,6 +93,9 @@ def align(
         raise AlignError("--words is for Pharaoh links. Add --format pharaoh.")
     if edits and name not in (None, "jsonl", "parquet"):
         raise AlignError(f"The format {name} has no place for edits. Use --format jsonl.")
+    if differences and name in ("pharaoh", "docbin"):
+        raise AlignError(f"The format {name} has no place for differences. Use jsonl or tsv.")
+    extras = Extras(possible, probs, words, edits, differences)
     if address and engine != Engine.ray:
         raise AlignError("--address names a Ray cluster. Add --engine ray.")
     is_folder = len(inputs) == 1 and inputs[0].is_dir()
@@ -98,7 +104,7 @@ def align(
             output,
             [*inputs, *(Path(path) for path in (settings.model, settings.config["ppdb"]) if path)],
         )
-        writer = Writer(name or "jsonl", Extras(possible, probs, words, edits))
+        writer = Writer(name or "jsonl", extras)
         FileJob(
             inputs,
             output,
@@ -134,7 +140,7 @@ def align(
         name,
         layout,
         tokenized,
-        edits,
+        extras,
         on_error != o.OnError.stop,
         part_size,
     )

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def evaluate(
     gold: Annotated[
         Path,
-        Argument(help="Gold links, an STS file or year's folder, MSRP, or a table with labels."),
+        Argument(help="Gold links, STS, MSRP, a table with labels, arXivEdits, or iSTS (.wa)."),
     ],
     predictions: Annotated[
         Path | None,
@@ -47,16 +47,18 @@ def evaluate(
         Path | None, Option("--json", help="Write the scores to this file; - is standard output.")
     ] = None,
     label_column: o.LabelColumn = None,
+    same_meaning: o.SameMeaning = False,
     *,
     settings: "Settings",
     layout: Layout,
 ) -> None:
     """Score a model, or another aligner's output, against gold."""
     from ..errors import AlignError
-    from ..evaluation.systems import System, on_links, on_ratings
+    from ..evaluation.systems import System, on_links, on_marks, on_ratings
     from ..evaluation.text import as_text
     from ..io.docbin import is_docbin
     from ..io.gold import read_gold
+    from ..io.marked import has_chunks, has_edits
     from ..io.output import check_output, writing
     from ..io.rated import has_ratings, read_rated
 
@@ -69,13 +71,20 @@ def evaluate(
     if against or against_predictions:
         other = replace(settings, model=against, config={"ppdb": settings.config["ppdb"]})
         systems.append(System(against_predictions, other.load))
-    if label_column or (not is_docbin(gold) and has_ratings(gold, layout)):
+    if has_chunks(gold) or has_edits(gold):
+        if predictions or len(systems) > 1 or possible or raw or lower:
+            raise AlignError(
+                f"{gold} holds marked edits or chunks, on which one model is scored. Leave out "
+                "--predictions, --against, --possible, --raw and --lower."
+            )
+        report = on_marks(settings.load, gold, worst)
+    elif label_column or same_meaning or (not is_docbin(gold) and has_ratings(gold, layout)):
         if possible or raw or lower:
             raise AlignError(
                 f"{gold} holds ratings, and --possible, --raw and --lower are for links. Leave them"
                 " out."
             )
-        report = on_ratings(systems, read_rated(gold, layout, label_column), worst)
+        report = on_ratings(systems, read_rated(gold, layout, label_column), worst, same_meaning)
     else:
         report = on_links(systems, read_gold(gold, layout=layout), worst, possible, raw, lower)
     if str(json_path) != "-":

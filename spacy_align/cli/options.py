@@ -49,6 +49,10 @@ Tokenized = Annotated[
 ]
 
 LabelColumn = Annotated[str | None, Option(help="The column of ratings or labels.")]
+SameMeaning = Annotated[
+    bool,
+    Option("--same-meaning", help="Labels of 0 and 1 are for same_meaning, not is_paraphrase."),
+]
 Encoding = Annotated[str | None, Option(help="For a file that is not Unicode or Windows-1252.")]
 
 

@@ -30,19 +30,21 @@ def refit(
         Option(help="Also fit is_paraphrase, taking ratings from this one up as paraphrases."),
     ] = None,
     label_column: o.LabelColumn = None,
+    same_meaning: o.SameMeaning = False,
     *,
     settings: "Settings",
     layout: Layout,
 ) -> None:
-    """Fit `similarity` to your ratings, and `is_paraphrase` to your labels of 0 and 1."""
+    """Fit `similarity` to your ratings, and `is_paraphrase` or `same_meaning` to your labels."""
     import numpy as np
 
     from ..errors import AlignError
     from ..io.output import check_output, writing
     from ..io.rated import read_rated
     from ..model import model_to_bytes
-    from ..pipeline.aligning import read_sentences
+    from ..pipeline.aligning import align_pairs, read_sentences
     from ..pipeline.component import find_aligner
+    from ..results.differences import Meaning, calibrate
 
     check_output(output, [*labelled, Path(settings.model) if settings.model else None])
     sets = [one for path in labelled for one in read_rated(path, layout, label_column)]
@@ -62,8 +64,13 @@ def refit(
         binary, labels = binary + graded, labels + (ratings >= paraphrase_from).tolist()
     fits = {
         "similarity": (graded, ratings / top),
-        "is_paraphrase": (binary, np.array(labels, bool)),
+        "same_meaning" if same_meaning else "is_paraphrase": (binary, np.array(labels, bool)),
     }
+    if same_meaning and not binary:
+        raise AlignError(
+            f"{labelled[0]}: holds ratings, and --same-meaning needs labels of 0 and 1. Say with "
+            "--paraphrase-from which ratings count as the same."
+        )
     fits = {name: fit for name, fit in fits.items() if fit[0]}
     for name, (pairs, values) in fits.items():
         if len(pairs) < FEWEST_PAIRS or len(set(values)) < 2:
@@ -75,8 +82,12 @@ def refit(
     aligner = find_aligner(nlp)
     fitted = aligner.predictor
     for name, (pairs, values) in fits.items():
-        sentences = read_sentences(nlp, ((pair.source, pair.target) for pair in pairs))
-        fitted = fitted.refitted(sentences, values, aligner.options)
+        texts = ((pair.source, pair.target) for pair in pairs)
+        if name == "same_meaning":
+            meanings = (Meaning((r.source, r.target), r.cells) for r in align_pairs(nlp, texts))
+            fitted = replace(fitted, calibration=calibrate(meanings, values))
+        else:
+            fitted = fitted.refitted(read_sentences(nlp, texts), values, aligner.options)
         print(f"Fitted {name} on {len(pairs):,} pairs.", file=sys.stderr)
     with writing(output) as stream:
         stream.write(model_to_bytes(replace(fitted, name=f"{fitted.name}-refitted")))

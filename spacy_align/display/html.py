@@ -11,7 +11,7 @@ from ..results.alignment import Alignment
 from .diff import Run, runs
 from .links import links_view
 from .matrix import matrix_view
-from .text import escape, with_line_breaks
+from .text import escape, excerpts, verdict, with_line_breaks
 
 STYLES = ("links", "matrix", "diff")
 
@@ -45,6 +45,15 @@ def _view(result: Alignment, style: str, gold: Iterable[Link] | None) -> str:
     return links_view(result) if style == "links" else matrix_view(result, gold)
 
 
+def _differences(result: Alignment) -> str:
+    items = []
+    for one in result.differences if result.similarity is not None else ():
+        old, new = map(escape, excerpts(one))
+        sides = f"<del>{old}</del>" * bool(old) + f"<ins>{new}</ins>" * bool(new)
+        items.append(f"<li><b>{one.kind}</b> {sides}</li>")
+    return f'<ul class="differences">{"".join(items)}</ul>' * bool(items)
+
+
 def figure(
     result: Alignment,
     style: str,
@@ -60,14 +69,15 @@ def figure(
         caption.append(
             f'<meter value="{result.similarity}"></meter> similarity {result.similarity:.2f}'
         )
-        caption += ["paraphrase"] * result.is_paraphrase
+        tag = "span" if result.same_meaning >= 0.5 else "strong"
+        caption.append(f"<{tag}>{verdict(result)}</{tag}>")
     text = " ".join(f"{name} {result.source.text} {result.target.text}".split())
     data = (
         ""
         if number is None
         else f' data-similarity="{result.similarity or 0}" data-text="{escape(text)}"'
     )
-    return _figure(data, caption, _view(result, style, gold))
+    return _figure(data, caption, _view(result, style, gold) + _differences(result))
 
 
 def failed_figure(number: int, problem: str) -> str:

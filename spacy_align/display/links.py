@@ -28,6 +28,12 @@ class _Words:
         }
         self.partners: dict[tuple[int, int], list[tuple[Token, float, bool]]] = defaultdict(list)
         self.notes: dict[tuple[int, int], int] = {}  # links between rows are numbered at both ends
+        self.kinds = {  # of the difference that a token is in, and whether it is the first
+            (side, token.i): (one.kind, token.i == span.start)
+            for one in (result.differences if result.similarity is not None else ())
+            for side, span in enumerate((one.source, one.target))
+            for token in span
+        }
         numbers = count(1)
         for i, j, prob, is_sure in links:
             self.partners[0, i].append((result.target[j], prob, is_sure))
@@ -45,14 +51,18 @@ class _Words:
         own = f"{'st'[side]}{token.i}"
         ids = " ".join(f"{'ts'[side]}{other.i}" for other, _, _ in partners)
         middle, note = f"{x + width(token) / 2:.0f}", self.notes.get((side, token.i))
+        kind, is_first = self.kinds.get((side, token.i), ("", False))
         return "".join(
             [
-                f'<g class="{classes}" tabindex="0" data-id="{own}" data-to="{ids}">',
+                f'<g class="{classes}" tabindex="0"' + f' data-kind="{kind}"' * bool(kind),
+                f' data-id="{own}" data-to="{ids}">',
                 f"<title>{escape(label(token))}: {escape(others or 'unaligned')}</title>",
                 f'<rect x="{x:.0f}" y="{y}" width="{width(token):.0f}" height="{_BOX}" rx="4"/>',
                 f'<text x="{middle}" y="{y + 16}">{escape(label(token))}</text>',
                 f'<text class="note" x="{middle}" y="{y + (-3, _BOX + 10)[side]}">{note}</text>'
                 * bool(note),
+                f'<text class="kind" x="{x:.0f}" y="{y + (-3, _BOX + 10)[side]}">{kind}</text>'
+                * (is_first and not note),
                 "</g>",
             ]
         )

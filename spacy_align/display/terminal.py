@@ -12,7 +12,7 @@ from rich.text import Text
 
 from ..results.alignment import Alignment
 from .diff import runs
-from .text import columns, label, with_line_breaks
+from .text import columns, excerpts, label, verdict, with_line_breaks
 
 # Blue against yellow, which all common kinds of colour blindness tell apart
 _STYLES = {"linked": "bright_blue", "lone": "yellow", "faint": "dim", "keep": ""}
@@ -116,7 +116,9 @@ def diff_text(result: Alignment, width: int, colour: bool) -> str:
 def _verdict(result: Alignment, width: int) -> list[Text]:
     if result.similarity is None:
         return []
-    text = (
-        f"similarity {result.similarity:.2f}, {'a' if result.is_paraphrase else 'not a'} paraphrase"
-    )
-    return _wrapped([(text, "faint")], width)
+    lines = _wrapped([(f"similarity {result.similarity:.2f}, {verdict(result)}", "faint")], width)
+    for difference in result.differences:
+        old, new = excerpts(difference)
+        pieces = [(old, "lone"), (" → " * bool(old and new), "faint"), (new, "linked")]
+        lines += _wrapped([(f"  {difference.kind}: ", "keep"), *pieces], width)
+    return lines

@@ -1,11 +1,14 @@
 """Users' text for a view: safe in markup, and measured in columns."""
 
 import html
+from textwrap import shorten
 
 from rich.cells import cell_len
 from spacy.tokens import Token
 
 from ..errors import printable
+from ..results.alignment import Alignment
+from ..results.differences import Difference
 
 _LONGEST = 32  # characters of a token that a picture shows
 
@@ -29,3 +32,23 @@ def with_line_breaks(text: str) -> str:
     """Printable, except that line breaks and tabs do their job."""
     lines = text.replace("\r\n", "\n").replace("\t", "    ").split("\n")
     return "\n".join(map(printable, lines))
+
+
+def verdict(result: Alignment) -> str:
+    same = result.same_meaning
+    return (
+        f"the same meaning ({same:.2f})" if same >= 0.5 else f"the meaning differs ({1 - same:.2f})"
+    )
+
+
+def excerpts(difference: Difference) -> tuple[str, str]:
+    """The two sides on one line each. Words that changed their role come with their neighbours."""
+    spans = difference.source, difference.target
+    reach = 2 * (spans[0].text.casefold() == spans[1].text.casefold())
+    source, target = (
+        printable(
+            shorten(s.doc[max(s.start - reach, 0) : s.end + reach].text, 200, placeholder=" …")
+        )
+        for s in spans
+    )
+    return source, target

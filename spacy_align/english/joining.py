@@ -95,7 +95,7 @@ class _Text:
             ):
                 end += 1
             for stop in range(end, start + 1, -1):
-                if (value := _value(forms[start:stop])) is not None:
+                if (value := value_of(forms[start:stop])) is not None:
                     like = other.like.get(value)
                     if like is not None:
                         yield Run(start, stop, other.forms[like], like)
@@ -105,7 +105,8 @@ class _Text:
                     break
 
 
-def _value(words: Sequence[str]) -> float | None:
+def value_of(words: Sequence[str]) -> float | None:
+    """Of two words or more that make one number."""
     first = number_value(words[0]) or 0
     if words[-1] in ("and", "oh"):
         return None

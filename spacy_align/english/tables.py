@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from .countries import Countries
+from .senses import Senses
 
 DATA = Path(__file__).parent.parent / "data"
 
@@ -17,7 +18,10 @@ DATA = Path(__file__).parent.parent / "data"
 # trained with, so a released file is never changed: a new version names a new one.
 _FIRST = {name: DATA / f"{name}.npz" for name in ("words", "vectors", "wordnet")}
 _FIRST |= {name: DATA / f"{name}.json" for name in ("countries", "word_similarity")}
-VERSIONS = {1: _FIRST, 2: _FIRST | {"annotations": DATA / "annotations.npz"}}
+VERSIONS = {
+    1: _FIRST,
+    2: _FIRST | {name: DATA / f"{name}.npz" for name in ("annotations", "senses")},
+}
 LATEST_TABLES = max(VERSIONS)
 
 # The 16 values that a vector's component takes: the least-squares quantiser of a normal
@@ -107,6 +111,10 @@ class Tables:
         """The triples of part of speech, tag and entity label; each word's; and its lemma's id."""
         arrays = _read(self.files["annotations"])
         return arrays["names"].tolist(), arrays["codes"], arrays["lemmas"]
+
+    @cached_property
+    def senses(self) -> Senses:
+        return Senses(**_read(self.files["senses"]))
 
     def vectors(self, rows: np.ndarray) -> np.ndarray:
         """The vectors of an array of word ids, in one more dimension. Zero for id 0."""

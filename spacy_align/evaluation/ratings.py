@@ -13,6 +13,7 @@ from ..errors import AlignError
 from ..io.rated import RatedSet, read_ratings
 from ..pipeline.aligning import align_pairs
 from ..pipeline.component import find_aligner
+from ..results.alignment import Alignment
 from .statistics import interval, wilcoxon_p
 
 
@@ -22,12 +23,15 @@ class Predictions:
     values: Sequence[np.ndarray]  # for each set, one value per scored pair
 
 
-def predict(nlp: Language, sets: Sequence[RatedSet]) -> Predictions:
+def predict(nlp: Language, sets: Sequence[RatedSet], same_meaning: bool = False) -> Predictions:
+    def verdict(result: Alignment) -> bool:
+        return result.same_meaning >= 0.5 if same_meaning else result.is_paraphrase
+
     values = []
     for one in sets:
         results = align_pairs(nlp, ((pair.source, pair.target) for pair in one.scored))
         values.append(
-            np.array([r.is_paraphrase if one.is_binary else r.similarity for r in results], float)
+            np.array([verdict(r) if one.is_binary else r.similarity for r in results], float)
         )
     return Predictions(find_aligner(nlp).signature(nlp), values)
 

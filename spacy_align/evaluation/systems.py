@@ -8,10 +8,14 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 
 from ..about import __version__
+from ..errors import AlignError
 from ..io.gold import read_predicted_links
 from ..io.gold_pair import GoldPair
+from ..io.marked import has_chunks, read_chunks, read_edits
 from ..io.rated import RatedSet
+from ..pipeline.aligning import align_pairs
 from . import links, ratings
+from .meaning import chunks_report, edits_report
 
 
 class System(NamedTuple):
@@ -21,12 +25,28 @@ class System(NamedTuple):
     load: Callable[[], Language]
 
 
-def on_ratings(systems: Sequence[System], sets: Sequence[RatedSet], worst: int) -> dict[str, Any]:
+def on_marks(load: Callable[[], Language], path: Path, worst: int) -> dict[str, Any]:
+    gold: Any = read_chunks(path) if has_chunks(path) else read_edits(path)
+    results = list(align_pairs(load(), ((pair.source, pair.target) for pair in gold)))
+    return (chunks_report if has_chunks(path) else edits_report)(results, gold, worst)
+
+
+def on_ratings(
+    systems: Sequence[System], sets: Sequence[RatedSet], worst: int, same_meaning: bool = False
+) -> dict[str, Any]:
+    if same_meaning and not sets[0].is_binary:
+        raise AlignError(
+            f"{sets[0].name} holds ratings, and --same-meaning needs labels of 0 and 1. "
+            "Leave it out."
+        )
     ours, *others = (
-        ratings.read_predictions(file, sets) if file else ratings.predict(load(), sets)
+        ratings.read_predictions(file, sets)
+        if file
+        else ratings.predict(load(), sets, same_meaning)
         for file, load in systems
     )
-    return ratings.report(ours, sets, worst=worst, against=others[0] if others else None)
+    report = ratings.report(ours, sets, worst=worst, against=others[0] if others else None)
+    return report | {"task": "same_meaning"} if same_meaning else report
 
 
 def on_links(

@@ -6,6 +6,10 @@ from typing import Any
 from ..errors import printable
 
 _SHORT = {"precision": "P", "recall": "R", "f1": "F1", "pearson": "Pearson"}
+_SHORT |= {
+    "spearman": "Spearman of token differences",
+    "spearman_of_links": "and of the links alone",
+}
 
 
 def _line(scores: Mapping[str, Any]) -> str:

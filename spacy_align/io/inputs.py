@@ -17,7 +17,7 @@ from .docbin import FIELDS_KEY, is_docbin, read_docs
 from .pairs import read_pairs
 from .parallel import read_parallel_pairs
 from .parquet import is_parquet, read_parquet
-from .results import FIELDS
+from .results import FIELDS, MEANING_FIELDS
 from .rows import Layout, Row
 from .spreadsheet import text_from_cell, tokens_from_cell, unguarded
 
@@ -48,7 +48,8 @@ def read_rows(paths: Sequence[Path], layout: Layout, tokenized: bool) -> Iterato
 
 def _from_result(row: Row) -> Row:
     """A row that `align` wrote keeps its tokens, and loses its old result."""
-    fields = {name: value for name, value in row.fields.items() if name not in FIELDS}
+    ours = FIELDS + MEANING_FIELDS * (row.fields.keys() >= set(MEANING_FIELDS[:2]))
+    fields = {name: value for name, value in row.fields.items() if name not in ours}
     if row.fields.get("error"):
         return replace(
             row,

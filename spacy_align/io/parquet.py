@@ -10,7 +10,7 @@ from ..errors import AlignError, require
 from .columns import choose_columns
 from .json_pairs import json_row
 from .output import writing
-from .results import json_text
+from .results import MEANING_FIELDS, Extras, json_text
 from .rows import Layout, Row
 
 
@@ -88,17 +88,14 @@ def column_types(path: Path) -> dict[str, Any]:
     return {field.name: field.type for field in _open(path).schema_arrow}
 
 
-def result_types(edits: bool) -> dict[str, Any]:
+def result_types(extras: Extras) -> dict[str, Any]:
     pa = require("pyarrow", "parquet")
     text, numbers = pa.string(), pa.list_(pa.int32())
-    edit = {
-        "op": text,
-        "kind": text,
-        "source": numbers,
-        "target": numbers,
-        "source_text": text,
-        "target_text": text,
-    }
+    change = {"kind": text, "source": numbers, "target": numbers}
+    change |= {"source_text": text, "target_text": text}
+    edit = {"op": text, **change}
+    edits = pa.list_(pa.struct({**edit, "changes": pa.list_(pa.struct(edit))}))
+    meaning = pa.float64(), pa.list_(pa.struct({**change, "prob": pa.float64()})), edits
     return {
         **dict.fromkeys(["source", "target"], text),
         **dict.fromkeys(["source_tokens", "target_tokens"], pa.list_(text)),
@@ -107,11 +104,8 @@ def result_types(edits: bool) -> dict[str, Any]:
         "possible": pa.list_(numbers),
         "similarity": pa.float64(),
         "is_paraphrase": pa.bool_(),
-        **(
-            {"edits": pa.list_(pa.struct({**edit, "changes": pa.list_(pa.struct(edit))}))}
-            if edits
-            else {}
-        ),
+        **({"edits": edits} if extras.edits else {}),
+        **(dict(zip(MEANING_FIELDS, meaning, strict=True)) if extras.differences else {}),
         "format_version": pa.int32(),
     }
 

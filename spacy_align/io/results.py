@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 from unicodedata import normalize
 
@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 from ..aligners import NEITHER, SURE
 from ..errors import printable
 from ..results.alignment import Alignment
+from ..results.differences import Difference
 from ..results.edits import Edit
 from .pharaoh import format_links
 from .spreadsheet import text_cell, tokens_cell
@@ -23,6 +24,7 @@ _TEXTS = ("source", "target", "source_tokens", "target_tokens")
 _LINKS = ("links", "probs", "possible", "similarity", "is_paraphrase")
 TSV_COLUMNS = (*_TEXTS, *_LINKS, "error")
 FIELDS = (*_TEXTS, "source_offsets", "target_offsets", *_LINKS, "edits", "error", "format_version")
+MEANING_FIELDS = ("same_meaning", "differences", "revisions")  # a TSV has the first two
 
 # JSON leaves these as they are, though they drive a terminal or end a line.
 _RAW = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -36,14 +38,15 @@ class Extras:
     probs: bool = False
     words: bool = False
     edits: bool = False
+    differences: bool = field(default=False, repr=False)  # `--resume` compares the repr
 
 
-def kept_fields(fields: Mapping[str, Any]) -> dict[str, Any]:
+def kept_fields(fields: Mapping[str, Any], differences: bool = False) -> dict[str, Any]:
     """The input's other fields. One that is named like ours becomes `input_...`."""
-    kept = {}
+    kept, ours = {}, FIELDS + MEANING_FIELDS * differences
     for name, value in fields.items():
         new = name
-        while new in FIELDS or (new != name and new in fields):
+        while new in ours or (new != name and new in fields):
             new = f"input_{new}"
         kept[new] = value
     return kept
@@ -62,18 +65,28 @@ def _tokens(doc: Doc, exact: Any) -> tuple[str, list[str], list[list[int]]]:
     return text, [text[start:end] for start, end in spans], spans
 
 
-def _edit(edit: Edit) -> dict[str, Any]:
+def _change(change: Edit | Difference) -> dict[str, Any]:
     return {
-        "op": edit.op,
-        "kind": edit.kind,
-        "source": [edit.source.start, edit.source.end],
-        "target": [edit.target.start, edit.target.end],
-        "source_text": edit.source.text,
-        "target_text": edit.target.text,
+        "kind": change.kind,
+        "source": [change.source.start, change.source.end],
+        "target": [change.target.start, change.target.end],
+        "source_text": change.source.text,
+        "target_text": change.target.text,
     }
 
 
-def as_fields(result: Alignment, edits: bool = False, exact: tuple | None = None) -> dict[str, Any]:
+def _edits(edits: Sequence[Edit]) -> list[dict[str, Any]]:
+    return [
+        {
+            "op": edit.op,
+            **_change(edit),
+            "changes": [{"op": e.op, **_change(e)} for e in edit.changes],
+        }
+        for edit in edits
+    ]
+
+
+def as_fields(result: Alignment, extras: Extras, exact: tuple | None = None) -> dict[str, Any]:
     source, target = map(_tokens, (result.source, result.target), exact or (None, None))
     found: dict[str, Any] = {
         "source": source[0],
@@ -88,10 +101,12 @@ def as_fields(result: Alignment, edits: bool = False, exact: tuple | None = None
         "similarity": result.similarity,
         "is_paraphrase": result.is_paraphrase,
     }
-    if edits:
-        found["edits"] = [
-            {**_edit(edit), "changes": list(map(_edit, edit.changes))} for edit in result.edits
-        ]
+    if extras.edits:
+        found["edits"] = _edits(result.edits)
+    if extras.differences:
+        found["same_meaning"] = result.same_meaning
+        found["differences"] = [{**_change(one), "prob": one.prob} for one in result.differences]
+        found["revisions"] = _edits(result.revisions)
     return {**found, "format_version": FORMAT_VERSION}
 
 
@@ -121,9 +136,14 @@ def pharaoh_line(result: Alignment, extras: Extras) -> str:
     return " ".join(items)
 
 
-def tsv_fields(result: Alignment, exact: tuple | None) -> dict[str, str]:
+def tsv_fields(result: Alignment, extras: Extras, exact: tuple | None) -> dict[str, str]:
     source, target = map(_tokens, (result.source, result.target), exact or (None, None))
+    meaning = {}
+    if extras.differences:
+        meaning["same_meaning"] = str(result.same_meaning)
+        meaning["differences"] = "; ".join(map(repr, result.differences))
     return {
+        **meaning,
         "source": source[0],
         "target": target[0],
         "source_tokens": tokens_cell(source[1]),

@@ -3,7 +3,7 @@
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from ..io import parquet
 from ..io.inputs import read_rows
 from ..io.output import cannot_write, locked, writing
 from ..io.pairs import suffix_of
-from ..io.results import json_text, kept_fields
+from ..io.results import Extras, json_text, kept_fields
 from ..io.rows import Layout, Row
 from ..pipeline.processes import in_processes
 from . import progress, resuming
@@ -61,7 +61,7 @@ class FolderJob:
     format: str  # jsonl or parquet
     layout: Layout
     tokenized: bool = False
-    edits: bool = False
+    extras: Extras = field(default_factory=Extras)
     skip: bool = True
     part_size: int = 1000
 
@@ -88,7 +88,8 @@ class FolderJob:
         job = resuming.identity(
             files,
             worker.aligner.signature,
-            (self.format, self.layout, self.tokenized, self.edits, self.part_size),
+            (self.format, self.layout, self.tokenized, self.extras.edits, self.part_size)
+            + ("differences",) * self.extras.differences,
             self.layout,
         )
         self._prepare(job, resume)
@@ -150,7 +151,7 @@ class Worker:
                 for done in self.aligner(chunk):
                     if done.problem and not self.job.skip:
                         raise AlignError(done.problem)
-                    (errors if done.problem else items).append(as_item(done, self.job.edits))
+                    (errors if done.problem else items).append(as_item(done, self.job.extras))
         # The part comes last, since it is the sign that all is done.
         if errors:
             with writing(self.job.output / _PENDING_ERRORS / f"{part.name}.jsonl") as stream:
@@ -164,9 +165,12 @@ class Worker:
     def _parquet(self, part: Part, items: list[dict]) -> bytes:
         types = parquet.column_types(part.file) if parquet.is_parquet(part.file) else {}
         used = next((row.fields for row in part.rows if not row.problem), {})
-        kept = kept_fields({name: kind for name, kind in types.items() if name in used})
+        kept = kept_fields(
+            {name: kind for name, kind in types.items() if name in used},
+            self.job.extras.differences,
+        )
         return parquet.table_bytes(
-            parquet.as_table(items, kept | parquet.result_types(self.job.edits))
+            parquet.as_table(items, kept | parquet.result_types(self.job.extras))
         )
 
 

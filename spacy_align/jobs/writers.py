@@ -11,6 +11,7 @@ from ..display import html, terminal
 from ..errors import AlignError, printable
 from ..io.docbin import FIELDS_KEY, docs_to_bytes
 from ..io.results import (
+    MEANING_FIELDS,
     TSV_COLUMNS,
     Extras,
     as_fields,
@@ -24,13 +25,13 @@ from ..io.rows import Row
 from .rows import AlignedRow, NumberedRows, RowAligner
 
 
-def as_item(done: AlignedRow, edits: bool) -> dict[str, Any]:
+def as_item(done: AlignedRow, extras: Extras) -> dict[str, Any]:
     own = (
         {"error": done.problem}
         if done.result is None
-        else as_fields(done.result, edits, done.row.exact)
+        else as_fields(done.result, extras, done.row.exact)
     )
-    return {**kept_fields(done.row.fields), **own}
+    return {**kept_fields(done.row.fields, extras.differences), **own}
 
 
 @dataclass
@@ -46,15 +47,16 @@ class Writer:
     colour: bool = False
 
     def take_columns(self, rows: Sequence[Row]) -> None:
-        self.columns = list(
-            dict.fromkeys(
-                name for row in rows if not row.problem for name in kept_fields(row.fields)
-            )
-        )
+        kept = (kept_fields(row.fields, self.extras.differences) for row in rows if not row.problem)
+        self.columns = list(dict.fromkeys(name for fields in kept for name in fields))
+
+    @property
+    def _header(self) -> list[str]:
+        return [*self.columns, *TSV_COLUMNS, *MEANING_FIELDS[:2] * self.extras.differences]
 
     def start(self) -> bytes:
         if self.format == "tsv":
-            return tsv_line([*self.columns, *TSV_COLUMNS]).encode() + b"\n"
+            return tsv_line(self._header).encode() + b"\n"
         return html.page_start(self.title).encode() if self.format == "html" else b""
 
     def end(self) -> bytes:
@@ -66,13 +68,13 @@ class Writer:
         return "".join(getattr(self, f"_{self.format}")(done) + "\n" for done in batch).encode()
 
     def _jsonl(self, done: AlignedRow) -> str:
-        return json_text(as_item(done, self.extras.edits))
+        return json_text(as_item(done, self.extras))
 
     def _pharaoh(self, done: AlignedRow) -> str:
         return "" if done.result is None else pharaoh_line(done.result, self.extras)
 
     def _tsv(self, done: AlignedRow) -> str:
-        fields = kept_fields(done.row.fields)
+        fields = kept_fields(done.row.fields, self.extras.differences)
         if done.result is not None and (new := fields.keys() - set(self.columns)):
             raise AlignError(
                 f"{done.row.place}: has the field {min(new)!r}, which the first rows lack, so the "
@@ -81,9 +83,9 @@ class Writer:
         fields |= (
             {"error": done.problem}
             if done.result is None
-            else tsv_fields(done.result, done.row.exact)
+            else tsv_fields(done.result, self.extras, done.row.exact)
         )
-        return tsv_line([fields.get(name) for name in (*self.columns, *TSV_COLUMNS)])
+        return tsv_line([fields.get(name) for name in self._header])
 
     def _html(self, done: AlignedRow) -> str:
         if done.result is None:

@@ -41,6 +41,7 @@ def model_to_bytes(model: Model) -> bytes:
         "resources": model.lexicon.resources,
         "pipeline_vectors": model.lexicon.pipeline_vectors,
         "scorers": list(map(asdict, model.scorers)),
+        "calibration": model.calibration,
     }
     arrays = under(model.weights, "weights")
     if model.lexicon.ppdb is not None:
@@ -115,6 +116,8 @@ def _assemble(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
         tuple(map(str, header["languages"])),
         tuple(header["annotations"]),
         bool(header.get("join_words")),
+        {kind: [float(a), float(b)] for kind, (a, b) in (header.get("calibration") or {}).items()}
+        or None,
     )
 
 

@@ -22,6 +22,7 @@ from ..aligners.symmetry import longer_first, symmetric
 from ..english import Lexicon, read_parsed, read_unparsed
 from ..errors import AlignError
 from ..features import Grid
+from ..meaning.differences import Calibration
 from ..meaning.scorer import SimilarityScorer
 from ..meaning.similarity import Evidence
 from ..registry import describe, look_up, rebuild, scorers
@@ -41,6 +42,7 @@ class Model:
     languages: Sequence[str] = ("en",)
     annotations: Sequence[str] = PARSE  # that a Doc must have; with none, words are looked up
     join_words: bool = False  # a number of several words, or a word in pieces, is aligned as one
+    calibration: Calibration | None = None  # of `same_meaning`, to a user's own labels
 
     @cached_property
     def aligner(self) -> Aligner:
@@ -58,7 +60,8 @@ class Model:
     @cached_property
     def checksum(self) -> str:
         """Tells apart two models of one name."""
-        data = json.dumps([_decisive(self.settings), asdict(self.scorer)], sort_keys=True)
+        parts = [_decisive(self.settings), asdict(self.scorer), *filter(None, [self.calibration])]
+        data = json.dumps(parts, sort_keys=True)
         total = zlib.crc32(data.encode(), self.join_words)
         for name in sorted(self.weights):
             total = zlib.crc32(self.weights[name].tobytes(), total)

@@ -115,7 +115,8 @@ class MonolingualAligner(Pipe):
                 source, target = both = docs[2 * at], docs[2 * at + 1]
                 found = to_tokens(found, *words[at])
                 record = new_record(source, pack_doc(target), pairs[at].offsets)
-                record = with_result(record, found, both, signature, self.options.style)
+                style, calibration = self.options.style, model.calibration
+                record = with_result(record, found, both, signature, style, None, calibration)
                 results.append(Alignment(source, target, record, found.cells))
             del words  # or the collector goes through them all
         return results

@@ -10,10 +10,12 @@ from spacy.tokens import Doc, Span, Token
 from ..aligners import POSSIBLE, SURE, Cells
 from ..aligners.cells import Link
 from ..errors import AlignError, printable, quote
+from .differences import Difference, Meaning
 from .edits import Edit, find_edits
 from .phrases import find_phrases
 from .projection import project
 from .record import Record, cells_of, sentences_of
+from .revisions import Revising
 
 # A Doc, or what builds it on first use: the links and scores of a worker process need no Docs.
 LazyDoc = Doc | Callable[[], Doc]
@@ -36,6 +38,7 @@ class Alignment:
         self._given, self.record = (source, target), record
         self._tokens: dict[int, bytes] = {}  # of each side, when `_cells` were decoded
         self._cells = cells
+        self._compared: tuple[Cells, Meaning] | None = None
         for side, given in enumerate(self._given):
             if isinstance(given, Doc):
                 self._doc(side)
@@ -128,6 +131,56 @@ class Alignment:
     def edits(self) -> list[Edit]:
         """How the source becomes the target, in the target's order."""
         return find_edits(self.source, self.target, self.pairs)
+
+    @property
+    def revisions(self) -> list[Edit]:
+        """The changes as a person would mark them, in the target's order. Layout is no change."""
+        links = self._meaning.with_values_in_place(self.pairs)
+        return Revising(self.source, self.target, links).revisions(self._meaning.fits.revisions)
+
+    @property
+    def _meaning(self) -> Meaning:
+        """Made on first use, and again after retokenisation."""
+        docs, cells = (self.source, self.target), self.cells
+        if self._compared is None or self._compared[0] is not cells:
+            self._compared = cells, Meaning(docs, cells, self.record["result"].get("calibration"))
+        return self._compared[1]
+
+    @property
+    def same_meaning(self) -> float:
+        """The probability that nothing that matters differs."""
+        return self._meaning.verdict[0]
+
+    @property
+    def differences(self) -> list[Difference]:
+        """What changes the meaning, in the target's order. Not empty if `same_meaning` < 0.5."""
+        return list(self._meaning.verdict[1])
+
+    @property
+    def token_differences(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each side's tokens: 0 where the other text says the same, 1 where nothing like it."""
+        return self._meaning.token_differences()
+
+    def relation(self, source: Span, target: Span) -> str:
+        """What a Span of the target is to one of the source.
+
+        That is: same, more specific, less specific, similar, related, opposite or none.
+        """
+        sides = [
+            ("source", source, self.source, self.source_offset),
+            ("target", target, self.target, self.target_offset),
+        ]
+        tokens = []
+        for name, span, doc, offset in sides:
+            if not isinstance(span, Span):
+                raise TypeError(f"`relation` takes Spans, such as doc[2:4], not {quote(span)}.")
+            if (own := _within(span, doc, offset)) is None:
+                raise AlignError(
+                    f"The Span {quote(span.text)} is not from this result's {name}. Pass a Span of "
+                    "result.source, and then one of result.target."
+                )
+            tokens.append(range(own.start, own.end))
+        return self._meaning.relation(*tokens)
 
     def project(self, span: Span) -> Span | None:
         """The Span on the other side that says the same, with the same label; None if none does.

@@ -10,10 +10,8 @@ from spacy.tokens import Doc, Span
 from ..aligners.cells import Link
 from ..english.lookup import annotation_of
 from ..text.sentence import FUNCTION_POS
-from .pieces import Piece, in_order, one_to_one
+from .pieces import Piece, displaced_runs, in_order, one_to_one
 from .substitutions import kind_of
-
-_WIDEST_GAP = 4  # unlinked tokens within a move
 
 
 class _SharedSpan(Span):
@@ -21,6 +19,10 @@ class _SharedSpan(Span):
 
     def __deepcopy__(self, memo: dict) -> Span:
         return self
+
+
+def shared_span(span: Span) -> Span:
+    return _SharedSpan(span.doc, span.start, span.end, span.label)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,7 @@ class Edit:
 
     def __post_init__(self) -> None:
         for side, span in (("source", self.source), ("target", self.target)):
-            object.__setattr__(self, side, _SharedSpan(span.doc, span.start, span.end, span.label))
+            object.__setattr__(self, side, shared_span(span))
 
     @cached_property
     def kind(self) -> str | None:
@@ -55,7 +57,9 @@ def apply_edits(edits: Iterable[Edit]) -> str:
     for edit in edits:
         if edit.changes:
             parts.append(apply_edits(edit.changes))
-        elif edit.op in ("keep", "move"):
+        elif edit.op in ("keep", "move") and not any(
+            t.is_space for t in (*edit.source, *edit.target)
+        ):
             parts += [a.text + b.whitespace_ for a, b in zip(edit.source, edit.target, strict=True)]
         else:
             parts += [token.text_with_ws for token in edit.target]
@@ -66,30 +70,11 @@ def find_edits(source: Doc, target: Doc, links: Sequence[Link]) -> list[Edit]:
     """The edits' Spans cover each text once, and follow the target's order."""
     pieces = one_to_one([t.text for t in source], [t.text for t in target], links)
     staying = in_order(pieces)
-    moves = [run for run in _displaced_runs(pieces, staying) if _says_something(source, run)]
+    moves = [run for run in displaced_runs(pieces, staying) if _says_something(source, run)]
     moved = {run[0].target[0]: _move(source, target, run) for run in moves}
     taken = {i for edit in moved.values() for i in range(edit.source.start, edit.source.end)}
     whole = Piece((0, len(source)), (0, len(target)), False)
     return _walk(source, target, whole, [p for p in pieces if p in staying], moved, taken)
-
-
-def _displaced_runs(pieces: Sequence[Piece], staying: set[Piece]) -> list[list[Piece]]:
-    """Pieces that are out of order, grouped where they follow each other on both sides."""
-    rank = {piece: at for at, piece in enumerate(sorted(pieces, key=lambda p: p.target))}
-    runs: list[list[Piece]] = []
-    for before, piece in zip([None, *pieces], pieces, strict=False):
-        if piece in staying:
-            continue
-        follows = before is not None and before not in staying and rank[piece] == rank[before] + 1
-        if not (
-            follows
-            and before
-            and max(piece.source[0] - before.source[1], piece.target[0] - before.target[1])
-            <= _WIDEST_GAP
-        ):
-            runs.append([])
-        runs[-1].append(piece)
-    return runs
 
 
 def _says_something(source: Doc, run: Sequence[Piece]) -> bool:
@@ -101,11 +86,16 @@ def _says_something(source: Doc, run: Sequence[Piece]) -> bool:
     )
 
 
+def edits_within(source: Doc, target: Doc, whole: Piece, pieces: Sequence[Piece]) -> list[Edit]:
+    """Of two ranges, whose `pieces` are in order on both sides."""
+    return _walk(source, target, whole, pieces, {}, set())
+
+
 def _move(source: Doc, target: Doc, run: Sequence[Piece]) -> Edit:
     whole = Piece(
         (run[0].source[0], run[-1].source[1]), (run[0].target[0], run[-1].target[1]), False
     )
-    changes = _walk(source, target, whole, run, {}, set())
+    changes = edits_within(source, target, whole, run)
     ours, theirs = source[slice(*whole.source)], target[slice(*whole.target)]
     if (
         len(changes) == 1

@@ -7,11 +7,16 @@ from typing import NamedTuple
 from ..aligners.cells import Link, Range
 from .phrases import find_phrases
 
+_WIDEST_GAP = 4  # unlinked tokens within a move
+
 
 class Piece(NamedTuple):
     source: Range
     target: Range
     same: bool  # token for token
+
+    def side(self, at: int) -> Range:
+        return self.target if at else self.source
 
 
 def one_to_one(source: Sequence[str], target: Sequence[str], links: Sequence[Link]) -> list[Piece]:
@@ -80,3 +85,32 @@ def in_order(pieces: Sequence[Piece]) -> set[Piece]:
         staying.add(last)
         last = before[last]
     return staying
+
+
+def displaced_runs(pieces: Sequence[Piece], staying: set[Piece]) -> list[list[Piece]]:
+    """Pieces that are out of order, grouped where they follow each other on both sides."""
+    rank = {piece: at for at, piece in enumerate(sorted(pieces, key=lambda p: p.target))}
+    runs: list[list[Piece]] = []
+    for before, piece in zip([None, *pieces], pieces, strict=False):
+        if piece in staying:
+            continue
+        follows = before is not None and before not in staying and rank[piece] == rank[before] + 1
+        if not (
+            follows
+            and before
+            and max(piece.source[0] - before.source[1], piece.target[0] - before.target[1])
+            <= _WIDEST_GAP
+        ):
+            runs.append([])
+        runs[-1].append(piece)
+    return runs
+
+
+def size(span: Range) -> int:
+    return span[1] - span[0]
+
+
+def joined(steps: Sequence[Piece], same: bool = False) -> Piece:
+    """From the first to the last."""
+    first, last = steps[0], steps[-1]
+    return Piece((first.source[0], last.source[1]), (first.target[0], last.target[1]), same)

@@ -18,6 +18,7 @@ from ..aligners import Cells
 from ..aligners.cells import Range
 from ..aligners.prediction import Prediction
 from ..errors import AlignError
+from ..meaning.differences import Calibration
 
 FORMAT_VERSION = 2
 EXTENSION = "alignment_data"
@@ -93,6 +94,7 @@ def with_result(
     signature: str,
     style: str | None = None,
     convention: str | None = None,
+    calibration: Calibration | None = None,
 ) -> Record:
     """A prediction has a `style`, and gold links have a `convention`.
 
@@ -111,6 +113,8 @@ def with_result(
         "kinds": cells.kind.tolist(),
         "origins": cells.origin.tolist(),
     }
+    if calibration:
+        result["calibration"] = calibration
     for side, (name, at) in enumerate([("source", cells.source), ("target", cells.target)]):
         starts, ends = token_bounds(docs[side])
         ranges = [pair[side] for pair in sentences]
@@ -127,6 +131,8 @@ def mirrored(record: Record, packed_source: Mapping[str, Any]) -> Record:
     result = record["result"]
     if result is not None:
         result = {**result, "source": result["target"], "target": result["source"]}
+        if own := result.get("calibration"):
+            result["calibration"] = {**own, "added": own["dropped"], "dropped": own["added"]}
     return {
         **new_record(record["partner"], packed_source, record["offsets"][::-1]),
         "result": result,

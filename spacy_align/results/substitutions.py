@@ -3,14 +3,16 @@
 from spacy.tokens import Span
 
 from ..english import Lexicon, Words
+from ..english.likeness import Word, is_other_party, likeness
 from ..english.lookup import annotation_of
 from ..english.numbers import number_value
 from ..english.tables import Relation, load_tables
-from ..text.sentence import FUNCTION_POS, NAME_LABELS
+from ..text.sentence import CONTENT, NAME_LABELS
 from ..text.spelling import bare, normalise
 
 _SYNONYMOUS = int(Relation.SYNONYM | Relation.SIMILAR)
-_CLOSE = 0.7  # the cosine from which two words count as synonyms without WordNet
+_LOOSE = int(Relation.HYPERNYM | Relation.DERIVED_SYNONYM)
+_CLOSE = 0.6  # the cosine from which loosely related words count as synonyms
 _LONGEST_VARIANT = 60  # characters
 
 
@@ -28,15 +30,13 @@ def _lemmas(span: Span) -> str:
 
 
 def _has_number(span: Span) -> bool:
-    return any(token.like_num or number_value(normalise(token.text)) is not None for token in span)
+    count = sum(t.like_num or number_value(normalise(t.text)) is not None for t in span)
+    return 4 * count >= len(span)
 
 
 def _is_name(span: Span) -> bool:
-    return any(
-        word.label in NAME_LABELS or word.pos == "PROPN"
-        for word in map(annotation_of, span)
-        if word.pos not in FUNCTION_POS
-    )
+    words = [word for word in map(annotation_of, span) if word.kind == CONTENT]
+    return 2 * sum(w.label in NAME_LABELS or w.pos == "PROPN" for w in words) >= max(len(words), 1)
 
 
 def kind_of(source: Span, target: Span) -> str:
@@ -67,7 +67,10 @@ def kind_of(source: Span, target: Span) -> str:
     shorter = min(len(ours), len(theirs))
     is_variant = shorter >= 3 and OSA.distance(ours, theirs) <= 1 + (shorter >= 6)
     # "colour" and "color" are both right, and are synonyms.
-    if is_variant and (not known or relations & Relation.SYNONYM):
+    alike = likeness(*(Word(normalise(span.text), _lemmas(span)) for span in (source, target)))
+    if "opposite" in alike:
+        return "other"
+    if is_variant and (relations & Relation.SYNONYM or not (known or is_other_party(ours, theirs))):
         return "spelling"
     if _is_name(source) and _is_name(target):
         return "name"
@@ -75,9 +78,6 @@ def kind_of(source: Span, target: Span) -> str:
         return "synonym"
     if words.same_stem.item():
         return "inflection"
-    is_content = all(
-        annotation_of(span.root).pos not in FUNCTION_POS and not span.root.is_punct
-        for span in (source, target)
-    )
-    unlike = relations & Relation.ANTONYM or words.siblings.item()
-    return "synonym" if is_content and not unlike and words.cosine.item() >= _CLOSE else "other"
+    # Vectors alone also bring together the words of a series, such as "daily" and "weekly".
+    is_close = relations & _LOOSE and words.cosine.item() >= _CLOSE
+    return "synonym" if is_close else "other"

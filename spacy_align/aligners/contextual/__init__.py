@@ -51,6 +51,7 @@ class Contextual:
     dropout: float = 0.1
     seed: int = 0
     encoder_rate: float = 1.0  # the adapter's share of the rate
+    frozen_layers: int = 0  # the lowest get no adapter, which makes training faster
 
     symmetric = True
     has_probabilities = True
@@ -79,11 +80,12 @@ class Contextual:
         digest = None if weights is None else weights["digest"].tobytes()
         base = read_pretrained(self.encoder, digest, self.extra)
         layers, architecture = base.config["num_hidden_layers"], base.config["model_type"]
-        if not 0 <= self.shared_layers < layers:
-            raise AlignError(
-                f"shared_layers is {self.shared_layers}, and {self.encoder} has {layers} layers. "
-                "Leave at least one to adapt."
-            )
+        for name in ("shared_layers", "frozen_layers"):
+            if not 0 <= getattr(self, name) < layers:
+                raise AlignError(
+                    f"{name} is {getattr(self, name)}, and {self.encoder} has {layers} layers. "
+                    "Leave at least one to adapt."
+                )
         if self.shared_layers and (architecture, base.config["hidden_act"]) != ("bert", "gelu"):
             raise AlignError(
                 f"The encoder {self.encoder} is of the type {quote(architecture)}, and only BERT's "

@@ -80,14 +80,14 @@ class Encoder(torch.nn.Module):
             node.input[:] = [name.removeprefix("model.") for name in node.input]
         return np.frombuffer(model.SerializeToString(), np.uint8)
 
-    def add_adapter(self, rank: int) -> dict[str, Any]:
+    def add_adapter(self, rank: int, frozen: int) -> dict[str, Any]:
         """Its parameters, by their names in a model file."""
         linear = {
             name: module
             for name, module in self.model.named_modules()
             if isinstance(module, torch.nn.Linear)
             and ".layer." in name
-            and int(name.split(".layer.")[1].split(".")[0]) >= self.shared_layers
+            and int(name.split(".layer.")[1].split(".")[0]) >= max(self.shared_layers, frozen)
         }
         config = peft.LoraConfig(
             r=rank, lora_alpha=rank, lora_bias=True, target_modules=list(linear)

@@ -30,7 +30,7 @@ _BATCH_CELLS = 8_000
 _BATCH_PAIRS = 16
 _FEWEST_STEPS = 150  # for training anew on few pairs; adapting takes half as many
 _FIXED = ("grid/mean", "grid/scale", "adapter/mean", "adapter/scale")
-_FURTHER = 0.6  # rated pairs and a teacher's in an epoch, for each pair with gold links
+_FURTHER = 0.35  # rated pairs and a teacher's in an epoch, for each pair with gold links
 _RATING_WEIGHT = 25  # of one rating in the loss, where one cell has 1
 _SPREAD = 0.35  # of each component of a joint encoder's vectors
 
@@ -53,9 +53,9 @@ class TorchBackend:
 class TorchModel:
     """The same computation as the fitted model's, with gradients."""
 
-    def __init__(self, encoder: Encoder, rank: int) -> None:
+    def __init__(self, encoder: Encoder, rank: int, frozen: int = 0) -> None:
         self.encoder = encoder
-        self.weights: dict[str, Any] = under(encoder.add_adapter(rank), "adapter")
+        self.weights: dict[str, Any] = under(encoder.add_adapter(rank, frozen), "adapter")
 
     def load(self, weights: Weights) -> None:
         for name, array in weights.items():
@@ -177,7 +177,7 @@ def _train(
 
     encoder = Encoder(base, shared, settings.dropout)
     graph = {} if shared else {"graph": encoder.export()}
-    student = TorchModel(encoder.eval(), settings.rank)
+    student = TorchModel(encoder.eval(), settings.rank, settings.frozen_layers)
     low_rank = list(student.weights.values())
     if start is None:
         sample = [read(batch) for batch in steps[:40] if batch[0].rating is None]

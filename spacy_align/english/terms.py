@@ -1,0 +1,91 @@
+"""A text as terms: the words and fixed phrases that two statements are compared by."""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from ..text import PUNCTUATION, Sentence
+from ..text.sentence import CONTENT, NAME_LABELS
+from ..text.spelling import bare
+from .likeness import Word
+from .values import find_value
+
+# By lemma or form. Those of one row say the same.
+_CUES = {
+    ("negation", "not"): "not, n't, no, never, nor, neither, none, nobody, nothing, nowhere,"
+    " no one, no longer, fail to, hardly, non",
+    ("modality", "must"): "must, shall, sha, have to, have got to, need to, require to, oblige to,"
+    " obligate to, bind to",
+    ("modality", "may"): "may, can, ca, could, might, allow to, permit to, entitle to, able to,"
+    " free to, possibly, perhaps, maybe",
+    ("modality", "should"): "should, ought to, suppose to",
+    ("modality", "will"): "will, 'll, wo, would, 'd, going to",
+    ("modality", "likely"): "probably, likely to, likely, presumably, apparently, seem to,"
+    " appear to, expect to",
+    ("modality", "said"): "allegedly, reportedly, supposedly",
+    ("function", "also"): "not only, as well, not just",
+    ("function", "and"): "as well as, &",
+    ("function", "to"): "in order to",
+    ("function", "before"): "prior to",
+    ("function", "because"): "because of, due to, owing to",
+}
+_PHRASES = {tuple(one.split()): cue for cue, row in _CUES.items() for one in row.split(",")}
+_OPENERS = {phrase[0] for phrase in _PHRASES}
+_ARTICLES = ("a", "an", "the")
+_ENDS = (".", "!", "?")
+SAYING = frozenset({"word", "name", "value"})  # the types of term that say something alone
+MUTE = frozenset({"mark", "article"})
+
+
+class Term(NamedTuple):
+    start: int  # in words
+    end: int
+    type: str  # word, name, value, negation, modality, function, article or mark
+    key: Hashable  # equal for terms that say the same
+    word: Word
+    pos: str
+    sentence: int
+
+
+def _cue(text: Sentence, at: int) -> tuple[int, str, str] | None:
+    forms, lemmas = text.forms, text.lemmas
+    if forms[at] not in _OPENERS and lemmas[at] not in _OPENERS:
+        return None
+    for size in (3, 2, 1):
+        rest = forms[at + 1 : at + size]
+        cue = _PHRASES.get((forms[at], *rest)) or _PHRASES.get((lemmas[at], *rest))
+        if cue and len(rest) == size - 1:
+            after = "".join(forms[at + size : at + size + 2])
+            is_noun = size == 1 and cue[0] == "modality" and text.pos[at] in ("NOUN", "PROPN")
+            is_number = forms[at] == "no" and after.lstrip(".")[:1].isdigit()
+            is_motion = forms[at] == "going" and text.pos[at + 1] == "ADP"
+            return None if is_noun or is_number or is_motion else (size, *cue)
+    return None
+
+
+def _type(text: Sentence, at: int) -> str:
+    if text.kinds[at] == PUNCTUATION or text.forms[at] in ("``", "''"):
+        return "mark"
+    if text.forms[at] in _ARTICLES and text.pos[at] == "DET":
+        return "article"
+    if text.kinds[at] != CONTENT:
+        return "function"
+    return "name" if text.pos[at] == "PROPN" or text.labels[at] in NAME_LABELS else "word"
+
+
+def find_terms(text: Sentence) -> Iterator[Term]:
+    at = sentence = 0
+    key: Hashable
+    while at < len(text):
+        form, pos = text.forms[at], text.pos[at]
+        if value := find_value(text.forms, at, pos):
+            size, kind, key = value[0], "value", value[1]
+        elif cue := _cue(text, at):
+            size, kind, key = cue
+        else:
+            size, kind = 1, _type(text, at)
+            key = bare(form if kind == "name" else text.lemmas[at])
+        form = " ".join(text.forms[at : at + size])
+        word = Word(form, form if size > 1 else text.lemmas[at])
+        yield Term(at, at + size, kind, key, word, pos, sentence)
+        sentence += form in _ENDS
+        at += size

@@ -1,0 +1,46 @@
+"""A Doc without its layout: the tokens that a reader sees, with no visible character cut."""
+
+from bisect import bisect_left
+from functools import cached_property
+
+import regex
+from spacy.tokens import Doc
+
+from ..aligners.cells import Range
+from ..english.lookup import Annotation, annotation_of
+
+_JOINED = regex.compile(r"(?=.[\p{M}\u200c\u200d\p{EMod}\p{RI}\p{HST=V}])\X")
+
+
+class Units:
+    def __init__(self, doc: Doc) -> None:
+        text = doc.text
+        clusters = () if text.isascii() else _JOINED.finditer(text)
+        within = {at for match in clusters for at in range(match.start() + 1, match.end())}
+        self.doc, self.starts, self.ends = doc, [], []  # type: ignore[var-annotated]
+        for token in doc:
+            if token.idx in within and self.ends and self.ends[-1] == token.i:
+                self.ends[-1] += 1
+            elif not token.is_space:
+                self.starts.append(token.i)
+                self.ends.append(token.i + 1)
+        self.texts = [doc[a:b].text for a, b in zip(self.starts, self.ends, strict=True)]
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @cached_property
+    def annotations(self) -> list[Annotation]:
+        return [annotation_of(self.doc[at]) for at in self.starts]
+
+    def lower(self, units: Range) -> list[str]:
+        return [text.casefold() for text in self.texts[slice(*units)]]
+
+    def of_token(self, token: int) -> int | None:
+        at = bisect_left(self.ends, token + 1)
+        return at if at < len(self) and self.starts[at] <= token else None
+
+    def tokens(self, units: Range) -> Range:
+        """An empty range lies just before the next unit."""
+        start = self.starts[units[0]] if units[0] < len(self) else len(self.doc)
+        return start, self.ends[units[1] - 1] if units[1] > units[0] else start
