@@ -20,7 +20,8 @@ from spacy_align.meaning.differences import judge
 
 def difflib_f1(gold: Sequence[EditedPair]) -> float:
     def edits(pair: EditedPair) -> Iterator[Any]:
-        for op, *ends in SequenceMatcher(None, *pair[1:3], autojunk=False).get_opcodes():
+        sides = [[word.lower() for word in side] for side in pair[1:3]]
+        for op, *ends in SequenceMatcher(None, *sides, autojunk=False).get_opcodes():
             if op != "equal":
                 yield tuple((a, b) if b > a else None for a, b in (ends[:2], ends[2:]))
 

@@ -157,10 +157,11 @@ def main() -> None:
     parser = arguments(__doc__, "rules", "paper", "lite", "fast", "accurate", "large")
     parser.add_argument("--no-simalign", action="store_true")
     parser.add_argument("--stream", type=int, default=20_000, help="pairs in the test of memory")
+    parser.add_argument("--pairs", type=int, help="only the first so many")
     parser.add_argument("--turns", type=int, default=3)
     parser.add_argument("--one-thread", action="store_true", help="only the first table")
     args = parser.parse_args()
-    gold = args.corpora.test("MSR")
+    gold = args.corpora.test("MSR")[: args.pairs]
     tokens = [(pair.source, pair.target) for pair in gold]
     texts = [(detokenise(source)[0], detokenise(target)[0]) for source, target in tokens]
 

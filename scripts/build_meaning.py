@@ -132,7 +132,7 @@ class Training:
         rows, labels = [], []
         for result, pair in self.edited:
             links = meaning_of(result).with_values_in_place(result.pairs)
-            revising = Revising(result.source, result.target, links)
+            revising = Revising(result.source, result.target, links, result.cells)
             gold = {edit[:2] for edit in pair.alternatives[0]}
             for steps in (revising.steps, *map(revising.move_steps, revising.moves)):
                 for run in revising.runs(steps):

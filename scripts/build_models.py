@@ -110,16 +110,16 @@ def rated_docs(corpora: Corpora) -> Iterator[Doc]:
             )
 
 
-def read_ratings(corpora: Corpora, nlp: Language) -> tuple[Rated, Rated]:
-    """STS 2012 to 2014, and MSRP's training set."""
+def read_ratings(corpora: Corpora, nlp: Language, every: int) -> tuple[Rated, Rated]:
+    """Every such pair of STS 2012 to 2014, and of MSRP's training set."""
 
     def read(*paths: str) -> Rated:
         sets = corpora.rated_train(*paths)
-        pairs = [pair for one in sets for pair in one]
+        pairs = [pair for one in sets for pair in one][::every]
         return Rated(
             read_sentences(nlp, ((pair.source, pair.target) for pair in pairs)),
             np.array([pair.rating for pair in pairs]),
-            np.repeat(np.arange(len(sets)), list(map(len, sets))),
+            np.repeat(np.arange(len(sets)), list(map(len, sets)))[::every],
         )
 
     return read(*STS_TRAIN), read(MSRP_TRAIN)
@@ -181,12 +181,11 @@ def main() -> None:
     ratings: dict[Any, tuple[Rated, Rated]] = {}
 
     def finish(model: Model) -> None:
-        if model.annotations not in ratings:
+        key = model.annotations, HELD_BACK if model.name == "large" else 1
+        if key not in ratings:
             nlp = load_pipeline(model="rules" if model.annotations else "lite")
-            ratings[model.annotations] = read_ratings(corpora, nlp)
-        graded, binary = ratings[model.annotations]
-        if model.name == "large":
-            graded = Rated(*(column[::HELD_BACK] for column in graded))
+            ratings[key] = read_ratings(corpora, nlp, key[1])
+        graded, binary = ratings[key]
         fitted = with_scorers(model, DEFAULT_SCORERS[model.name], graded, binary)
         (DATA / f"{model.name}.model").write_bytes(model_to_bytes(fitted))
         print(f"Wrote {model.name}.model")

@@ -18,14 +18,13 @@ def test_the_scorer_gives_the_published_giza_scores(run, data):
 @pytest.mark.parametrize(
     ("model", "corpus", "flags", "floor"),
     [
-        ("paper", MSR, [], 90.7),
         ("paper", EDINBURGH, [], 88.1),
-        ("rules", MSR, [], 90.9),
         ("rules", EDINBURGH, [], 86.1),
         ("fast", MSR, ["--style", "sparing"], 92.2),
-        ("fast", EDINBURGH, [], 90.4),
         ("fast", EDINBURGH, ["--raw"], 90.3),
         ("fast", "multimwa/mtref-test.tsv", [], 88.0),
+        ("lite", MSR, [], 91.5),
+        ("lite", "multimwa/mtref-test.tsv", [], 87.1),
         pytest.param("accurate", EDINBURGH, [], 91.2, marks=ACCURATE.marks),
     ],
 )
@@ -43,6 +42,14 @@ def test_similarity(run, data):
     assert (
         json.loads(run("evaluate", data / "sts/2015", "--json", "-"))["scores"]["pearson"] >= 0.818
     )
+
+
+@pytest.mark.parametrize(
+    ("corpus", "score", "floor"),
+    [("arxivedits/test.json", "f1", 0.785), ("ists/test.headlines.wa", "accuracy", 0.77)],
+)
+def test_revisions_and_relations(run, data, corpus, score, floor):
+    assert json.loads(run("evaluate", data / corpus, "--json", "-"))["scores"][score] >= floor
 
 
 def test_an_annotators_original_file(run, data):

@@ -46,7 +46,10 @@ def test_the_matrix_marks_errors(nlp):
 def test_the_terminal_wraps_wide_characters(nlp, view):
     result = align(nlp, "東京 is a big city " * 3 + "語" * 30, "東京 is a large 😀 city " * 3)
     plain = view(result, 32, False)
-    assert max(map(cell_len, plain.splitlines())) <= 32 and plain.count("語") == 30
+    assert (
+        max(map(cell_len, plain.splitlines())) <= 32
+        and plain.partition("similarity")[0].count("語") == 30
+    )
     assert "\x1b[" in view(result, 32, True) and "\x1b" not in plain
 
 
@@ -78,10 +81,10 @@ def test_the_report_in_a_browser(nlp, page, tmp_path):
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "report.html").as_uri())
     page.locator('[data-id="s4"]').first.hover()
-    assert page.locator(".w.lit text").all_text_contents() == ["postman", "mailman"]
+    assert page.locator(".w.lit text:not(.kind)").all_text_contents() == ["postman", "mailman"]
     assert page.locator("#tip").text_content() == f"postman: mailman {results[0].matrix[4, 1]:.2f}"
     page.locator('[data-id="t6"]').first.focus()
-    assert page.locator(".w.lit text").all_text_contents() == ["dog", "dog"]
+    assert page.locator(".w.lit text:not(.kind)").all_text_contents() == ["dog", "dog"]
     page.select_option("#order", "1")
     order = page.eval_on_selector_all("figure", "all => all.map(one => +one.dataset.similarity)")
     assert order == sorted(result.similarity for result in results)

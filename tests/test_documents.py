@@ -67,7 +67,7 @@ def test_mirrored_stored_and_explained(modern):
     }
     assert len(doc._.alignment_data["result"]["probs"]) < 5 * len(doc)
     i, j = next((i, j) for i, j in result.pairs if result.source[i].text == "crates")
-    assert modern.get_pipe(NAME).explain(result, i, j).evidence["Meaning"] > 0
+    assert modern.get_pipe(NAME).explain(result, i, j).evidence["Spelling"] != 0
     assert modern.get_pipe(NAME).explain(result, 0, j).evidence == {}
 
 

@@ -150,6 +150,7 @@ def test_inference_computes_what_training_does(run, tmp_path, shared):
         overrides = {"paths.train": "gold.spacy", "paths.dev": "gold.spacy", **SMALL}
         overrides |= {
             f"{MODEL}.shared_layers": 0,
+            f"{MODEL}.frozen_layers": 1,
             f"{MODEL}.encoder": str(write_deberta(tmp_path / "own")),
         }
         train(ROOT / "configs" / "large.cfg", "out", overrides=overrides)
@@ -162,7 +163,8 @@ def test_inference_computes_what_training_does(run, tmp_path, shared):
     inputs = read_inputs(grid, settings.stage, found)
     ours = log_odds(NumpyBackend(), model.decide.grid, inputs, *word_vectors(grid, found))
     base = settings.pretrained(model.weights)
-    theirs = TorchModel(Encoder(base, settings.shared_layers, 0.0).eval(), settings.rank)
+    pretrained = Encoder(base, settings.shared_layers, 0.0).eval()
+    theirs = TorchModel(pretrained, settings.rank, settings.frozen_layers)
     theirs.load(model.weights)
     difference = ours - theirs(inputs, encoder.read(grid.pairs)).detach().numpy()
     assert abs(difference)[grid.mask].mean() < 0.1  # the rest is 8-bit rounding

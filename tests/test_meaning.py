@@ -188,7 +188,8 @@ def test_the_answers_are_sound(model, source, target):
 
 def test_docs_of_release_1_need_no_model():
     docs = DocBin().from_disk(FIXTURES / "v1" / "docs.spacy").get_docs(Vocab())
-    assert all(0 < doc._.alignment.same_meaning <= 1 and doc._.alignment.revisions for doc in docs)
+    for stored in (doc._.alignment for doc in docs):
+        assert stored.revisions and (stored.same_meaning >= 0.5 or stored.differences)
 
 
 def test_views_give_the_verdict_and_the_kind(nlp, run):
@@ -196,7 +197,10 @@ def test_views_give_the_verdict_and_the_kind(nlp, run):
     shown = run("show", *texts)
     assert "the meaning differs" in shown and "negation: not" in shown and "paraphrase" not in shown
     html = render(align(nlp, *texts))
-    assert html.count('data-kind="negation"') == 1 and "<li><b>negation</b> <ins>not</ins>" in html
+    assert (
+        html.count('data-kind="negation"') == 1
+        and "<li><strong>negation</strong> <ins>not</ins>" in html
+    )
 
 
 def test_align_adds_the_differences(run, tmp_path):

@@ -173,6 +173,17 @@ def test_trained_models_of_version_1(name):
     assert all(expected[i][j] > 0.4 for i, j in result.pairs)
 
 
+def test_a_doc_and_a_model_of_version_2():
+    folder, nlp = FIXTURES / "v2", spacy.blank("en")
+    expected = json.loads((folder / "expected.json").read_text())
+    stored = Doc(Vocab()).from_bytes((folder / "doc.bin").read_bytes())._.alignment
+    assert json.loads(json.dumps(summary(stored))) == expected["doc"]
+    nlp.add_pipe(NAME, config={"model": str(folder / "lite.model")})
+    result = align(nlp, *UNSURE)
+    assert result.matrix == pytest.approx(np.array(expected["matrix"]), abs=0.005)
+    assert result.record["result"]["calibration"] == stored.record["result"]["calibration"]
+
+
 def test_results_of_version_1_are_read_as_gold(run):
     for name in ("results.jsonl", "results.tsv"):
         assert run("evaluate", V1 / name, "--predictions", V1 / "docs.spacy").startswith(

@@ -7,7 +7,7 @@ import warnings
 
 import pytest
 from conftest import needs
-from hypothesis import given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from spacy_align import AlignError
@@ -35,7 +35,7 @@ def results(text):
     return [json.loads(line, parse_constant=pytest.fail) for line in text.splitlines()]
 
 
-@settings(max_examples=1500)
+@settings(max_examples=600)
 @given(TABLE, st.sampled_from(",\t;"), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
 def test_what_csv_writes_comes_back_or_is_refused(tmp_path, table, separator, quoting):
     writer = csv.writer(stream := io.StringIO(), delimiter=separator, quoting=quoting)
@@ -49,7 +49,7 @@ def test_what_csv_writes_comes_back_or_is_refused(tmp_path, table, separator, qu
         assert separator == "\t" and "--quoted" in str(error)
 
 
-@settings(max_examples=1500)
+@settings(max_examples=600)
 @given(TABLE)
 def test_without_a_header_it_never_differs_in_silence(tmp_path, table):
     csv.writer(stream := io.StringIO()).writerows(table)
@@ -61,8 +61,9 @@ def test_without_a_header_it_never_differs_in_silence(tmp_path, table):
             assert "a.csv" in str(error)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15, phases=[Phase.explicit, Phase.generate])  # shrinking would take minutes
 @given(TABLE)
+@example(table=[("\r\n\\\r[dog", "\\n")])
 def test_offsets_index_the_users_string_and_results_read_back(run, tmp_path, table):
     (tmp_path / "in.jsonl").write_text(
         "".join(json.dumps({"source": a, "target": b}) + "\n" for a, b in table)

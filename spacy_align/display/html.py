@@ -50,7 +50,7 @@ def _differences(result: Alignment) -> str:
     for one in result.differences if result.similarity is not None else ():
         old, new = map(escape, excerpts(one))
         sides = f"<del>{old}</del>" * bool(old) + f"<ins>{new}</ins>" * bool(new)
-        items.append(f"<li><b>{one.kind}</b> {sides}</li>")
+        items.append(f"<li><strong>{one.kind}</strong> {sides}</li>")
     return f'<ul class="differences">{"".join(items)}</ul>' * bool(items)
 
 

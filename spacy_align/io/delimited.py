@@ -81,7 +81,7 @@ def find_separator(sample: Sequence[str], name: str, suffix: str) -> str:
     is_csv = suffix == ".csv"
     # Sentences hold commas and semicolons, but hardly ever the other two.
     if max(bars, tab) > (max(comma, semicolon, 0.5) - 0.01 if is_csv else 0):
-        chosen, rivals = BARS if bars >= tab else "\t", is_csv and comma == 1 and tab == 1
+        chosen, rivals = BARS if bars >= tab else "\t", is_csv and comma == 1 == max(bars, tab)
     elif is_csv or semicolon == 1 or (suffix != ".txt" and max(comma, semicolon) >= 0.9):
         chosen, rivals = "," if comma >= semicolon else ";", comma == semicolon > 0
     else:

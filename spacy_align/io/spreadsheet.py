@@ -44,13 +44,15 @@ def text_from_cell(cell: str, tokens: Sequence[str]) -> str:
     """The reverse of `text_cell`. The tokens tell an escape from a text's own backslash."""
     cell, parts, at = unguarded(cell), [], 0
     for token in (*tokens, None):
-        while not (token and cell.startswith(printable(token), at)) and (
-            gap := _GAP.match(cell, at)
+        shown = printable(token or "")
+        # A lone backslash is not the start of an escaped line break.
+        while (gap := _GAP.match(cell, at)) and not (
+            len(shown) >= len(gap[0]) and cell.startswith(shown, at)
         ):
             parts.append(gap[0].encode().decode("unicode_escape") if gap[1] else gap[0])
             at = gap.end()
-        if token and not cell.startswith(printable(token), at):
+        if not cell.startswith(shown, at):
             return cell  # it has been edited
         parts.append(token or cell[at:])
-        at += len(printable(token or ""))
+        at += len(shown)
     return "".join(parts)

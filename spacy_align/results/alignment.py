@@ -136,7 +136,9 @@ class Alignment:
     def revisions(self) -> list[Edit]:
         """The changes as a person would mark them, in the target's order. Layout is no change."""
         links = self._meaning.with_values_in_place(self.pairs)
-        return Revising(self.source, self.target, links).revisions(self._meaning.fits.revisions)
+        return Revising(self.source, self.target, links, self.cells).revisions(
+            self._meaning.fits.revisions
+        )
 
     @property
     def _meaning(self) -> Meaning:

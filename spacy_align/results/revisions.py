@@ -4,19 +4,17 @@ Moves are taken out first. What stays is a row of steps through both texts: kept
 and inserted words. A network rates each run of steps as one revision, and the best runs are chosen.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import log1p
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-import regex
-from rapidfuzz.distance import LCSseq
 from spacy.tokens import Doc
 
-from ..aligners.cells import Link, Range
+from ..aligners.cells import Cells, Link, Range
 from ..aligners.learners import sigmoid
 from ..english.likeness import Word, likeness
 from ..meaning.network import Features, Network, fit_network, prefixed
@@ -24,14 +22,13 @@ from ..text.sentence import CONTENT, PUNCTUATION
 from .edits import Edit, edits_within
 from .moves import find_moves
 from .pieces import Piece, in_order, joined, one_to_one, size
+from .steps import Steps, find_steps
 from .units import Units
 
 _MOST_STEPS = 14  # in a revision
 _MOST_KEPT = 3  # words in a row within a revision
-_COST = 0.5  # of marking a revision, against its probability of being right
-_WIDEST = 500  # words on a side of a gap in which equal words are sought
-
-Steps = list[Piece]  # cover both ranges in order. A piece with an empty side deletes or inserts.
+_COST = 0.4  # of marking a revision, against its probability of being right
+_SHORT = 5  # words on a side of a substitution out of its place
 
 
 class Run(NamedTuple):
@@ -41,11 +38,20 @@ class Run(NamedTuple):
 
 
 class Revising:
-    def __init__(self, source: Doc, target: Doc, links: Sequence[Link]) -> None:
+    def __init__(self, source: Doc, target: Doc, links: Sequence[Link], cells: Cells) -> None:
         self.sides = ours, theirs = Units(source), Units(target)
         self._step = lru_cache(4 * _MOST_STEPS)(self._describe)  # each is in many runs
         found = {(ours.of_token(i), theirs.of_token(j)) for i, j in links}
         linked = sorted((i, j) for i, j in found if i is not None and j is not None)
+        self.probs: list[dict[int | None, dict[Any, float]]] = [
+            defaultdict(dict),
+            defaultdict(dict),
+        ]
+        for i, j, prob in zip(
+            cells.source.tolist(), cells.target.tolist(), cells.prob.tolist(), strict=True
+        ):
+            a, b = ours.of_token(i), theirs.of_token(j)
+            self.probs[0][a][b] = self.probs[1][b][a] = prob
         pieces = one_to_one(ours.texts, theirs.texts, linked)
         staying = in_order(pieces)
         self.moves = find_moves(self.sides, pieces, staying)
@@ -53,58 +59,10 @@ class Revising:
             {at for run in self.moves for at in range(*joined(run).side(s))} for s in (0, 1)
         ]
         whole = Piece((0, len(ours)), (0, len(theirs)), False)
-        self.steps = self._steps(whole, [p for p in pieces if p in staying], self.moved)
+        self.steps = find_steps(self.sides, whole, [p for p in pieces if p in staying], self.moved)
 
     def _words(self, side: int, span: Range) -> list:
         return self.sides[side].annotations[slice(*span)]
-
-    def _steps(self, whole: Piece, pieces: Sequence[Piece], moved: Sequence[set[int]]) -> Steps:
-        steps: Steps = []
-        first = Piece((whole.source[0],) * 2, (whole.target[0],) * 2, True)
-        last = Piece((whole.source[1],) * 2, (whole.target[1],) * 2, True)
-        for before, piece in pairwise([first, *pieces, last]):
-            gap = (before.source[1], piece.source[0]), (before.target[1], piece.target[0])
-            for step in (*self._gap(*gap, moved), piece):
-                if step.same and steps and steps[-1].same:
-                    steps[-1] = joined([steps[-1], step], True)
-                elif size(step.source) or size(step.target):
-                    steps.append(step)
-        return self._without_line_breaks(steps)
-
-    def _gap(self, ours: Range, theirs: Range, moved: Sequence[set[int]]) -> Iterator[Piece]:
-        """Equal words that the links have missed are kept. So is what moved, on its one side."""
-        blocks = []
-        if 0 < min(size(ours), size(theirs)) <= max(size(ours), size(theirs)) <= _WIDEST:
-            a, b = (
-                [(at, n) if at in moved[n] else self.sides[n].texts[at] for at in range(*span)]
-                for n, span in enumerate((ours, theirs))
-            )
-            blocks = [m for m in LCSseq.editops(a, b).as_matching_blocks() if m.size > 1]
-        i, j = ours[0], theirs[0]
-        matches = [(i + block.a, j + block.b, block.size) for block in blocks]
-        for start, first, count in [*matches, (ours[1], theirs[1], 0)]:
-            for span, is_moved in _parts((i, start), moved[0]):
-                yield Piece(span, (j, j), is_moved)
-            for span, is_moved in _parts((j, first), moved[1]):
-                yield Piece((start, start), span, is_moved)
-            i, j = start + count, first + count
-            yield Piece((start, i), (first, j), True)
-
-    def _without_line_breaks(self, steps: Steps) -> Steps:
-        """A word that is only broken at the end of a line is kept."""
-        found: Steps = []
-        for start, end, is_kept in _stretches([step.same for step in steps]):
-            whole = joined(steps[start:end], True)
-            found += [whole] if is_kept or self._is_layout(whole) else steps[start:end]
-        return found
-
-    def _is_layout(self, piece: Piece) -> bool:
-        spans = [side.tokens(piece.side(at)) for at, side in enumerate(self.sides)]
-        texts = [side.doc[a:b].text for side, (a, b) in zip(self.sides, spans, strict=True)]
-        if not any("\n" in text or "\r" in text for text in texts):
-            return False
-        a, b = (regex.sub(r"(?<=\pL)[-\u00ad]?\s*(?=\pL)|\s+", "", text) for text in texts)
-        return a == b
 
     def runs(self, steps: Steps) -> Iterator[Run]:
         """Each run of steps that could be one revision."""
@@ -163,8 +121,34 @@ class Revising:
                 features[f"{name} of a kind"] = sides[0][at].kind == sides[1][at].kind
             says = [any(word.kind == CONTENT for word in words) for words in sides]
             marks = [all(word.kind == PUNCTUATION for word in words) for words in sides]
+            features |= self._linking(own, whole)
             features |= {f"sides that say {sum(says)}": 1, f"sides of marks {sum(marks)}": 1}
         return features
+
+    def _linking(self, steps: Steps, whole: Piece) -> Features:
+        """How likely the changed words are to have a partner within the run, links or not."""
+        best = []
+        for side in (0, 1):
+            others = range(*whole.side(1 - side))
+            changed = (
+                at
+                for step in steps
+                if not step.same
+                for at in range(*step.side(side))[:_MOST_STEPS]
+            )
+            cells = (self.probs[side].get(at, {}).items() for at in changed)
+            best.append(
+                [max((p for at, p in own if at in others), default=0) ** 0.5 for own in cells]
+                or [0]
+            )
+        means = sorted(sum(own) / len(own) for own in best)
+        return {
+            "best link": max(best[0]),
+            "less linked": means[0],
+            "more linked": means[1],
+            "linked at the start": min(own[0] for own in best),
+            "linked at the end": min(own[-1] for own in best),
+        }
 
     def _grouped(self, steps: Steps, network: Network) -> Iterator[Steps]:
         """The steps of each revision, and each kept step alone."""
@@ -180,6 +164,24 @@ class Revising:
         while bounds[-1]:
             bounds.append(best[bounds[-1]][1])
         return (steps[a:b] for a, b in pairwise(reversed(bounds)))
+
+    def _paired(self, groups: Sequence[Steps]) -> list[Steps]:
+        """A short phrase that is reworded and stands elsewhere is one substitution."""
+        ours, theirs = self.sides
+        found, wholes = dict(enumerate(groups)), list(map(joined, groups))
+        short = [
+            (at, p) for at, p in enumerate(wholes) if size(p.source) + size(p.target) <= _SHORT
+        ]
+        inserted = {j: at for at, p in short if not size(p.source) for j in range(*p.target)}
+        for at, deleted in ((at, p.source) for at, p in short if not size(p.target)):
+            words = (i for i in range(*deleted) if ours.annotations[i].kind == CONTENT)
+            linked = (j for i in words for j, prob in self.probs[0][i].items() if prob > 0.5)
+            for other in (inserted[j] for j in linked if inserted.get(j) in found):
+                if ours.lower(deleted) != theirs.lower(wholes[other].target):
+                    found[at] = [Piece(deleted, wholes[other].target, False)]
+                    del found[other]
+                    break
+        return list(found.values())
 
     def in_tokens(self, piece: Piece) -> Piece:
         ours, theirs = self.sides
@@ -197,10 +199,11 @@ class Revising:
         return Edit(op, *spans, edits_within(source, target, whole, pieces))
 
     def move_steps(self, run: Sequence[Piece]) -> Steps:
-        return self._steps(joined(run), run, (set(), set()))
+        return find_steps(self.sides, joined(run), run, (set(), set()))
 
     def revisions(self, network: Network) -> list[Edit]:
-        found = [self._edit(own) for own in self._grouped(self.steps, network) if not own[0].same]
+        groups = [own for own in self._grouped(self.steps, network) if not own[0].same]
+        found = list(map(self._edit, self._paired(groups)))
         for run in self.moves:
             inner = list(map(self._edit, self._grouped(self.move_steps(run), network)))
             whole = self._edit([joined(run, True)])
@@ -209,21 +212,11 @@ class Revising:
         return sorted(found, key=lambda edit: (edit.target.start, edit.target.end))
 
 
-def _stretches(flags: Sequence[bool]) -> Iterator[tuple[int, int, bool]]:
-    bounds = [at for at in range(len(flags)) if not at or flags[at] != flags[at - 1]]
-    return ((start, end, flags[start]) for start, end in pairwise([*bounds, len(flags)]))
-
-
-def _parts(span: Range, moved: set[int]) -> Iterator[tuple[Range, bool]]:
-    for start, end, is_moved in _stretches([at in moved for at in range(*span)]):
-        yield (span[0] + start, span[0] + end), is_moved
-
-
 def fit_revisions(rows: Sequence[Features], is_right: np.ndarray) -> Network:
     return fit_network(
         [[row] for row in rows],
         lambda outputs, _, chosen: sigmoid(outputs) - is_right[chosen, None],
         width=32,
-        epochs=10,
-        decay=0.3,
+        epochs=15,
+        decay=0.2,
     )
