@@ -39,8 +39,11 @@ def delimited_rows(
         quoted = False
     elif len(separator) != 1 or separator in '"\r\n':
         raise AlignError(f"The separator is {separator!r}. Use one character, `tab` or `|||`.")
+    elif quoted is None and separator == "\t":
+        lines = again or sample.copy
+        quoted = any('"' in line for line in lines()) and is_quoted(lines(), separator, name)
     elif quoted is None:
-        quoted = is_quoted(again() if again and separator == "\t" else sample, separator, name)
+        quoted = is_quoted(sample, separator, name)
     padded = separator != " " and any(
         not obeys(row, separator) and obeys(row, separator, " *")
         for row in parse(sample, separator, quoted, padded=True)
