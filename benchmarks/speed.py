@@ -136,6 +136,7 @@ def start_up() -> tuple[float, float]:
 
 def streamed(model: str, texts: Texts, count: int) -> list[float]:
     """The peak after each quarter. Each pair has a new word, as in a real corpus."""
+    nlp = _pipeline(model)
     from spacy_align import align_pairs
 
     def pairs() -> Iterator[tuple[str, str]]:
@@ -145,7 +146,7 @@ def streamed(model: str, texts: Texts, count: int) -> list[float]:
 
     return [
         peak_megabytes()
-        for at, _ in enumerate(align_pairs(_pipeline(model), pairs()), 1)
+        for at, _ in enumerate(align_pairs(nlp, pairs()), 1)
         if at % (count // 4) == 0
     ]
 

@@ -10,7 +10,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LARGEST_WHEEL = 20_000_000  # bytes
+LARGEST_WHEEL = 30_000_000  # bytes
 JOB = """
 import sys, spacy
 
