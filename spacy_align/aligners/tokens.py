@@ -19,8 +19,7 @@ def _is_plain(sentence: Sentence) -> bool:
 
 def to_tokens(found: Prediction, source: Sentence, target: Sentence) -> Prediction:
     sentences = found.sentences and [
-        (_token_range(source, ours), _token_range(target, theirs))
-        for ours, theirs in found.sentences
+        (token_range(source, ours), token_range(target, theirs)) for ours, theirs in found.sentences
     ]
     cells = _token_cells(found.cells, source, target)
     return Prediction(cells, found.similarity, found.is_paraphrase, sentences)
@@ -56,7 +55,7 @@ def _link_tokens(source: WordTokens, target: WordTokens) -> list[tuple[int, int]
     return links + [(i + 1, j + 1) for i, j in links if (i + 2, j + 2) in linked]  # the hyphens
 
 
-def _token_range(sentence: Sentence, words: Range) -> Range:
+def token_range(sentence: Sentence, words: Range) -> Range:
     return sentence.first_tokens[words[0]], sentence.tokens(words[1] - 1)[-1][0] + 1
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..aligners.learners import sigmoid
 from ..aligners.protocol import Weights
 
 Features = dict[str, float]
@@ -81,6 +82,15 @@ def fit_network(
         "out_bias": np.mean(every["out_bias"], axis=0),
     }
     return Network.from_arrays(Network(columns, weights).to_arrays())
+
+
+def fit_probabilities(rows: Sequence[Features], targets: np.ndarray, **settings: Any) -> Network:
+    """One output: the log-odds of each row's target, which is from 0 to 1."""
+    return fit_network(
+        [[row] for row in rows],
+        lambda outputs, _, chosen: sigmoid(outputs) - targets[chosen, None],
+        **settings,
+    )
 
 
 def _fit(

@@ -8,7 +8,7 @@ import numpy as np
 from ..aligners.learners import sigmoid
 from ..english.terms import MUTE, SAYING
 from .matching import Matching, Statement
-from .network import Features, Network, fit_network, prefixed
+from .network import Features, Network, fit_network, fit_probabilities, prefixed
 from .phrases import Phrases, compare_phrases
 
 RELATIONS = ("same", "more specific", "less specific", "similar", "related", "opposite", "none")
@@ -131,9 +131,4 @@ def term_differences(matching: Matching, at_side: int, network: Network) -> np.n
 
 
 def fit_term_differences(rows: Sequence[Features], values: np.ndarray) -> Network:
-    return fit_network(
-        [[row] for row in rows],
-        lambda outputs, _, chosen: sigmoid(outputs) - values[chosen, None],
-        epochs=4,
-        decay=0.3,
-    )
+    return fit_probabilities(rows, values, epochs=4, decay=0.3)

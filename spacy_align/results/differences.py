@@ -12,7 +12,7 @@ from ..aligners import Cells
 from ..aligners.cells import Link
 from ..aligners.prediction import Pair
 from ..aligners.symmetry import longer_first
-from ..aligners.tokens import to_words, word_of
+from ..aligners.tokens import to_words, token_range, word_of
 from ..english import read_parsed, read_unparsed
 from ..english.likeness import TABLES
 from ..english.tables import load_tables
@@ -121,7 +121,7 @@ class Meaning:
     def _tokens(self, at_side: int, at: int) -> tuple[int, int]:
         side = self.matching.sides[at_side]
         term = side.terms[at]
-        return side.text.first_tokens[term.start], side.text.tokens(term.end - 1)[-1][0] + 1
+        return token_range(side.text, (term.start, term.end))
 
     @cached_property
     def terms(self) -> list[dict[int, int]]:

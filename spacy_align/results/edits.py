@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 from ..aligners.cells import Link
 from ..english.lookup import annotation_of
 from ..text.sentence import FUNCTION_POS
-from .pieces import Piece, displaced_runs, in_order, one_to_one
+from .pieces import Piece, displaced_runs, in_order, joined, one_to_one
 from .substitutions import kind_of
 
 
@@ -92,9 +92,7 @@ def edits_within(source: Doc, target: Doc, whole: Piece, pieces: Sequence[Piece]
 
 
 def _move(source: Doc, target: Doc, run: Sequence[Piece]) -> Edit:
-    whole = Piece(
-        (run[0].source[0], run[-1].source[1]), (run[0].target[0], run[-1].target[1]), False
-    )
+    whole = joined(run)
     changes = edits_within(source, target, whole, run)
     ours, theirs = source[slice(*whole.source)], target[slice(*whole.target)]
     if (

@@ -17,7 +17,7 @@ from spacy.tokens import Doc
 from ..aligners.cells import Cells, Link, Range
 from ..aligners.learners import sigmoid
 from ..english.likeness import Word, likeness
-from ..meaning.network import Features, Network, fit_network, prefixed
+from ..meaning.network import Features, Network, fit_probabilities, prefixed
 from ..text.sentence import CONTENT, PUNCTUATION
 from .edits import Edit, edits_within
 from .moves import find_moves
@@ -213,10 +213,4 @@ class Revising:
 
 
 def fit_revisions(rows: Sequence[Features], is_right: np.ndarray) -> Network:
-    return fit_network(
-        [[row] for row in rows],
-        lambda outputs, _, chosen: sigmoid(outputs) - is_right[chosen, None],
-        width=32,
-        epochs=15,
-        decay=0.2,
-    )
+    return fit_probabilities(rows, is_right, width=32, epochs=15, decay=0.2)
