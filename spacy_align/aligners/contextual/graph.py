@@ -73,9 +73,17 @@ class Graph:
         if b"location" in exported or b"microsoft" in exported:
             raise ValueError("its graph is not plain arithmetic")
         graph, matrices = self.onnx.load_from_string(exported).graph, {}
+        fixed = set(self.weights)
         for node in graph.node:
+            if fixed.issuperset(node.input):
+                fixed.update(node.output)
             if node.op_type == "Transpose" and node.input[0] in self.weights:
                 matrices[node.output[0]] = self.weights[node.input[0]].T
+            elif node.op_type == "MatMul" and node.input[1] in matrices and node.input[0] in fixed:
+                # The runtime works this out once, unless it is in 8 bits. For DeBERTa's table of
+                # distances that is half of all the work.
+                self.op("MatMul", node.input[0], matrices[node.input[1]])
+                self.nodes[-1].output[0] = node.output[0]
             elif node.op_type == "MatMul" and node.input[1] in matrices:
                 self.product(node.input[0], matrices[node.input[1]])
                 self.nodes[-1].output[0] = node.output[0]
