@@ -18,11 +18,13 @@ from spacy_align.evaluation.meaning import gold_differences
 from spacy_align.io.docbin import docs_to_bytes
 from spacy_align.io.marked import ChunkedPair, EditedPair
 from spacy_align.meaning.differences import fit_differences
+from spacy_align.meaning.entailment import Entail, of_phrases
 from spacy_align.meaning.fits import FILE, Fits
 from spacy_align.meaning.network import Features, Network
 from spacy_align.meaning.relations import (
     fit_relations,
     fit_term_differences,
+    plain_relation,
     relation_features,
     term_features,
 )
@@ -43,6 +45,7 @@ class Group(NamedTuple):
     rows: list[Features]
     differs: float
     corpus: str
+    meaning: Meaning | None = None  # if the rows are all its candidates
 
 
 def aligned(work: Path, name: str, model: str, pairs: Callable[[], Iterable]) -> list[Alignment]:
@@ -56,6 +59,11 @@ def aligned(work: Path, name: str, model: str, pairs: Callable[[], Iterable]) ->
 
 def meaning_of(result: Alignment) -> Meaning:
     return Meaning((result.source, result.target), result.cells)
+
+
+def whole(result: Alignment, differs: float, corpus: str) -> Group:
+    meaning = meaning_of(result)
+    return Group([one.features for one in meaning.candidates], differs, corpus, meaning)
 
 
 def _covering(meaning: Meaning, source: Sequence[int], target: Sequence[int]) -> list[Features]:
@@ -112,11 +120,8 @@ class Training:
 
     @cached_property
     def groups(self) -> list[Group]:
-        def whole(result: Alignment) -> list[Features]:
-            return [one.features for one in meaning_of(result).candidates]
-
-        groups = [Group(whole(result), 1 - pair.rating, "PAWS") for result, pair in self.paws]
-        groups += (Group(whole(result), 1 - same, "changed") for result, same in self.changed)
+        groups = [whole(result, 1 - pair.rating, "PAWS") for result, pair in self.paws]
+        groups += (whole(result, 1 - same, "changed") for result, same in self.changed)
         for result, pair in self.edited:
             meaning = meaning_of(result)
             for edit in (one for one in pair.alternatives[0] if one.intention in _INTENTIONS):
@@ -134,7 +139,7 @@ class Training:
             links = meaning_of(result).with_values_in_place(result.pairs)
             revising = Revising(result.source, result.target, links, result.cells)
             gold = {edit[:2] for edit in pair.alternatives[0]}
-            for steps in (revising.steps, *map(revising.move_steps, revising.moves)):
+            for steps in (*revising.rows, *map(revising.move_steps, revising.moves)):
                 for run in revising.runs(steps):
                     first, last = steps[run.first], steps[run.end - 1]
                     spans = [(first[side][0], last[side][1]) for side in (0, 1)]
@@ -147,7 +152,7 @@ class Training:
                     labels.append(marked in gold or words[0] == words[1])
         return rows, np.array(labels, float)
 
-    def relations(self) -> tuple[list[Features], list[str]]:
+    def relations(self, entail: Entail | None = None) -> tuple[list[Features], list[str]]:
         chance, rows, labels = random.Random(0), [], []
         for meaning, pair in self.chunked:
             found = [one[:3] for one in pair.chunks if one.source and one.target]
@@ -159,6 +164,10 @@ class Training:
                 if all(phrases := meaning.phrases(source, target)):
                     rows.append(relation_features(meaning.matching, phrases))
                     labels.append(meaning.named(label))
+                    if entail and plain_relation(rows[-1]):  # the network is never asked
+                        del rows[-1], labels[-1]
+                    elif entail:
+                        rows[-1] |= of_phrases(entail, meaning.matching, phrases)
         return rows, labels
 
     def terms(self) -> tuple[list[Features], np.ndarray]:

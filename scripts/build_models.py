@@ -1,6 +1,6 @@
 """Rebuild the bundled models in spacy_align/data. Needs the `train` extra.
 
-`fast` and `lite` also learn from pairs that `accurate` labels, and `large` is blended with `fast`.
+The small models also learn from pairs that `large` labels. The encoders are blended with `fast`.
 """
 
 import argparse
@@ -34,23 +34,21 @@ from spacy_align.registry import describe
 
 ROOT = Path(__file__).resolve().parent.parent
 STS_TRAIN = "sts/2012", "sts/2013", "sts/2014"
-TEACHER = "accurate"
+TEACHER = "large"
 # The sets of pairs with the teacher's links that each student reads beside the gold
-TAUGHT = {"fast": ["rated"], "lite": ["rated", "unlabelled"]}
+TAUGHT = dict.fromkeys(["fast", "lite", "accurate"], ("rated", "unlabelled"))
 # The corpora of the models that do not read all. An encoder learns little from Wiki for its time.
 GOLD = {
     "paper": ["MSR", "Edinburgh++"],
     "large": [name for name in TRAIN if name != "Wiki train"],
 }
-# The bundled files of these two have neither the pairs with changed values nor joined words.
-OVERRIDES = {name: {"changed": 0.0, "join_words": False} for name in ("fast", "accurate")}
 HELD_BACK = 4  # every such STS pair is kept from the encoder of `large`
 DEFAULT_SCORERS = {
     "rules": "AlignedShare",
     "paper": "ProbabilitySum",
-    "accurate": "CoverageAndEncoder",
     "fast": "Coverage",
     "lite": "Coverage",
+    "accurate": "CoverageAndEncoder",
     "large": "CoverageAndEncoder",
 }
 SCORERS = ["ProbabilitySum", "HarmonicShare", "AlignedShare", "AlignedShareAndVectors", "Coverage"]
@@ -157,8 +155,7 @@ def links_of(name: str, corpora: Corpora, work: Path) -> Model:
         (corpus / "rated.spacy").write_bytes(docs_to_bytes(rated_docs(corpora)))
     # `spacy train` insists on a dev set. Nothing is chosen by it.
     dev = write_docbin(corpora.train("MSR")[:20], work / "dev.spacy")
-    own = {"similarity_from": None, **OVERRIDES.get(name, {})}
-    overrides = {f"initialize.components.monolingual_aligner.{key}": own[key] for key in own}
+    overrides = {"initialize.components.monolingual_aligner.similarity_from": None}
     return replace(trained(name, corpus, dev, work / name, **overrides), name=name)
 
 
@@ -196,7 +193,7 @@ def main() -> None:
             if name == "rules"
             else links_of(name, corpora, args.work)
         )
-        finish(with_features_of_fast(model) if name == "large" else model)
+        finish(with_features_of_fast(model) if name in ("accurate", "large") else model)
 
 
 if __name__ == "__main__":

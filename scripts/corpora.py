@@ -1,17 +1,21 @@
 """Where each corpus lies in the data folder, and its training pairs without any test pair."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from spacy.vocab import Vocab
 
+from spacy_align.io.answers import Labelled, read_labelled_answers
 from spacy_align.io.docbin import docs_to_bytes, gold_doc
 from spacy_align.io.gold import add_possible, read_gold
 from spacy_align.io.gold_pair import GoldPair, overlap_key
 from spacy_align.io.marked import ChunkedPair, EditedPair, read_chunks, read_edits
 from spacy_align.io.rated import RatedPair, RatedSet, read_rated
+from spacy_align.io.rows import Layout
 from spacy_align.text.files import read_lines
 
 PPDB = "ppdb/ppdb-1.0-xxxl-lexical.extended.synonyms.uniquepairs"
@@ -39,6 +43,12 @@ MSRP_TRAIN, MSRP_TEST = "msrp/msr_paraphrase_train.txt", "msrp/msr_paraphrase_te
 # Wiki is nearly solved by identical words, so more of it costs time and teaches little.
 _EVERY = {"Wiki train": 3}
 _LONGEST = 300  # characters of an unlabelled text
+
+
+class Story(NamedTuple):
+    source: list[str]  # sentences
+    target: list[str]
+    links: set[tuple[int, int]]
 
 
 class Corpora:
@@ -91,6 +101,13 @@ class Corpora:
         pairs = [pair for genre in GENRES for pair in self.chunked("train", genre)]
         return [p for p in pairs if overlap_key(*map(" ".join, p[1:3])) not in self._held_out]
 
+    def stories(self) -> list[Story]:
+        rows = map(json.loads, read_lines(self.folder / "aesop/stories.jsonl"))
+        return [Story(row["source"], row["target"], set(map(tuple, row["links"]))) for row in rows]
+
+    def qags(self, part: str) -> list[Labelled]:
+        return read_labelled_answers(self.folder / f"qags/{part}.jsonl", Layout())
+
     def paws(self, part: str) -> list[RatedPair]:
         return self.rated(f"paws/{part}.tsv")[0].scored
 
@@ -98,17 +115,16 @@ class Corpora:
         test = {overlap_key(pair.source, pair.target) for pair in self.paws("test")}
         return [p for p in self.paws("dev") if overlap_key(p.source, p.target) not in test]
 
+    def translations(self) -> list[tuple[str, str]]:
+        """Two people's translations of one sentence."""
+        files = list(map(_lines, sorted(self.folder.glob("unlabelled/wmt22.*"))))
+        sides = zip(files[::2], files[1::2], strict=True)
+        return [pair for ours, theirs in sides for pair in zip(ours, theirs, strict=True)]
+
     def unlabelled(self) -> list[tuple[str, str]]:
         """Pairs for a teacher to label: two translations, reading levels, and split sentences."""
-        folder, pairs = self.folder / "unlabelled", []
-
-        def lines(path: Path) -> list[str]:
-            return [" ".join(line.split()) for line in read_lines(path)]
-
-        translations = list(map(lines, sorted(folder.glob("wmt22.*"))))
-        for ours, theirs in zip(translations[::2], translations[1::2], strict=True):
-            pairs += zip(ours, theirs, strict=True)
-        for levels in map(lines, sorted(folder.glob("onestop-*"))):
+        folder, pairs = self.folder / "unlabelled", self.translations()
+        for levels in map(_lines, sorted(folder.glob("onestop-*"))):
             pairs += zip(levels[::3], levels[1::3], strict=True)
         for line in list(read_lines(folder / "wikisplit-validation.tsv"))[::4]:
             whole, split = line.replace(" <::::>", "").split("\t")
@@ -121,6 +137,10 @@ class Corpora:
         for at, name in enumerate(names):
             write_docbin(self.train(name), folder / f"{at}.spacy", TRAIN[name][2])
         return folder
+
+
+def _lines(path: Path) -> list[str]:
+    return [" ".join(line.split()) for line in read_lines(path)]
 
 
 def write_docbin(pairs: Iterable[GoldPair], path: Path, convention: str = "balanced") -> Path:

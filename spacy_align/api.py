@@ -6,7 +6,10 @@ from .display import render
 from .pipeline.aligning import align, align_pairs, pair
 from .pipeline.component import MonolingualAligner
 from .pipeline.extensions import set_extensions
+from .pipeline.sources import Sources
+from .pipeline.supporting import support
 from .results.alignment import Alignment
+from .results.claim import Claim
 from .results.differences import Difference
 from .results.edits import Edit, apply_edits
 from .results.explanation import Explanation
@@ -14,5 +17,6 @@ from .training import scorer  # noqa: F401
 
 __all__ = ["Alignment", "Difference", "Edit", "Explanation", "MonolingualAligner"]
 __all__ += ["align", "align_pairs", "apply_edits", "pair", "render"]
+__all__ += ["Claim", "Sources", "support"]
 
 set_extensions()

@@ -1,5 +1,6 @@
 import importlib.util
 import os
+import shutil
 import sys
 import warnings
 from functools import cache
@@ -73,6 +74,15 @@ def data():
     if not os.environ.get("SPACY_ALIGN_DATA"):
         pytest.skip("SPACY_ALIGN_DATA does not name the folder of corpora")
     return Path(os.environ["SPACY_ALIGN_DATA"])
+
+
+@pytest.fixture(scope="module")
+def page():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium")
+    with playwright.sync_playwright() as started:
+        yield started.chromium.launch(executable_path=chromium).new_page()
 
 
 @cache

@@ -1,6 +1,5 @@
 import io
 import re
-import shutil
 
 import pytest
 from conftest import needs
@@ -61,16 +60,6 @@ def test_no_color(monkeypatch):
     assert uses_colour(terminal) and not uses_colour(io.StringIO())
     monkeypatch.setenv("NO_COLOR", "1")
     assert not uses_colour(terminal)
-
-
-@pytest.fixture(scope="module")
-def page():
-    from playwright.sync_api import sync_playwright
-
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium).new_page()
 
 
 @needs("playwright")

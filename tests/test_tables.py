@@ -181,7 +181,7 @@ def test_a_workbook(run, tmp_path):
 
 def test_a_page_is_not_written_under_another_suffix(run, tmp_path):
     (tmp_path / "a").write_text("A dog.")
-    assert ".html" in run("diff", "a", "a", "-o", "x.json", fails=True)
+    assert ".html" in run("diff", "a", "a", "-o", "x.csv", fails=True)
 
 
 @needs("pyarrow")

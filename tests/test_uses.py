@@ -157,16 +157,6 @@ def test_the_phrases_command(run, tmp_path):
     assert run("phrases", "in.tsv") == "source\ttarget\tcount\nbig\tlarge\t2\n"
 
 
-def test_the_diff_command(run, tmp_path):
-    (tmp_path / "old.txt").write_bytes(b"Title\r\n\r\nThey bought a big house.\r\n")
-    (tmp_path / "new.txt").write_text("Title\n\nThey bought a large house.", encoding="utf-16")
-    assert run("diff", "old.txt", "new.txt").startswith(
-        "Title\n\nThey bought a [-big-]{+large+} house.\n"
-    )
-    run("diff", "old.txt", "new.txt", "-o", "diff.html")
-    assert ">large</ins>" in (tmp_path / "diff.html").read_text()
-
-
 def test_a_phrase_that_only_grows_is_an_insertion(nlp):
     source, target = nlp("Watson sold houses"), nlp("John Watson sold brick houses")
     edits = find_edits(source, target, [(0, 0), (0, 1), (1, 2), (2, 3), (2, 4)])

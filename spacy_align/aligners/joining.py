@@ -58,6 +58,7 @@ def _join(sentence: Sentence, runs: Sequence[Run], other: Sentence) -> tuple[Sen
         words.texts[at] = words.forms[at] = words.lemmas[at] = form
         words.kinds[at], words.spaces[at] = CONTENT, sentence.spaces[end - 1]
         words.starts_sentence[at] = sentence.starts_sentence[start]
+        words.starts_block[at] = sentence.starts_block[start]
         words.continues[at] = sentence.continues[start]
         for name in ("texts", "lemmas", "pos", "tags", "kinds", "labels") * (like is not None):
             getattr(words, name)[at] = getattr(other, name)[like]

@@ -8,7 +8,7 @@ from typing import Any
 import typer
 
 from ..errors import AlignError, printable
-from . import align, convert, evaluate, info, phrases, project, refit, show
+from . import align, convert, diff, evaluate, info, phrases, project, refit, show, support
 from .options import with_shared_options
 
 app = typer.Typer(
@@ -22,7 +22,8 @@ app = typer.Typer(
 for command in (
     align.align,
     show.show,
-    show.diff,
+    diff.diff,
+    support.support,
     phrases.phrases,
     project.project,
     convert.convert,

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def evaluate(
     gold: Annotated[
         Path,
-        Argument(help="Gold links, STS, MSRP, a table with labels, arXivEdits, or iSTS (.wa)."),
+        Argument(help="Gold links, STS, MSRP, a table with labels, arXivEdits, iSTS or QAGS."),
     ],
     predictions: Annotated[
         Path | None,
@@ -54,8 +54,10 @@ def evaluate(
 ) -> None:
     """Score a model, or another aligner's output, against gold."""
     from ..errors import AlignError
+    from ..evaluation.support import support_report
     from ..evaluation.systems import System, on_links, on_marks, on_ratings
     from ..evaluation.text import as_text
+    from ..io.answers import has_labelled_answers, read_labelled_answers
     from ..io.docbin import is_docbin
     from ..io.gold import read_gold
     from ..io.marked import has_chunks, has_edits
@@ -71,13 +73,18 @@ def evaluate(
     if against or against_predictions:
         other = replace(settings, model=against, config={"ppdb": settings.config["ppdb"]})
         systems.append(System(against_predictions, other.load))
-    if has_chunks(gold) or has_edits(gold):
+    is_support = has_labelled_answers(gold)
+    if is_support or has_chunks(gold) or has_edits(gold):
         if predictions or len(systems) > 1 or possible or raw or lower:
             raise AlignError(
-                f"{gold} holds marked edits or chunks, on which one model is scored. Leave out "
+                f"{gold} holds edits, chunks or answers, on which one model is scored. Leave out "
                 "--predictions, --against, --possible, --raw and --lower."
             )
-        report = on_marks(settings.load, gold, worst)
+        if is_support:
+            answers = read_labelled_answers(gold, layout)
+            report = support_report(settings.load(), answers, worst)
+        else:
+            report = on_marks(settings.load, gold, worst)
     elif label_column or same_meaning or (not is_docbin(gold) and has_ratings(gold, layout)):
         if possible or raw or lower:
             raise AlignError(

@@ -44,7 +44,7 @@ def refit(
     from ..model import model_to_bytes
     from ..pipeline.aligning import align_pairs, read_sentences
     from ..pipeline.component import find_aligner
-    from ..results.differences import Meaning, calibrate
+    from ..results.differences import calibrate
 
     check_output(output, [*labelled, Path(settings.model) if settings.model else None])
     sets = [one for path in labelled for one in read_rated(path, layout, label_column)]
@@ -84,7 +84,7 @@ def refit(
     for name, (pairs, values) in fits.items():
         texts = ((pair.source, pair.target) for pair in pairs)
         if name == "same_meaning":
-            meanings = (Meaning((r.source, r.target), r.cells) for r in align_pairs(nlp, texts))
+            meanings = (result._meaning for result in align_pairs(nlp, texts))
             fitted = replace(fitted, calibration=calibrate(meanings, values))
         else:
             fitted = fitted.refitted(read_sentences(nlp, texts), values, aligner.options)

@@ -1,4 +1,4 @@
-"""`spacy-align show` and `spacy-align diff`"""
+"""`spacy-align show`"""
 
 import os
 import shutil
@@ -29,7 +29,8 @@ Page = Annotated[
     Option("--output", "-o", help="An HTML file to write. [default: show in the terminal]"),
 ]
 
-_FILE_ENDINGS = (".txt", ".tsv", ".csv", ".jsonl", ".json", ".gz", ".spacy", ".parquet", ".xlsx")
+_INPUT_ENDINGS = (".txt", ".tsv", ".csv", ".jsonl", ".json", ".gz", ".spacy", ".parquet", ".xlsx")
+FILE_ENDINGS = (*_INPUT_ENDINGS, ".docx", ".pdf", ".md", ".svg", ".png")  # that name no page
 
 
 def show(
@@ -78,33 +79,10 @@ def show(
     ).run()
 
 
-def diff(
-    old: Annotated[Path, Argument(help="A text file.")],
-    new: Annotated[Path, Argument(help="Its other version.")],
-    output: Page = None,
-    encoding: o.Encoding = None,
-    *,
-    settings: "Settings",
-) -> None:
-    """Show how one whole text became another: insertions, deletions, substitutions and moves."""
-    from ..io.output import check_output
-    from ..text.files import read_text
-
-    check_output(output, [old, new])
-    texts = [read_text(path, encoding) for path in (old, new)]
-    _show_one(
-        texts,
-        f"{old} and {new}",
-        settings,
-        _writer(output, "diff", f"{old.name} → {new.name}"),
-        output,
-    )
-
-
 def _is_file_name(text: str) -> bool:
     """A mistyped name must not be aligned as a sentence."""
     exists = os.path.exists(text) and not os.path.isdir(text)
-    return exists or text == "-" or (" " not in text and text.lower().endswith(_FILE_ENDINGS))
+    return exists or text == "-" or (" " not in text and text.lower().endswith(_INPUT_ENDINGS))
 
 
 def _writer(output: Path | None, view: str, title: str) -> "Writer":
@@ -112,7 +90,7 @@ def _writer(output: Path | None, view: str, title: str) -> "Writer":
     from ..jobs.writers import Writer
 
     if output is not None:
-        if output.suffix.lower() in (*_FILE_ENDINGS, ".docx", ".pdf", ".md", ".svg", ".png"):
+        if output.suffix.lower() in FILE_ENDINGS:
             raise AlignError(
                 f"{output}: this command writes a page. End the name in .html, or leave -o out for "
                 "text; `align --edits` writes JSON."

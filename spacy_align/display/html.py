@@ -8,40 +8,40 @@ from pathlib import Path
 
 from ..aligners.cells import Link
 from ..results.alignment import Alignment
-from .diff import Run, runs
+from ..results.versions import versions_of
+from .diff import Marking, Run
 from .links import links_view
 from .matrix import matrix_view
-from .text import escape, excerpts, verdict, with_line_breaks
+from .text import escape, escape_lines, excerpts, verdict
 
 STYLES = ("links", "matrix", "diff")
 
-_TAGS = {"old": "del", "new": "ins", "move": "mark", "gone": "small"}
+TAGS = {"old": "del", "new": "ins", "move": "mark", "gone": "small"}
 
 
 @cache
+def asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
 def stylesheet() -> str:
-    return Path(__file__).with_name("style.css").read_text(encoding="utf-8")
-
-
-@cache
-def _script() -> str:
-    return Path(__file__).with_name("report.js").read_text(encoding="utf-8")
+    return asset("style.css")
 
 
 def _run(run: Run) -> str:
-    text = "\n".join(map(escape, with_line_breaks(run.text).split("\n")))
-    if run.role == "keep":
-        return text
-    tag = _TAGS[run.role]
+    if run.change is None:
+        return escape_lines(run.text)
+    tag, key = TAGS[run.role], f"c{run.change.old[0]}-{run.change.new[0]}"
     return (
-        f'<{tag} class="w" tabindex="0" title="{run.note}" data-id="{run.key}"'
-        f' data-to="{run.key}">{text}</{tag}>'
+        f'<{tag} class="w" tabindex="0" title="{run.change.kind}" data-id="{key}"'
+        f' data-to="{key}">{escape_lines(run.text)}</{tag}>'
     )
 
 
 def _view(result: Alignment, style: str, gold: Iterable[Link] | None) -> str:
     if style == "diff":
-        return f'<p class="diff">{"".join(map(_run, runs(result.edits)))}</p>'
+        runs = (run for run in Marking(versions_of(result)).whole() if run.text)
+        return f'<p class="diff">{"".join(map(_run, runs))}</p>'
     return links_view(result) if style == "links" else matrix_view(result, gold)
 
 
@@ -95,14 +95,19 @@ def _figure(data: str, caption: list[str], view: str) -> str:
     )
 
 
-def page_start(title: str = "spacy-align") -> str:
-    digest = base64.b64encode(hashlib.sha256(_script().encode()).digest()).decode()
+def head(title: str, script: str, style: str = "") -> str:
+    """No other script than this one can run on the page."""
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return f"""<!doctype html>
 <html lang="en" class="spacy-align-page"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
  content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'">
-<title>{escape(title)}</title><style>{stylesheet()}</style></head><body>
+<title>{escape(title)}</title><style>{stylesheet()}{style}</style></head>"""
+
+
+def page_start(title: str = "spacy-align") -> str:
+    return f"""{head(title, asset("report.js"))}<body>
 <header><h1>{escape(title)}</h1>
 <input type="search" id="search" placeholder="Search the texts" aria-label="Search the texts">
 <select id="order" aria-label="Order"><option value="0">Input order</option>
@@ -115,5 +120,5 @@ def page_start(title: str = "spacy-align") -> str:
 def page_end() -> str:
     return (
         '</main><div id="tip" role="tooltip"'
-        f" hidden></div><script>{_script()}</script></body></html>\n"
+        f" hidden></div><script>{asset('report.js')}</script></body></html>\n"
     )

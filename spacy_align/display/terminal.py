@@ -11,16 +11,18 @@ from rich.console import Console
 from rich.text import Text
 
 from ..results.alignment import Alignment
-from .diff import runs
+from ..results.versions import Versions, versions_of
+from .diff import Marking, Run
 from .text import columns, excerpts, label, verdict, with_line_breaks
 
 # Blue against yellow, which all common kinds of colour blindness tell apart
-_STYLES = {"linked": "bright_blue", "lone": "yellow", "faint": "dim", "keep": ""}
-_STYLES |= {
+STYLES = {"linked": "bright_blue", "lone": "yellow", "faint": "dim", "keep": ""}
+STYLES |= {
     "old": "yellow strike",
     "new": "bright_blue underline",
     "move": "magenta",
     "gone": "dim",
+    "alert": "bold",
 }
 _BRACKETS = {"old": ("[-", "-]"), "new": ("{+", "+}")}
 _MARGIN = 8
@@ -37,22 +39,36 @@ def _console(colour: bool) -> Console:
     return Console(color_system=system, no_color=False, force_jupyter=False, soft_wrap=True)
 
 
-def _as_text(lines: list[Text], colour: bool) -> str:
-    for line in lines:
+def as_text(lines: list[Text], colour: bool) -> str:
+    def printed(line: Text) -> str:
         line.rstrip()
-    with _console(colour).capture() as printed:
-        _console(colour).print(Text("\n").join(lines), end="")
-    return printed.get()
+        if not (colour and line.spans):
+            return line.plain
+        with _console(colour).capture() as captured:
+            _console(colour).print(line, end="")
+        return captured.get()
+
+    return "\n".join(map(printed, lines))
 
 
-def _wrapped(pieces: Iterable[tuple[str, str]], width: int) -> list[Text]:
+def wrap(line: Text, width: int) -> list[Text]:
+    return (
+        [line] if columns(line.plain) <= width else list(line.wrap(_console(False), max(width, 8)))
+    )
+
+
+def wrapped(pieces: Iterable[tuple[str, str]], width: int) -> list[Text]:
     """Pieces of text, each with its role, as lines."""
-    text = Text.assemble(*((piece, _STYLES[role]) for piece, role in pieces))
-    return list(text.wrap(_console(False), max(width, 8)))
+    lines = [Text()]
+    for piece, role in pieces:
+        first, *others = piece.split("\n")
+        lines[-1].append(first, STYLES[role])
+        lines += (Text().append(line, STYLES[role]) for line in others)
+    return [row for line in lines for row in wrap(line, width)]
 
 
 def _labelled(name: str, line: Text) -> Text:
-    return Text.assemble((name.ljust(_MARGIN), _STYLES["faint"]), line)
+    return Text.assemble((name.ljust(_MARGIN), STYLES["faint"]), line)
 
 
 def _stacked(
@@ -67,7 +83,7 @@ def _stacked(
             if used + size > width or not lines:
                 lines, used = [*lines, *(_labelled(name, Text()) for name in names), Text()], 0
             for line, text, (_, role) in zip(lines[-len(names) - 1 :], texts, stack, strict=False):
-                line.append(text, _STYLES[role]).append(" " * (size + 2 - columns(text)))
+                line.append(text, STYLES[role]).append(" " * (size + 2 - columns(text)))
             used += size + 2
     return lines
 
@@ -99,26 +115,39 @@ def links_text(result: Alignment, width: int, colour: bool) -> str:
         if not t.is_space
     ]
     lines += (
-        _labelled("target" * (not at), line) for at, line in enumerate(_wrapped(target, width))
+        _labelled("target" * (not at), line) for at, line in enumerate(wrapped(target, width))
     )
-    return _as_text([*lines, *_verdict(result, width + _MARGIN)], colour)
+    return as_text([*lines, *_verdict(result, width + _MARGIN)], colour)
+
+
+def bracketed(run: Run, colour: bool) -> str:
+    before, after = ("", "") if colour else _BRACKETS.get(run.role, ("", ""))
+    return before + with_line_breaks(run.text) + after
+
+
+def _whole_text(versions: Versions, width: int, colour: bool) -> str:
+    pieces = ((bracketed(run, colour), run.role) for run in Marking(versions).whole())
+    return as_text(wrapped(pieces, width), colour).strip()
 
 
 def diff_text(result: Alignment, width: int, colour: bool) -> str:
-    pieces = []
-    for run in runs(result.edits):
-        before, after = ("", "") if colour else _BRACKETS.get(run.role, ("", ""))
-        pieces.append((before + with_line_breaks(run.text) + after, run.role))
-    text = _as_text(_wrapped(pieces, width), colour).rstrip()
-    return "\n".join([text, _as_text([Text(), *_verdict(result, width)], colour)])
+    text = _whole_text(versions_of(result), width, colour)
+    return "\n".join([text, as_text([Text(), *_verdict(result, width)], colour)])
+
+
+def piped_text(versions: Versions, width: int, colour: bool) -> str:
+    """The whole text and the loose verdict, which programs that read `diff` rely on."""
+    loose = f"{'a' if versions.is_paraphrase else 'not a'} paraphrase"
+    last = wrapped([(f"similarity {versions.similarity:.2f}, {loose}", "faint")], width)
+    return "\n".join([_whole_text(versions, width, colour), as_text([Text(), *last], colour)])
 
 
 def _verdict(result: Alignment, width: int) -> list[Text]:
     if result.similarity is None:
         return []
-    lines = _wrapped([(f"similarity {result.similarity:.2f}, {verdict(result)}", "faint")], width)
+    lines = wrapped([(f"similarity {result.similarity:.2f}, {verdict(result)}", "faint")], width)
     for difference in result.differences:
         old, new = excerpts(difference)
         pieces = [(old, "lone"), (" → " * bool(old and new), "faint"), (new, "linked")]
-        lines += _wrapped([(f"  {difference.kind}: ", "keep"), *pieces], width)
+        lines += wrapped([(f"  {difference.kind}: ", "keep"), *pieces], width)
     return lines

@@ -34,6 +34,10 @@ def with_line_breaks(text: str) -> str:
     return "\n".join(map(printable, lines))
 
 
+def escape_lines(text: str) -> str:
+    return "\n".join(map(escape, with_line_breaks(text).split("\n")))
+
+
 def verdict(result: Alignment) -> str:
     same = result.same_meaning
     return (

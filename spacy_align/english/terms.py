@@ -86,6 +86,7 @@ def find_terms(text: Sentence) -> Iterator[Term]:
             key = bare(form if kind == "name" else text.lemmas[at])
         form = " ".join(text.forms[at : at + size])
         word = Word(form, form if size > 1 else text.lemmas[at])
+        sentence += text.starts_block[at]
         yield Term(at, at + size, kind, key, word, pos, sentence)
         sentence += form in _ENDS
         at += size

@@ -1,7 +1,7 @@
 """Numbers with their units, dates and frequencies, so that equal values compare equal."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from ..text.spelling import bare, hyphen_parts
@@ -59,6 +59,13 @@ _ONE = ("a", "an", "per", "every", "each")
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.](\d\d))?(am|pm)?")
 _WITH_UNIT = re.compile(r"([\d.,]+)([^\d.,]+)")
 _SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9}
+# The ratios to a round figure that people still state as that figure
+_BOUNDS = {
+    **dict.fromkeys(["more than", "over"], (1.0, 2.0)),
+    **dict.fromkeys(["less than", "fewer than", "under"], (0.5, 1.0)),
+    **dict.fromkeys(["nearly", "almost"], (0.85, 1.0)),
+    **dict.fromkeys(["about", "around", "roughly", "approximately", "some"], (0.9, 1.1)),
+}
 _LONGEST = 10  # words of a number
 
 
@@ -130,3 +137,22 @@ def find_value(forms: Sequence[str], at: int, pos: str) -> tuple[int, Value] | N
     if found and set(parts[found[0] :]) <= {"old", "long"}:
         return 1, found[1]
     return (1, Value("", re.sub(r"\W+", " ", form))) if form[0].isdigit() else None
+
+
+def is_within(value: Hashable, bound: Hashable, words: str) -> bool:
+    """Whether 116 is "more than" 100, or "about" 120. `words` stand before the bound."""
+    if not (isinstance(value, Value) and isinstance(bound, Value)):
+        return False
+    if value.dimension != bound.dimension or isinstance(value.amount, str):
+        return False
+    if isinstance(bound.amount, str) or bound.amount <= 0 or _is_year(bound):
+        return False
+    limits = (span for name, span in _BOUNDS.items() if f" {words}".endswith(f" {name}"))
+    low, high = next(limits, (1, 1))
+    return low <= value.amount / bound.amount <= high
+
+
+def _is_year(value: Value) -> bool:
+    return (
+        not value.dimension and 1000 < float(value.amount) < 2100 and float(value.amount) % 100 > 0
+    )

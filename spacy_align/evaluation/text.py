@@ -7,6 +7,9 @@ from ..errors import printable
 
 _SHORT = {"precision": "P", "recall": "R", "f1": "F1", "pearson": "Pearson"}
 _SHORT |= {
+    "auc": "AUC",
+    "missed": "unsupported but passed",
+    "false_alarms": "false alarms",
     "spearman": "Spearman of token differences",
     "spearman_of_links": "and of the links alone",
 }

@@ -7,20 +7,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+from typing import ClassVar
 
 from spacy.tokens import DocBin
 
 from ..errors import AlignError, printable
 from ..io.inputs import read_rows
 from ..io.output import beside, is_replaceable, writing
-from ..io.rows import SAMPLE_LINES, Layout
+from ..io.rows import SAMPLE_LINES, Layout, Row
+from ..pipeline.aligning import BATCH_SIZE
 from ..pipeline.processes import in_processes
 from . import progress, resuming
 from .rows import RowAligner, Settings, chunks
 from .writers import BatchWriter, OutputBatch, Writer
 
 _CHECKPOINT_SECONDS = 1.0
-_WORTH_KEEPING = 1000  # pairs; a job that fails before that leaves nothing behind
 
 
 @dataclass
@@ -34,6 +35,13 @@ class FileJob:
     skip: bool = False
     n_process: int = 1
 
+    worker: ClassVar[type[RowAligner]] = RowAligner
+    batch_size: ClassVar[int] = BATCH_SIZE
+    worth_keeping: ClassVar[int] = 1000  # rows; a job that fails before that leaves nothing behind
+
+    def read(self) -> Iterator[Row]:
+        return read_rows(self.inputs, self.layout, self.tokenized)
+
     def run(self, resume: bool = False) -> None:
         output = self.output
         resumable = (
@@ -41,7 +49,7 @@ class FileJob:
             and self.writer.format != "docbin"
             and all(path.is_file() for path in self.inputs)
         )
-        self.rows = read_rows(self.inputs, self.layout, self.tokenized)
+        self.rows = self.read()
         first = list(islice(self.rows, SAMPLE_LINES if self.writer.format == "tsv" else 1))
         self.rows = chain(first, self.rows)
         if resume and not resumable:
@@ -52,14 +60,14 @@ class FileJob:
         if first and not self.skip:
             first[0].checked()
         self.writer.take_columns(first)
-        self.task = BatchWriter(RowAligner(self.settings.load()), self.writer, self.skip)
+        self.task = BatchWriter(self.worker(self.settings.load()), self.writer, self.skip)
         if output is not None and resumable:
             self._to_file(output.resolve(), resume)
         else:
             self._to_stream()
 
     def _batches(self, done: int) -> Iterator[OutputBatch]:
-        batches = chunks(islice(enumerate(self.rows, 1), done, None))
+        batches = chunks(islice(enumerate(self.rows, 1), done, None), self.batch_size)
         with progress.Reporter(
             self.skip, done, self.output is None and sys.stdout.isatty()
         ) as report:
@@ -89,7 +97,7 @@ class FileJob:
         done, size, saved, has_begun = 0, 0, 0.0, False
 
         def keep() -> bool:
-            if has_begun and done < _WORTH_KEEPING:
+            if has_begun and done < self.worth_keeping:
                 note.unlink(missing_ok=True)
             return note.exists()
 

@@ -13,7 +13,6 @@ from ..pipeline.aligning import BATCH_SIZE, BatchAligner
 from ..pipeline.batching import in_batches, pause_gc
 from ..pipeline.inputs import rough_tokens
 from ..pipeline.loading import load_pipeline
-from ..results.alignment import Alignment
 
 _WORDS_KEPT = 50_000
 
@@ -33,7 +32,7 @@ class Settings:
 class AlignedRow(NamedTuple):
     number: int  # from 1
     row: Row
-    result: Alignment | None
+    result: Any  # an Alignment, or an answer's claims; None for a bad row
     problem: str | None  # with the place
 
 

@@ -4,7 +4,7 @@ Each candidate has a probability of changing the meaning, and the texts mean the
 So a verdict on a whole pair, which is all that most corpora have, teaches the candidates.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from math import log1p
 
@@ -36,7 +36,7 @@ def find_candidates(matching: Matching) -> list[Candidate]:
             one.features["unmatched"], one.features["size"] = 1 - share, log1p(size) / 4
             one.features["rewordings"] = log1p(counts[passage, False])
             one.features["reorderings"] = log1p(counts[passage, True])
-    return found
+    return [one._replace(passage=at) for one, at in zip(found, passages, strict=True)]
 
 
 def _passage(matching: Matching, candidate: Candidate) -> int:
@@ -52,14 +52,20 @@ def calibrated(log_odds: np.ndarray, kinds: Sequence[str], own: Calibration | No
 def judge(candidates: Sequence[Candidate], log_odds: np.ndarray) -> tuple[float, dict[int, float]]:
     """The probability of the same meaning, and that of each candidate that is worth showing.
 
-    Those are the likely ones, and as many more as it takes to account for the verdict.
+    Those are the likely ones, and as many more as it takes to account for the verdict on
+    each passage and on the whole.
     """
     probs, shown = sigmoid(log_odds), {}
-    rest = 1.0
-    same = float(np.prod(1 - probs))
-    for at in np.argsort(-probs, kind="stable").tolist():
-        if probs[at] >= 0.5 or same < 0.5 <= rest:
-            shown[at], rest = float(probs[at]), rest * (1 - probs[at])
+    order, same = np.argsort(-probs, kind="stable").tolist(), float(np.prod(1 - probs))
+    passages = defaultdict(list)
+    for at in order:
+        passages[candidates[at].passage].append(at)
+    for own in (*passages.values(), order):
+        differs = np.prod(1 - probs[own]) < 0.5
+        rest = np.prod([1 - shown[at] for at in own if at in shown])
+        for at in (at for at in own if at not in shown):
+            if probs[at] >= 0.5 or (differs and rest >= 0.5):
+                shown[at], rest = float(probs[at]), rest * (1 - probs[at])
     swapped = {one.phrases[0][0]: at for at, one in enumerate(candidates) if one.swap}
     for at, prob in list(shown.items()):  # an exchange is shown as its two phrases
         if both := [swapped[first] for first in candidates[at].swap if first in swapped]:
@@ -89,6 +95,18 @@ def fit_differences(
         return (found * weights[chosen][owners])[:, None]
 
     return fit_network(groups, gradient, width=64)
+
+
+def fit_corrections(
+    groups: Sequence[Sequence[Features]], log_odds: Sequence[np.ndarray], differs: np.ndarray
+) -> Network:
+    """Like `fit_differences`, for what is to be added to the candidates' `log_odds`."""
+
+    def gradient(outputs: np.ndarray, owners: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+        given = np.concatenate([log_odds[at] for at in chosen])
+        return _loss(outputs[:, 0] + given, owners, differs[chosen])[1][:, None]
+
+    return fit_network(groups, gradient, width=16, epochs=20, decay=0.3)
 
 
 def fit_calibration(

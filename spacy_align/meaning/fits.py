@@ -1,6 +1,11 @@
-"""The bundled networks that judge differences. `scripts/build_meaning.py` makes them."""
+"""The bundled networks that judge differences.
 
+`scripts/build_meaning.py` and `scripts/build_entailment.py` make them.
+"""
+
+from collections.abc import Iterator, Sequence
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +15,7 @@ from ..english.tables import DATA
 from .network import Network
 
 FILE = DATA / "meaning.npz"
+ENTAILMENT_FILE = DATA / "entailment.npz"
 
 
 class Fits(NamedTuple):
@@ -19,9 +25,23 @@ class Fits(NamedTuple):
     terms: Network
 
 
+class EntailmentFits(NamedTuple):
+    differences: Network  # what to add to a candidate's log-odds
+    relations: Network
+
+
+def _networks(file: Path, prefix: str, names: Sequence[str]) -> Iterator[Network]:
+    with np.load(file) as arrays:
+        own = {key: arrays[key] for key in arrays if key.startswith(prefix)}
+    return (Network.from_arrays(within(own, prefix + name)) for name in names)
+
+
 @cache
 def load_fits(parsed: bool) -> Fits:
     """There is one set for Docs with a parse, and one for those without."""
-    with np.load(FILE) as arrays:
-        own = within(dict(arrays), "parsed" if parsed else "unparsed")
-    return Fits(*(Network.from_arrays(within(own, name)) for name in Fits._fields))
+    return Fits(*_networks(FILE, "parsed/" if parsed else "unparsed/", Fits._fields))
+
+
+@cache
+def load_entailment_fits() -> EntailmentFits:
+    return EntailmentFits(*_networks(ENTAILMENT_FILE, "", EntailmentFits._fields))

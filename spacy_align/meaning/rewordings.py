@@ -23,6 +23,7 @@ class Candidate(NamedTuple):
     kind: str
     features: Features
     swap: Sequence[int] = ()  # the first source terms of two phrases whose exchange it is part of
+    passage: int = 0
 
 
 def _runs(side: Statement) -> Iterator[list[int]]:

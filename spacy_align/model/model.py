@@ -30,6 +30,8 @@ from ..text import Sentence
 from .columns import with_columns
 
 PARSE = ("DEP", "ENT_IOB", "POS", "LEMMA")  # the annotations of a full English pipeline
+# The digest of cross-encoder/nli-deberta-v3-small
+_ENTAILING = "84bcfed38e0fcfdfaa61b25570f222b70be84b19f601a5b5cf40a72550c36e39"
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,11 @@ class Model:
     @cached_property
     def decide(self) -> Fitted:
         return self.aligner.build(self.weights)
+
+    @property
+    def entails(self) -> bool:
+        """Whether its encoder is the one whose entailment the bundled fits weigh."""
+        return "graph" in self.weights and self.weights["digest"].tobytes().hex() == _ENTAILING
 
     @property
     def scorer(self) -> SimilarityScorer:

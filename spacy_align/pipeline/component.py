@@ -109,14 +109,14 @@ class MonolingualAligner(Pipe):
         """The one path to a result: parse what needs it, read, predict, and make the record."""
         docs = parser([d for p in pairs for d in p.docs], [new for p in pairs for new in p.is_new])
         model, signature, results = self.predictor, self.signature(parser.nlp), []
+        style, judging = self.options.style, (model.calibration, model.entails)
         with pause_gc():
             words = list(map(Pair, map(model.read, docs[::2]), map(model.read, docs[1::2])))
             for at, found in enumerate(model.predict(words, self.options)):
                 source, target = both = docs[2 * at], docs[2 * at + 1]
                 found = to_tokens(found, *words[at])
                 record = new_record(source, pack_doc(target), pairs[at].offsets)
-                style, calibration = self.options.style, model.calibration
-                record = with_result(record, found, both, signature, style, None, calibration)
+                record = with_result(record, found, both, signature, style, None, *judging)
                 results.append(Alignment(source, target, record, found.cells))
             del words  # or the collector goes through them all
         return results

@@ -11,6 +11,7 @@ from ..english import Paraphrases
 from ..english.vectors import PipelineVectors
 from ..errors import AlignError, needed_for, quote
 from ..model import BUNDLED, Model, find_model, load_model, model_from_bytes, model_to_bytes
+from ..model.entailment import offer
 from ..model.files import read_model
 from ..registry import describe, look_up, scorers
 
@@ -75,6 +76,7 @@ class ModelLoader:
 
     def put(self, model: Model) -> Model:
         self._model = self._configured(model)
+        offer(self._model)
         if isinstance(model.aligner, Contextual):
             self._require(model.aligner.extra)
         return self._model

@@ -1,6 +1,6 @@
 """The result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,6 +10,8 @@ from spacy.tokens import Doc, Span, Token
 from ..aligners import POSSIBLE, SURE, Cells
 from ..aligners.cells import Link
 from ..errors import AlignError, printable, quote
+from ..model.entailment import load_entailment
+from ..text.sharing import Ranges
 from .differences import Difference, Meaning
 from .edits import Edit, find_edits
 from .phrases import find_phrases
@@ -118,7 +120,7 @@ class Alignment:
 
     @property
     def sentences(self) -> list[tuple[Span, Span]]:
-        """The stretches that were aligned with each other. A short pair is one stretch."""
+        """The sentences that correspond. One that was split or merged is in several pairs."""
         ranges = sentences_of(self.record, self.source, self.target)
         return [(self.source[a:b], self.target[c:d]) for (a, b), (c, d) in ranges]
 
@@ -135,17 +137,21 @@ class Alignment:
     @property
     def revisions(self) -> list[Edit]:
         """The changes as a person would mark them, in the target's order. Layout is no change."""
+        return [edit for edit in self._revised() if edit.op != "keep"]
+
+    def _revised(self, stretches: Sequence[Ranges] | None = None) -> list[Edit]:
         links = self._meaning.with_values_in_place(self.pairs)
-        return Revising(self.source, self.target, links, self.cells).revisions(
-            self._meaning.fits.revisions
-        )
+        revising = Revising(self.source, self.target, links, self.cells, stretches)
+        return revising.revisions(self._meaning.fits.revisions)
 
     @property
     def _meaning(self) -> Meaning:
         """Made on first use, and again after retokenisation."""
         docs, cells = (self.source, self.target), self.cells
         if self._compared is None or self._compared[0] is not cells:
-            self._compared = cells, Meaning(docs, cells, self.record["result"].get("calibration"))
+            result = self.record["result"]
+            entail = load_entailment() if result.get("entailment") else None
+            self._compared = cells, Meaning(docs, cells, result.get("calibration"), entail)
         return self._compared[1]
 
     @property

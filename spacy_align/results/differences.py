@@ -17,7 +17,8 @@ from ..english import read_parsed, read_unparsed
 from ..english.likeness import TABLES
 from ..english.tables import load_tables
 from ..meaning.differences import Calibration, calibrated, find_candidates, fit_calibration, judge
-from ..meaning.fits import Fits, load_fits
+from ..meaning.entailment import Entail, of_candidates, of_phrases
+from ..meaning.fits import Fits, load_entailment_fits, load_fits
 from ..meaning.matching import Matching
 from ..meaning.phrases import Phrases
 from ..meaning.relations import RELATIONS, plain_relation, relation_features, term_differences
@@ -47,10 +48,14 @@ class Meaning:
     """Two Docs compared in canonical order, so that swapping them mirrors every answer."""
 
     def __init__(
-        self, docs: tuple[Doc, Doc], cells: Cells, calibration: Calibration | None = None
+        self,
+        docs: tuple[Doc, Doc],
+        cells: Cells,
+        calibration: Calibration | None = None,
+        entail: Entail | None = None,
     ) -> None:
         self.is_parsed = all(doc.has_annotation(name) for doc in docs for name in PARSE)
-        self.calibration = calibration
+        self.calibration, self.entail = calibration, entail
         texts = (
             read_parsed(doc) if self.is_parsed else read_unparsed(doc, load_tables(TABLES))
             for doc in docs
@@ -80,7 +85,11 @@ class Meaning:
     @cached_property
     def log_odds(self) -> np.ndarray:
         """Of the candidates, before any calibration."""
-        return self.fits.differences([one.features for one in self.candidates])[:, 0]
+        found = self.fits.differences([one.features for one in self.candidates])[:, 0]
+        if self.entail is None:
+            return found
+        rows = of_candidates(self.entail, self.matching, self.candidates, found)
+        return found + load_entailment_fits().differences(rows)[:, 0] * list(map(bool, rows))
 
     @cached_property
     def verdict(self) -> tuple[float, list[Difference]]:
@@ -164,8 +173,13 @@ class Meaning:
         if not all(phrases):
             return "none"
         features = relation_features(self.matching, phrases)
-        plain = plain_relation(features)
-        return self.named(plain or RELATIONS[self.fits.relations([features])[0].argmax()])
+        if plain := plain_relation(features):
+            return self.named(plain)
+        network = self.fits.relations
+        if self.entail is not None:
+            features |= of_phrases(self.entail, self.matching, phrases)
+            network = load_entailment_fits().relations
+        return self.named(RELATIONS[network([features])[0].argmax()])
 
     def token_differences(self) -> tuple[np.ndarray, np.ndarray]:
         found = []

@@ -1,7 +1,7 @@
 """From links to pairs of ranges that do not overlap, and which of those keep their order."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..aligners.cells import Link, Range
@@ -87,7 +87,9 @@ def in_order(pieces: Sequence[Piece]) -> set[Piece]:
     return staying
 
 
-def displaced_runs(pieces: Sequence[Piece], staying: set[Piece]) -> list[list[Piece]]:
+def displaced_runs(
+    pieces: Sequence[Piece], staying: set[Piece], place: Callable[[Piece], Link] = lambda _: (0, 0)
+) -> list[list[Piece]]:
     """Pieces that are out of order, grouped where they follow each other on both sides."""
     rank = {piece: at for at, piece in enumerate(sorted(pieces, key=lambda p: p.target))}
     runs: list[list[Piece]] = []
@@ -98,6 +100,7 @@ def displaced_runs(pieces: Sequence[Piece], staying: set[Piece]) -> list[list[Pi
         if not (
             follows
             and before
+            and place(before) == place(piece)
             and max(piece.source[0] - before.source[1], piece.target[0] - before.target[1])
             <= _WIDEST_GAP
         ):

@@ -95,6 +95,7 @@ def with_result(
     style: str | None = None,
     convention: str | None = None,
     calibration: Calibration | None = None,
+    entailment: bool = False,
 ) -> Record:
     """A prediction has a `style`, and gold links have a `convention`.
 
@@ -115,6 +116,8 @@ def with_result(
     }
     if calibration:
         result["calibration"] = calibration
+    if entailment:
+        result["entailment"] = True
     for side, (name, at) in enumerate([("source", cells.source), ("target", cells.target)]):
         starts, ends = token_bounds(docs[side])
         ranges = [pair[side] for pair in sentences]

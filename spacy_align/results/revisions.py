@@ -7,7 +7,7 @@ and inserted words. A network rates each run of steps as one revision, and the b
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import log1p
 from typing import Any, NamedTuple
 
@@ -15,20 +15,25 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..aligners.cells import Cells, Link, Range
+from ..aligners.documents.breaks import STOPS
 from ..aligners.learners import sigmoid
 from ..english.likeness import Word, likeness
 from ..meaning.network import Features, Network, fit_probabilities, prefixed
 from ..text.sentence import CONTENT, PUNCTUATION
+from ..text.sharing import Ranges, between, shared_runs
 from .edits import Edit, edits_within
 from .moves import find_moves
 from .pieces import Piece, in_order, joined, one_to_one, size
-from .steps import Steps, find_steps
+from .steps import Steps, find_steps, is_kept
 from .units import Units
+from .unrelated import without_chance
 
 _MOST_STEPS = 14  # in a revision
 _MOST_KEPT = 3  # words in a row within a revision
 _COST = 0.4  # of marking a revision, against its probability of being right
 _SHORT = 5  # words on a side of a substitution out of its place
+_REWRITTEN = 40  # words of two revisions, from which a few kept ones between them are chance
+_CONTENT_WEIGHT = 3  # of a kept content word there, where others have 1
 
 
 class Run(NamedTuple):
@@ -38,11 +43,18 @@ class Run(NamedTuple):
 
 
 class Revising:
-    def __init__(self, source: Doc, target: Doc, links: Sequence[Link], cells: Cells) -> None:
+    """`stretches` are the characters that may have changed. What lies between them is the same."""
+
+    def __init__(
+        self,
+        source: Doc,
+        target: Doc,
+        links: Sequence[Link],
+        cells: Cells,
+        stretches: Sequence[Ranges] | None = None,
+    ) -> None:
         self.sides = ours, theirs = Units(source), Units(target)
         self._step = lru_cache(4 * _MOST_STEPS)(self._describe)  # each is in many runs
-        found = {(ours.of_token(i), theirs.of_token(j)) for i, j in links}
-        linked = sorted((i, j) for i, j in found if i is not None and j is not None)
         self.probs: list[dict[int | None, dict[Any, float]]] = [
             defaultdict(dict),
             defaultdict(dict),
@@ -52,14 +64,53 @@ class Revising:
         ):
             a, b = ours.of_token(i), theirs.of_token(j)
             self.probs[0][a][b] = self.probs[1][b][a] = prob
-        pieces = one_to_one(ours.texts, theirs.texts, linked)
-        staying = in_order(pieces)
-        self.moves = find_moves(self.sides, pieces, staying)
-        self.moved = [
-            {at for run in self.moves for at in range(*joined(run).side(s))} for s in (0, 1)
+        if stretches is None:
+            whole = (0, len(ours.text)), (0, len(theirs.text))
+            stretches = between(shared_runs(ours.text, theirs.text), whole)
+        wholes = [Piece(ours.within(a), theirs.within(b), False) for a, b in stretches]
+        self._places = [
+            {at: number for number, whole in enumerate(wholes) for at in range(*whole.side(side))}
+            for side in (0, 1)
         ]
-        whole = Piece((0, len(ours)), (0, len(theirs)), False)
-        self.steps = find_steps(self.sides, whole, [p for p in pieces if p in staying], self.moved)
+        found = ((ours.of_token(i), theirs.of_token(j)) for i, j in links)
+        linked: Any = sorted(
+            {(i, j) for i, j in found if i in self._places[0] and j in self._places[1]}
+        )
+        # A sentence can turn out to be lone once its links that are out of order are gone.
+        for _ in range(2):
+            linked, self.lone = without_chance(self.sides, linked)
+            pieces = self._pieces(linked)
+            staying = in_order([piece for piece in pieces if len(set(self._place(piece))) == 1])
+            self.moves = find_moves(self.sides, pieces, staying, self._place)
+            held = {i for p in chain(staying, *self.moves) for i in range(*p.source)}
+            linked = [(i, j) for i, j in linked if i in held]
+        apart = [dict.fromkeys(own, "lone") for own in self.lone]
+        for side, own in enumerate(apart):
+            own |= {at: "moved" for run in self.moves for at in range(*joined(run).side(side))}
+        within = defaultdict(list)
+        for piece in sorted(staying):
+            within[self._place(piece)[0]].append(piece)
+        self.rows = [find_steps(self.sides, w, within[at], apart) for at, w in enumerate(wholes)]
+
+    def _place(self, piece: Piece) -> Link:
+        return self._places[0][piece.source[0]], self._places[1][piece.target[0]]
+
+    def _pieces(self, links: Sequence[Link]) -> list[Piece]:
+        """Within the stretches, and outside the lone sentences."""
+        places, lone = self._places, self.lone
+        texts = [
+            [text if at in own and at not in out else f" {n}" for at, text in enumerate(side.texts)]
+            for n, (side, own, out) in enumerate(zip(self.sides, places, lone, strict=True))
+        ]
+
+        def is_whole(piece: Piece) -> bool:
+            spans = zip(places, piece[:2], strict=True)
+            return all(own[start] == own[end - 1] for own, (start, end) in spans)
+
+        return list(filter(is_whole, one_to_one(texts[0], texts[1], links)))
+
+    def _is_lone(self, step: Piece) -> bool:
+        return any(size(step.side(at)) and step.side(at)[0] in self.lone[at] for at in (0, 1))
 
     def _words(self, side: int, span: Range) -> list:
         return self.sides[side].annotations[slice(*span)]
@@ -69,6 +120,8 @@ class Revising:
         for first in (at for at, step in enumerate(steps) if not step.same):
             for end in range(first + 1, min(first + _MOST_STEPS, len(steps)) + 1):
                 step = steps[end - 1]
+                if end > first + 1 and (self._is_lone(step) or self._is_lone(steps[first])):
+                    break
                 if not step.same:
                     yield Run(first, end, self._features(steps, first, end))
                 elif not 0 < size(step.source) == size(step.target) <= _MOST_KEPT:
@@ -150,7 +203,7 @@ class Revising:
             "linked at the end": min(own[-1] for own in best),
         }
 
-    def _grouped(self, steps: Steps, network: Network) -> Iterator[Steps]:
+    def _grouped(self, steps: Steps, network: Network) -> list[Steps]:
         """The steps of each revision, and each kept step alone."""
         runs = list(self.runs(steps))
         gains = sigmoid(network([run.features for run in runs])[:, 0]) - _COST
@@ -163,7 +216,36 @@ class Revising:
         bounds = [len(steps)]
         while bounds[-1]:
             bounds.append(best[bounds[-1]][1])
-        return (steps[a:b] for a, b in pairwise(reversed(bounds)))
+        groups: list[Steps] = []
+        for a, b in pairwise(reversed(bounds)):
+            groups.append(steps[a:b])
+            while count := self._one_revision(groups):
+                groups[-count:] = [list(chain.from_iterable(groups[-count:]))]
+        return groups
+
+    def _one_revision(self, groups: Sequence[Steps]) -> int:
+        """How many of the last groups a reader takes as one; 0 if the last stands alone.
+
+        The network knows edits within a sentence, and sees no further than a few steps.
+        """
+        if len(groups) < 2 or groups[-1][0].same:
+            return 0
+        has_gap = is_kept(groups[-2][0])
+        if len(groups) < 2 + has_gap or groups[-2 - has_gap][0].same:
+            return 0
+        both = groups[-2 - has_gap], groups[-1]
+        wholes = list(map(joined, both))
+        if any(self._is_lone(step) for own in both for step in (own[0], own[-1])):
+            is_one_side = any(not any(size(w.side(at)) for w in wholes) for at in (0, 1))
+            return 2 * (is_one_side and not has_gap)
+        ours, theirs = self.sides
+        if not has_gap and all(ours.lower(w.source) == theirs.lower(w.target) for w in wholes):
+            return 2
+        kept = self._words(0, groups[-2][0].source) if has_gap else []
+        weight = sum(_CONTENT_WEIGHT if word.kind == CONTENT else 1 for word in kept)
+        lengths = [size(whole.source) + size(whole.target) for whole in wholes]
+        is_chance = min(lengths) >= 2 * weight + 2 and sum(lengths) >= _REWRITTEN
+        return (2 + has_gap) * (is_chance and not any(word.lemma in STOPS for word in kept))
 
     def _paired(self, groups: Sequence[Steps]) -> list[Steps]:
         """A short phrase that is reworded and stands elsewhere is one substitution."""
@@ -199,11 +281,14 @@ class Revising:
         return Edit(op, *spans, edits_within(source, target, whole, pieces))
 
     def move_steps(self, run: Sequence[Piece]) -> Steps:
-        return find_steps(self.sides, joined(run), run, (set(), set()))
+        return find_steps(self.sides, joined(run), run)
 
     def revisions(self, network: Network) -> list[Edit]:
-        groups = [own for own in self._grouped(self.steps, network) if not own[0].same]
-        found = list(map(self._edit, self._paired(groups)))
+        """With the text that is kept within the stretches."""
+        found = []
+        for groups in (self._grouped(steps, network) for steps in self.rows):
+            found += (self._edit(own) for own in groups if is_kept(own[0]))
+            found += map(self._edit, self._paired([own for own in groups if not own[0].same]))
         for run in self.moves:
             inner = list(map(self._edit, self._grouped(self.move_steps(run), network)))
             whole = self._edit([joined(run, True)])

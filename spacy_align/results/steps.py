@@ -1,7 +1,8 @@
 """Two texts as one row of kept, replaced, deleted and inserted words, without their layout."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
+from typing import Any
 
 import regex
 from rapidfuzz.distance import LCSseq
@@ -13,18 +14,24 @@ from .units import Units
 _WIDEST = 500  # words on a side of a gap in which equal words are sought
 
 Steps = list[Piece]  # cover both ranges in order. A piece with an empty side deletes or inserts.
+Apart = Mapping[int, str]  # the units that are "moved", or in a "lone" sentence
+
+
+def is_kept(step: Piece) -> bool:
+    """What moved is the same too, but on one side only."""
+    return step.same and size(step.source) > 0 and size(step.target) > 0
 
 
 def find_steps(
-    sides: Sequence[Units], whole: Piece, pieces: Sequence[Piece], moved: Sequence[set[int]]
+    sides: Sequence[Units], whole: Piece, pieces: Sequence[Piece], apart: Sequence[Apart] = ({}, {})
 ) -> Steps:
     steps: Steps = []
     first = Piece((whole.source[0],) * 2, (whole.target[0],) * 2, True)
     last = Piece((whole.source[1],) * 2, (whole.target[1],) * 2, True)
     for before, piece in pairwise([first, *pieces, last]):
         gap = (before.source[1], piece.source[0]), (before.target[1], piece.target[0])
-        for step in (*_gap(sides, *gap, moved), piece):
-            if step.same and steps and steps[-1].same:
+        for step in (*_gap(sides, *gap, apart), piece):
+            if steps and is_kept(step) and is_kept(steps[-1]):
                 steps[-1] = joined([steps[-1], step], True)
             elif size(step.source) or size(step.target):
                 steps.append(step)
@@ -32,23 +39,22 @@ def find_steps(
 
 
 def _gap(
-    sides: Sequence[Units], ours: Range, theirs: Range, moved: Sequence[set[int]]
+    sides: Sequence[Units], ours: Range, theirs: Range, apart: Sequence[Apart]
 ) -> Iterator[Piece]:
     """Equal words that the links have missed are kept. So is what moved, on its one side."""
     blocks = []
     if 0 < min(size(ours), size(theirs)) <= max(size(ours), size(theirs)) <= _WIDEST:
         a, b = (
-            [(at, n) if at in moved[n] else sides[n].texts[at] for at in range(*span)]
+            [(at, n) if at in apart[n] else sides[n].texts[at] for at in range(*span)]
             for n, span in enumerate((ours, theirs))
         )
-        blocks = [m for m in LCSseq.editops(a, b).as_matching_blocks() if m.size > 1]
+        ends = (0, 0), (len(a) - 1, len(b) - 1)
+        found = LCSseq.editops(a, b).as_matching_blocks()
+        blocks = [m for m in found if m.size > 1 or (m.a, m.b) in ends]
     i, j = ours[0], theirs[0]
     matches = [(i + block.a, j + block.b, block.size) for block in blocks]
     for start, first, count in [*matches, (ours[1], theirs[1], 0)]:
-        for span, is_moved in _parts((i, start), moved[0]):
-            yield Piece(span, (j, j), is_moved)
-        for span, is_moved in _parts((j, first), moved[1]):
-            yield Piece((start, start), span, is_moved)
+        yield from _replaced((i, start), (j, first), apart)
         i, j = start + count, first + count
         yield Piece((start, i), (first, j), True)
 
@@ -56,9 +62,9 @@ def _gap(
 def _without_line_breaks(sides: Sequence[Units], steps: Steps) -> Steps:
     """A word that is only broken at the end of a line is kept."""
     found: Steps = []
-    for start, end, is_kept in _stretches([step.same for step in steps]):
+    for start, end, is_same in _stretches([step.same for step in steps]):
         whole = joined(steps[start:end], True)
-        found += [whole] if is_kept or _is_layout(sides, whole) else steps[start:end]
+        found += [whole] if not is_same and _is_layout(sides, whole) else steps[start:end]
     return found
 
 
@@ -71,11 +77,25 @@ def _is_layout(sides: Sequence[Units], piece: Piece) -> bool:
     return a == b
 
 
-def _stretches(flags: Sequence[bool]) -> Iterator[tuple[int, int, bool]]:
+def _stretches(flags: Sequence[Any]) -> Iterator[tuple[int, int, Any]]:
     bounds = [at for at in range(len(flags)) if not at or flags[at] != flags[at - 1]]
     return ((start, end, flags[start]) for start, end in pairwise([*bounds, len(flags)]))
 
 
-def _parts(span: Range, moved: set[int]) -> Iterator[tuple[Range, bool]]:
-    for start, end, is_moved in _stretches([at in moved for at in range(*span)]):
-        yield (span[0] + start, span[0] + end), is_moved
+def _replaced(ours: Range, theirs: Range, apart: Sequence[Apart]) -> Iterator[Piece]:
+    """Deletions and then insertions, but words that follow a lone sentence stay together."""
+    sides = [
+        [
+            (span[0] + a, span[0] + b, name)
+            for a, b, name in _stretches(list(map(own.get, range(*span))))
+        ]
+        for span, own in zip((ours, theirs), apart, strict=True)
+    ]
+    names = [[name for *_, name in parts] for parts in sides]
+    i, j = ours[0], theirs[0]
+    before = sides[1][:1] if names == [[None], ["lone", None]] else []
+    for side, parts in ((1, before), (0, sides[0]), (1, sides[1][len(before) :])):
+        for start, end, name in parts:
+            spans = ((i, i), (start, end)) if side else ((start, end), (j, j))
+            yield Piece(*spans, name == "moved")
+            i, j = spans[0][1], spans[1][1]

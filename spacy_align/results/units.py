@@ -14,7 +14,7 @@ _JOINED = regex.compile(r"(?=.[\p{M}\u200c\u200d\p{EMod}\p{RI}\p{HST=V}])\X")
 
 class Units:
     def __init__(self, doc: Doc) -> None:
-        text = doc.text
+        self.text = text = doc.text
         clusters = () if text.isascii() else _JOINED.finditer(text)
         within = {at for match in clusters for at in range(match.start() + 1, match.end())}
         self.doc, self.starts, self.ends = doc, [], []  # type: ignore[var-annotated]
@@ -25,6 +25,8 @@ class Units:
                 self.starts.append(token.i)
                 self.ends.append(token.i + 1)
         self.texts = [doc[a:b].text for a, b in zip(self.starts, self.ends, strict=True)]
+
+        self.offsets = [doc[at].idx for at in self.starts]
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -39,6 +41,10 @@ class Units:
     def of_token(self, token: int) -> int | None:
         at = bisect_left(self.ends, token + 1)
         return at if at < len(self) and self.starts[at] <= token else None
+
+    def within(self, characters: Range) -> Range:
+        """The units that start in a range of characters."""
+        return bisect_left(self.offsets, characters[0]), bisect_left(self.offsets, characters[1])
 
     def tokens(self, units: Range) -> Range:
         """An empty range lies just before the next unit."""

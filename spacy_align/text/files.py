@@ -67,7 +67,7 @@ def read_lines(path: Path | str, encoding: str | None = None) -> Iterator[str]:
 
 
 def read_text(path: Path | str, encoding: str | None = None) -> str:
-    """A whole file as one text, without blanks at the ends of lines or around it."""
+    """A whole file as one text, without blanks at the ends of its lines or at its own end."""
     lines, size = [], 0
     for line in read_lines(path, encoding):
         lines.append(line.rstrip())
@@ -75,7 +75,7 @@ def read_text(path: Path | str, encoding: str | None = None) -> str:
             raise AlignError(
                 f"{name_of(path)}: is longer than the limit of {MAX_LINE:,} characters. Split it."
             )
-    return "\n".join(lines).strip()
+    return "\n".join(lines).rstrip()
 
 
 class _Counted(io.RawIOBase):

@@ -1,10 +1,12 @@
 """From a Doc's tokens to words."""
 
+from itertools import accumulate
 from typing import Any
 
 from spacy.attrs import IDS
 from spacy.tokens import Doc
 
+from .layout import block_starts
 from .sentence import FUNCTION_POS, Sentence
 from .spelling import normalise
 
@@ -37,6 +39,7 @@ def read_words(doc: Doc, parsed: bool) -> Sentence:
         labels=labels[4],
         continues=continues,
         starts_sentence=list(map((1).__eq__, starts)),
+        starts_block=[False] * count,
         spaces=spaces,
         first_tokens=list(range(count)),
         runs=[()] * count,
@@ -64,6 +67,12 @@ def _runs(forms: list[str], spaces: list[int]) -> list[tuple[int, int]]:
     return runs
 
 
+def _block_starts(tokens: Sentence) -> set[int]:
+    texts = [text + " " * space for text, space in zip(tokens.texts, tokens.spaces, strict=True)]
+    starts = set(block_starts("".join(texts)))
+    return {at for at, offset in enumerate(accumulate(map(len, texts)), 1) if offset in starts}
+
+
 def _join_runs(tokens: Sentence) -> Sentence:
     """One word for each run, annotated like the last of its tokens that has a head outside it."""
     runs, heads = _runs(tokens.forms, tokens.spaces), tokens.heads
@@ -77,13 +86,14 @@ def _join_runs(tokens: Sentence) -> Sentence:
     if any(tokens.head_offsets):
         word_of = {i: word for word, (start, end) in enumerate(runs) for i in range(start, end)}
         words.head_offsets = [word_of.get(heads[i], word) - word for word, i in enumerate(roots)]
-    previous_end = 0
+    previous_end, blocks = 0, _block_starts(tokens) if "" in tokens.forms else set()
     for word, (start, end) in enumerate(runs):
         if end - previous_end > 1:
-            # The parser often runs a heading or a list item into the sentence after it.
-            is_paragraph = "".join(tokens.texts[previous_end:start]).count("\n") > 1
-            starts = tokens.starts_sentence[previous_end : start + 1]
-            words.starts_sentence[word] = is_paragraph or any(starts)
+            # The parser runs a heading into the sentence after it, and takes wrapping for an end.
+            is_wrapped = "\n" in "".join(tokens.texts[previous_end:start])
+            starts = any(tokens.starts_sentence[previous_end : start + 1]) and not is_wrapped
+            words.starts_block[word] = word > 0 and start in blocks
+            words.starts_sentence[word] = starts or start in blocks
         previous_end = end
         if end - start > 1:
             words.first_tokens[word], words.runs[word] = start, tuple(tokens.forms[start:end])

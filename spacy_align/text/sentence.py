@@ -55,6 +55,7 @@ class Sentence:
     labels: list[str]  # of the entity, or empty
     continues: list[bool]  # the word before is in the same entity
     starts_sentence: list[bool]
+    starts_block: list[bool]  # a paragraph, heading or item other than the first
     spaces: list[int]  # 1 after a mark that a space follows
     first_tokens: list[int]  # in the Doc
     runs: list[tuple[str, ...]]  # the forms of its tokens, if it has several

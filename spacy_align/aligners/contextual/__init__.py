@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from ..learners import log_odds_of, sigmoid
 from ..protocol import Decision, Gold, Options, Weights, under, within
 from ..stage import Stage
 from ..two_stage import TwoStage
+from .entailing import Entailing
 from .files import Pretrained, read_pretrained
 from .joint import JointEncoder
 from .network import NumpyBackend, log_odds, read_inputs, word_vectors
@@ -52,6 +54,7 @@ class Contextual:
     seed: int = 0
     encoder_rate: float = 1.0  # the adapter's share of the rate
     frozen_layers: int = 0  # the lowest get no adapter, which makes training faster
+    restart_epochs: int = 0  # follow the others, with the rate raised again to half of its peak
 
     symmetric = True
     has_probabilities = True
@@ -118,13 +121,26 @@ class FittedContextual:
         self.features = settings.features.build(within(weights, "features"))
         self.grid = {name: w.astype(np.float32) for name, w in within(weights, "grid").items()}
         self._encoder: JointEncoder | SplitEncoder | None = None
+        self._entailing: Entailing | None = None
         self._lock = threading.Lock()
+
+    @cached_property
+    def base(self) -> Pretrained:
+        return self.settings.pretrained(self.weights)
+
+    def entail(self, premise: str, hypothesis: str) -> np.ndarray:
+        """For an encoder that was trained for that. It is loaded on first use."""
+        with self._lock:
+            if self._entailing is None:
+                gpu = self.settings.device == "gpu"
+                self._entailing = Entailing(self.base, self.weights["graph"].tobytes(), gpu)
+        return self._entailing(premise, hypothesis)
 
     @property
     def encoder(self) -> JointEncoder | SplitEncoder:
         with self._lock:
             if self._encoder is None:
-                base, shared = self.settings.pretrained(self.weights), self.settings.shared_layers
+                base, shared = self.base, self.settings.shared_layers
                 adapter = {
                     n: w.astype(np.float32) for n, w in within(self.weights, "adapter").items()
                 }

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from copy import deepcopy
+from dataclasses import replace
 from itertools import cycle, islice
 from typing import TYPE_CHECKING, Any
 
@@ -152,7 +153,16 @@ def train(
 ) -> Weights:
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)
-        return _train(settings, base, gold, lexicon, start)
+        weights = _train(settings, base, gold, lexicon, start, adapt=start is not None)
+        if start is None and settings.restart_epochs:
+            again = replace(
+                settings,
+                epochs=settings.restart_epochs,
+                learn_rate=settings.learn_rate / 2,
+                seed=settings.seed + 1,
+            )
+            weights = _train(again, base, gold, lexicon, weights, adapt=False)
+        return weights
 
 
 def _train(
@@ -161,11 +171,12 @@ def _train(
     gold: Sequence[Gold],
     lexicon: Lexicon,
     start: Weights | None,
+    adapt: bool,
 ) -> Weights:
     random, shared = np.random.default_rng(settings.seed), settings.shared_layers
     linked = [pair for pair in gold if pair.rating is None]
     steps = _schedule(
-        linked if shared else gold, settings.epochs, _FEWEST_STEPS // (2 if start else 1), random
+        linked if shared else gold, settings.epochs, _FEWEST_STEPS // (2 if adapt else 1), random
     )
     reader = (
         SplitReader(base, shared, gpu=False, cached=2 * len(gold)) if shared else JointReader(base)
@@ -187,13 +198,13 @@ def _train(
             [s[0] for s in sample], width, settings.width, settings.blocks, random
         )
     student.load(start or under(grid, "grid") | under(adapter, "adapter"))
-    teacher = deepcopy(student) if start else None
+    teacher = deepcopy(student) if adapt else None
     encoder.train()
     others = [w for w in student.weights.values() if w.requires_grad][len(low_rank) :]
-    rate = settings.adapt_rate if start else settings.learn_rate
+    rate = settings.adapt_rate if adapt else settings.learn_rate
     optimizer = torch.optim.AdamW(
         [{"params": low_rank, "lr": rate * settings.encoder_rate}, {"params": others, "lr": rate}],
-        weight_decay=0.0 if start else settings.decay,
+        weight_decay=0.0 if adapt else settings.decay,
         betas=(0.9, 0.98),
         fused=True,
     )

@@ -11,13 +11,15 @@ from ..cells import Cells
 from ..prediction import Pair, Predict, Prediction
 from .blocks import Block
 from .borders import across_borders
+from .breaks import has_several
 from .dividing import divide, rejoined
 from .matching import match_segments
+from .pairing import by_links
 from .segments import Segments
 
 WHOLE = 160  # words a side, up to which a pair is aligned in one piece
 # Two long texts are paraphrases if this share of their words is in sentences that are.
-_PARAPHRASED_SHARE = 0.75
+PARAPHRASED_SHARE = 0.75
 
 
 def is_short(source: Sentence, target: Sentence) -> bool:
@@ -31,11 +33,22 @@ def by_sentences(predict: Predict, tables: Tables) -> Predict:
         short = [is_short(*pair) for pair in pairs]
         found = iter(predict(list(compress(pairs, short))))
         return [
-            next(found) if fits else _LongPair(pair, tables).aligned(predict)
+            _with_sentences(pair, next(found)) if fits else _LongPair(pair, tables).aligned(predict)
             for pair, fits in zip(pairs, short, strict=True)
         ]
 
     return wrapped
+
+
+def _with_sentences(pair: Pair, found: Prediction) -> Prediction:
+    """Of a pair that was aligned in one piece."""
+    if not (all(map(len, pair)) and any(map(has_several, pair))):
+        return found
+    shared = by_links(pair, found.cells)
+    if shared.weights.size == 1:
+        return found
+    ours, theirs = shared.ranges
+    return found._replace(sentences=[(ours[s], theirs[t]) for s, t in shared.pairs()])
 
 
 def deciding_block(pair: Pair, i: int, j: int, predict: Predict, tables: Tables) -> Block | None:
@@ -84,6 +97,6 @@ class _LongPair:
         return Prediction(
             across_borders(Cells.join(found).merged(), *self.pair, smallest),
             round(float(shares @ [whole.similarity for whole in wholes]), 4),
-            bool(shares @ [whole.is_paraphrase for whole in wholes] >= _PARAPHRASED_SHARE),
+            bool(shares @ [whole.is_paraphrase for whole in wholes] >= PARAPHRASED_SHARE),
             self.sentences,
         )

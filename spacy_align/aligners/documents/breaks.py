@@ -13,19 +13,28 @@ STOPS = (".", "!", "?")
 _LONGEST_QUOTATION = 200  # words
 
 
-def sentence_starts(text: Sentence) -> Iterator[int]:
+def has_several(text: Sentence) -> bool:
+    """A quick test for more than one sentence, by marks and layout."""
+    return any(map(text.forms[:-2].__contains__, STOPS)) or any(text.starts_block)
+
+
+def sentence_starts(text: Sentence, by_parser: bool = True) -> Iterator[int]:
     words = [at for at, kind in enumerate(text.kinds) if kind != PUNCTUATION]
     start, count = 0, 0
     yield start
     for before, after in pairwise(words):
         count += 1
         marks = range(before + 1, after)
-        if count == 1 and len(text.forms[before]) < 4 and text.forms[before].isdigit():
+        if blocks := [at for at in (*marks, after) if text.starts_block[at]]:
+            cut: int | None = blocks[-1]
+        elif count == 1 and len(text.forms[before]) < 4 and text.forms[before].isdigit():
             continue  # the number of an item in a list
-        if stops := [at for at in marks if text.forms[at] in STOPS]:
+        elif stops := [at for at in marks if text.forms[at] in STOPS]:
             cut = _after_stop(text, start, stops[-1], after)
         else:
-            cut = next((at for at in (*marks, after) if text.starts_sentence[at]), None)
+            cut = next(
+                (at for at in (*marks, after) if by_parser and text.starts_sentence[at]), None
+            )
         if cut is not None:
             start, count = cut, 0
             yield start

@@ -4,12 +4,16 @@ The thresholds were set on documents built from training pairs: `benchmarks/docu
 """
 
 import heapq
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise, product
 
 import numpy as np
 
+from ...text.sharing import equal_runs
 from ..cells import Link
 from .candidates import candidates
+from .pairing import by_words
 from .segments import Segments
 
 _MATCH = 0.3  # the share of two sentences' weight that must have a match in the other
@@ -20,16 +24,44 @@ _CROSSING = 0.7  # the weight that must match across two linked pairs for them t
 _FAR_CROSSING = 1.5  # the same, where they are not neighbours, as after a missed sentence break
 _LEAST_FAR = 1.4  # the weight that any far piece must match
 _MOST_WORDS = 240  # a side, in one group
+_LOOSE = 0.5  # the mean share of linked sentences, below which one text retells the other
+_PASSAGE = 12  # sentences of a retelling that are paired together, or up to four times as many
 
 
 def match_segments(source: Segments, target: Segments) -> list[list[Link]]:
     """Groups of links between segments. No segment is in two groups."""
     matcher = _Matcher(source, target)
     pairs = candidates(source, target)
+    matcher.link_equals()
     matcher.link_one_to_one(pairs)
+    shares, one_to_one = list(map(matcher.share, matcher.links)), sorted(matcher.links)
     for _ in range(3):  # a piece that is added brings its own neighbours within reach
         matcher.add_pieces(pairs)
+    if shares and np.mean(shares) < _LOOSE:
+        found, matcher = matcher.links, _Matcher(source, target)
+        for link in filter(matcher.fits, _retold(source, target, found, one_to_one)):
+            matcher.add(link)
     return sorted({id(group): sorted(group) for group in matcher.groups[0].values()}.values())
+
+
+def _retold(
+    source: Segments, target: Segments, links: set[Link], anchors: Sequence[Link]
+) -> Iterator[Link]:
+    """A free retelling shares few words, so there the order has to say more."""
+    n, m = len(source), len(target)
+    cuts = [(0, 0)]
+    for (s, t), (after, following) in pairwise(anchors):
+        is_in_order = 0 < following - t < 4 and after - s < 4
+        if is_in_order and min(s - cuts[-1][0], t - cuts[-1][1], n - s, m - t) >= _PASSAGE:
+            cuts.append((s + 1, t + 1))
+    rest = set(links)
+    for (a, c), (b, d) in pairwise([*cuts, (n, m)]):
+        fewer, more = sorted((b - a, d - c))
+        if fewer > 1 and more <= min(6 * fewer, 4 * _PASSAGE):
+            rows, columns = range(a, b), range(c, d)
+            rest.difference_update(product(rows, columns))
+            yield from ((a + s, c + t) for s, t in by_words(source, target, rows, columns).pairs())
+    yield from sorted(rest)
 
 
 class _Matcher:
@@ -69,7 +101,7 @@ class _Matcher:
         totals = self.texts[0].totals[link[0]] + self.texts[1].totals[link[1]]
         return 2 * self._weight(link) / totals
 
-    def _add(self, link: Link) -> None:
+    def add(self, link: Link) -> None:
         for left, matched, text, at in zip(
             self.left_over, self._matched(link), self.texts, link, strict=True
         ):
@@ -87,6 +119,15 @@ class _Matcher:
             self._exists(link) and link[0] not in self.groups[0] and link[1] not in self.groups[1]
         )
 
+    def link_equals(self) -> None:
+        """In order, which alone tells apart the lines of a repetitive text."""
+        for ours, theirs in equal_runs(*(text.keys() for text in self.texts)):
+            for link in (
+                zip(range(*ours), range(*theirs), strict=True) if ours[1] - ours[0] > 1 else ()
+            ):
+                self.share(link)
+                self.add(link)
+
     def link_one_to_one(self, pairs: set[Link]) -> None:
         n, m = map(len, self.texts)
         ends = {(-1, -1), (n, m)}
@@ -102,7 +143,7 @@ class _Matcher:
         while heap and -heap[0][0] >= _MATCH:
             s, t = link = heapq.heappop(heap)[2]
             if self._is_free(link):
-                self._add(link)
+                self.add(link)
                 steps = [(1, 1), (1, 2), (2, 1), (2, 2)]
                 for near in ((s + i * way, t + j * way) for i, j in steps for way in (-1, 1)):
                     if self._is_free(near):
@@ -118,8 +159,8 @@ class _Matcher:
             if self._exists(link) and not self._is_free(link)
         }
         for link in sorted(margins, key=lambda link: (-margins[link], link)):
-            if margins[link] > 0 and self._margin(link, link in near) > 0 and self._fits(link):
-                self._add(link)
+            if margins[link] > 0 and self._margin(link, link in near) > 0 and self.fits(link):
+                self.add(link)
 
     def _margin(self, link: Link, is_near: bool) -> float:
         """By how much the matching weight passes what is needed."""
@@ -142,7 +183,7 @@ class _Matcher:
         )
         return self._weight(link) - needed if most > needed else -1.0
 
-    def _fits(self, link: Link) -> bool:
+    def fits(self, link: Link) -> bool:
         return all(
             sum(text.ranges[at][1] - text.ranges[at][0] for at in set(members)) <= _MOST_WORDS
             for text, members in zip(

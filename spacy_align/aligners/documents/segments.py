@@ -60,6 +60,10 @@ class Segments:
     def words(self, segment: int) -> slice:
         return slice(*self.ranges[segment])
 
+    def keys(self) -> list[bytes]:
+        """Equal for sentences with the same words."""
+        return [self.stems[start:end].tobytes() for start, end in self.ranges]
+
     def _vectors(self, words: slice) -> np.ndarray:
         vectors = self._tables.vectors(self._rows[words])
         return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)

@@ -1,0 +1,84 @@
+"""Rebuild spacy_align/data/sentences.json, the weights that pair sentences, on Aesop's fables."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+from corpora import Corpora, Story
+from sklearn.linear_model import LogisticRegression
+from spacy.tokens import Doc, Span
+
+from spacy_align.aligners import Options
+from spacy_align.aligners.documents import aligning
+from spacy_align.aligners.documents.pairing import FILE, by_links, by_words
+from spacy_align.aligners.documents.segments import Segments
+from spacy_align.aligners.prediction import Pair
+from spacy_align.aligners.tokens import token_range
+from spacy_align.model import load_model
+from spacy_align.pipeline.loading import load_pipeline
+
+Examples = dict[str, tuple[np.ndarray, list[bool]]]  # features and labels, for each evidence
+
+
+def parsed(stories: Sequence[Story]) -> list[tuple[Doc, Doc]]:
+    docs = list(load_pipeline().pipe(" ".join(side) for story in stories for side in story[:2]))
+    return list(zip(docs[::2], docs[1::2], strict=True))
+
+
+def gold_pairs(story: Story, source: Span, target: Span) -> set[tuple[int, int]]:
+    """The pairs of the corpus's own sentences that have a word in these two Spans."""
+    ours, theirs = (
+        np.searchsorted(
+            np.cumsum([len(text) + 1 for text in texts]),
+            [token.idx for token in span if token.is_alpha],
+            "right",
+        ).tolist()
+        for texts, span in zip(story[:2], (source, target), strict=True)
+    )
+    return {(s, t) for s in ours for t in theirs}
+
+
+def examples(stories: Sequence[Story], docs: Sequence[tuple[Doc, Doc]]) -> list[Examples]:
+    model, found = load_model("fast"), []
+    for story, both in zip(stories, docs, strict=True):
+        pair = Pair(*map(model.read, both))
+        with patch.object(aligning, "WHOLE", 1000):
+            cells = model.predict([pair], Options())[0].cells
+        segments = [Segments(text, model.lexicon.tables) for text in pair]
+        found.append(own := {})
+        for shared in (
+            by_links(pair, cells),
+            by_words(*segments, *(range(len(s)) for s in segments)),
+        ):
+            ours, theirs = (
+                [doc[slice(*token_range(text, words))] for words in ranges]
+                for doc, text, ranges in zip(both, pair, shared.ranges, strict=True)
+            )
+            labels = [bool(gold_pairs(story, a, b) & story.links) for a in ours for b in theirs]
+            own[shared.evidence] = shared.features().reshape(len(labels), -1), labels
+    return found
+
+
+def fit(stories: Sequence[Examples]) -> dict[str, list[float]]:
+    return {
+        evidence: LogisticRegression(C=30, fit_intercept=False, max_iter=500)
+        .fit(*map(np.concatenate, zip(*(story[evidence] for story in stories), strict=True)))
+        .coef_[0]
+        .round(2)
+        .tolist()
+        for evidence in stories[0]
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of corpora")
+    stories = Corpora(parser.parse_args().data).stories()
+    FILE.write_text(json.dumps(fit(examples(stories, parsed(stories)))) + "\n")
+
+
+if __name__ == "__main__":
+    main()

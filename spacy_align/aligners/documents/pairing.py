@@ -1,0 +1,122 @@
+"""Which sentences of two passages correspond, by what they share and by their order.
+
+`scripts/build_sentences.py` fits the weights, on two free translations of Aesop's fables.
+"""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ...english.tables import DATA
+from ...text import Sentence
+from ..cells import Cells, Link, Range
+from ..learners import sigmoid
+from .breaks import sentence_starts
+from .segments import Segments
+
+FILE = DATA / "sentences.json"
+_THRESHOLD = 0.35
+_FIRM = 0.5  # the share of a sentence that makes a pair, wherever it stands
+_LEAST = 0.3  # of the best pair's score, so that among close pairs a loose one is none
+_WEIGHTS = np.array([1, 0.1, 0.02])  # of content words, function words and marks
+
+
+class Shared(NamedTuple):
+    """How much weight each sentence of a passage shares with each of the other."""
+
+    evidence: str  # links or words
+    weights: np.ndarray  # (n, m)
+    totals: Sequence[np.ndarray]  # of each side's sentences
+    ranges: Sequence[Sequence[Range]]
+
+    @property
+    def scores(self) -> np.ndarray:
+        return np.sqrt(self.weights / np.sqrt(self.totals[0][:, None] * self.totals[1]))
+
+    def features(self) -> np.ndarray:
+        """Shape (n, m, features)."""
+        places = [
+            (np.mean(own, axis=1) - own[0][0]) / (own[-1][1] - own[0][0]) for own in self.ranges
+        ]
+        scores, distance = self.scores, abs(places[0][:, None] - places[1])
+        padded, sizes = np.pad(scores, 1), np.log1p(np.broadcast_arrays(*np.ix_(*self.totals)))
+        columns = [
+            np.ones_like(scores),
+            scores,
+            distance,
+            scores.max(axis=1, keepdims=True) - scores,
+            scores.max(axis=0, keepdims=True) - scores,
+            padded[:-2, :-2] + padded[2:, 2:],
+            _detours(scores - 0.2 * distance),
+            sizes.min(axis=0),
+            sizes.max(axis=0),
+        ]
+        return np.stack(columns, axis=-1)
+
+    def pairs(self) -> list[Link]:
+        scores = self.scores
+        likely = sigmoid(self.features() @ load_weights()[self.evidence]) >= _THRESHOLD
+        firm = self.weights >= np.maximum(_FIRM * np.minimum(*np.ix_(*self.totals)), 0.5)
+        chosen = firm | (likely & (scores > _LEAST * scores.max()) & (self.weights > 0.3))
+        return [(s, t) for s, t in np.argwhere(chosen).tolist()]
+
+
+@cache
+def load_weights() -> dict[str, list[float]]:
+    return json.loads(FILE.read_bytes())
+
+
+def _detours(gains: np.ndarray) -> np.ndarray:
+    """How much worse the best chain of pairs in order gets, if it must hold each pair."""
+
+    def best(gains: np.ndarray) -> np.ndarray:
+        totals = np.zeros(np.add(gains.shape, 1))
+        for at, row in enumerate(gains):
+            np.maximum.accumulate(
+                np.maximum(totals[at, 1:], totals[at, :-1] + row), out=totals[at + 1, 1:]
+            )
+        return totals
+
+    before, after = best(gains), best(gains[::-1, ::-1])[::-1, ::-1]
+    return before[-1, -1] - before[:-1, :-1] - gains - after[1:, 1:]
+
+
+def by_links(texts: Sequence[Sentence], cells: Cells) -> Shared:
+    starts = [list(sentence_starts(text, by_parser=False)) for text in texts]
+    words = [_WEIGHTS[text.kinds] for text in texts]
+    sides = zip(starts, (cells.source, cells.target), strict=True)
+    weights = np.zeros(list(map(len, starts)))
+    np.add.at(
+        weights,
+        tuple(np.searchsorted(own, linked, "right") - 1 for own, linked in sides),
+        cells.prob * np.minimum(words[0][cells.source], words[1][cells.target]),
+    )
+    ranges = [list(pairwise([*own, len(text)])) for own, text in zip(starts, texts, strict=True)]
+    return Shared("links", weights, list(map(np.add.reduceat, words, starts)), ranges)
+
+
+def by_words(source: Segments, target: Segments, rows: range, columns: range) -> Shared:
+    """A word that has a match in several sentences counts for less in each."""
+    matches = [[source.matches(s, target, t) for t in columns] for s in rows]
+
+    def spread(best: Sequence[np.ndarray], text: Segments, at: int) -> np.ndarray:
+        return np.square(best) / np.maximum(np.sum(best, axis=0), 1) @ text.weights[text.words(at)]
+
+    ours = [
+        spread([one.max(axis=1) for one in own], source, s)
+        for s, own in zip(rows, matches, strict=True)
+    ]
+    theirs = [
+        spread([own[at].max(axis=0) for own in matches], target, t) for at, t in enumerate(columns)
+    ]
+    sides = (source, rows), (target, columns)
+    return Shared(
+        "words",
+        (np.array(ours) + np.transpose(theirs)) / 2,
+        [text.totals[own] for text, own in sides],
+        [text.ranges[own.start : own.stop] for text, own in sides],
+    )

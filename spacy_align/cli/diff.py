@@ -1,0 +1,113 @@
+"""`spacy-align diff`"""
+
+import shutil
+import sys
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from ..errors import AlignError, printable, quote
+from . import options as o
+from .show import FILE_ENDINGS
+
+if TYPE_CHECKING:
+    from ..jobs.rows import Settings
+
+
+class Format(str, Enum):
+    text = "text"
+    full = "full"
+    json = "json"
+    html = "html"
+    docx = "docx"
+
+
+_BY_SUFFIX = {".txt": Format.text, ".json": Format.json, ".docx": Format.docx}
+
+
+def diff(
+    old: Annotated[Path, Argument(help="Text, Markdown, LaTeX, .docx or PDF.")],
+    new: Annotated[Path, Argument(help="Its other version.")],
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="A page (.html), tracked changes (.docx), .json or .txt."),
+    ] = None,
+    format: Annotated[
+        Format | None,
+        Option(
+            "--format",
+            "-f",
+            help="`text` is the changes, `full` the whole text. [default: text; full in a pipe]",
+        ),
+    ] = None,
+    context: Annotated[
+        int | None, Option("--context", "-U", min=0, help="Lines around a change. [default: 1]")
+    ] = None,
+    only: Annotated[
+        list[str] | None, Option(help="`meaning`, or kinds such as value,negation.")
+    ] = None,
+    exit_code: Annotated[
+        bool, Option("--exit-code", help="Exit with 1 if there are changes, and 2 at an error.")
+    ] = False,
+    encoding: o.Encoding = None,
+    *,
+    settings: "Settings",
+) -> None:
+    """Review two versions of a text: what changed, and which changes alter the meaning."""
+    from ..display.terminal import uses_colour
+    from ..io.output import check_output, writing
+    from ..jobs.versions import DiffJob
+
+    try:
+        check_output(output, [old, new])
+        kinds = _kinds(only)
+        chosen = format or _format(output, asked=context is not None or kinds is not None)
+        if kinds is not None and chosen in (Format.docx, Format.full):
+            raise AlignError(f"The format {chosen.value} holds every change. Leave --only out.")
+        if chosen == Format.docx and output is None:
+            raise AlignError("A Word file needs a name. Give -o redline.docx.")
+        data, count = DiffJob(
+            [old, new],
+            settings,
+            chosen.value,
+            encoding,
+            kinds,
+            1 if context is None else context,
+            shutil.get_terminal_size().columns,
+            output is None and uses_colour(sys.stdout),
+        ).run()
+        with writing(output) as stream:
+            stream.write(data)
+    except AlignError as error:
+        if not exit_code:
+            raise
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        raise Exit(2) from None
+    raise Exit(int(exit_code and count > 0))
+
+
+def _format(output: Path | None, asked: bool) -> Format:
+    if output is None:
+        return Format.text if asked or sys.stdout.isatty() else Format.full
+    suffix = output.suffix.lower()
+    if suffix in FILE_ENDINGS and suffix not in _BY_SUFFIX:
+        raise AlignError(
+            f"{output}: `diff` writes no {suffix}. End the name in .html, .docx, .json or .txt."
+        )
+    return _BY_SUFFIX.get(suffix, Format.html)
+
+
+def _kinds(only: list[str] | None) -> set[str] | None:
+    from ..results.versions import HARMLESS, KINDS
+
+    if not only:
+        return None
+    names = {name.strip() for listed in only for name in listed.split(",")}
+    if unknown := names - {"meaning", *KINDS, *HARMLESS}:
+        raise AlignError(
+            f"--only has {quote(min(unknown))}. Use meaning, or some of "
+            f"{', '.join((*KINDS, *HARMLESS))}."
+        )
+    return names | set(KINDS) if "meaning" in names else names

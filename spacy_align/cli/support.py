@@ -1,0 +1,89 @@
+"""`spacy-align support`"""
+
+import shutil
+import sys
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from ..errors import AlignError
+from ..io.rows import Layout
+from . import options as o
+
+if TYPE_CHECKING:
+    from ..jobs.rows import Settings
+
+
+class Format(str, Enum):
+    text = "text"
+    json = "json"
+    html = "html"
+
+
+_BY_SUFFIX = {".txt": "text", ".json": "json", ".jsonl": "json", ".html": "html", ".htm": "html"}
+_WRITERS = {"text": "terminal", "json": "jsonl", "html": "html"}
+
+
+def support(
+    answer: Annotated[
+        Path, Argument(help="A file like those of `diff`, or JSON Lines of answers and contexts.")
+    ],
+    sources: Annotated[
+        list[Path] | None, Argument(help="The files that it should rest on.")
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="A page (.html), .json, .jsonl or .txt.")
+    ] = None,
+    format: Annotated[
+        Format | None, Option("--format", "-f", help="[default: by the output's name, else text]")
+    ] = None,
+    answer_column: Annotated[str | None, Option(help="The answer's key in JSON Lines.")] = None,
+    source_column: Annotated[str | None, Option(help="The key of its sources.")] = None,
+    on_error: o.ErrorPolicy = None,
+    n_process: o.Processes = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Go on where a run with the same output stopped.")
+    ] = False,
+    encoding: o.Encoding = None,
+    *,
+    settings: "Settings",
+) -> None:
+    """Check each sentence of an answer against its sources."""
+    from ..display.terminal import uses_colour
+    from ..io.output import check_output
+    from ..jobs.answers import AnswersJob, ClaimWriter
+
+    inputs = [answer, *(sources or ())]
+    check_output(output, inputs)
+    if (
+        not sources
+        and str(answer) != "-"
+        and not {".json", ".jsonl", ".ndjson"} & set(answer.suffixes)
+    ):
+        raise AlignError(
+            f"{answer}: has no sources. Name their files after it, or give a .jsonl file of "
+            "answers with their contexts."
+        )
+    is_file = output is not None and str(output) != "-"
+    name = (
+        format.value
+        if format
+        else _BY_SUFFIX.get(output.suffix.lower())
+        if output and is_file
+        else "text"
+    )
+    if name is None:
+        raise AlignError(
+            f"{output}: end the name in .html, .json, .jsonl or .txt, or give --format."
+        )
+    writer = ClaimWriter(
+        _WRITERS[name],
+        title=answer.name,
+        width=100 if is_file else shutil.get_terminal_size().columns,
+        colour=not is_file and uses_colour(sys.stdout),
+    )
+    layout = Layout(source_column, answer_column, encoding=encoding)
+    skip = on_error == o.OnError.skip
+    AnswersJob(inputs, output, settings, writer, layout, False, skip, n_process or 1).run(resume)

@@ -1,0 +1,61 @@
+"""Compare two files, and give the outcome in one of `diff`'s formats."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..display.hunks import hunks_text
+from ..display.review import review_page
+from ..display.terminal import piped_text
+from ..errors import AlignError
+from ..io.changes import changes_as_fields
+from ..io.documents import read_document
+from ..io.redline import redline
+from ..io.results import json_text
+from ..io.word import WordFile
+from ..pipeline.versions import compare_versions
+from .rows import Settings
+
+
+@dataclass(frozen=True)
+class DiffJob:
+    """`format` is text, full, json, html or docx."""
+
+    paths: Sequence[Path]
+    settings: Settings
+    format: str
+    encoding: str | None = None
+    kinds: Collection[str] | None = None
+    context: int = 1
+    width: int = 80
+    colour: bool = False
+
+    def run(self) -> tuple[bytes, int]:
+        """The output, and the number of changes in it."""
+        documents = [read_document(path, self.encoding) for path in self.paths]
+        texts = [one.text for one in documents]
+        if self.format == "docx":
+            files = [
+                WordFile.open(path) if path.suffix.lower() == ".docx" else WordFile.of_text(text)
+                for path, text in zip(self.paths, texts, strict=True)
+            ]
+            texts = [file.text for file in files]
+        nlp = self.settings.load()
+        try:
+            versions = compare_versions(nlp, *texts)
+        except AlignError as error:
+            raise AlignError(f"{self.paths[0]} and {self.paths[1]}: {error}") from None
+        count = len(versions.every_change(self.kinds))
+        if self.format == "docx":
+            return redline(versions, *files), count
+        if self.format == "html":
+            text = review_page(versions, documents, self.kinds)
+        elif self.format == "json":
+            text = json_text(changes_as_fields(versions, documents, self.kinds))
+        elif self.format == "full":
+            text = piped_text(versions, self.width, self.colour)
+        else:
+            text = hunks_text(
+                versions, documents, self.kinds, self.context, self.width, self.colour
+            )
+        return (text.rstrip("\n") + "\n").encode(), count

@@ -1,0 +1,103 @@
+"""Source texts, made ready once for many answers."""
+
+from bisect import bisect_right
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import accumulate
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span, Token
+
+from ..errors import AlignError, NotText, quote
+from ..meaning.retrieval import Index
+from .component import find_aligner
+from .inputs import as_doc
+
+Texts = str | Doc | Span | Sequence[str | Doc] | Mapping[Hashable, str | Doc]
+
+
+class Excerpt:
+    """Some tokens of other Docs as a Doc of their own, without their layout."""
+
+    def __init__(self, nlp: Language, tokens: Iterable[Token]) -> None:
+        self.tokens = [token for token in tokens if not token.is_space]
+        words = [token.text for token in self.tokens]
+        spaces = [
+            after is None or after.idx > token.idx + len(token)
+            for token, after in zip(self.tokens, [*self.tokens[1:], None], strict=False)
+        ]
+        self.doc = Doc(nlp.vocab, words, spaces)
+        self.starts = [token.idx for token in self.doc]
+
+    def join(self, others: Sequence["Excerpt"]) -> "Excerpt":
+        parts, whole = [self, *others], object.__new__(Excerpt)
+        offsets = accumulate((len(part.doc.text) for part in parts), initial=0)
+        whole.tokens = [token for part in parts for token in part.tokens]
+        whole.starts = [
+            at + s for part, at in zip(parts, offsets, strict=False) for s in part.starts
+        ]
+        whole.doc = Doc.from_docs([part.doc for part in parts], exclude=["tensor", "user_data"])  # type: ignore[call-arg]
+        return whole
+
+    def origin(self, offset: int) -> Token:
+        """By character, since a pipe may merge tokens."""
+        return self.tokens[bisect_right(self.starts, offset) - 1]
+
+    def span(self, own: Span) -> Span:
+        """Where a Span of this Doc is from, as far as it runs on there."""
+        if not len(own):
+            token = self.origin(own.doc[max(own.start - 1, 0)].idx)
+            return token.doc[(at := token.i + bool(own.start)) : at]
+        first, last = self.origin(own.start_char), self.origin(own.end_char - 1)
+        runs_on = last.doc is first.doc and 0 <= last.i - first.i < 3 * len(own) + 9
+        return first.doc[first.i : (last if runs_on else first).i + 1]
+
+
+class Sources:
+    """One text, a list of texts, or a dict of name to text. They are tokenised and indexed here.
+
+    A sentence is parsed when a claim first needs it.
+    """
+
+    def __init__(self, nlp: Language, texts: Texts) -> None:
+        find_aligner(nlp)
+        if isinstance(texts, str | Doc | Span):
+            texts = {"source": texts}  # type: ignore[dict-item]
+        elif isinstance(texts, list | tuple):
+            texts = dict(enumerate(texts))
+        elif not isinstance(texts, Mapping):
+            raise NotText(
+                f"The sources are {quote(texts)}. Pass a text, a list, or a dict of texts."
+            )
+        for name, text in texts.items():
+            if not isinstance(text, str | Doc | Span):
+                raise NotText(f"The source {quote(name)} is {quote(text)}. Pass a string or a Doc.")
+        self.nlp, self.names = nlp, list(texts)
+        self.docs = [
+            as_doc(nlp, text, f"source {quote(name)}", False) for name, text in texts.items()
+        ]
+        given = zip(texts.values(), self.docs, strict=True)
+        self.index = Index(self.docs, [t if isinstance(t, str) else doc.text for t, doc in given])
+        self._excerpts: dict[int, Excerpt] = {}
+
+    def check(self, nlp: Language) -> "Sources":
+        if nlp is not self.nlp:
+            raise AlignError("These Sources are of another pipeline. Make them with this `nlp`.")
+        return self
+
+    def excerpt(self, piece: int) -> Excerpt:
+        if piece not in self._excerpts:
+            source, start, end, _ = self.index.pieces[piece]
+            self._excerpts[piece] = Excerpt(self.nlp, self.docs[source][start:end])
+        return self._excerpts[piece]
+
+    def spans(self, pieces: Sequence[int]) -> list[tuple[Hashable, Span]]:
+        """In the same order. Parts of a sentence that follow each other are one Span."""
+        every, runs = self.index.pieces, []  # type: ignore[var-annotated]
+        for at in sorted(pieces):
+            if runs and runs[-1][-1] == at - 1 and every[at].start > every[at].sentence:
+                runs[-1].append(at)
+            else:
+                runs.append([at])
+        runs.sort(key=lambda run: min(map(pieces.index, run)))
+        ends = ((every[run[0]], every[run[-1]]) for run in runs)
+        return [(self.names[a.source], self.docs[a.source][a.start : b.end]) for a, b in ends]

@@ -1,0 +1,98 @@
+"""Which line breaks of a text are boundaries, and which only wrap it.
+
+A block is a paragraph, a heading, an item of a list, or a line of a text that is made of lines.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+PARAGRAPH = "\u2029"  # Unicode's separator, for formats that know their paragraphs
+
+_PARAGRAPHS = re.compile(rf"\S[^\n{PARAGRAPH}]*(?:\n[^\S\n{PARAGRAPH}]*\S[^\n{PARAGRAPH}]*)*")
+_LINE = re.compile(r"\S(?:.*\S)?")
+_CLOSERS = r"[\"'”’»)\]}*_]*"
+_ENDS_CLAUSE = re.compile(rf"(?:[.!?:;。！？]{_CLOSERS}|[;,] (?:and|or))$")
+_STOP = re.compile(rf"[.!?:;]{_CLOSERS}(?:\s|$)|[。！？]")
+_ITEM = re.compile(r"(?:[-*+•–]|\(?(?:\d+(?:\.\d+)*|[a-zA-Z]|[ivx]+)[.)]|\d+(?:\.\d+)+)\s")
+_OPENS = re.compile(r"\\(?:bib)?item\b")
+# Markdown's headings, table rows, rules and fences, and LaTeX's structure
+_ALONE = re.compile(
+    r"#{1,6}\s|\||```|[-=*_~]{3,}$|\\(?:(?:sub)*section|chapter|part|title|begin|end|label"
+    r"|documentclass|usepackage|newcommand)\b"
+)
+_FULL = 0.7  # a wrapped line, with the next word, has at least this share of the longest
+_SENTENCE_END = re.compile(rf"(?<!\S)(\S*[.!?]){_CLOSERS}\s+(?=\S)|[。！？][」』”]?\s*(?=\S)")
+_ABBREVIATED = re.compile(
+    r"\W*(?:(?:[^\W\d]\.)+|(?:Mrs?|Ms|Dr|Prof|St|Nos?|Figs?|Eqs?|Sec|Art|vs|al|cf|mrs?|dr)\.)"
+)
+
+
+def block_starts(text: str) -> Iterator[int]:
+    """The offset of each block's first character."""
+    for paragraph in _PARAGRAPHS.finditer(text):
+        found = list(_LINE.finditer(text, *paragraph.span()))
+        yield paragraph.start()
+        if len(found) > 1:
+            breaks = _breaks([line[0] for line in found])
+            yield from (line.start() for line, own in zip(found[1:], breaks, strict=True) if own)
+
+
+def _breaks(lines: Sequence[str]) -> list[bool]:
+    """For each line break within a paragraph, whether it is a boundary."""
+    width = max(map(len, lines))
+    if not any(map(_STOP.search, lines)) and (len(lines) > 3 or _start_alike(lines)):
+        return [True] * (len(lines) - 1)
+    found, wrapping = [], 0
+    for line, following in pairwise(lines):
+        ends = bool(_ENDS_CLAUSE.search(line[-12:]))
+        is_short = len(line) + len(following.split(maxsplit=1)[0]) < _FULL * width
+        found.append(
+            bool(_ALONE.match(line) or _ALONE.match(following) or _OPENS.match(following))
+            or (bool(_ITEM.match(following)) and (ends or is_short or _is_next(lines, following)))
+            or (is_short and following[0].isupper() and line[-1] != "," and not _goes_on(line))
+        )
+        wrapping += not (found[-1] or (ends and not following[0].islower()))
+    return found if wrapping else [True] * len(found)
+
+
+def _start_alike(lines: Sequence[str]) -> bool:
+    return len({re.sub(r"\d", "0", line[:4]) for line in lines}) == 1
+
+
+def _is_next(lines: Sequence[str], item: str) -> bool:
+    """Whether the paragraph opens with an item like this one."""
+    return bool(_ITEM.match(lines[0])) and (lines[0][0] == item[0] or item[0].isdigit())
+
+
+def _goes_on(line: str) -> bool:
+    """It ends in a small word, as no heading does."""
+    last = line.rsplit(maxsplit=1)[-1]
+    return len(last) < 5 and last.isalpha() and last.islower()
+
+
+def block_spans(text: str) -> Iterator[tuple[int, int]]:
+    for start, end in pairwise([*block_starts(text), len(text)]):
+        yield start, start + len(text[start:end].rstrip())
+
+
+def sentence_spans(text: str, block: tuple[int, int]) -> Iterator[tuple[int, int]]:
+    """Of a block, by marks alone, so that wrapping changes nothing and no tokenizer is needed."""
+    start, end = block
+    has_case = not text[start:end].islower()
+    for stop in _SENTENCE_END.finditer(text, start, end):
+        is_label = stop.start() == start and not any(map(str.isalpha, stop[0]))
+        goes_on = has_case and text[stop.end()].islower()
+        if not (is_label or goes_on or _ABBREVIATED.fullmatch(stop[1] or "")):
+            yield start, stop.start() + len(stop[0].rstrip())
+            start = stop.end()
+    yield start, end
+
+
+def unwrapped(text: str) -> str:
+    """Of the same length, with spaces for the line breaks within blocks."""
+    parts, last = [], 0
+    for start, end in block_spans(text):
+        parts += text[last:start], text[start:end].replace("\n", " ")
+        last = end
+    return "".join([*parts, text[last:]])

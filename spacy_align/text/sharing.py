@@ -1,0 +1,49 @@
+"""The sentences that two versions of a text share, found without a tokenizer."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import pairwise
+
+from rapidfuzz.distance import Levenshtein
+
+from .layout import block_spans, sentence_spans
+
+Ranges = tuple[tuple[int, int], tuple[int, int]]  # in the old text, and in the new
+
+_LEAST = 25  # characters; a shorter run, such as a heading, may be the same by chance
+
+
+def equal_runs(old: Iterable[Hashable], new: Iterable[Hashable]) -> Iterator[Ranges]:
+    """The runs of items that are the same, in the same order."""
+    numbers: dict[Hashable, int] = {}
+    a, b = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (old, new))
+    way = 1 if a <= b else -1  # so that swapping the sides mirrors the answer
+    for block in Levenshtein.editops(*(a, b)[::way], score_hint=32).as_matching_blocks():
+        if block.size:
+            i, j = (block.a, block.b)[::way]
+            yield (i, i + block.size), (j, j + block.size)
+
+
+def shared_runs(old: str, new: str) -> list[Ranges]:
+    """The characters of each run of sentences that differs in layout at most."""
+    ours, theirs = (
+        [span for block in block_spans(text) for span in sentence_spans(text, block)]
+        for text in (old, new)
+    )
+    keys = (
+        [" ".join(text[a:b].split()) for a, b in spans]
+        for text, spans in ((old, ours), (new, theirs))
+    )
+    return [
+        ((ours[a][0], ours[b - 1][1]), (theirs[c][0], theirs[d - 1][1]))
+        for (a, b), (c, d) in equal_runs(*keys)
+        if ours[b - 1][1] - ours[a][0] >= _LEAST
+        or a == c == 0
+        or (b, d) == (len(ours), len(theirs))
+    ]
+
+
+def between(runs: Iterable[Ranges], whole: Ranges) -> list[Ranges]:
+    """What lies before, between and after some runs, even where that is nothing."""
+    (start, end), (first, stop) = whole
+    every = [((start, start), (first, first)), *runs, ((end, end), (stop, stop))]
+    return [((a[0][1], b[0][0]), (a[1][1], b[1][0])) for a, b in pairwise(every)]
