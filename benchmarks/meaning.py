@@ -58,9 +58,10 @@ def main() -> None:
     parser = arguments(__doc__, "fast", "lite")
     parser.add_argument("--work", type=Path, default=Path("training/meaning"), help="a cache")
     parser.add_argument("--unseen", action="store_true", help="also fit without each corpus")
+    parser.add_argument("--every", type=int, default=1, help="take every such pair of PAWS")
     args = parser.parse_args()
     corpora, columns = args.corpora, []
-    edited, paws = corpora.edited("test"), corpora.paws("test")
+    edited, paws = corpora.edited("test"), corpora.paws("test")[:: args.every]
     fives = [p for one in corpora.rated("sts/2015") for p in one.scored if p.rating == 5]
     for model in args.models:
 
@@ -72,7 +73,9 @@ def main() -> None:
         found["... of `difflib`"] = difflib_f1(edited)
         names = "arXivEdits: AUC of content against language edits", "... of the edit's length"
         found |= zip(names, content_auc(results, edited), strict=True)
-        same = np.array([result.same_meaning >= 0.5 for result in run("paws-test", paws)])
+        same = np.array(
+            [result.same_meaning >= 0.5 for result in run(f"paws-test-{args.every}", paws)]
+        )
         labels = np.array([pair.rating == 1 for pair in paws])
         found["PAWS: accuracy of `same_meaning`"] = np.mean(same == labels)
         found["PAWS: false alarms"] = np.mean(~same[labels])

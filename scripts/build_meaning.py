@@ -30,7 +30,8 @@ from spacy_align.meaning.relations import (
 )
 from spacy_align.pipeline.loading import load_pipeline
 from spacy_align.results.differences import Meaning
-from spacy_align.results.revisions import Revising, fit_revisions
+from spacy_align.results.revisions import Revising
+from spacy_align.results.runs import fit_revisions
 
 _CHANGED = 7000  # sentences
 _UNRELATED = 0.15  # pairs of chunks that are not aligned, for each that is

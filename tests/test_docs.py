@@ -27,6 +27,10 @@ def write_inputs(folder):
     (folder / "new.txt").write_text(
         "The whole village went down to the large beach when the storm ended."
     )
+    lease = "Repairs\n\nThe tenant {} repair any {} crack\nwithin {} days.\n"
+    (folder / "lease-1.txt").write_text(lease.format("shall", "big", 14))
+    (folder / "lease-2.txt").write_text(lease.format("may", "large", 30))
+    (folder / "answer.txt").write_text("The tenant may repair any large crack within 10 days.")
     doc = spacy.blank("en")("Ada Lovelace bought a house in Kent.")
     doc.ents = [Span(doc, 0, 2, "PERSON"), Span(doc, 6, 7, "PLACE")]
     DocBin(docs=[doc]).to_disk(folder / "annotated.spacy")

@@ -18,7 +18,7 @@ def interface():
     aligner = spacy_align.MonolingualAligner
     functions = [
         getattr(spacy_align, name)
-        for name in ("align", "align_pairs", "pair", "render", "apply_edits")
+        for name in ("align", "align_pairs", "pair", "render", "apply_edits", "support", "Sources")
     ]
     for function in (
         *functions,
@@ -32,7 +32,12 @@ def interface():
                 f"argument {function.__qualname__} {one.name}"
                 + f" {at}" * (one.kind == one.POSITIONAL_OR_KEYWORD)
             )
-    for cls in (spacy_align.Alignment, spacy_align.Edit, spacy_align.Explanation):
+    for cls in (
+        spacy_align.Alignment,
+        spacy_align.Edit,
+        spacy_align.Claim,
+        spacy_align.Explanation,
+    ):
         names = [*dir(cls), *getattr(cls, "__annotations__", ())]
         found |= {
             f"attribute {cls.__name__} {name}"

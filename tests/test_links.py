@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from conftest import LARGE, NAME, new_pipeline, pipeline
+from conftest import ACCURATE, LARGE, NAME, new_pipeline, pipeline
 from samples import DOG, PAIRS, STORY, linked_words
 
 from spacy_align import AlignError, align, align_pairs
@@ -69,8 +69,7 @@ def assert_links(nlp, source, target, linked, not_linked):
     assert found >= set(linked.split()) and not found & set(not_linked.split())
 
 
-# The bundled models that join words, and have learnt from changed values
-JOINING = pytest.mark.parametrize("model", ["lite", LARGE])
+JOINING = pytest.mark.parametrize("model", ["fast", "lite", ACCURATE, LARGE])
 
 
 @JOINING

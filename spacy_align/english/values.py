@@ -60,7 +60,7 @@ _CLOCK = re.compile(r"(\d{1,2})(?:[:.](\d\d))?(am|pm)?")
 _WITH_UNIT = re.compile(r"([\d.,]+)([^\d.,]+)")
 _SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9}
 # The ratios to a round figure that people still state as that figure
-_BOUNDS = {
+BOUNDS = {
     **dict.fromkeys(["more than", "over"], (1.0, 2.0)),
     **dict.fromkeys(["less than", "fewer than", "under"], (0.5, 1.0)),
     **dict.fromkeys(["nearly", "almost"], (0.85, 1.0)),
@@ -147,7 +147,7 @@ def is_within(value: Hashable, bound: Hashable, words: str) -> bool:
         return False
     if isinstance(bound.amount, str) or bound.amount <= 0 or _is_year(bound):
         return False
-    limits = (span for name, span in _BOUNDS.items() if f" {words}".endswith(f" {name}"))
+    limits = (span for name, span in BOUNDS.items() if f" {words}".endswith(f" {name}"))
     low, high = next(limits, (1, 1))
     return low <= value.amount / bound.amount <= high
 

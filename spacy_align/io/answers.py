@@ -16,8 +16,8 @@ from .rows import SAMPLE_LINES, Layout, Row
 
 FORMAT_VERSION = 1
 _ANSWERS = ("answer", "response", "summary", "claim", "output", "actual_output", "target")
-_SOURCES = ("sources", "contexts", "retrieved_contexts", "retrieval_context", "context", "source")
-_SOURCES += ("documents", "document", "passages", "article")
+_SOURCES = ["sources", "contexts", "retrieved_contexts", "retrieval_context", "context", "source"]
+_SOURCES += ["documents", "document", "passages", "article"]
 _TEXTS = ("text", "content", "page_content")
 _NAMES = ("name", "title", "id")
 

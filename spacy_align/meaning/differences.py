@@ -55,7 +55,8 @@ def judge(candidates: Sequence[Candidate], log_odds: np.ndarray) -> tuple[float,
     Those are the likely ones, and as many more as it takes to account for the verdict on
     each passage and on the whole.
     """
-    probs, shown = sigmoid(log_odds), {}
+    probs = sigmoid(log_odds)
+    shown: dict[int, float] = {}
     order, same = np.argsort(-probs, kind="stable").tolist(), float(np.prod(1 - probs))
     passages = defaultdict(list)
     for at in order:

@@ -137,8 +137,10 @@ class Index:
             cover[:, cover[best] > 0] = 0
         return chosen
 
-    def overlaps(self, words: Sequence[str], pieces: Sequence[int]) -> dict[str, float]:
-        """The shares of a claim's words, and of its runs of words, that stand near some pieces."""
+    def overlaps(
+        self, words: Sequence[str], pieces: Sequence[int], backed: set[str]
+    ) -> dict[str, float]:
+        """How far a claim's words, and its runs of words, stand near some pieces."""
         near = set()
         for at in pieces:
             own = np.searchsorted(self._sources, self._sources[at] + np.arange(2))
@@ -153,16 +155,12 @@ class Index:
             return [tuple(keys[at : at + size]) in known for at in range(len(keys) - size + 1)]
 
         weights, known = np.array([weight for _, weight in found]), np.array(runs(1))
+        known |= [normalise(word) in backed for word in words if key_and_weight(word)[0]]
         own = (self.keys[slice(*np.searchsorted(self.owners, [at, at + 1]))] for at in pieces)
         in_order = max(LCSseq.similarity(keys, one.tolist()) for one in own)
         return {
-            "words": float(weights @ known / weights.sum()),
             "new words": log1p(weights @ ~known),
             "rarest new word": float((weights * ~known).max()),
-            "word pairs": float(np.mean(runs(2))),
-            "new pairs": log1p(runs(2).count(False)),
             "runs of four": float(np.mean(runs(4))),
             "in order": in_order / len(keys),
-            "out of order": log1p(len(keys) - in_order),
-            "copied": float(np.mean(np.convolve(runs(3), np.ones(min(3, len(keys)))) > 0)),
         }

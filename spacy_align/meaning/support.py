@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import pairwise
 from math import log1p
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from ..aligners.learners import sigmoid
 from ..english.likeness import likeness
 from ..english.tables import DATA
 from ..english.terms import MUTE, SAYING
-from ..english.values import is_within
+from ..english.values import BOUNDS, is_within
 from .matching import Matching, Statement, is_equal
 from .network import Features
 from .phrases import Phrases
@@ -24,10 +25,7 @@ from .rewordings import Candidate
 
 FILE = DATA / "support.json"
 BACKED = 0.4  # the credit from which a term counts as supported
-# What can only speak against a claim. All other features can only speak for it.
-AGAINST = ("lacking", "lacking values", "lacking names", "contradicted", "said otherwise")
-AGAINST += ("breaks", "contradiction", "new words", "rarest new word", "new pairs", "out of order")
-AGAINST += ("new roles", "new subject")
+_DOUBT = 0.7  # the share of the probability that a sure contradiction takes away
 
 _SYNONYMS = ("same", "stem", "short form", "main_synonym", "same sense", "kind of")
 _PLAIN = ("value", "negation", "modality", "opposite", "roles")  # rest on no doubtful link
@@ -41,28 +39,15 @@ def load_weights() -> dict[str, Features]:
     return json.loads(FILE.read_bytes())
 
 
-def by_manner(features: Features) -> Features:
-    """Each feature as it is, for claims that are copied, and for those in their own words.
-
-    A copied claim goes wrong where its pieces are joined, and a free one by its words.
-    """
-    copied = float(sigmoid(np.array(12 * (features["copied"] - 0.65))))
-    own = {name: value for name, value in features.items() if name != "copied"} | {"bias": 1}
-    return {
-        f"{manner}: {name}": share * value
-        for manner, share in (("any", 1), ("copied", copied), ("free", 1 - copied))
-        for name, value in own.items()
-    }
-
-
 def probability(features: Features, fit: Features) -> float:
-    total = sum(fit.get(name, 0) * value for name, value in by_manner(features).items())
-    return float(sigmoid(np.array(total)))
+    """People's labels hold few plain contradictions, so those count once more by rule."""
+    total = fit["bias"] + sum(fit.get(name, 0) * value for name, value in features.items())
+    return float(sigmoid(np.array(total))) * (1 - _DOUBT * features["contradicted"])
 
 
 def _negated(side: Statement) -> dict[int, int]:
     """The terms that are negated, each with its negation."""
-    found = {}
+    found: dict[Any, int] = {}
     for at in (at for at, term in enumerate(side.terms) if term.type == "negation"):
         scope = side.beside(at, 1, SAYING)
         heads = [head for head, _ in side.roles.get(at, ())] + [scope] * (scope is not None)
@@ -89,15 +74,23 @@ class Backing:
         """The claim's and the evidence's, in the matching's order."""
         return (theirs, ours) if self.side else (ours, theirs)
 
+    @cached_property
+    def _closed_up(self) -> set[str]:
+        """Runs of the evidence's words without their spaces, as "56, 000" is in tokenised text."""
+        forms = self.evidence.text.forms
+        starts = (at for at in range(len(forms) - 1) if forms[at + 1] in (",", ".", "-", ":"))
+        return {
+            "".join(forms[at - a : at + b]) for at in starts for a in (0, 1) for b in range(3, 8)
+        }
+
     def _credit(self, at: int) -> float:
         term, others = self.claim.terms[at], self.evidence.terms
         if at in self.claim.equal or any(is_equal(term, other) for other in others):
             return 1.0
         if term.type == "value":
             before = " ".join(self.claim.form(at - step) for step in (2, 1))
-            return any(
-                is_within(others[j].key, term.key, before) for j in self.claim.links.get(at, ())
-            )
+            is_rounded = any(is_within(other.key, term.key, before) for other in others)
+            return is_rounded or "".join(term.word.form.split()) in self._closed_up
         best = 0.0
         for j in self.claim.links.get(at, ()) if term.type == "word" else ():
             alike = likeness(others[j].word, term.word)
@@ -106,11 +99,24 @@ class Backing:
             best = max(best, prob * closeness * ("opposite" not in alike))
         return best
 
+    def _only_rounds(self, at: int) -> bool:
+        value = self.claim.beside(at, 1, SAYING)
+        if value is None or self.claim.terms[value].type != "value":
+            return False
+        words = " ".join(map(self.claim.form, range(at, value)))
+        return words in BOUNDS and self._credit(value) == 1
+
+    def backed_words(self) -> set[str]:
+        """Those that the evidence says, if in another form."""
+        terms = (term for at, term in enumerate(self.claim.terms) if self.credits.get(at, 1) == 1)
+        return {word for term in terms for word in term.word.form.split() if term.type in SAYING}
+
     @cached_property
     def credits(self) -> dict[int, float]:
         """From 0 to 1, for each term of the claim that says something."""
         terms = enumerate(self.claim.terms)
         found = {at: self._credit(at) for at, term in terms if term.type in SAYING}
+        found = {at: credit for at, credit in found.items() if not self._only_rounds(at)}
         for one, prob in self.judged:
             if all(one.phrases) and "reordered" not in one.features:
                 credit = any(map(one.features.get, _ALIASES)) or (1 - prob) * (prob < 0.5)
@@ -179,10 +185,10 @@ class Backing:
             runs[-1].append(at)
         return runs
 
-    def _roles(self) -> Features:
-        """How many of the claim's dependencies the evidence has too."""
+    def _kept_roles(self) -> float:
+        """The share of the claim's dependencies the evidence has too."""
         claim, theirs = self.claim, self.evidence.roles
-        arcs = [(at, *role) for at in self.credits for role in claim.roles.get(at, ())]
+        arcs = [(at, head) for at in self.credits for head, _ in claim.roles.get(at, ())]
 
         def is_kept(at: int, head: int) -> bool:
             pairs = ((a, b) for a in claim.links.get(at, ()) for b in claim.links.get(head, ()))
@@ -190,12 +196,7 @@ class Backing:
                 x == h for a, b in pairs for x, y in ((a, b), (b, a)) for h, _ in theirs.get(y, ())
             )
 
-        new = [name for at, head, name in arcs if not is_kept(at, head)]
-        return {
-            "kept roles": 1 - len(new) / max(len(arcs), 1),
-            "new roles": log1p(len(new)),
-            "new subject": "subject" in new,
-        }
+        return float(np.mean([is_kept(*arc) for arc in arcs])) if arcs else 1.0
 
     def features(self) -> Features:
         claim, credits = self.claim, self.credits
@@ -207,11 +208,8 @@ class Backing:
         return {
             "credit": float(np.average(list(credits.values()), weights=weights)) if credits else 1,
             "links": float(np.average(linked, weights=weights)) if credits else 1,
-            "weakest link": min(linked, default=1),
-            **self._roles(),
-            "one sentence": float(np.bincount([0, *sentences]).max() / (len(sentences) + 1)),
+            "kept roles": self._kept_roles(),
             "breaks": log1p(sum(a != b for a, b in pairwise(sentences))),
-            "lacking": log1p(len(lacking)),
             "lacking values": "value" in lacking,
             "lacking names": "name" in lacking,
             "contradicted": max((p for _, k, p in self.differences if k in _PLAIN), default=0),

@@ -2,7 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import accumulate
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
@@ -15,28 +16,29 @@ from .inputs import as_doc
 Texts = str | Doc | Span | Sequence[str | Doc] | Mapping[Hashable, str | Doc]
 
 
+@dataclass(eq=False)
 class Excerpt:
     """Some tokens of other Docs as a Doc of their own, without their layout."""
 
-    def __init__(self, nlp: Language, tokens: Iterable[Token]) -> None:
-        self.tokens = [token for token in tokens if not token.is_space]
-        words = [token.text for token in self.tokens]
-        spaces = [
-            after is None or after.idx > token.idx + len(token)
-            for token, after in zip(self.tokens, [*self.tokens[1:], None], strict=False)
-        ]
-        self.doc = Doc(nlp.vocab, words, spaces)
-        self.starts = [token.idx for token in self.doc]
+    doc: Doc
+    tokens: Sequence[Token]
+    starts: Sequence[int]  # of each of those in `doc`
 
-    def join(self, others: Sequence["Excerpt"]) -> "Excerpt":
-        parts, whole = [self, *others], object.__new__(Excerpt)
+    @classmethod
+    def of(cls, nlp: Language, tokens: Iterable[Token]) -> "Excerpt":
+        own = [token for token in tokens if not token.is_space]
+        spaces = [b.idx > a.idx + len(a) for a, b in pairwise(own)] + [True] * bool(own)
+        doc = Doc(nlp.vocab, [token.text for token in own], spaces)
+        return cls(doc, own, [token.idx for token in doc])
+
+    @classmethod
+    def join(cls, parts: Sequence["Excerpt"]) -> "Excerpt":
         offsets = accumulate((len(part.doc.text) for part in parts), initial=0)
-        whole.tokens = [token for part in parts for token in part.tokens]
-        whole.starts = [
-            at + s for part, at in zip(parts, offsets, strict=False) for s in part.starts
-        ]
-        whole.doc = Doc.from_docs([part.doc for part in parts], exclude=["tensor", "user_data"])  # type: ignore[call-arg]
-        return whole
+        return cls(
+            Doc.from_docs([part.doc for part in parts], exclude=["tensor", "user_data"]),  # type: ignore[call-arg]
+            [token for part in parts for token in part.tokens],
+            [at + start for part, at in zip(parts, offsets, strict=False) for start in part.starts],
+        )
 
     def origin(self, offset: int) -> Token:
         """By character, since a pipe may merge tokens."""
@@ -87,7 +89,7 @@ class Sources:
     def excerpt(self, piece: int) -> Excerpt:
         if piece not in self._excerpts:
             source, start, end, _ = self.index.pieces[piece]
-            self._excerpts[piece] = Excerpt(self.nlp, self.docs[source][start:end])
+            self._excerpts[piece] = Excerpt.of(self.nlp, self.docs[source][start:end])
         return self._excerpts[piece]
 
     def spans(self, pieces: Sequence[int]) -> list[tuple[Hashable, Span]]:

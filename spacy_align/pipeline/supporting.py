@@ -71,7 +71,7 @@ def check_answer(
     for excerpt, parsed in zip(new, aligner.parser([one.doc for one in new]), strict=True):
         excerpt.doc = parsed
         parsed.tensor = parsed.tensor[:0].copy()  # most of a parsed Doc's memory
-    joined = [own[0].join(own[1:]) for own in evidence]
+    joined = list(map(Excerpt.join, evidence))
     results = aligner([(e.doc, one.claim.doc) for e, one in zip(joined, found, strict=True)])
     done += (_checked(known, *each) for each in zip(found, joined, results, strict=True))
     return sorted(done, key=lambda one: one.claim.span.start)
@@ -87,7 +87,7 @@ def _claims(nlp: Language, doc: Doc) -> list[tuple[Span, Excerpt | None]]:
         for span in (doc[a:b] for a, b in pairwise(cuts) if a < b):
             tokens = [t for t in span if not skipped.issuperset(range(t.idx, t.idx + len(t)))]
             has_words = any(key_and_weight(token.text)[0] for token in tokens)
-            found.append((span, Excerpt(nlp, tokens) if is_claim and has_words else None))
+            found.append((span, Excerpt.of(nlp, tokens) if is_claim and has_words else None))
     return found
 
 
@@ -96,7 +96,9 @@ def _checked(known: Sources, found: _Found, evidence: Excerpt, result: Alignment
     side, probs = int(meaning.way == 1), sigmoid(meaning.log_odds).tolist()
     backing = Backing(meaning.matching, side, meaning.candidates, probs)
     words = [token.text for token in found.claim.tokens]
-    features = backing.features() | known.index.overlaps(words, found.pieces)
+    features = backing.features() | known.index.overlaps(
+        words, found.pieces, backing.backed_words()
+    )
     fit = "parsed" if meaning.is_parsed else "unparsed"
     if result.record["result"].get("entailment"):
         fit, features = "entailed", features | _entailment(known, found, result)

@@ -23,7 +23,8 @@ class _Excerpts:
     """Some stretches of a text, end to end and with plain spacing, which parses best."""
 
     def __init__(self, text: str, stretches: Sequence[Range]) -> None:
-        blocks, parts, size = set(block_starts(text)), [], 0
+        blocks, size = set(block_starts(text)), 0
+        parts: list[str] = []
         self.starts: list[int] = []  # of each word here
         self.origins: list[int] = []  # and in the whole text
         self.stretches: list[Range] = []

@@ -4,42 +4,31 @@ Moves are taken out first. What stays is a row of steps through both texts: kept
 and inserted words. A network rates each run of steps as one revision, and the best runs are chosen.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Sequence
 from itertools import chain, pairwise
-from math import log1p
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 from spacy.tokens import Doc
 
-from ..aligners.cells import Cells, Link, Range
+from ..aligners.cells import Cells, Link
 from ..aligners.documents.breaks import STOPS
 from ..aligners.learners import sigmoid
-from ..english.likeness import Word, likeness
-from ..meaning.network import Features, Network, fit_probabilities, prefixed
-from ..text.sentence import CONTENT, PUNCTUATION
+from ..meaning.network import Network
+from ..text.sentence import CONTENT
 from ..text.sharing import Ranges, between, shared_runs
 from .edits import Edit, edits_within
 from .moves import find_moves
 from .pieces import Piece, in_order, joined, one_to_one, size
+from .runs import Runs
 from .steps import Steps, find_steps, is_kept
 from .units import Units
 from .unrelated import without_chance
 
-_MOST_STEPS = 14  # in a revision
-_MOST_KEPT = 3  # words in a row within a revision
 _COST = 0.4  # of marking a revision, against its probability of being right
 _SHORT = 5  # words on a side of a substitution out of its place
 _REWRITTEN = 40  # words of two revisions, from which a few kept ones between them are chance
 _CONTENT_WEIGHT = 3  # of a kept content word there, where others have 1
-
-
-class Run(NamedTuple):
-    first: int  # step
-    end: int
-    features: Features
 
 
 class Revising:
@@ -54,16 +43,6 @@ class Revising:
         stretches: Sequence[Ranges] | None = None,
     ) -> None:
         self.sides = ours, theirs = Units(source), Units(target)
-        self._step = lru_cache(4 * _MOST_STEPS)(self._describe)  # each is in many runs
-        self.probs: list[dict[int | None, dict[Any, float]]] = [
-            defaultdict(dict),
-            defaultdict(dict),
-        ]
-        for i, j, prob in zip(
-            cells.source.tolist(), cells.target.tolist(), cells.prob.tolist(), strict=True
-        ):
-            a, b = ours.of_token(i), theirs.of_token(j)
-            self.probs[0][a][b] = self.probs[1][b][a] = prob
         if stretches is None:
             whole = (0, len(ours.text)), (0, len(theirs.text))
             stretches = between(shared_runs(ours.text, theirs.text), whole)
@@ -90,6 +69,7 @@ class Revising:
         within = defaultdict(list)
         for piece in sorted(staying):
             within[self._place(piece)[0]].append(piece)
+        self.runs = Runs(self.sides, cells, self.lone)
         self.rows = [find_steps(self.sides, w, within[at], apart) for at, w in enumerate(wholes)]
 
     def _place(self, piece: Piece) -> Link:
@@ -108,100 +88,6 @@ class Revising:
             return all(own[start] == own[end - 1] for own, (start, end) in spans)
 
         return list(filter(is_whole, one_to_one(texts[0], texts[1], links)))
-
-    def _is_lone(self, step: Piece) -> bool:
-        return any(size(step.side(at)) and step.side(at)[0] in self.lone[at] for at in (0, 1))
-
-    def _words(self, side: int, span: Range) -> list:
-        return self.sides[side].annotations[slice(*span)]
-
-    def runs(self, steps: Steps) -> Iterator[Run]:
-        """Each run of steps that could be one revision."""
-        for first in (at for at, step in enumerate(steps) if not step.same):
-            for end in range(first + 1, min(first + _MOST_STEPS, len(steps)) + 1):
-                step = steps[end - 1]
-                if end > first + 1 and (self._is_lone(step) or self._is_lone(steps[first])):
-                    break
-                if not step.same:
-                    yield Run(first, end, self._features(steps, first, end))
-                elif not 0 < size(step.source) == size(step.target) <= _MOST_KEPT:
-                    break
-
-    def _describe(self, step: Piece | None) -> Features:
-        if step is None:
-            return {"edge": 1}
-        sizes = size(step.source), size(step.target)
-        op = "keep" if step.same else "replace" if all(sizes) else "one side"
-        found = {op: 1, f"{op} size": log1p(min(max(sizes), 12))}
-        words = self._words(0, step.source)[:12] + self._words(1, step.target)[:12]
-        found[f"{op} marks"] = all(word.kind == PUNCTUATION for word in words)
-        found[f"{op} small words"] = all(word.kind != CONTENT for word in words)
-        if op == "replace":
-            found["case"] = self.sides[0].lower(step.source) == self.sides[1].lower(step.target)
-            found["inflection"] = words[0].lemma == words[-1].lemma
-            found["same tag"] = words[0].pos == words[-1].pos
-            found["cosine"] = likeness(
-                *(Word(w.lemma, w.lemma) for w in (words[0], words[-1]))
-            ).get("cosine", 0)
-        return found
-
-    def _features(self, steps: Steps, first: int, end: int) -> Features:
-        own, whole = steps[first:end], joined(steps[first:end])
-        found: Counter[str] = Counter()
-        for step in own:
-            found.update(self._step(step))
-        features = {name: log1p(value) for name, value in found.items()}
-        features |= {f"steps {min(len(own), 5)}": 1, "steps": log1p(len(own))}
-        for name, at in (
-            ("first", first),
-            ("last", end - 1),
-            ("before", first - 1),
-            ("after", end),
-        ):
-            features |= prefixed(name, self._step(steps[at] if 0 <= at < len(steps) else None))
-        for name, near, far in (("before", first - 1, first - 2), ("after", end, end + 1)):
-            if 0 <= far < len(steps) and steps[near].same:
-                features[f"more {name}"] = 1 / max(size(steps[near].source), 1)
-        sides = [self._words(at, whole.side(at)) for at in (0, 1)]
-        sizes = sorted(map(len, sides))
-        features |= {"shorter": log1p(sizes[0]), "longer": log1p(sizes[1]) / 2}
-        features |= {"ratio": sizes[0] / sizes[1], "both": sizes[0] > 0, "one": sizes[1] == 1}
-        for words in filter(None, sides):
-            features |= {f"opens {words[0].pos}": 1, f"closes {words[-1].pos}": 1}
-        if all(sides):
-            for name, at in (("opens", 0), ("closes", -1)):
-                features[f"{name} alike"] = sides[0][at].pos == sides[1][at].pos
-                features[f"{name} of a kind"] = sides[0][at].kind == sides[1][at].kind
-            says = [any(word.kind == CONTENT for word in words) for words in sides]
-            marks = [all(word.kind == PUNCTUATION for word in words) for words in sides]
-            features |= self._linking(own, whole)
-            features |= {f"sides that say {sum(says)}": 1, f"sides of marks {sum(marks)}": 1}
-        return features
-
-    def _linking(self, steps: Steps, whole: Piece) -> Features:
-        """How likely the changed words are to have a partner within the run, links or not."""
-        best = []
-        for side in (0, 1):
-            others = range(*whole.side(1 - side))
-            changed = (
-                at
-                for step in steps
-                if not step.same
-                for at in range(*step.side(side))[:_MOST_STEPS]
-            )
-            cells = (self.probs[side].get(at, {}).items() for at in changed)
-            best.append(
-                [max((p for at, p in own if at in others), default=0) ** 0.5 for own in cells]
-                or [0]
-            )
-        means = sorted(sum(own) / len(own) for own in best)
-        return {
-            "best link": max(best[0]),
-            "less linked": means[0],
-            "more linked": means[1],
-            "linked at the start": min(own[0] for own in best),
-            "linked at the end": min(own[-1] for own in best),
-        }
 
     def _grouped(self, steps: Steps, network: Network) -> list[Steps]:
         """The steps of each revision, and each kept step alone."""
@@ -235,13 +121,13 @@ class Revising:
             return 0
         both = groups[-2 - has_gap], groups[-1]
         wholes = list(map(joined, both))
-        if any(self._is_lone(step) for own in both for step in (own[0], own[-1])):
+        if any(self.runs.is_lone(step) for own in both for step in (own[0], own[-1])):
             is_one_side = any(not any(size(w.side(at)) for w in wholes) for at in (0, 1))
             return 2 * (is_one_side and not has_gap)
         ours, theirs = self.sides
         if not has_gap and all(ours.lower(w.source) == theirs.lower(w.target) for w in wholes):
             return 2
-        kept = self._words(0, groups[-2][0].source) if has_gap else []
+        kept = self.runs.words(0, groups[-2][0].source) if has_gap else []
         weight = sum(_CONTENT_WEIGHT if word.kind == CONTENT else 1 for word in kept)
         lengths = [size(whole.source) + size(whole.target) for whole in wholes]
         is_chance = min(lengths) >= 2 * weight + 2 and sum(lengths) >= _REWRITTEN
@@ -257,7 +143,7 @@ class Revising:
         inserted = {j: at for at, p in short if not size(p.source) for j in range(*p.target)}
         for at, deleted in ((at, p.source) for at, p in short if not size(p.target)):
             words = (i for i in range(*deleted) if ours.annotations[i].kind == CONTENT)
-            linked = (j for i in words for j, prob in self.probs[0][i].items() if prob > 0.5)
+            linked = (j for i in words for j, prob in self.runs.probs[0][i].items() if prob > 0.5)
             for other in (inserted[j] for j in linked if inserted.get(j) in found):
                 if ours.lower(deleted) != theirs.lower(wholes[other].target):
                     found[at] = [Piece(deleted, wholes[other].target, False)]
@@ -285,7 +171,7 @@ class Revising:
 
     def revisions(self, network: Network) -> list[Edit]:
         """With the text that is kept within the stretches."""
-        found = []
+        found: list[Edit] = []
         for groups in (self._grouped(steps, network) for steps in self.rows):
             found += (self._edit(own) for own in groups if is_kept(own[0]))
             found += map(self._edit, self._paired([own for own in groups if not own[0].same]))
@@ -295,7 +181,3 @@ class Revising:
             is_plain = all(edit.op == "keep" for edit in inner)
             found.append(Edit("move", whole.source, whole.target, () if is_plain else inner))
         return sorted(found, key=lambda edit: (edit.target.start, edit.target.end))
-
-
-def fit_revisions(rows: Sequence[Features], is_right: np.ndarray) -> Network:
-    return fit_probabilities(rows, is_right, width=32, epochs=15, decay=0.2)

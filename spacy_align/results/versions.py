@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.tokens import Span
 
@@ -52,8 +52,9 @@ class Versions:
 
     def __post_init__(self) -> None:
         """An empty side gets its place, which the changed stretches alone do not tell."""
-        for whole in (self, *(change for change in self.changes if change.op == "move")):
-            for part in parts_of(whole):
+        moves = (change for change in self.changes if change.op == "move")
+        for parts in (parts_of(self), *map(parts_of, moves)):
+            for part in parts:
                 old, new = ((at, at) for at in map(first_visible, self.texts, part[:2]))
                 for change in (one for one in part.removed if one.op == "delete"):
                     change.new = new
@@ -88,13 +89,13 @@ class Part(NamedTuple):
 
 def parts_of(whole: Versions | Change) -> Iterator[Part]:
     """They cover both sides in order."""
-    gaps = [Part(*gap, [], []) for gap in between(whole.kept, (whole.old, whole.new))]
+    gaps: list[Any] = [Part(*gap, [], []) for gap in between(whole.kept, (whole.old, whole.new))]
     for side, name in enumerate(("old", "new")):
         starts = [gap[side][0] for gap in gaps]
         for change in sorted(whole.changes, key=lambda change: getattr(change, name)):
             start, end = getattr(change, name)
             if start < end:
-                gaps[bisect_right(starts, start) - 1][2 + side].append(change)  # type: ignore[attr-defined]
+                gaps[bisect_right(starts, start) - 1][2 + side].append(change)
     yield gaps[0]
     for kept, gap in zip(whole.kept, gaps[1:], strict=True):
         yield Part(*kept)

@@ -91,7 +91,8 @@ def sentence_spans(text: str, block: tuple[int, int]) -> Iterator[tuple[int, int
 
 def unwrapped(text: str) -> str:
     """Of the same length, with spaces for the line breaks within blocks."""
-    parts, last = [], 0
+    parts: list[str] = []
+    last = 0
     for start, end in block_spans(text):
         parts += text[last:start], text[start:end].replace("\n", " ")
         last = end
