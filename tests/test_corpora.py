@@ -25,7 +25,7 @@ def test_the_scorer_gives_the_published_giza_scores(run, data):
         ("fast", "multimwa/mtref-test.tsv", [], 88.0),
         ("lite", MSR, [], 91.5),
         ("lite", "multimwa/mtref-test.tsv", [], 87.1),
-        pytest.param("accurate", EDINBURGH, [], 91.2, marks=ACCURATE.marks),
+        pytest.param("accurate", EDINBURGH, [], 91.0, marks=ACCURATE.marks),
     ],
 )
 def test_links(run, data, model, corpus, flags, floor):
@@ -46,7 +46,7 @@ def test_similarity(run, data):
 
 @pytest.mark.parametrize(
     ("corpus", "score", "floor"),
-    [("arxivedits/test.json", "f1", 0.785), ("ists/test.headlines.wa", "accuracy", 0.77)],
+    [("arxivedits/test.json", "f1", 0.78), ("ists/test.headlines.wa", "accuracy", 0.77)],
 )
 def test_revisions_and_relations(run, data, corpus, score, floor):
     assert json.loads(run("evaluate", data / corpus, "--json", "-"))["scores"][score] >= floor

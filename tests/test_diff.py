@@ -77,6 +77,10 @@ def test_short_texts_have_sentence_pairs(modern):
     ]
 
 
+def test_a_title_ends_no_sentence(nlp):
+    assert len(align(nlp, "Capt. Moss and Sgt. Bell landed.", "Bell landed.").sentences) == 1
+
+
 def test_wrapping_ends_no_sentence(nlp):
     text = " ".join(SENTENCES[:3])
     result = align(nlp, textwrap.fill(text, 31), text)

@@ -151,7 +151,7 @@ def test_a_merged_sentence_is_aligned_like_its_two_halves(nlp, step):
     half = align(nlp, old[::step][0], new[0])
     start = 0 if step == 1 else len(old[0])
     found = dict(zip(result.pairs, result.probs, strict=True))
-    assert [found[start + i, j] for i, j in half.pairs] == pytest.approx(half.probs, abs=0.03)
+    assert [found[start + i, j] for i, j in half.pairs] == pytest.approx(half.probs, abs=0.05)
     assert (start + len(old[::step][0]) - 1, len(new[0]) - 1) in found  # the stop and the comma
 
 

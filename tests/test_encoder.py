@@ -89,7 +89,8 @@ def test_train_on_another_encoder_and_adapt(run, encoder, tmp_path):
     train(
         ROOT / "configs" / "accurate.cfg",
         "first",
-        overrides={**paths, **SMALL, f"{MODEL}.encoder": str(encoder), f"{MODEL}.blend": 0.0},
+        overrides={**paths, **SMALL, f"{MODEL}.encoder": str(encoder), f"{MODEL}.blend": 0.0}
+        | {f"{MODEL}.restart_epochs": 0},
     )
     assert align(spacy.load("first/model-best"), *TEXTS).pairs == [
         (0, 5),

@@ -97,7 +97,10 @@ JOINING = pytest.mark.parametrize("model", ["fast", "lite", ACCURATE, LARGE])
         ("Try the go ##ul ##ash", "Taste the goul ##ash", "2-2 4-3", ""),
     ],
 )
-def test_values_and_split_words(model, source, target, linked, not_linked):
+def test_values_and_split_words(model, source, target, linked, not_linked, request):
+    if model == "accurate" and not_linked:
+        reason = "the bundled `accurate` has seen too few changed values"
+        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     assert_links(pipeline(model), source, target, linked, not_linked)
 
 

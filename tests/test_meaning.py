@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from conftest import FIXTURES, NAME, new_pipeline, pipeline
+from conftest import FIXTURES, LARGE, NAME, new_pipeline, pipeline
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import PAIRS, STORY
@@ -12,6 +12,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_align import AlignError, align, align_pairs, apply_edits, render
+from spacy_align.aligners.contextual import FittedContextual
 
 DIFFERENT = [
     ("value", "Give 5 ml every morning.", "Give 50 ml every morning.", "50 ml"),
@@ -190,6 +191,18 @@ def test_docs_of_release_1_need_no_model():
     docs = DocBin().from_disk(FIXTURES / "v1" / "docs.spacy").get_docs(Vocab())
     for stored in (doc._.alignment for doc in docs):
         assert stored.revisions and (stored.same_meaning >= 0.5 or stored.differences)
+
+
+@pytest.mark.parametrize("model", [LARGE])
+def test_entailment_is_asked_only_for_meaning_and_by_stored_docs_too(model, monkeypatch):
+    asked, entail = [], FittedContextual.entail
+    monkeypatch.setattr(FittedContextual, "entail", lambda *a: asked.append(a[1:]) or entail(*a))
+    result = align(pipeline(model), "A poodle sleeps.", "A dog sleeps.")
+    assert result.pairs and result.revisions and not asked
+    stored = Doc(Vocab()).from_bytes(result.source.to_bytes())._.alignment
+    assert stored.same_meaning == result.same_meaning
+    assert ("A poodle sleeps .", "A dog sleeps .") in asked
+    assert result.relation(result.source[:2], result.target[:2]) == "less specific"
 
 
 def test_views_give_the_verdict_and_the_kind(nlp, run):

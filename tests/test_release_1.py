@@ -6,6 +6,7 @@ again.
 
 import gzip
 import json
+import re
 
 import pytest
 from conftest import ACCURATE, FIXTURES, new_pipeline
@@ -66,6 +67,11 @@ def test_results_have_not_moved(model):
             assert new == pytest.approx(old, abs=slack), (pair, cell)
             flipped += [(pair, cell)] * (old_kind != new_kind)
         assert now["similarity"] == pytest.approx(then["similarity"], abs=slack), pair
-        assert (now["sentences"], now["model"]) == (then["sentences"], then["model"]), pair
+        assert now["model"] == then["model"]
+        # Release 1 gave a short text of several sentences as one stretch.
+        was_lump = len(then["sentences"]) == 1 and re.search(
+            r"[a-z]{2}[.!?] [A-Z]|\n", " | ".join(pair)
+        )
+        assert was_lump or now["sentences"] == then["sentences"], pair
         flipped += [pair] * (now["is_paraphrase"] != then["is_paraphrase"])
     assert len(flipped) <= flips, flipped

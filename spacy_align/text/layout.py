@@ -23,8 +23,10 @@ _ALONE = re.compile(
 )
 _FULL = 0.7  # a wrapped line, with the next word, has at least this share of the longest
 _SENTENCE_END = re.compile(rf"(?<!\S)(\S*[.!?]){_CLOSERS}\s+(?=\S)|[。！？][」』”]?\s*(?=\S)")
-_ABBREVIATED = re.compile(
-    r"\W*(?:(?:[^\W\d]\.)+|(?:Mrs?|Ms|Dr|Prof|St|Nos?|Figs?|Eqs?|Sec|Art|vs|al|cf|mrs?|dr)\.)"
+# Words whose full stop ends no sentence
+ABBREVIATED = re.compile(
+    r"\W*(?:(?:[^\W\d]\.)+|(?:(?i:mrs?|dr|prof|capt|sgt|lt|gov|vs|al|cf)"
+    r"|Ms|St|Col|Gen|Sen|Rep|Rev|Nos?|Figs?|Eqs?|Sec|Art)\.)"
 )
 
 
@@ -83,7 +85,7 @@ def sentence_spans(text: str, block: tuple[int, int]) -> Iterator[tuple[int, int
     for stop in _SENTENCE_END.finditer(text, start, end):
         is_label = stop.start() == start and not any(map(str.isalpha, stop[0]))
         goes_on = has_case and text[stop.end()].islower()
-        if not (is_label or goes_on or _ABBREVIATED.fullmatch(stop[1] or "")):
+        if not (is_label or goes_on or ABBREVIATED.fullmatch(stop[1] or "")):
             yield start, stop.start() + len(stop[0].rstrip())
             start = stop.end()
     yield start, end

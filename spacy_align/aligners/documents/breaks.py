@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ...text import PUNCTUATION, Sentence
+from ...text.layout import ABBREVIATED
 
 STOPS = (".", "!", "?")
 _LONGEST_QUOTATION = 200  # words
@@ -29,6 +30,12 @@ def sentence_starts(text: Sentence, by_parser: bool = True) -> Iterator[int]:
             cut: int | None = blocks[-1]
         elif count == 1 and len(text.forms[before]) < 4 and text.forms[before].isdigit():
             continue  # the number of an item in a list
+        elif (
+            len(text.forms[before]) > 1
+            and text.forms[before] != "no"
+            and _is_abbreviated(text, before, after)
+        ):
+            continue
         elif stops := [at for at in marks if text.forms[at] in STOPS]:
             cut = _after_stop(text, start, stops[-1], after)
         else:
@@ -38,6 +45,13 @@ def sentence_starts(text: Sentence, by_parser: bool = True) -> Iterator[int]:
         if cut is not None:
             start, count = cut, 0
             yield start
+
+
+def _is_abbreviated(text: Sentence, word: int, following: int) -> bool:
+    """The tokenizer knows only some of the words that keep their full stop."""
+    return following == word + 2 and bool(
+        ABBREVIATED.fullmatch("".join(text.texts[word:following]))
+    )
 
 
 def _after_stop(text: Sentence, start: int, stop: int, word: int) -> int | None:
