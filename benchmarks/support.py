@@ -59,7 +59,7 @@ def speed(corpora: Corpora, models: Sequence[str]) -> Iterator[list[str]]:
     texts = [one.sources for one in gold if (count := count + len(one.sources) / 5.1) < 50_000]
     source, answer = "\n\n".join(texts), "\n\n".join(one.answers[0][0] for one in gold[:100:10])
     nlp, start = load_pipeline(), time.process_time()
-    tokens = sum(map(len, nlp.pipe(texts)))
+    tokens = sum(map(len, nlp.pipe(texts, batch_size=8)))
     parse = time.process_time() - start
     yield [f"Parsing {tokens:,} tokens", f"{parse:.1f}", "1"]
     for model in models:
