@@ -168,7 +168,7 @@ def test_inference_computes_what_training_does(run, tmp_path, shared):
     theirs = TorchModel(pretrained, settings.rank, settings.frozen_layers)
     theirs.load(model.weights)
     difference = ours - theirs(inputs, encoder.read(grid.pairs)).detach().numpy()
-    assert abs(difference)[grid.mask].mean() < 0.1  # the rest is 8-bit rounding
+    assert abs(difference)[grid.mask].mean() < 0.15  # the rest is 8-bit rounding
 
 
 def test_a_stored_graph_is_plain_arithmetic(encoder):

@@ -30,11 +30,7 @@ def sentence_starts(text: Sentence, by_parser: bool = True) -> Iterator[int]:
             cut: int | None = blocks[-1]
         elif count == 1 and len(text.forms[before]) < 4 and text.forms[before].isdigit():
             continue  # the number of an item in a list
-        elif (
-            len(text.forms[before]) > 1
-            and text.forms[before] != "no"
-            and _is_abbreviated(text, before, after)
-        ):
+        elif not by_parser and text.forms[before] != "no" and _is_abbreviated(text, before, after):
             continue
         elif stops := [at for at in marks if text.forms[at] in STOPS]:
             cut = _after_stop(text, start, stops[-1], after)
