@@ -25,19 +25,20 @@ _FAR_CROSSING = 1.5  # the same, where they are not neighbours, as after a misse
 _LEAST_FAR = 1.4  # the weight that any far piece must match
 _MOST_WORDS = 240  # a side, in one group
 _LOOSE = 0.5  # the mean share of linked sentences, below which one text retells the other
+_MOSTLY = 0.75  # unless this share of the sentences has found a partner as it is
 _PASSAGE = 12  # sentences of a retelling that are paired together, or up to four times as many
 
 
 def match_segments(source: Segments, target: Segments) -> list[list[Link]]:
     """Groups of links between segments. No segment is in two groups."""
-    matcher = _Matcher(source, target)
+    matcher, texts = _Matcher(source, target), (source, target)
     pairs = candidates(source, target)
     matcher.link_equals()
     matcher.link_one_to_one(pairs)
     shares, one_to_one = list(map(matcher.share, matcher.links)), sorted(matcher.links)
     for _ in range(3):  # a piece that is added brings its own neighbours within reach
         matcher.add_pieces(pairs)
-    if shares and np.mean(shares) < _LOOSE:
+    if shares and np.mean(shares) < _LOOSE and len(shares) < _MOSTLY * max(map(len, texts)):
         found, matcher = matcher.links, _Matcher(source, target)
         for link in filter(matcher.fits, _retold(source, target, found, one_to_one)):
             matcher.add(link)
