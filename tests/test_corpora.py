@@ -46,7 +46,7 @@ def test_similarity(run, data):
 
 @pytest.mark.parametrize(
     ("corpus", "score", "floor"),
-    [("arxivedits/test.json", "f1", 0.78), ("ists/test.headlines.wa", "accuracy", 0.77)],
+    [("arxivedits/test.json", "f1", 0.785), ("ists/test.headlines.wa", "accuracy", 0.77)],
 )
 def test_revisions_and_relations(run, data, corpus, score, floor):
     assert json.loads(run("evaluate", data / corpus, "--json", "-"))["scores"][score] >= floor
