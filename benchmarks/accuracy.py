@@ -25,7 +25,8 @@ from spacy_align.io.gold_pair import GoldPair
 from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline, set_aligner
 
-STYLED = ("lite", "fast", "accurate", "large")
+STYLED = ("lite", "fast", "accurate", "large", "multilingual")
+UNPARSED = ("lite", "multilingual")
 RECORD = 92.4  # on MTRef with possible links: Lan et al. 2021
 CASED = ("MSR", "Edinburgh++")
 
@@ -86,7 +87,7 @@ def main() -> None:
     pipelines = cache(load_pipeline)
 
     def aligner(model: str, pipeline: str | None = None, style: str = "balanced") -> Language:
-        base = load_pipeline(model=model) if model == "lite" else pipelines(pipeline)
+        base = load_pipeline(model=model, lang="en") if model in UNPARSED else pipelines(pipeline)
         return set_aligner(base, model, style=style)
 
     @cache
@@ -140,7 +141,7 @@ def main() -> None:
         gold = golds[corpus]
         raw = macro(links.link_counts(links.predict_from_text(aligner(model), gold), gold)).f1
         others = [
-            f1(run(model, corpus, pipeline), gold) if model in STYLED[1:] else ""
+            f1(run(model, corpus, pipeline), gold) if model in set(STYLED) - set(UNPARSED) else ""
             for pipeline in args.pipelines
         ]
         return [

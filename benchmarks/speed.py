@@ -89,12 +89,14 @@ def our_links(model: str, tokens: list) -> list[set]:
     return [set(result.pairs) for result in align_pairs(_pipeline(model), tokens)]
 
 
-def simalign(tokens: list) -> tuple[float, list[set], float]:
+def simalign(
+    tokens: list, encoder: str = "google-bert/bert-base-uncased"
+) -> tuple[float, list[set], float]:
     import torch
     from simalign import SentenceAligner
 
     torch.set_num_threads(1)
-    aligner = SentenceAligner(model="google-bert/bert-base-uncased", matching_methods="a")
+    aligner = SentenceAligner(model=encoder, matching_methods="a")
     aligner.get_word_aligns(*WARM_UP[0])
     return *timed(
         lambda: [set(aligner.get_word_aligns(a, b)["inter"]) for a, b in tokens]

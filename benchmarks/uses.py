@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 from spacy.tokens import Doc, Span
 
 from spacy_align import Edit, align_pairs
@@ -15,6 +16,7 @@ from spacy_align.io.gold_pair import GoldPair
 from spacy_align.pipeline.loading import load_pipeline
 from spacy_align.results.edits import find_edits
 
+_SURE = 0.8  # a confidence
 _OPS = {"replace": "substitute", "insert": "insert", "delete": "delete"}
 
 
@@ -64,7 +66,7 @@ def by_string(span: Span, target: Doc) -> tuple[int, int] | None:
 
 
 def projection_scores(model: str, gold: list[GoldPair]) -> list[str]:
-    right = []
+    right, confidences = [], []
     for pair, result in zip(
         gold,
         align_pairs(load_pipeline(model=model), ((p.source, p.target) for p in gold)),
@@ -73,11 +75,15 @@ def projection_scores(model: str, gold: list[GoldPair]) -> list[str]:
         for chunk in result.source.noun_chunks:
             linked = [j for i, j in pair.sure if chunk.start <= i < chunk.end]
             true = (min(linked), max(linked) + 1) if linked else None
-            ours = result.project(chunk)
+            ours, confidence = result.project_with_confidence(chunk)
+            confidences += [(confidence, (ours.start, ours.end) == true)] if ours else []
             right.append(
                 [(ours and (ours.start, ours.end)) == true, by_string(chunk, result.target) == true]
             )
-    return [model, f"{len(right):,}", *map(percent, np.mean(right, axis=0))]
+    scores, is_right = np.array(confidences).T
+    judged = roc_auc_score(is_right, scores), is_right.mean(), is_right[scores >= _SURE].mean()
+    shares = *np.mean(right, axis=0), *judged, (scores >= _SURE).mean()
+    return [model, f"{len(right):,}", *map(percent, shares)]
 
 
 def main() -> None:
@@ -89,7 +95,15 @@ def main() -> None:
         rows,
     )
     rows = (projection_scores(model, args.corpora.test("Edinburgh++")) for model in args.models)
-    table("Exact noun chunks on Edinburgh++", ["", "Chunks", "Ours", "String matching"], rows)
+    names = [
+        "AUC of the confidence",
+        "Right, of those carried",
+        f"Right, from {_SURE}",
+        "Kept there",
+    ]
+    table(
+        "Exact noun chunks on Edinburgh++", ["", "Chunks", "Ours", "String matching", *names], rows
+    )
 
 
 if __name__ == "__main__":

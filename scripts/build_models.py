@@ -29,20 +29,23 @@ from spacy_align.meaning.scorer import SimilarityScorer, is_single
 from spacy_align.model import Model, load_model, model_to_bytes
 from spacy_align.model.files import read_model
 from spacy_align.pipeline.aligning import read_sentences
+from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline
 from spacy_align.registry import describe
 
 ROOT = Path(__file__).resolve().parent.parent
 STS_TRAIN = "sts/2012", "sts/2013", "sts/2014"
 TEACHER = "large"
+RATING = "large", "multilingual"  # their encoders also learn to rate similarity
 # The sets of pairs with the teacher's links that each student reads beside the gold
 TAUGHT = dict.fromkeys(["fast", "lite", "accurate"], ("rated", "unlabelled"))
+TAUGHT["multilingual"] = ("unlabelled",)
 # The corpora of the models that do not read all. An encoder learns little from Wiki for its time.
 GOLD = {
     "paper": ["MSR", "Edinburgh++"],
-    "large": [name for name in TRAIN if name != "Wiki train"],
+    **dict.fromkeys(RATING, tuple(name for name in TRAIN if name != "Wiki train")),
 }
-HELD_BACK = 4  # every such STS pair is kept from the encoder of `large`
+HELD_BACK = 4  # every such STS pair is kept from an encoder that learns ratings
 DEFAULT_SCORERS = {
     "rules": "AlignedShare",
     "paper": "ProbabilitySum",
@@ -50,6 +53,7 @@ DEFAULT_SCORERS = {
     "lite": "Coverage",
     "accurate": "CoverageAndEncoder",
     "large": "CoverageAndEncoder",
+    "multilingual": "LinkedShare",
 }
 SCORERS = ["ProbabilitySum", "HarmonicShare", "AlignedShare", "AlignedShareAndVectors", "Coverage"]
 
@@ -96,7 +100,7 @@ def teachers_links(corpora: Corpora, name: str, work: Path) -> Iterator[Path]:
 
 
 def rated_docs(corpora: Corpora) -> Iterator[Doc]:
-    """The STS pairs that `large` learns from. Its scorers are fitted on the rest."""
+    """The STS pairs that an encoder learns from. Its scorers are fitted on the rest."""
     nlp = spacy.blank("en")
     for at, pair in enumerate(chain.from_iterable(corpora.rated_train(*STS_TRAIN))):
         if at % HELD_BACK:
@@ -131,9 +135,8 @@ def with_features_of_fast(model: Model) -> Model:
 
 def with_scorers(model: Model, default: str, graded: Rated, binary: Rated) -> Model:
     """Every scorer is fitted, so that choosing another in the config needs no refit."""
-    scorers = [
-        SimilarityScorer(f"spacy_align.{name}.v1") for name in dict.fromkeys([default, *SCORERS])
-    ]
+    names = dict.fromkeys([default, *SCORERS * model.is_english])
+    scorers = [SimilarityScorer(f"spacy_align.{name}.v1") for name in names]
     by_rating, by_label = (
         model.evidence(scorers, one.pairs, Options()) for one in (graded, binary)
     )
@@ -151,7 +154,7 @@ def links_of(name: str, corpora: Corpora, work: Path) -> Model:
     for pairs in TAUGHT.get(name, ()):
         for path in teachers_links(corpora, pairs, work):
             shutil.copy(path, corpus)
-    if name == "large":
+    if name in RATING:
         (corpus / "rated.spacy").write_bytes(docs_to_bytes(rated_docs(corpora)))
     # `spacy train` insists on a dev set. Nothing is chosen by it.
     dev = write_docbin(corpora.train("MSR")[:20], work / "dev.spacy")
@@ -178,10 +181,11 @@ def main() -> None:
     ratings: dict[Any, tuple[Rated, Rated]] = {}
 
     def finish(model: Model) -> None:
-        key = model.annotations, HELD_BACK if model.name == "large" else 1
+        key = model.annotations, model.is_english, HELD_BACK if model.name in RATING else 1
         if key not in ratings:
             nlp = load_pipeline(model="rules" if model.annotations else "lite")
-            ratings[key] = read_ratings(corpora, nlp, key[1])
+            find_aligner(nlp).predictor = model
+            ratings[key] = read_ratings(corpora, nlp, key[-1])
         graded, binary = ratings[key]
         fitted = with_scorers(model, DEFAULT_SCORERS[model.name], graded, binary)
         (DATA / f"{model.name}.model").write_bytes(model_to_bytes(fitted))

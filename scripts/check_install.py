@@ -48,19 +48,54 @@ def package(kind: str, folder: Path) -> str:
     return str(wheel if kind == "wheel" else sdist)
 
 
+def unlink_articles(report: Path) -> None:
+    """Click as a user would, and save what the page exports beside it."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as started:
+        page = started.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(report.as_uri())
+        for figure in page.locator("figure").all():
+            for name in ("s0", "t0"):
+                figure.locator(f'[data-id="{name}"]').click()
+        page.reload()
+        with page.expect_download() as download:
+            page.click("#export")
+        download.value.save_as(report.with_name(download.value.suggested_filename))
+
+
+def correct_and_adapt(programs: Path, folder: Path) -> None:
+    def run(command: str) -> str:
+        program, *arguments = command.split()
+        return subprocess.check_output([programs / program, *arguments], cwd=folder, text=True)
+
+    who, what = ("cook", "pilot", "nurse", "poet"), ("hat", "boat", "lamp", "kite", "drum")
+    rows = (f"The {a} bought a {b}.\tThe {a} purchased one {b}.\n" for a in who for b in what)
+    (folder / "pairs.tsv").write_text("".join(rows))
+    run("spacy-align show pairs.tsv -o report.html")
+    assert "[training]" in run("spacy-align config adapt")
+    if not shutil.which("chromium"):
+        print("Correcting and adapting are not checked: they need chromium.")
+        return
+    unlink_articles(folder / "report.html")
+    assert "F1 rose" in run("spacy-align adapt corrected.tsv -o mine.model")
+    assert "F1 100.0" in run("spacy-align evaluate corrected.tsv --model mine.model").split("\n")[0]
+
+
 def check(kind: str, folder: Path) -> None:
     venv.create(folder / "env", with_pip=True)
     programs = folder / "env" / "bin"
-    subprocess.run([programs / "pip", "install", "--quiet", package(kind, folder)], check=True)
+    subprocess.run(
+        [programs / "pip", "install", "--quiet", "--no-compile", package(kind, folder)], check=True
+    )
     pipeline = importlib.util.find_spec("en_core_web_sm")
     assert pipeline and pipeline.origin, "en_core_web_sm must be installed here, to be copied"
     (packages,) = folder.glob("env/lib/*/site-packages")
     for path in Path(pipeline.origin).parent.parent.glob("en_core_web_sm*"):
         shutil.copytree(path, packages / path.name)
     subprocess.run([programs / "python", "-I", "-c", JOB], cwd=folder, check=True)
-    subprocess.run(
-        [programs / "spacy-align", "show", "A big dog", "A large dog"], cwd=folder, check=True
-    )
+    (work := folder / "work").mkdir()
+    correct_and_adapt(programs, work)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import spacy_align_plugin  # noqa: F401
 from .display import render
 from .pipeline.aligning import align, align_pairs, pair
 from .pipeline.component import MonolingualAligner
+from .pipeline.correcting import set_links
 from .pipeline.extensions import set_extensions
 from .pipeline.sources import Sources
 from .pipeline.supporting import support
@@ -17,6 +18,6 @@ from .training import scorer  # noqa: F401
 
 __all__ = ["Alignment", "Difference", "Edit", "Explanation", "MonolingualAligner"]
 __all__ += ["align", "align_pairs", "apply_edits", "pair", "render"]
-__all__ += ["Claim", "Sources", "support"]
+__all__ += ["Claim", "Sources", "set_links", "support"]
 
 set_extensions()

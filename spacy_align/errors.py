@@ -66,3 +66,11 @@ def require(module: str, extra: str) -> Any:
             f"`{extra}`, run: "
             f"{install_command(extra)}"
         ) from None
+
+
+def require_english(language: str | None, what: str) -> None:
+    if language != "en":
+        raise AlignError(
+            f"{what} rests on English word lists, and the language here is {language!r}. Use "
+            "`revisions` or `diff` to see what changed, and `similarity` to see how much."
+        )

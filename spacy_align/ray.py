@@ -4,10 +4,11 @@ from typing import Any
 
 from .io import parquet
 from .io.json_pairs import json_row
-from .io.results import Extras, as_fields, kept_fields
+from .io.results import Extras, kept_fields
 from .io.rows import Layout
 from .jobs.cluster import import_ray, start_local
 from .jobs.rows import RowAligner, Settings, chunks
+from .results.fields import as_fields
 
 __all__ = ["align_dataset", "start_local"]
 
@@ -54,13 +55,13 @@ class _Mapper:
         self.aligner, self.layout, self.extras = RowAligner(settings.load()), layout, extras
 
     def __call__(self, table: Any) -> Any:
-        names = table.column_names
+        names, extras = table.column_names, self.extras
         chosen = parquet.text_columns(table.schema, self.layout, "The Dataset")
         rows = [json_row(item, "This row", chosen) for item in table.select(chosen).to_pylist()]
         items = [
             {"error": done.problem}
             if done.result is None
-            else as_fields(done.result, self.extras, done.row.exact)
+            else as_fields(done.result, extras.edits, extras.differences, done.row.exact)
             for chunk in chunks(enumerate(rows))
             for done in self.aligner(chunk)
         ]

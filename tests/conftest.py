@@ -33,12 +33,15 @@ def needs(*modules):
 
 
 ACCURATE = pytest.param("accurate", marks=needs("onnxruntime", "onnx", "tokenizers"))
-# Its encoder is a download of 570 MB.
-LARGE = pytest.param(
-    "large",
-    marks=pytest.mark.skipif(
-        not os.environ.get("SPACY_ALIGN_LARGE"), reason="set SPACY_ALIGN_LARGE"
-    ),
+# Their encoders are downloads of 570 and 470 MB.
+LARGE, MULTILINGUAL = (
+    pytest.param(
+        name,
+        marks=pytest.mark.skipif(
+            not os.environ.get("SPACY_ALIGN_LARGE"), reason="set SPACY_ALIGN_LARGE"
+        ),
+    )
+    for name in ("large", "multilingual")
 )
 MODELS = ["fast", "lite", ACCURATE, LARGE, "paper", "rules"]
 

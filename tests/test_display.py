@@ -4,9 +4,9 @@ import re
 import pytest
 from conftest import needs
 from rich.cells import cell_len
-from samples import DOG, PAIRS, STORY
+from samples import DOG, STORY
 
-from spacy_align import AlignError, align, align_pairs, render
+from spacy_align import AlignError, align, render
 from spacy_align.display.terminal import diff_text, links_text, uses_colour
 
 HOSTILE = '<script>window.hacked=1</script> "><img src=x onerror=hacked=1>'
@@ -52,6 +52,26 @@ def test_the_terminal_wraps_wide_characters(nlp, view):
     assert "\x1b[" in view(result, 32, True) and "\x1b" not in plain
 
 
+@pytest.mark.parametrize("whole", [("🇩🇪", "🇩🇰"), ("👍🏽", "👍🏿"), ("👩‍🚀", "👩‍🚒")])
+def test_a_character_of_several_tokens_stays_whole(nlp, whole):
+    result = align(nlp, *(f"We cheered for {one} all night" for one in whole))
+    views = [render(result, style) for style in ("links", "matrix", "diff")]
+    views += [view(result, 80, False) for view in (links_text, diff_text)]
+    for view in views:
+        rest = view.replace(whole[0], "").replace(whole[1], "")
+        assert all(one in view for one in whole) and not set(rest) & set("".join(whole))
+    changed = [edit for edit in result.edits if edit.op != "keep"]
+    assert (
+        tuple("".join(getattr(e, f"{side}_text") for e in changed) for side in ("source", "target"))
+        == whole
+    )
+
+
+def test_a_deleted_word_keeps_its_space(nlp):
+    html = render(align(nlp, "See version 2 of the rules.", "See version 2."), "diff")
+    assert "version 2 of the rules" in re.sub("<[^>]*>", "", html)
+
+
 def test_no_color(monkeypatch):
     terminal = type("Terminal", (io.StringIO,), {"isatty": lambda self: True})()
     monkeypatch.setenv("TERM", "xterm")
@@ -60,29 +80,6 @@ def test_no_color(monkeypatch):
     assert uses_colour(terminal) and not uses_colour(io.StringIO())
     monkeypatch.setenv("NO_COLOR", "1")
     assert not uses_colour(terminal)
-
-
-@needs("playwright")
-def test_the_report_in_a_browser(nlp, page, tmp_path):
-    results = list(align_pairs(nlp, PAIRS))
-    (tmp_path / "report.html").write_text(render(results, page=True), encoding="utf-8")
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto((tmp_path / "report.html").as_uri())
-    page.locator('[data-id="s4"]').first.hover()
-    assert page.locator(".w.lit text:not(.kind)").all_text_contents() == ["postman", "mailman"]
-    assert page.locator("#tip").text_content() == f"postman: mailman {results[0].matrix[4, 1]:.2f}"
-    page.locator('[data-id="t6"]').first.focus()
-    assert page.locator(".w.lit text:not(.kind)").all_text_contents() == ["dog", "dog"]
-    page.select_option("#order", "1")
-    order = page.eval_on_selector_all("figure", "all => all.map(one => +one.dataset.similarity)")
-    assert order == sorted(result.similarity for result in results)
-    page.fill("#search", "LEEDS house")
-    assert (
-        page.locator("figure:visible").count() == 1
-        and page.text_content("#count") == "1 of 7 pairs"
-    )
-    assert len(requests) == 1
 
 
 @needs("playwright")

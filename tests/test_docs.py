@@ -4,12 +4,11 @@ import re
 import shlex
 
 import pytest
-import spacy
-from conftest import ROOT, needs
+from conftest import MULTILINGUAL, ROOT, needs
 from samples import PAIRS, made_up_gold
-from spacy.tokens import DocBin, Span
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MARKS = {"scale.md": needs("ray"), "languages.md": MULTILINGUAL.marks}
 BLOCK = re.compile(
     r"^```(python|console)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.DOTALL | re.MULTILINE
 )
@@ -31,16 +30,17 @@ def write_inputs(folder):
     (folder / "lease-1.txt").write_text(lease.format("shall", "big", 14))
     (folder / "lease-2.txt").write_text(lease.format("may", "large", 30))
     (folder / "answer.txt").write_text("The tenant may repair any large crack within 10 days.")
-    doc = spacy.blank("en")("Ada Lovelace bought a house in Kent.")
-    doc.ents = [Span(doc, 0, 2, "PERSON"), Span(doc, 6, 7, "PLACE")]
-    DocBin(docs=[doc]).to_disk(folder / "annotated.spacy")
+    (folder / "corrected.tsv").write_text(made_up_gold(100, articles=False))
+    (folder / "train.conll").write_text(
+        "Lovelace B-PER\nbought O\na O\nhouse O\nin O\nKent B-LOC\n"
+    )
     (folder / "paraphrases.txt").write_text("A house in Kent was purchased by Lovelace.\n")
 
 
 @pytest.mark.parametrize(
     "page",
     [
-        pytest.param(page, id=page.name, marks=[needs("ray")] * (page.name == "scale.md"))
+        pytest.param(page, id=page.name, marks=MARKS.get(page.name, ()))
         for page in PAGES
         if BLOCK.search(page.read_text(encoding="utf-8"))
     ],

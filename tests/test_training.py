@@ -12,10 +12,13 @@ from spacy.cli.train import train
 from spacy.tokens import DocBin
 from spacy.training import Example
 
-from spacy_align import AlignError, align, align_pairs
+from spacy_align import AlignError, align, align_pairs, set_links
 from spacy_align.aligners.learners import targets_of
 from spacy_align.aligners.stage import label_batches
 from spacy_align.english import read_parsed
+from spacy_align.io.gold import read_gold as read_gold_file
+from spacy_align.jobs.adapting import hold_back
+from spacy_align.pipeline.loading import load_pipeline
 from spacy_align.training.gold import read_gold
 from spacy_align.training.made_up import changed_pairs, reordered_pairs
 
@@ -86,6 +89,46 @@ def test_the_dummy_example_and_update_change_nothing(corpus):
     with pytest.warns(UserWarning, match="does not learn from `update`"):
         nlp.update([Example(nlp.make_doc(doc.text), doc) for doc in docs])
     assert nlp.get_pipe(NAME).to_bytes() == before
+
+
+@pytest.mark.parametrize("model", ["fast", "lite"])
+def test_adapt(corpus, run, model):
+    before, after, verdict = run("adapt", "gold.tsv", "-o", "own.model", "-m", model).splitlines()
+    assert "F1 100.0" in after and "F1 100.0" not in before and verdict.startswith("F1 rose")
+    result = align(load_pipeline(model="own.model"), *TEXTS)
+    assert result.pairs == NO_ARTICLES and f"model:{model}-adapted" in result.signature
+
+
+def test_no_copy_of_a_held_back_pair_is_trained_on(corpus):
+    pairs = read_gold_file(Path("gold.tsv"))
+    train, held = hold_back(pairs * 2, 0.2)
+    assert held and len(train + held) == 120
+    assert not {pair.key for pair in train} & {pair.key for pair in held}
+
+
+def test_what_cannot_be_adapted(corpus, run):
+    assert "cannot be adapted" in run("adapt", "gold.tsv", "-o", "a", "-m", "paper", fails=True)
+    assert "leaves 0 pairs" in run("adapt", "gold.tsv", "-o", "a", "--dev", "gold.tsv", fails=True)
+    assert not Path("a").exists()
+
+
+def test_links_set_in_python_are_gold(nlp, run):
+    doc = align(nlp, *TEXTS).source
+    assert set_links(doc, NO_ARTICLES, possible=[(0, 5)]).pairs == NO_ARTICLES
+    assert doc._.alignment.possible == [(0, 5)] and not doc[0]._.aligned
+    DocBin(docs=[doc], store_user_data=True).to_disk("own.spacy")
+    assert run("evaluate", "own.spacy").startswith("P 66.7  R 100.0")
+    for links, message in (([(9, 0)], "out of range"), (["0-0"], "not a link")):
+        with pytest.raises(AlignError, match=message):
+            set_links(doc, links)
+    assert doc._.alignment.pairs == NO_ARTICLES
+    with pytest.raises(AlignError, match="no partner"):
+        set_links(nlp.make_doc("Alone"), [])
+
+
+def test_every_config_can_be_written_out(run):
+    for path in (ROOT / "configs").glob("*.cfg"):
+        assert run("config", path.stem) == path.read_text()
 
 
 def test_refit(run, tmp_path):

@@ -1,14 +1,10 @@
-import json
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import DOG
-from spacy.tokens import Doc, DocBin, Span
-from spacy.training import Corpus
+from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from spacy_align import AlignError, align, align_pairs, apply_edits
+from spacy_align import align, apply_edits
 from spacy_align.results.edits import find_edits
 from spacy_align.results.phrases import find_phrases
 from spacy_align.results.substitutions import kind_of
@@ -108,46 +104,6 @@ def test_edits_of_any_links_cover_each_text_once(ours, theirs, links):
     assert apply_edits(edits) == target.text
     assert sorted(t.i for edit in edits for t in edit.source) == list(range(len(source)))
     assert [t.i for edit in edits for t in edit.target] == list(range(len(target)))
-
-
-def test_project(nlp):
-    parent = nlp("It was noon. An angry dog bit the postman.")
-    result = next(align_pairs(nlp, [(parent[4:], DOG[1])]))
-    found = result.project(Span(result.source, 4, 6, "VICTIM", kb_id="Q1"))
-    assert (found.text, found.label_, found.kb_id_) == ("The mailman", "VICTIM", "Q1")
-    assert result.project(parent[8:10]).text == "The mailman"
-    assert result.project(result.target[:2]).text == "the postman"
-    assert result.project(result.source[1:2]) is None and result.project(result.source[0:0]) is None
-    with pytest.raises(AlignError, match="neither text"):
-        result.project(parent[:2])
-
-
-def test_the_project_command(run, nlp, tmp_path):
-    first, second = (
-        nlp.make_doc("Ada Lovelace bought a big house in Kent."),
-        nlp.make_doc("The United Nations met."),
-    )
-    first.ents = [Span(first, 0, 2, "WHO"), Span(first, 7, 8, "WHERE")]
-    first.spans["sc"] = [Span(first, 3, 6, "GOODS")]
-    second.ents = [Span(second, 1, 2, "A"), Span(second, 2, 3, "B")]
-    DocBin(docs=[first, second]).to_disk("in.spacy")
-    (tmp_path / "new.txt").write_text("A large house was purchased by Ada Lovelace.\nThe UN met.\n")
-    run("project", "in.spacy", "new.txt", "-o", "out.spacy", "--report", "lost.jsonl")
-    one, two = (example.reference for example in Corpus("out.spacy")(nlp))
-    assert [(e.text, e.label_) for e in (*one.ents, *one.spans["sc"], *two.ents)] == [
-        ("Ada Lovelace", "WHO"),
-        ("A large house", "GOODS"),
-        ("UN", "A"),
-    ]
-    lost = [json.loads(line) for line in (tmp_path / "lost.jsonl").read_text().splitlines()]
-    assert [(item["doc"], item["text"], "overlap" in item["reason"]) for item in lost] == [
-        (1, "Kent", False),
-        (2, "Nations", True),
-    ]
-    (tmp_path / "new.txt").write_text("Only one.\n")
-    assert "has 2 Docs, and new.txt has 1" in run(
-        "project", "in.spacy", "new.txt", "-o", "out.spacy", fails=True
-    )
 
 
 def test_the_phrases_command(run, tmp_path):

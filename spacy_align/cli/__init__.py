@@ -8,11 +8,24 @@ from typing import Any
 import typer
 
 from ..errors import AlignError, printable
-from . import align, convert, diff, evaluate, info, phrases, project, refit, show, support
+from . import (
+    adapt,
+    align,
+    config,
+    convert,
+    diff,
+    evaluate,
+    info,
+    phrases,
+    project,
+    refit,
+    show,
+    support,
+)
 from .options import with_shared_options
 
 app = typer.Typer(
-    help="Say which words of two English texts mean the same.",
+    help="Say which words of two texts mean the same.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -26,9 +39,11 @@ for command in (
     support.support,
     phrases.phrases,
     project.project,
-    convert.convert,
     evaluate.evaluate,
+    adapt.adapt,
     refit.refit,
+    convert.convert,
+    config.config,
     info.info,
 ):
     app.command()(with_shared_options(command))

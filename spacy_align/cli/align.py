@@ -20,6 +20,7 @@ class Format(str, Enum):
     tsv = "tsv"
     docbin = "docbin"
     parquet = "parquet"
+    m2 = "m2"
 
 
 class Engine(str, Enum):
@@ -28,6 +29,7 @@ class Engine(str, Enum):
 
 
 _BY_SUFFIX = {".tsv": "tsv", ".spacy": "docbin", ".pharaoh": "pharaoh", ".parquet": "parquet"}
+_BY_SUFFIX[".m2"] = "m2"
 
 
 def align(
@@ -66,9 +68,7 @@ def align(
     ] = False,
     on_error: o.ErrorPolicy = None,
     n_process: o.Processes = None,
-    resume: Annotated[
-        bool, Option("--resume", help="Go on where a run with the same output stopped.")
-    ] = False,
+    resume: o.Resume = False,
     engine: Annotated[Engine, Option(help="Where the work is done.")] = Engine.local,
     address: Annotated[
         str | None, Option(help="A Ray cluster to join. [default: start a local Ray]")
@@ -93,7 +93,7 @@ def align(
         raise AlignError("--words is for Pharaoh links. Add --format pharaoh.")
     if edits and name not in (None, "jsonl", "parquet"):
         raise AlignError(f"The format {name} has no place for edits. Use --format jsonl.")
-    if differences and name in ("pharaoh", "docbin"):
+    if differences and name in ("pharaoh", "docbin", "m2"):
         raise AlignError(f"The format {name} has no place for differences. Use jsonl or tsv.")
     extras = Extras(possible, probs, words, edits, differences)
     if address and engine != Engine.ray:

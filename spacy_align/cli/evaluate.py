@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -71,7 +72,8 @@ def evaluate(
         )
     systems = [System(predictions, settings.load)]
     if against or against_predictions:
-        other = replace(settings, model=against, config={"ppdb": settings.config["ppdb"]})
+        shared = {name: settings.config[name] for name in ("ppdb", "lang")}
+        other = replace(settings, model=against, config=shared)
         systems.append(System(against_predictions, other.load))
     is_support = has_labelled_answers(gold)
     if is_support or has_chunks(gold) or has_edits(gold):
@@ -91,9 +93,13 @@ def evaluate(
                 f"{gold} holds ratings, and --possible, --raw and --lower are for links. Leave them"
                 " out."
             )
-        report = on_ratings(systems, read_rated(gold, layout, label_column), worst, same_meaning)
+        sets = read_rated(gold, layout, label_column)
+        systems[0] = System(predictions, partial(settings.load_for, gold, sets[0].scored))
+        report = on_ratings(systems, sets, worst, same_meaning)
     else:
-        report = on_links(systems, read_gold(gold, layout=layout), worst, possible, raw, lower)
+        pairs = read_gold(gold, layout=layout)
+        systems[0] = System(predictions, partial(settings.load_for, gold, pairs))
+        report = on_links(systems, pairs, worst, possible, raw, lower)
     if str(json_path) != "-":
         print(as_text(report))
     if json_path is not None:

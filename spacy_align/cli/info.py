@@ -6,7 +6,7 @@ from importlib import metadata
 from ..about import __version__
 from ..errors import install_command, needed_for
 
-_EXTRAS = ("accurate", "large", "train", "documents", "parquet", "ray")
+_EXTRAS = ("accurate", "large", "multilingual", "train", "documents", "parquet", "ray")
 
 
 def _version(name: str) -> str | None:
@@ -42,7 +42,7 @@ def info() -> None:
         rows.append(
             (
                 "missing",
-                f"python -m spacy download {DEFAULT_PIPELINE}, for all models but lite",
+                f"python -m spacy download {DEFAULT_PIPELINE}, for the models that parse",
             )
         )
     needed = {extra: [Requirement(line).name for line in needed_for(extra)] for extra in _EXTRAS}
@@ -67,4 +67,4 @@ def info() -> None:
                 f"missing {', '.join(names)}: {install_command(extra)}" if names else "installed",
             )
         )
-    print("\n".join(f"{name:<16}{value}" for name, value in rows))
+    print("\n".join(f"{name:<20}{value}" for name, value in rows))

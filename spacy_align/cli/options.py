@@ -53,6 +53,7 @@ SameMeaning = Annotated[
     bool,
     Option("--same-meaning", help="Labels of 0 and 1 are for same_meaning, not is_paraphrase."),
 ]
+Resume = Annotated[bool, Option("--resume", help="Go on where a run with the same output stopped.")]
 Encoding = Annotated[str | None, Option(help="For a file that is not Unicode or Windows-1252.")]
 
 
@@ -99,6 +100,10 @@ def settings(
     pipeline: Annotated[
         str | None, Option(help="The spaCy pipeline that parses. [default: en_core_web_sm]")
     ] = None,
+    lang: Annotated[
+        str | None,
+        Option("--lang", help="The texts' language, such as de. Any but en takes `multilingual`."),
+    ] = None,
     threshold: Annotated[float | None, Option(help="The least probability of a sure link.")] = None,
     style: Annotated[Style | None, Option("--style", help="How freely to link.")] = None,
     similarity: Annotated[
@@ -108,7 +113,7 @@ def settings(
         str | None, Option(help="A PPDB file, to use in place of WordNet's paraphrases.")
     ] = None,
     encoder: Annotated[
-        str | None, Option(help="A folder with the encoder of `accurate` or `large`.")
+        str | None, Option(help="A folder with the files of the model's encoder.")
     ] = None,
     max_tokens: Annotated[
         int | None, Option(min=1, help="Refuse a longer text. [default: 150000]")
@@ -123,6 +128,7 @@ def settings(
         return str(Path(name).resolve()) if name and is_path else name
 
     config: dict[str, Any] = {
+        "lang": lang,
         "threshold": threshold,
         "style": style and style.value,
         "max_tokens": max_tokens,

@@ -1,6 +1,7 @@
 """`spacy-align project`"""
 
 import sys
+from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,59 +14,106 @@ if TYPE_CHECKING:
     from ..jobs.rows import Settings
 
 
+class Format(str, Enum):
+    docbin = "docbin"
+    conll = "conll"
+    tags = "tags"
+    spans = "spans"
+    squad = "squad"
+
+
+class Scheme(str, Enum):
+    iob2 = "iob2"
+    biluo = "biluo"
+    iobes = "iobes"
+
+
 def project(
-    annotated: Annotated[Path, Argument(help="A DocBin with entities or span groups.")],
-    paraphrases: Annotated[
-        Path, Argument(help="One line, or one Doc of a DocBin, for each annotated Doc.")
+    annotated: Annotated[
+        Path, Argument(help="CoNLL, JSON Lines with tags or character spans, SQuAD, or a DocBin.")
     ],
-    output: Annotated[Path, Option("--output", "-o", help="The DocBin to write.")],
-    report: Annotated[
-        Path | None, Option(help="Write the spans that were not carried to this JSON Lines file.")
+    paraphrases: Annotated[
+        Path, Argument(help="One for each annotated text: lines, JSON Lines, or a DocBin.")
+    ],
+    output: Annotated[Path, Option("--output", "-o", help="The labelled paraphrases.")],
+    format: Annotated[
+        Format | None,
+        Option("--format", "-f", help="[default: by the output's name, else the input's]"),
     ] = None,
+    scheme: Annotated[
+        Scheme | None, Option(help="Of the tags written. [default: the input's, else iob2]")
+    ] = None,
+    labels: Annotated[
+        str | None, Option(help="The names of tags that are numbers, as in O,B-PER,I-PER.")
+    ] = None,
+    report: Annotated[
+        Path | None, Option(help="A JSON Lines file for the spans that were lost or reworded.")
+    ] = None,
+    min_confidence: Annotated[
+        float, Option(min=0, max=1, help="Leave out a span with less confidence.")
+    ] = 0.0,
+    keep_changed_names: Annotated[
+        bool,
+        Option("--keep-changed-names", help="Also label a name that is now another, or none."),
+    ] = False,
     drop_incomplete: Annotated[
-        bool, Option("--drop-incomplete", help="Leave out a Doc that lost any span.")
+        bool, Option("--drop-incomplete", help="Leave out a text that lost any span.")
     ] = False,
     tokenized: o.Tokenized = False,
     encoding: o.Encoding = None,
     *,
     settings: "Settings",
 ) -> None:
-    """Carry entities and span groups onto paraphrases of their texts."""
-    from spacy.tokens import DocBin
-
+    """Carry entities, spans and answers onto paraphrases of their texts."""
+    from ..io.annotated import read_annotated, read_texts
+    from ..io.annotated.item import json_lines
     from ..io.output import check_output, writing
-    from ..io.results import json_text
-    from ..jobs.projection import project_files
+    from ..jobs.projection import output_format, project_items, report_row
+    from ..results.carrying import Carrier
 
     check_output(output, [annotated, paraphrases])
     check_output(report, [annotated, paraphrases])
-    if output.suffix != ".spacy" or (report and report.resolve() == output.resolve()):
-        raise AlignError(
-            f"{output}: `spacy train` reads only files that end in .spacy. Name one, apart from the"
-            " report."
-        )
+    if report and report.resolve() == output.resolve():
+        raise AlignError(f"{output}: is also named as the report. Give each its own file.")
     nlp = settings.load()
-    docs, losses, carried = DocBin(), [], 0
-    for doc, lost in project_files(nlp, annotated, paraphrases, tokenized, encoding):
-        if not (lost and drop_incomplete):
-            docs.add(doc)
-            carried += len(doc.ents) + sum(map(len, doc.spans.values()))
-        losses += lost
+    names = [name.strip() for name in labels.split(",")] if labels else []
+    items, given = read_annotated(annotated, nlp, names, encoding)
+    written = output_format(given, items, output, format and format.value, scheme and scheme.value)
+    texts = read_texts(paraphrases, nlp, tokenized, encoding)
+    while len(texts) > len(items) and not str(texts[-1] or "").strip():
+        texts.pop()
+    unit = {"docbin": "Docs", "conll": "sentences", "squad": "contexts"}.get(given.name, "texts")
+    if len(texts) != len(items):
+        raise AlignError(
+            f"{annotated} has {len(items):,} {unit}, and {paraphrases} has {len(texts):,} texts. "
+            "Give one paraphrase for each, in the same order."
+        )
+    carrier = Carrier(min_confidence, not keep_changed_names, given.name != "docbin")
+    kept, rows, carried = [], [], 0
+    for number, (item, outcomes) in enumerate(project_items(nlp, items, texts, carrier), 1):
+        own = [row for outcome in outcomes if (row := report_row(number, outcome))]
+        lost = [row for row in own if not row["carried"]]
+        if lost and drop_incomplete:
+            own = lost
+        else:
+            kept.append(item)
+            carried += len(outcomes) - len(lost)
+        rows += own
+        for row in lost if report is None else ():
+            now = f" ({row['new_text']!r})" if row["new_text"] else ""
+            what = f"{row['label']} {row['text']!r} in {row['group']}"
+            _say(f"{item.place}: {what} was not carried: {row['reason']}{now}.")
     with writing(output) as stream:
-        stream.write(docs.to_bytes())
+        stream.write(written.write(kept))
         if report is not None:
             with writing(report) as lines:
-                lines.write("".join(json_text(loss._asdict()) + "\n" for loss in losses).encode())
-    for loss in losses if report is None else ():
-        print(
-            printable(
-                f"{annotated}, Doc {loss.doc}: {loss.label} {loss.text!r} in {loss.group} was not"
-                f" carried: {loss.reason}."
-            ),
-            file=sys.stderr,
-        )
-    print(
-        f"Wrote {len(docs):,} Docs with {carried:,} spans to {printable(str(output))}."
-        f" {len(losses):,} were not carried.",
-        file=sys.stderr,
+                lines.write(json_lines(rows))
+    reworded = sum(row["carried"] for row in rows)
+    _say(
+        f"Wrote {len(kept):,} {unit} with {carried:,} spans to {output}. "
+        f"{len(rows) - reworded:,} were not carried, and {reworded:,} are reworded."
     )
+
+
+def _say(message: str) -> None:
+    print(printable(message), file=sys.stderr)

@@ -78,7 +78,7 @@ def refit(
                 f"{', '.join(map(str, labelled))}: {len(pairs)} pairs with {len(set(values))} "
                 f"different labels cannot fit {name}. Give at least {FEWEST_PAIRS}, not all alike."
             )
-    nlp = settings.load()
+    nlp = settings.load_for(labelled[0], [*binary, *graded])
     aligner = find_aligner(nlp)
     fitted = aligner.predictor
     for name, (pairs, values) in fits.items():

@@ -43,9 +43,7 @@ def support(
     source_column: Annotated[str | None, Option(help="The key of its sources.")] = None,
     on_error: o.ErrorPolicy = None,
     n_process: o.Processes = None,
-    resume: Annotated[
-        bool, Option("--resume", help="Go on where a run with the same output stopped.")
-    ] = False,
+    resume: o.Resume = False,
     encoding: o.Encoding = None,
     *,
     settings: "Settings",

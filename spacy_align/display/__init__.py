@@ -8,6 +8,7 @@ from ..aligners.cells import Link
 from ..errors import AlignError, quote
 from ..results.alignment import Alignment
 from .html import STYLES, figure, page_end, page_start, stylesheet
+from .links import LEGEND
 
 __all__ = ["STYLES", "render"]
 
@@ -41,7 +42,11 @@ def render(
         figure(one, style, gold=links, number=at if page else None)
         for at, one in enumerate(results, 1)
     )
-    html = page_start() + body + page_end() if page else f"<style>{stylesheet()}</style>{body}"
+    if page:
+        html = page_start(style=style) + body + page_end()
+    else:
+        legend = f'<div class="spacy-align">{LEGEND}</div>' * (style == "links")
+        html = f"<style>{stylesheet()}</style>{body}{legend}"
     if jupyter or (jupyter is None and is_in_jupyter()):
         from IPython.display import HTML, display
 

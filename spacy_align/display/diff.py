@@ -117,6 +117,8 @@ def summary(versions: Versions) -> str:
     total, sentences = sum(counts.values()), []
     if not total:
         return "No changes."
+    if not versions.is_judged:
+        return f"{total} change{'s' * (total != 1)}. Meaning is judged in English only."
     for harmless, name in ((False, "In meaning"), (True, "Others")):
         own = {kind: count for kind, count in counts.items() if (kind in HARMLESS) == harmless}
         if own:

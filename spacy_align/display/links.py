@@ -9,10 +9,17 @@ from spacy.tokens import Token
 
 from ..aligners import NEITHER, SURE
 from ..results.alignment import Alignment
+from ..text.scripts import is_right_to_left
 from .rows import GAP, TokenLines, rows_of, width
-from .text import escape, label
+from .text import escape, is_judged, label
 
-_TOP, _BOTTOM, _BOX, _HEIGHT = 12, 98, 22, 134
+# In pixels. `drawing.js` lays a row out in the same way when a window is too narrow for it.
+_TOP, _BOTTOM, _BOX, _HEIGHT, _MARGIN = 12, 98, 22, 134, 46
+LEGEND = """<p class="legend"><span><i class="key-sure"></i> link, bolder if likelier</span>
+<span><i class="key-possible"></i> possible link</span>
+<span><i class="key-lone">word</i> has no link</span>
+<span><i class="key-differs">word</i> differs in meaning</span>
+<span><i class="key-note">1</i> the two ends of a link between rows</span></p>"""
 
 Weighted = tuple[int, int, float, bool]  # with its probability, and whether it is sure
 
@@ -30,7 +37,7 @@ class _Words:
         self.notes: dict[tuple[int, int], int] = {}  # links between rows are numbered at both ends
         self.kinds = {  # of the difference that a token is in, and whether it is the first
             (side, token.i): (one.kind, token.i == span.start)
-            for one in (result.differences if result.similarity is not None else ())
+            for one in (result.differences if is_judged(result) else ())
             for side, span in enumerate((one.source, one.target))
             for token in span
         }
@@ -50,19 +57,18 @@ class _Words:
         classes = "w" if any(is_sure for _, _, is_sure in partners) else "w lone"
         own = f"{'st'[side]}{token.i}"
         ids = " ".join(f"{'ts'[side]}{other.i}" for other, _, _ in partners)
-        middle, note = f"{x + width(token) / 2:.0f}", self.notes.get((side, token.i))
+        middle, note = f"{width(token) / 2:.0f}", self.notes.get((side, token.i))
         kind, is_first = self.kinds.get((side, token.i), ("", False))
+        beside = (-3, _BOX + 10)[side]
         return "".join(
             [
-                f'<g class="{classes}" tabindex="0"' + f' data-kind="{kind}"' * bool(kind),
-                f' data-id="{own}" data-to="{ids}">',
+                f'<g class="{classes}" tabindex="-1"' + f' data-kind="{kind}"' * bool(kind),
+                f' data-id="{own}" data-to="{ids}" transform="translate({x:.0f} {y})">',
                 f"<title>{escape(label(token))}: {escape(others or 'unaligned')}</title>",
-                f'<rect x="{x:.0f}" y="{y}" width="{width(token):.0f}" height="{_BOX}" rx="4"/>',
-                f'<text x="{middle}" y="{y + 16}">{escape(label(token))}</text>',
-                f'<text class="note" x="{middle}" y="{y + (-3, _BOX + 10)[side]}">{note}</text>'
-                * bool(note),
-                f'<text class="kind" x="{x:.0f}" y="{y + (-3, _BOX + 10)[side]}">{kind}</text>'
-                * (is_first and not note),
+                f'<rect width="{width(token):.0f}" height="{_BOX}" rx="4"/>',
+                f'<text x="{middle}" y="16">{escape(label(token))}</text>',
+                f'<text class="note" x="{middle}" y="{beside}">{note}</text>' * bool(note),
+                f'<text class="kind" y="{beside}">{kind}</text>' * (is_first and not note),
                 "</g>",
             ]
         )
@@ -77,11 +83,12 @@ def links_view(result: Alignment) -> str:
     for link in links:
         if (at := words.row_of.get((0, link[0]))) == words.row_of.get((1, link[1])):
             by_row[at].append(link)
-    return "".join(_picture(row, by_row[at], words) for at, row in enumerate(rows))
+    mirrored = is_right_to_left(result.source.text + result.target.text)
+    return "".join(_picture(row, by_row[at], words, mirrored) for at, row in enumerate(rows))
 
 
-def _picture(row: TokenLines, links: Sequence[Weighted], words: _Words) -> str:
-    edges = [np.cumsum([1, *(width(token) + GAP for token in tokens)]) for tokens in row]
+def _picture(row: TokenLines, links: Sequence[Weighted], words: _Words, mirrored: bool) -> str:
+    edges = [np.cumsum([_MARGIN, *(width(token) + GAP for token in tokens)]) for tokens in row]
     middles = [
         {token.i: x + width(token) / 2 for token, x in zip(tokens, own, strict=False)}
         for tokens, own in zip(row, edges, strict=True)
@@ -89,21 +96,20 @@ def _picture(row: TokenLines, links: Sequence[Weighted], words: _Words) -> str:
     # The shorter line moves towards its partners.
     slant = float(np.median([middles[1][j] - middles[0][i] for i, j, _, _ in links] or [0]))
     whole = round(max(own[-1] for own in edges))
-    indents = [
-        max(0, min(way * slant, whole - own[-1])) for way, own in zip((1, -1), edges, strict=True)
-    ]
-    parts = [
-        _curve(link, middles[0][link[0]] + indents[0], middles[1][link[1]] + indents[1])
-        for link in links
-    ]
-    for side, tokens in enumerate(row):
-        parts += (
-            words.markup(side, t, x + indents[side])
-            for t, x in zip(tokens, edges[side], strict=False)
+    for side, way in enumerate((1, -1)):
+        indent = max(0, min(way * slant, whole - edges[side][-1]))
+        middles[side] = {
+            at: whole - x - indent if mirrored else x + indent for at, x in middles[side].items()
+        }
+    parts = [_curve(link, middles[0][link[0]], middles[1][link[1]]) for link in links]
+    for side, (name, y) in enumerate([("source", _TOP), ("target", _BOTTOM)]):
+        parts += [f'<text class="side" x="{whole * mirrored}" y="{y + 15}">{name}</text>'] * bool(
+            row[side]
         )
+        parts += (words.markup(side, t, middles[side][t.i] - width(t) / 2) for t in row[side])
     top, bottom = 0 if row[0] else _BOTTOM - _TOP, _HEIGHT if row[1] else 2 * _TOP + _BOX
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="links" width="{whole}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="links{" rtl" * mirrored}" width="{whole}" '
         f'height="{bottom - top}" viewBox="0 {top} {whole} {bottom - top}">{"".join(parts)}</svg>'
     )
 

@@ -26,12 +26,13 @@ def matrix_view(result: Alignment, gold: Iterable[Link] | None) -> str:
     lines = [f"M0 {_CELL * i}h{width}" for i in range(len(ours) + 1)]
     lines += [f"M{_CELL * j} 0v{height}" for j in range(len(theirs) + 1)]
     parts = [f'<path class="grid" d="{"".join(lines)}"/>']
-    parts += (
-        f'<text class="row" data-id="s{i}" x="-6" y="{_CELL * i + 14}">{escape(text)}</text>'
+    rows = (
+        f'<text class="row" data-id="s{i}" x="{left - 6}" y="{_CELL * i + 14}">'
+        f"{escape(text)}</text>"
         for i, text in enumerate(ours)
     )
-    parts += (
-        f'<text data-id="t{j}" transform="translate({_CELL * j + 12} -5)'
+    headings = (
+        f'<text data-id="t{j}" transform="translate({_CELL * j + 12} {top - 5})'
         f' rotate(-45)">{escape(text)}</text>'
         for j, text in enumerate(theirs)
     )
@@ -51,18 +52,28 @@ def matrix_view(result: Alignment, gold: Iterable[Link] | None) -> str:
                 (link in sure, link in true), ""
             )
         title = f"{ours[i]} / {theirs[j]}: {probs.get(link, 0):.2f} {verdict}".strip()
-        focus = ' tabindex="0"' * bool(verdict)
+        focus = ' tabindex="-1"' * bool(verdict)
         parts.append(
             f'<g class="w" data-to="s{i} t{j}"{focus} transform="translate({_CELL * j}'
             f' {_CELL * i})"><title>{escape(title)}</title><rect class="cell" width="{_CELL}"'
             f' height="{_CELL}"'
             f' fill-opacity="{0.85 * probs.get(link, 0):.2f}"/>{_MARKS[verdict]}</g>'
         )
-    size = left + width + slant + 4, top + height + 2
+    wide, high = width + slant + 4, height + 2
+    # The labels have pictures of their own, which stay in sight as the cells scroll.
+    pictures = [
+        _picture("corner", left, top, ()),
+        _picture("headings", wide, top, headings),
+        _picture("rows", left, high, rows),
+        _picture("cells", wide, high, parts),
+    ]
+    return f'<div class="table">{"".join(pictures)}</div>' + ("" if true is None else _LEGEND)
+
+
+def _picture(name: str, width: int, height: int, parts: Iterable[str]) -> str:
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="matrix" width="{size[0]}"'
-        f' height="{size[1]}" viewBox="{-left} {-top} {size[0]} {size[1]}">{"".join(parts)}</svg>'
-        + ("" if true is None else _LEGEND)
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="matrix" data-part="{name}"'
+        f' width="{width}" height="{height}">{"".join(parts)}</svg>'
     )
 
 

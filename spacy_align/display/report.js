@@ -1,27 +1,36 @@
-"use strict";
+// The list of pairs: its order, the keys that move through it, and the tooltip
 const figures = [...document.querySelectorAll("figure")];
-const texts = figures.map((figure) => figure.dataset.text.toLowerCase());
 const [search, order, count, tip] = ["search", "order", "count", "tip"].map((id) => document.getElementById(id));
-
-function filter() {
-  const words = search.value.toLowerCase().split(/\s+/);
-  figures.forEach((figure, at) => { figure.hidden = !words.every((word) => texts[at].includes(word)); });
-  const shown = figures.filter((figure) => !figure.hidden).length;
-  count.textContent = (shown < figures.length ? `${shown} of ` : "") + `${figures.length} pair${figures.length === 1 ? "" : "s"}`;
-}
-
-function sort() {
-  const key = (figure) => order.value * figure.dataset.similarity;
-  const main = document.querySelector("main");
-  for (const figure of [...figures].sort((a, b) => key(a) - key(b))) main.append(figure);
-}
-
+const [header, main] = ["header", "main"].map((name) => document.querySelector(name));
+const near = new Set(); // the figures in or close to the window. Only those are drawn and marked.
+let patterns = [];
 let lit = [];
-function light(event) {
+
+const shown = () => [...main.children].filter((figure) => !figure.hidden);
+const headerEnd = () => Math.max(header.getBoundingClientRect().bottom, 0);
+
+function arrange() {
+  patterns = patternsOf(search.value);
+  for (const figure of figures) figure.hidden = !isMatch(figure.dataset.text, patterns);
+  const key = ({ dataset }) => (order.value === "doubt" ? -dataset.doubt : order.value * dataset.similarity);
+  const sorted = [...figures].sort((a, b) => key(a) - key(b));
+  if (sorted.some((figure, at) => figure !== main.children[at])) for (const figure of sorted) main.append(figure);
+  const matching = shown().length;
+  count.textContent = (matching < figures.length ? `${matching} of ` : "") + `${figures.length} pair${figures.length === 1 ? "" : "s"}`;
+  markMatches(near, patterns);
+}
+
+function drawNear() {
+  for (const figure of near) if ("links" in figure.dataset && !figure.hidden) fit(figure, main.clientWidth - 32);
+  markMatches(near, patterns);
+  document.documentElement.style.scrollPaddingTop = `${header.offsetHeight + 4}px`;
+}
+
+function light(word) {
   for (const element of lit) element.classList.remove("lit");
-  const word = event.type === "focusout" ? null : event.target.closest(".w");
   lit = [];
-  tip.hidden = !word;
+  const box = word?.getBoundingClientRect();
+  tip.hidden = !word || box.bottom < headerEnd() || box.top > innerHeight;
   if (!word) return;
   const wanted = word.dataset.to.split(" ").filter(Boolean).map((id) => `[data-id="${id}"]`);
   wanted.push(`[data-link~="${word.dataset.id}"]`);
@@ -33,13 +42,79 @@ function light(event) {
   title?.remove();
   word.removeAttribute("title");
   tip.textContent = word.getAttribute("aria-label");
-  const box = word.getBoundingClientRect();
-  const below = word.dataset.id?.startsWith("t") || box.top < 90;
+  tip.style.left = "0";
+  const [above, below] = [box.top - tip.offsetHeight - 6, box.bottom + 6];
+  const isBelow = (word.dataset.id?.startsWith("t") || above < headerEnd()) && below + tip.offsetHeight < innerHeight;
   tip.style.left = `${Math.max(4, Math.min(box.left, innerWidth - tip.offsetWidth - 20))}px`;
-  tip.style.top = `${below ? box.bottom + 6 : box.top - tip.offsetHeight - 6}px`;
+  tip.style.top = `${isBelow ? below : Math.min(above, innerHeight - tip.offsetHeight)}px`;
 }
 
-search.addEventListener("input", filter);
-order.addEventListener("change", sort);
-for (const type of ["mouseover", "focusin", "focusout"]) document.addEventListener(type, light);
-filter();
+// The pair with the focus if that is in sight, and else none
+function current() {
+  const figure = document.activeElement.closest("figure");
+  const box = figure?.getBoundingClientRect();
+  return box && box.bottom > headerEnd() && box.top < innerHeight ? figure : null;
+}
+
+function goToPair(step) {
+  const all = shown();
+  const first = Math.max(all.findIndex((figure) => figure.getBoundingClientRect().bottom > headerEnd() + 40), 0);
+  const figure = all[current() ? all.indexOf(current()) + step : first];
+  if (!figure) return;
+  figure.scrollIntoView({ block: "nearest" });
+  markMatches([figure], patterns);
+  (figure.querySelector(".w.match") ?? figure.querySelector(".w") ?? figure).focus();
+  drawNear();
+}
+
+function goToWord(word, key) {
+  const all = [...word.closest("figure").querySelectorAll(".w")];
+  const isMirrored = !!word.closest('.rtl, [dir="rtl"]');
+  if (key === "ArrowLeft" || key === "ArrowRight") {
+    const line = word.closest(".links") ? all.filter((other) => sideOf(other) === sideOf(word)) : all;
+    return line[line.indexOf(word) + ((key === "ArrowRight") !== isMirrored ? 1 : -1)]?.focus();
+  }
+  const middle = (other) => { const box = (other.querySelector("rect") ?? other).getBoundingClientRect(); return [box.x + box.width / 2, box.y]; };
+  const [x, y] = middle(word);
+  const distances = all.map(middle).map(([a, b]) => ((b - y) * (key === "ArrowDown" ? 1 : -1) > 5 ? Math.abs(a - x) + 100 * Math.abs(b - y) : Infinity));
+  const least = distances.reduce((a, b) => Math.min(a, b));
+  if (least < Infinity) all[distances.indexOf(least)].focus();
+}
+
+const isTyping = (event) => event.target.matches("input[type=search], select");
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (target === search && key === "Enter") goToPair(1);
+  else if (isTyping(event)) return;
+  else if (key === "/") search.select();
+  else if (["n", "j", "p", "k"].includes(key)) goToPair("nj".includes(key) ? 1 : -1);
+  else if (key.startsWith("Arrow") && target.matches(".w")) goToWord(target, key);
+  else return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+});
+for (const control of [search, order]) {
+  control.addEventListener("input", () => {
+    history.replaceState([search.value, order.value], "");
+    arrange();
+    scrollTo(0, 0);
+  });
+}
+for (const type of ["mousemove", "focusin"]) document.addEventListener(type, (event) => light(event.target.closest?.(".w")));
+document.addEventListener("focusout", () => light(null));
+document.addEventListener("scroll", () => light(lit[0] === document.activeElement ? lit[0] : null), true);
+addEventListener("resize", drawNear);
+
+const observer = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) near[isIntersecting ? "add" : "delete"](target);
+  drawNear();
+}, { rootMargin: "100% 0px" });
+for (const figure of figures) {
+  (figure.querySelector(".w") ?? figure).tabIndex = 0; // one Tab stop for each pair
+  observer.observe(figure);
+}
+// After Back or a reload
+if (history.state) [search.value, order.value] = history.state;
+arrange();

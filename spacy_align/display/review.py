@@ -140,7 +140,8 @@ def review_page(
         if one.left_out
     )
     names = "".join(f"<span>{escape(one.name)}, by {one.unit}</span>" for one in documents)
-    return f"""{head(title, script, asset("review.css"))}<body class="review">
+    classes = "review" if versions.is_judged else "review unjudged"
+    return f"""{head(title, script, asset("review.css"))}<body class="{classes}">
 <header><h1>{escape(title)}</h1>{_CONTROLS}</header>
 <aside><p id="summary">{summary(versions)}</p>{notes}{_LEGEND * bool(versions.changes)}
 <nav aria-label="Changes by kind">{page.listing()}</nav></aside>

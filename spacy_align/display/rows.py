@@ -13,7 +13,7 @@ from .text import columns, label
 GAP = 3  # pixels
 _CHARACTER = 8.45  # in a monospaced font of 14
 _PADDING = 4
-_ROW_WIDTH = 1040
+_ROW_WIDTH = 990
 
 TokenLines = tuple[Sequence[Token], Sequence[Token]]
 

@@ -12,8 +12,9 @@ from rich.text import Text
 
 from ..results.alignment import Alignment
 from ..results.versions import Versions, versions_of
+from .characters import with_whole_characters
 from .diff import Marking, Run
-from .text import columns, excerpts, label, verdict, with_line_breaks
+from .text import columns, excerpts, is_judged, label, verdict, with_line_breaks
 
 # Blue against yellow, which all common kinds of colour blindness tell apart
 STYLES = {"linked": "bright_blue", "lone": "yellow", "faint": "dim", "keep": ""}
@@ -90,7 +91,7 @@ def _stacked(
 
 def links_text(result: Alignment, width: int, colour: bool) -> str:
     """Each source word above its partners, and then the target with unaligned words in brackets."""
-    width = max(width - _MARGIN, 8)
+    result, width = with_whole_characters(result), max(width - _MARGIN, 8)
     partners = defaultdict(list)
     for (i, j), prob in zip(result.pairs, result.probs, strict=True):
         partners[i].append((label(result.target[j]), prob))
@@ -145,8 +146,9 @@ def piped_text(versions: Versions, width: int, colour: bool) -> str:
 def _verdict(result: Alignment, width: int) -> list[Text]:
     if result.similarity is None:
         return []
-    lines = wrapped([(f"similarity {result.similarity:.2f}, {verdict(result)}", "faint")], width)
-    for difference in result.differences:
+    judged = f", {verdict(result)}" if is_judged(result) else ""
+    lines = wrapped([(f"similarity {result.similarity:.2f}{judged}", "faint")], width)
+    for difference in result.differences if judged else ():
         old, new = excerpts(difference)
         pieces = [(old, "lone"), (" → " * bool(old and new), "faint"), (new, "linked")]
         lines += wrapped([(f"  {difference.kind}: ", "keep"), *pieces], width)

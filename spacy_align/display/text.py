@@ -38,6 +38,11 @@ def escape_lines(text: str) -> str:
     return "\n".join(map(escape, with_line_breaks(text).split("\n")))
 
 
+def is_judged(result: Alignment) -> bool:
+    """Gold links, and languages other than English, get no verdict on their meaning."""
+    return result.similarity is not None and result.language == "en"
+
+
 def verdict(result: Alignment) -> str:
     same = result.same_meaning
     return (

@@ -3,12 +3,10 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from spacy.tokens import Token
-
 from ..text.sentence import word_kind
-from ..text.spelling import WORDS_CACHED, normalise
+from ..text.spelling import WORDS_CACHED
 from .numbers import number_value
-from .tables import Tables, load_tables
+from .tables import Tables
 
 _ENDINGS = {"ly": ("ADV", "RB"), "ing": ("VERB", "VBG"), "ed": ("VERB", "VBN")}
 
@@ -49,12 +47,3 @@ def _guessed(form: str, tables: Tables) -> tuple[str, ...]:
         if form.endswith(ending):
             return form, pos, tag, ""
     return form, "PROPN", "NNP", "PERSON"
-
-
-def annotation_of(token: Token) -> Annotation:
-    """The token's own annotations if it is tagged, and else its likeliest."""
-    form = normalise(token.text)
-    if not token.pos:
-        return look_up_word(form, load_tables())
-    lemma = normalise(token.lemma_) or form
-    return Annotation(lemma, token.pos_, token.tag_, token.ent_type_, word_kind(form, token.pos_))

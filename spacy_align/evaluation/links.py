@@ -17,6 +17,7 @@ from ..io.docbin import token_docs
 from ..io.gold_pair import GoldPair
 from ..pipeline.aligning import align_pairs
 from ..pipeline.component import find_aligner
+from ..text.reading import read_any_language
 from ..text.spelling import normalise
 from .raw_text import detokenise, map_back
 from .statistics import interval, wilcoxon_p
@@ -134,7 +135,12 @@ def error_rate(links: Sequence[set[Link]], gold: Sequence[GoldPair]) -> float:
 
 def word_types(doc: Doc) -> dict[int, int]:
     """Each token's index into WORD_TYPES. Tokens that are no words count as punctuation."""
-    sentence = read_parsed(doc) if doc.has_annotation("POS") else read_unparsed(doc, load_tables())
+    if doc.lang_ != "en":
+        sentence = read_any_language(doc)
+    elif doc.has_annotation("POS"):
+        sentence = read_parsed(doc)
+    else:
+        sentence = read_unparsed(doc, load_tables())
     types = defaultdict(lambda: WORD_TYPES.index("nne-p"))  # type: ignore[var-annotated]
     for tokens, kind, is_name in zip(
         map(sentence.tokens, range(len(sentence))), sentence.kinds, sentence.is_name, strict=True

@@ -68,3 +68,17 @@ def _lines(report: Mapping[str, Any]) -> Iterator[str]:
 
 def as_text(report: Mapping[str, Any]) -> str:
     return "\n".join(map(printable, _lines(report)))
+
+
+def before_and_after(report: Mapping[str, Any]) -> str:
+    """Of a report on links, against the model that this one was adapted from."""
+    after, before = report["macro"], report["against"]["macro"]
+    gain, p = 100 * (after["f1"] - before["f1"]), report["against"]["wilcoxon_p"]
+    verdict = (
+        f"F1 {'rose' if gain > 0 else 'fell'} by {abs(gain):.1f}" if gain else "F1 is the same"
+    )
+    doubt = ", which may be chance" * bool(gain and p >= 0.05)
+    return (
+        f"before  {_line(before)}\nafter   {_line(after)}\n"
+        f"{verdict} on {report['pairs']:,} held-back pairs{doubt} (Wilcoxon p = {p:.2g})."
+    )

@@ -82,12 +82,12 @@ def spelling(grid: Grid) -> Features:
         "part_of_source": in_source,
         "part_of_target": in_target,
         "hyphen_part_cosine": np.maximum(*words.by_parts(lambda parts: parts.cosine)),
-        "joined": _joined(words.prefix, words.suffix),
+        "joined": spell_one_word(words.prefix, words.suffix),
         "initials": grid.acronym | _initials(grid),
     }
 
 
-def _joined(prefix: np.ndarray, suffix: np.ndarray) -> np.ndarray:
+def spell_one_word(prefix: np.ndarray, suffix: np.ndarray) -> np.ndarray:
     """Two neighbours spell the other side's word: "week end" and "weekend"."""
     found = np.zeros(prefix.shape, bool)
     for down, right in ((1, 0), (0, 1)):

@@ -10,12 +10,11 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..aligners import Cells
-from ..aligners.prediction import Prediction
 from ..errors import AlignError
+from ..pipeline.correcting import store_gold
 from ..pipeline.extensions import get_alignment
 from ..pipeline.inputs import from_tokens
 from ..results.partner import pack_doc
-from ..results.record import new_record, store_record, with_result
 from .gold_pair import GoldPair
 
 FIELDS_KEY = "spacy_align.fields"  # in `user_data`: the input's other fields, as JSON
@@ -103,9 +102,6 @@ def token_docs(pair: GoldPair, vocab: Vocab) -> tuple[Doc, Doc]:
 def gold_doc(
     pair: GoldPair, vocab: Vocab, convention: str = "balanced", rating: float | None = None
 ) -> Doc:
-    """The source, carrying the target and the gold links or rating just as a prediction would."""
     source, target = token_docs(pair, vocab)
-    links = Prediction(Cells.certain(pair.sure, pair.possible, "gold"), rating)
-    record = new_record(source, pack_doc(target))
-    store_record(source, with_result(record, links, (source, target), "gold", None, convention))
+    store_gold(source, target, Cells.certain(pair.sure, pair.possible, "gold"), convention, rating)
     return source

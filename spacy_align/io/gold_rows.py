@@ -7,13 +7,13 @@ from typing import Any
 
 from ..aligners.cells import Link
 from ..errors import AlignError, quote
+from ..text.spreadsheet import tokens_from_cell
 from .columns import find_column
 from .gold_pair import GoldPair
 from .pairs import read_pairs
 from .parquet import is_parquet, read_parquet
 from .pharaoh import parse_links
 from .rows import Layout, Row
-from .spreadsheet import tokens_from_cell
 
 LINK_COLUMNS = ("links", "sureAlign", "sure", "alignment", "alignments")
 _SURE = (*LINK_COLUMNS, "3")

@@ -13,13 +13,13 @@ from ..errors import AlignError
 from ..pipeline.extensions import get_partner
 from ..pipeline.transport import PackedDoc
 from ..results.partner import pack_doc, unpack_doc
+from ..text.spreadsheet import text_from_cell, tokens_from_cell, unguarded
 from .docbin import FIELDS_KEY, is_docbin, read_docs
 from .pairs import read_pairs
 from .parallel import read_parallel_pairs
 from .parquet import is_parquet, read_parquet
 from .results import FIELDS, MEANING_FIELDS
 from .rows import Layout, Row
-from .spreadsheet import text_from_cell, tokens_from_cell, unguarded
 
 
 def read_rows(paths: Sequence[Path], layout: Layout, tokenized: bool) -> Iterator[Row]:

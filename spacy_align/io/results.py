@@ -2,23 +2,16 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
-from unicodedata import normalize
-
-import numpy as np
-from spacy.tokens import Doc
 
 from ..aligners import NEITHER, SURE
-from ..errors import printable
+from ..errors import printable, require_english
 from ..results.alignment import Alignment
-from ..results.differences import Difference
-from ..results.edits import Edit
+from ..results.fields import text_and_tokens
+from ..text.spreadsheet import text_cell, tokens_cell
 from .pharaoh import format_links
-from .spreadsheet import text_cell, tokens_cell
-
-FORMAT_VERSION = 1
 
 _TEXTS = ("source", "target", "source_tokens", "target_tokens")
 _LINKS = ("links", "probs", "possible", "similarity", "is_paraphrase")
@@ -40,6 +33,10 @@ class Extras:
     edits: bool = False
     differences: bool = field(default=False, repr=False)  # `--resume` compares the repr
 
+    def check(self, language: str | None) -> None:
+        if self.differences:
+            require_english(language, "--differences")
+
 
 def kept_fields(fields: Mapping[str, Any], differences: bool = False) -> dict[str, Any]:
     """The input's other fields. One that is named like ours becomes `input_...`."""
@@ -50,64 +47,6 @@ def kept_fields(fields: Mapping[str, Any], differences: bool = False) -> dict[st
             new = f"input_{new}"
         kept[new] = value
     return kept
-
-
-def _tokens(doc: Doc, exact: Any) -> tuple[str, list[str], list[list[int]]]:
-    """The text, its tokens and their offsets. `exact` is the text before it was tidied."""
-    text, offsets = doc.text, doc.to_array(["IDX", "LENGTH"]).cumsum(axis=1)
-    if isinstance(exact, str) and exact != text:
-        # Composing accents keeps the count of decomposed characters.
-        ours, theirs = (
-            np.cumsum([0, *(len(normalize("NFD", c)) for c in t)]) for t in (text, exact)
-        )
-        text, offsets = exact, theirs.searchsorted(ours[offsets] + len(exact) - len(exact.lstrip()))
-    spans = offsets.tolist()
-    return text, [text[start:end] for start, end in spans], spans
-
-
-def _change(change: Edit | Difference) -> dict[str, Any]:
-    return {
-        "kind": change.kind,
-        "source": [change.source.start, change.source.end],
-        "target": [change.target.start, change.target.end],
-        "source_text": change.source.text,
-        "target_text": change.target.text,
-    }
-
-
-def _edits(edits: Sequence[Edit]) -> list[dict[str, Any]]:
-    return [
-        {
-            "op": edit.op,
-            **_change(edit),
-            "changes": [{"op": e.op, **_change(e)} for e in edit.changes],
-        }
-        for edit in edits
-    ]
-
-
-def as_fields(result: Alignment, extras: Extras, exact: tuple | None = None) -> dict[str, Any]:
-    source, target = map(_tokens, (result.source, result.target), exact or (None, None))
-    found: dict[str, Any] = {
-        "source": source[0],
-        "target": target[0],
-        "source_tokens": source[1],
-        "target_tokens": target[1],
-        "source_offsets": source[2],
-        "target_offsets": target[2],
-        "links": list(map(list, result.pairs)),
-        "probs": result.probs,
-        "possible": list(map(list, result.possible)),
-        "similarity": result.similarity,
-        "is_paraphrase": result.is_paraphrase,
-    }
-    if extras.edits:
-        found["edits"] = _edits(result.edits)
-    if extras.differences:
-        found["same_meaning"] = result.same_meaning
-        found["differences"] = [{**_change(one), "prob": one.prob} for one in result.differences]
-        found["revisions"] = _edits(result.revisions)
-    return {**found, "format_version": FORMAT_VERSION}
 
 
 def json_text(value: Any) -> str:
@@ -137,7 +76,7 @@ def pharaoh_line(result: Alignment, extras: Extras) -> str:
 
 
 def tsv_fields(result: Alignment, extras: Extras, exact: tuple | None) -> dict[str, str]:
-    source, target = map(_tokens, (result.source, result.target), exact or (None, None))
+    source, target = map(text_and_tokens, (result.source, result.target), exact or (None, None))
     meaning = {}
     if extras.differences:
         meaning["same_meaning"] = str(result.same_meaning)

@@ -1,5 +1,6 @@
 """What every reader of pairs takes and gives."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, field
 from typing import Any
@@ -54,6 +55,10 @@ class Row:
             )
         elif (tidied := (_tidy(given[0]), _tidy(given[1]))) != given:
             (self.source, self.target), self.exact = tidied, given
+
+    @property
+    def file(self) -> str:
+        return re.sub(r", \w+ [\d,]+$", "", self.place)
 
     def checked(self) -> "Row":
         if self.problem is not None:

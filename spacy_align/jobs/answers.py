@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from spacy.language import Language
+
 from ..display import claims as views
 from ..errors import AlignError, printable
 from ..io.answers import claims_as_fields, read_answers
@@ -13,6 +15,7 @@ from ..io.rows import Row
 from ..pipeline.sources import Sources
 from ..pipeline.supporting import support
 from .files import FileJob
+from .language import check_language
 from .rows import AlignedRow, NumberedRows, RowAligner
 from .writers import Writer
 
@@ -20,9 +23,15 @@ _OURS = ("answer", "score", "claims", "format_version", "error")
 
 
 class RowChecker(RowAligner):
+    def __init__(self, nlp: Language) -> None:
+        super().__init__(nlp)
+        self.none = Sources(nlp, {})
+
     def __call__(self, rows: NumberedRows) -> list[AlignedRow]:
         """Rows that follow each other with the same sources share their preparation."""
-        done, texts, sources = [], None, Sources(self.nlp, {})
+        done, texts, sources = [], None, self.none
+        if rows and rows[0][0] == 1:
+            check_language(self.nlp, rows[0][1].file, (row.target for _, row in rows))
         for number, row in rows:
             try:
                 if row.checked().source != texts:

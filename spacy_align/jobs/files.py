@@ -60,7 +60,9 @@ class FileJob:
         if first and not self.skip:
             first[0].checked()
         self.writer.take_columns(first)
-        self.task = BatchWriter(self.worker(self.settings.load()), self.writer, self.skip)
+        nlp = self.settings.load()
+        self.writer.extras.check(nlp.lang)
+        self.task = BatchWriter(self.worker(nlp), self.writer, self.skip)
         if output is not None and resumable:
             self._to_file(output.resolve(), resume)
         else:

@@ -142,6 +142,7 @@ class Worker:
 
     def __init__(self, job: FolderJob) -> None:
         self.job, self.aligner = job, RowAligner(job.settings.load())
+        job.extras.check(self.aligner.nlp.lang)
 
     def __call__(self, part: Part) -> int:
         items: list[dict] = []

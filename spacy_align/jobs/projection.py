@@ -1,59 +1,61 @@
-"""Carry the annotations of many Docs onto their paraphrases."""
+"""Carry the labels of a file's texts onto their paraphrases."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc
 
 from ..errors import AlignError
-from ..io.docbin import is_docbin, read_docs
+from ..io.annotated import FORMATS, Format, Item
 from ..io.rows import Row
 from ..pipeline.transport import PackedDoc
-from ..results.alignment import Alignment
-from ..text.files import read_lines
+from ..results.carrying import Carrier, Outcome, words_only
 from .progress import Reporter
 from .rows import RowAligner, chunks
 
-
-class LostSpan(NamedTuple):
-    doc: int  # from 1
-    group: str  # "ents", or "spans:KEY"
-    label: str
-    text: str
-    start: int
-    end: int
-    reason: str
+_CONLL = (".conll", ".conll2003", ".iob", ".iob2", ".bio", ".biluo", ".ner", ".tsv", ".txt")
 
 
-def _words_only(doc: Doc) -> Doc:
-    """The user's labels would mislead the aligner, and the pipeline's must not be output."""
-    return Doc(doc.vocab, [token.text for token in doc], [bool(token.whitespace_) for token in doc])
+def output_format(
+    given: Format, items: Sequence[Item], output: Path, name: str | None, scheme: str | None
+) -> Format:
+    """The input's own, unless `name` or the output's suffix asks for another."""
+    suffix = output.suffix.lower()
+    if name is None and suffix in (".jsonl", ".json", ".ndjson"):
+        name = {"docbin": "spans", "conll": "tags"}.get(given.name)
+    elif name is None:
+        name = "docbin" if suffix == ".spacy" else "conll" if suffix in _CONLL else None
+    name = name or given.name
+    if name == "docbin" and suffix != ".spacy":
+        raise AlignError(f"{output}: `spacy train` reads only files that end in .spacy. Name one.")
+    if name == "squad" and given.name != "squad":
+        raise AlignError("Only a SQuAD file has the questions for the format squad. Use spans.")
+    if name in ("conll", "tags"):
+        for item in (item for item in items if any(item.doc.spans.values())):
+            raise AlignError(
+                f"{item.place}: has span groups or overlapping spans, for which one tag a token "
+                "has no room. Write a .spacy file, or use --format spans."
+            )
+    elif scheme:
+        raise AlignError("--scheme is for the formats conll and tags. Leave it out.")
+    found: Any = given if name == given.name else FORMATS[name]()
+    scheme = scheme or getattr(given, "scheme", None)
+    return replace(found, scheme=scheme) if scheme and hasattr(found, "scheme") else found
 
 
-def project_files(
-    nlp: Language, annotated: Path, paraphrases: Path, tokenized: bool, encoding: str | None
-) -> Iterator[tuple[Doc, list[LostSpan]]]:
-    docs = [doc for _, doc in read_docs(annotated, nlp.vocab)]
-    texts: list[Any]
-    if is_docbin(paraphrases):
-        texts = [PackedDoc.of(_words_only(doc)) for _, doc in read_docs(paraphrases, nlp.vocab)]
-    else:
-        texts = [
-            line.split() if tokenized else line.strip()
-            for line in read_lines(paraphrases, encoding)
-        ]
-        while len(texts) > len(docs) and not texts[-1]:
-            texts.pop()
-    if len(texts) != len(docs):
-        raise AlignError(
-            f"{annotated} has {len(docs):,} Docs, and {paraphrases} has {len(texts):,} texts. Give "
-            "one paraphrase for each Doc, in the same order."
-        )
+def project_items(
+    nlp: Language, items: Sequence[Item], texts: Sequence[Any], carrier: Carrier
+) -> Iterator[tuple[Item, list[Outcome]]]:
+    """Each item on its paraphrase, with what became of its spans."""
+
+    def plain(text: Any) -> Any:
+        return PackedDoc.of(words_only(text)) if isinstance(text, Doc) else text
+
     rows = (
-        Row(f"{annotated}, Doc {at}", PackedDoc.of(_words_only(doc)), text)
-        for at, (doc, text) in enumerate(zip(docs, texts, strict=True), 1)
+        Row(one.place, plain(one.doc), plain(text)) for one, text in zip(items, texts, strict=True)
     )
     aligner = RowAligner(nlp)
     with Reporter(skip=False) as report:
@@ -61,53 +63,30 @@ def project_files(
             for done in aligner(chunk):
                 if done.result is None:
                     raise AlignError(done.problem)
-                yield carry(docs[done.number - 1], done.result, done.number)
+                item = items[done.number - 1]
+                doc, outcomes = carrier(item.doc, done.result)
+                yield item._replace(doc=doc), outcomes
             report(len(chunk), [])
 
 
-def carry(doc: Doc, result: Alignment, number: int) -> tuple[Doc, list[LostSpan]]:
-    """`result.source` has the tokens of `doc`."""
-    new, losses = _words_only(result.target), []
+def report_row(number: int, outcome: Outcome) -> dict[str, Any] | None:
+    """For a span that was left out or reworded. `start` and `end` count tokens."""
+    span, found = outcome.span, outcome.found
+    if found and not outcome.problem and _letters(span.text) == _letters(found.text):
+        return None
+    return {
+        "doc": number,
+        "group": outcome.group,
+        "label": span.label_,
+        "text": span.text,
+        "start": span.start,
+        "end": span.end,
+        "reason": outcome.problem or "reworded",
+        "carried": not outcome.problem,
+        "new_text": found and found.text,
+        "confidence": outcome.confidence,
+    }
 
-    def lose(span: Span, group: str, reason: str) -> None:
-        losses.append(LostSpan(number, group, span.label_, span.text, span.start, span.end, reason))
 
-    def projected(spans: Any, group: str) -> Iterator[tuple[Span, Span]]:
-        for span in spans:
-            found = result.project(result.source[span.start : span.end])
-            if found is None:
-                lose(span, group, "the paraphrase has nothing linked to it")
-            else:
-                yield (
-                    span,
-                    Span(
-                        new,
-                        found.start,
-                        found.end,
-                        span.label_,
-                        kb_id=span.kb_id_,
-                        span_id=span.id_,
-                    ),
-                )
-
-    if doc.has_annotation("ENT_IOB"):
-        taken: set[int] = set()
-        entities = []
-        # An entity that kept its words comes first, and then the one that changed least in length.
-        for span, found in sorted(
-            projected(doc.ents, "ents"),
-            key=lambda p: (p[0].text != p[1].text, abs(len(p[0]) - len(p[1]))),
-        ):
-            if taken.isdisjoint(range(found.start, found.end)):
-                taken.update(range(found.start, found.end))
-                entities.append(found)
-            else:
-                lose(span, "ents", "it would overlap another entity")
-        # Where an entity was lost, or the original is only partly annotated, the rest is not known.
-        is_whole = not losses and doc.has_annotation("ENT_IOB", require_complete=True)
-        new.set_ents(entities, default="outside" if is_whole else "missing")
-    for key, group in doc.spans.items():
-        spans = [found for _, found in projected(group, f"spans:{key}")]
-        new.spans[key] = SpanGroup(new, name=group.name, attrs=group.attrs, spans=spans)
-    new.cats = dict(doc.cats)
-    return new, losses
+def _letters(text: str) -> str:
+    return "".join(text.casefold().split())

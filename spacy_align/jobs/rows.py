@@ -13,6 +13,7 @@ from ..pipeline.aligning import BATCH_SIZE, BatchAligner
 from ..pipeline.batching import in_batches, pause_gc
 from ..pipeline.inputs import rough_tokens
 from ..pipeline.loading import load_pipeline
+from .language import check_language
 
 _WORDS_KEPT = 50_000
 
@@ -27,6 +28,12 @@ class Settings:
 
     def load(self) -> Language:
         return load_pipeline(self.pipeline, self.model, **self.config)
+
+    def load_for(self, path: object, pairs: Iterable[Any]) -> Language:
+        """With a warning if the pairs of this file do not fit the language."""
+        nlp = self.load()
+        check_language(nlp, str(path), (text for one in pairs for text in (one.source, one.target)))
+        return nlp
 
 
 class AlignedRow(NamedTuple):
@@ -45,7 +52,7 @@ def chunks(rows: Iterable[tuple[int, Row]], size: int = BATCH_SIZE) -> Iterator[
 
 class RowAligner:
     def __init__(self, nlp: Language) -> None:
-        self.nlp = nlp
+        self.nlp, self._has_looked = nlp, False
         self.align = BatchAligner(nlp, copy=False)
         # What is wrong with the set-up shows now, and forked workers share what this loads.
         self.align([("Ready", "Set")])
@@ -70,6 +77,10 @@ class RowAligner:
                     pairs.append(self.align.tokenised(row.checked().source, row.target))
                 except AlignError as error:
                     problems[number] = str(error) if row.problem else f"{row.place}: {error}"
+        if not self._has_looked and rows and rows[0][0] <= 1:
+            texts = (doc.text for pair in pairs for doc in pair.docs)
+            check_language(self.nlp, rows[0][1].file, texts)
+            self._has_looked = True
         results = iter(self.align.aligned(pairs))
         return [
             AlignedRow(

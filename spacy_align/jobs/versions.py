@@ -7,13 +7,14 @@ from pathlib import Path
 from ..display.hunks import hunks_text
 from ..display.review import review_page
 from ..display.terminal import piped_text
-from ..errors import AlignError
+from ..errors import AlignError, require_english
 from ..io.changes import changes_as_fields
 from ..io.documents import read_document
 from ..io.redline import redline
 from ..io.results import json_text
 from ..io.word import WordFile
 from ..pipeline.versions import compare_versions
+from .language import check_language
 from .rows import Settings
 
 
@@ -41,6 +42,9 @@ class DiffJob:
             ]
             texts = [file.text for file in files]
         nlp = self.settings.load()
+        if self.kinds is not None:
+            require_english(nlp.lang, "--only")
+        check_language(nlp, str(self.paths[1]), texts)
         try:
             versions = compare_versions(nlp, *texts)
         except AlignError as error:

@@ -9,12 +9,12 @@ from spacy.vocab import Vocab
 
 from ..display import html, terminal
 from ..errors import AlignError, printable
+from ..io import m2
 from ..io.docbin import FIELDS_KEY, docs_to_bytes
 from ..io.results import (
     MEANING_FIELDS,
     TSV_COLUMNS,
     Extras,
-    as_fields,
     json_text,
     kept_fields,
     pharaoh_line,
@@ -22,6 +22,7 @@ from ..io.results import (
     tsv_line,
 )
 from ..io.rows import Row
+from ..results.fields import as_fields
 from .rows import AlignedRow, NumberedRows, RowAligner
 
 
@@ -29,14 +30,14 @@ def as_item(done: AlignedRow, extras: Extras) -> dict[str, Any]:
     own = (
         {"error": done.problem}
         if done.result is None
-        else as_fields(done.result, extras, done.row.exact)
+        else as_fields(done.result, extras.edits, extras.differences, done.row.exact)
     )
     return {**kept_fields(done.row.fields, extras.differences), **own}
 
 
 @dataclass
 class Writer:
-    """`format` is jsonl, pharaoh, tsv, docbin, html or terminal."""
+    """`format` is jsonl, pharaoh, tsv, m2, docbin, html or terminal."""
 
     format: str
     extras: Extras = field(default_factory=Extras)
@@ -57,7 +58,7 @@ class Writer:
     def start(self) -> bytes:
         if self.format == "tsv":
             return tsv_line(self._header).encode() + b"\n"
-        return html.page_start(self.title).encode() if self.format == "html" else b""
+        return html.page_start(self.title, self.view).encode() if self.format == "html" else b""
 
     def end(self) -> bytes:
         return html.page_end().encode() if self.format == "html" else b""
@@ -72,6 +73,9 @@ class Writer:
 
     def _pharaoh(self, done: AlignedRow) -> str:
         return "" if done.result is None else pharaoh_line(done.result, self.extras)
+
+    def _m2(self, done: AlignedRow) -> str:
+        return m2.EMPTY if done.result is None else m2.m2_block(done.result)
 
     def _tsv(self, done: AlignedRow) -> str:
         fields = kept_fields(done.row.fields, self.extras.differences)

@@ -22,12 +22,12 @@ def _total(values: np.ndarray) -> np.ndarray:
     return values.sum(axis=1, dtype=np.float64)
 
 
-def _best(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def best_cells(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The best cell of each source word, and of each target word."""
     return values.max(axis=2, initial=0), values.max(axis=1, initial=0)
 
 
-def _shares(values: tuple[np.ndarray, ...], weights: list[np.ndarray]) -> np.ndarray:
+def shares(values: tuple[np.ndarray, ...], weights: list[np.ndarray]) -> np.ndarray:
     return np.array(
         [_total(v * w) / np.maximum(_total(w), 1e-6) for v, w in zip(values, weights, strict=True)]
     )
@@ -55,8 +55,8 @@ def coverage(grid: Grid, decision: Decision) -> Evidence:
     opposed = (words.antonyms | words.different_numbers) & ~same
     near = (words.cosine - 0.15).clip(0, 0.75) * ~(opposed | words.siblings)
     alike = np.maximum(np.maximum(near, np.float32(0.9) * words.listed), same)
-    covered = _best(alike * (0.7 + 0.3 * probs) + 0.15 * probs * (1 - alike) * ~opposed)
-    matched = _best(same)
+    covered = best_cells(alike * (0.7 + 0.3 * probs) + 0.15 * probs * (1 - alike) * ~opposed)
+    matched = best_cells(same)
     amounts = np.array([_total(c * w) for c, w in zip(covered, weights, strict=True)])
     totals = np.array([_total(w) for w in weights]).clip(1e-6)
     share = harmonic_mean(*(amounts / totals))
@@ -70,8 +70,8 @@ def coverage(grid: Grid, decision: Decision) -> Evidence:
     # These tell paraphrases apart, but their bearing on similarity depends on the kind of text.
     wording = {
         "name_missing": np.log1p(names.max(axis=0)) * share,
-        "linked_words": harmonic_mean(*_shares(_best(probs), counted)),
-        "same_neighbours": harmonic_mean(*_shares(_best(same & shift(same, 1, 1)), counted)),
+        "linked_words": harmonic_mean(*shares(best_cells(probs), counted)),
+        "same_neighbours": harmonic_mean(*shares(best_cells(same & shift(same, 1, 1)), counted)),
         "least_lost": np.log1p((totals - amounts).min(axis=0).clip(0)),
         "length_ratio": lengths.min(axis=0) / lengths.max(axis=0),
     }

@@ -19,7 +19,7 @@ from ..english.lookup import look_up_word
 from ..english.numbers import number_value
 from ..english.tables import load_tables
 from ..english.words import stem
-from ..text.layout import block_spans, sentence_spans
+from ..text.layout import all_sentence_spans
 from ..text.sentence import CONTENT, PUNCTUATION
 from ..text.spelling import WORDS_CACHED, bare, normalise
 
@@ -58,7 +58,7 @@ class Piece(NamedTuple):
 
 def _pieces(source: int, doc: Doc, text: str) -> list[Piece]:
     offsets, found = doc.to_array("IDX"), []
-    spans = [span for block in block_spans(text) for span in sentence_spans(text, block)]
+    spans = all_sentence_spans(text)
     for first, end in np.searchsorted(offsets, np.array(spans, offsets.dtype)).tolist():
         start = first
         while end - start > _LONGEST:

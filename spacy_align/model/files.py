@@ -25,7 +25,7 @@ FORMAT = "spacy-align model"
 FORMAT_VERSION = 2
 FILE_NAME = "aligner.model"  # in a saved pipeline's folder for the component
 MAX_UNPACKED = 1_000_000_000  # bytes
-BUNDLED = ("fast", "lite", "accurate", "large", "paper", "rules")
+BUNDLED = ("fast", "lite", "accurate", "large", "multilingual", "paper", "rules")
 
 
 def model_to_bytes(model: Model) -> bytes:

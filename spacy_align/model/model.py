@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
-from spacy.util import get_lang_class
 
 from .. import meaning  # noqa: F401 - registers the scorers
 from ..aligners import SURE, Aligner, Cells, Decision, Gold, Options, Weights
@@ -20,6 +19,7 @@ from ..aligners.prediction import Pair, Predict, Prediction, WordPair
 from ..aligners.protocol import Fitted
 from ..aligners.symmetry import longer_first, symmetric
 from ..english import Lexicon, read_parsed, read_unparsed
+from ..english.tables import Tables
 from ..errors import AlignError
 from ..features import Grid
 from ..meaning.differences import Calibration
@@ -27,9 +27,11 @@ from ..meaning.scorer import SimilarityScorer
 from ..meaning.similarity import Evidence
 from ..registry import describe, look_up, rebuild, scorers
 from ..text import Sentence
+from ..text.reading import read_any_language
 from .columns import with_columns
 
 PARSE = ("DEP", "ENT_IOB", "POS", "LEMMA")  # the annotations of a full English pipeline
+ANY_LANGUAGE = ("xx",)  # spaCy's code for it
 # The digest of cross-encoder/nli-deberta-v3-small
 _ENTAILING = "84bcfed38e0fcfdfaa61b25570f222b70be84b19f601a5b5cf40a72550c36e39"
 
@@ -60,6 +62,11 @@ class Model:
         return "graph" in self.weights and self.weights["digest"].tobytes().hex() == _ENTAILING
 
     @property
+    def is_english(self) -> bool:
+        """Any other model takes every language."""
+        return tuple(self.languages) != ANY_LANGUAGE
+
+    @property
     def scorer(self) -> SimilarityScorer:
         """The one in use."""
         return self.scorers[0]
@@ -78,11 +85,11 @@ class Model:
         return {name: value for name, value in vars(self).items() if name != "decide"}
 
     def check(self, options: Options, language: str | None) -> None:
-        if language not in self.languages:
-            names = " and ".join(get_lang_class(code).__name__ for code in self.languages)
+        if self.is_english and language != "en":
             raise AlignError(
-                f"This model aligns {names}, and the pipeline's language is {language!r}. Start "
-                "from an English one: spacy.load('en_core_web_sm')."
+                f"The model `{self.name or 'to be trained'}` aligns English, and the pipeline's "
+                f"language is {language!r}. Use the model `multilingual`, or start from an "
+                "English pipeline: spacy.load('en_core_web_sm')."
             )
         if options.threshold is not None and not self.aligner.has_probabilities:
             raise AlignError(
@@ -96,10 +103,12 @@ class Model:
             )
 
     def read(self, doc: Doc) -> Sentence:
+        if not self.is_english:
+            return read_any_language(doc)
         return read_parsed(doc) if self.annotations else read_unparsed(doc, self.lexicon.tables)
 
     def predict(self, pairs: Sequence[Pair], options: Options) -> list[Prediction]:
-        predict = self._either_way(by_sentences(self._for_short(options), self.lexicon.tables))
+        predict = self._either_way(by_sentences(self._for_short(options), self._tables))
         return (joining(predict) if self.join_words else predict)(pairs)
 
     def explain(self, words: WordPair, options: Options) -> dict[str, float]:
@@ -110,7 +119,7 @@ class Model:
         source, target, i, j = self._ordered(words)
         pair = Pair(source, target)
         if not is_short(*pair):
-            block = deciding_block(pair, i, j, self._for_short(options), self.lexicon.tables)
+            block = deciding_block(pair, i, j, self._for_short(options), self._tables)
             if block is None:
                 return {}
             within = block.rows.tolist().index(i), block.columns.tolist().index(j)
@@ -162,6 +171,10 @@ class Model:
             {name: np.concatenate([part[name] for part in parts])[back] for name in parts[0]}
             for parts in zip(*found, strict=True)
         ]
+
+    @property
+    def _tables(self) -> Tables | None:
+        return self.lexicon.tables if self.is_english else None
 
     def _ordered(self, pair: Any) -> Any:
         return longer_first(pair) if self.aligner.symmetric else pair

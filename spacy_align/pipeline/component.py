@@ -109,7 +109,7 @@ class MonolingualAligner(Pipe):
         """The one path to a result: parse what needs it, read, predict, and make the record."""
         docs = parser([d for p in pairs for d in p.docs], [new for p in pairs for new in p.is_new])
         model, signature, results = self.predictor, self.signature(parser.nlp), []
-        style, judging = self.options.style, (model.calibration, model.entails)
+        style, judging = self.options.style, (model.calibration, model.entails, parser.nlp.lang)
         with pause_gc():
             words = list(map(Pair, map(model.read, docs[::2]), map(model.read, docs[1::2])))
             for at, found in enumerate(model.predict(words, self.options)):
@@ -223,6 +223,7 @@ class MonolingualAligner(Pipe):
         parse: bool | None = None,
         changed: float = 0.0,
         join_words: bool | None = None,
+        any_language: bool = False,
     ) -> None:
         """Fit on all examples at once. With `adapt`, go on from the present weights.
 
@@ -232,6 +233,7 @@ class MonolingualAligner(Pipe):
         Links teach nothing about similarity and paraphrase, so `similarity_from` names a model
         whose fits are taken over. With `parse` false the model looks its words up, and runs on a
         blank pipeline. With `join_words` it aligns a number or a split word as one word.
+        `any_language` says that the features of the config need no English.
         """
         nlp = nlp or self._hosts[0]
         self.attach(nlp)
@@ -239,7 +241,7 @@ class MonolingualAligner(Pipe):
         if training.is_dummy(examples):
             return
         check_config(nlp, self.name)
-        start = self._loader.to_train()
+        start = self._loader.to_train(any_language)
         frozen = nlp.config["training"].get("frozen_components", ())
         before, _ = self.neighbours(nlp, frozen)
         if were_reset(nlp, before, frozen):
@@ -248,7 +250,7 @@ class MonolingualAligner(Pipe):
         if not (before or adapt) and parse is None and self._loader.named == "fast":
             warnings.warn(
                 f"No pipe comes before `{self.name}`, so it is trained as the model `lite`, which "
-                "needs no parse. For `fast`, train with configs/fast.cfg.",
+                "needs no parse. For `fast`, train with `spacy-align config fast`.",
                 stacklevel=2,
             )
             start = replace(load_model("lite"), lexicon=start.lexicon)

@@ -43,8 +43,8 @@ _unpacked: "WeakKeyDictionary[Doc, _Unpacked]" = WeakKeyDictionary()
 
 
 @cache
-def _english() -> Language:
-    return get_lang_class("en")()
+def _blank(language: str) -> Language:
+    return get_lang_class(language)()
 
 
 def _unpack(doc: Doc) -> _Unpacked | None:
@@ -56,7 +56,7 @@ def _unpack(doc: Doc) -> _Unpacked | None:
         return None
     packed = record["partner"]
     if "text" in packed:  # set as a string, and not yet seen by a pipeline
-        packed = pack_doc(as_doc(_english(), packed["text"], "partner", copy=False))
+        packed = pack_doc(as_doc(_blank(doc.lang_ or "en"), packed["text"], "partner", copy=False))
     partner = unpack_doc(packed, doc.vocab)
     if record["result"] is not None:
         store_record(partner, mirrored(record, pack_doc(doc)))
@@ -113,8 +113,8 @@ def get_aligned(token: Token) -> list[Token]:
 
 def _read_only(owner: Doc | Token, value: object) -> None:
     raise AlignError(
-        "Links follow from the stored result, and cannot be assigned. To align anew, set "
-        "doc._.partner and run the pipeline; set it to None to forget the result."
+        "Links follow from the stored result, and cannot be assigned. To correct them, call "
+        "spacy_align.set_links(doc, links). To align anew, set doc._.partner and run the pipeline."
     )
 
 

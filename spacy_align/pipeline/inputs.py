@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
 
@@ -16,6 +17,8 @@ Text = str | Sequence[str] | Doc | Span | PackedDoc
 
 _UNBROKEN = re.compile(r"(?<!\S)\S{1000,}")
 _PIECE = 100  # characters
+# Other tokenizers are for scripts without spaces. That of Japanese takes 48 kB at most.
+_PASSAGE = re.compile(r".{1,10000}(?:\Z|[。\n](?=\S))|.{10000}", re.DOTALL)
 
 
 class DocPair(NamedTuple):
@@ -51,7 +54,10 @@ def as_doc(nlp: Language, text: Text, side: str, copy: bool) -> Doc:
 
 def _tokenised(nlp: Language, text: str) -> Doc:
     """spaCy takes minutes for a long stretch of marks with no space, so that is cut first."""
-    cuts = [at for found in _UNBROKEN.finditer(text) for at in range(*found.span(), _PIECE)[1:]]
+    if nlp.lang == "en" or isinstance(nlp.tokenizer, Tokenizer):
+        cuts = [at for found in _UNBROKEN.finditer(text) for at in range(*found.span(), _PIECE)[1:]]
+    else:
+        cuts = [found.start() for found in _PASSAGE.finditer(text)][1:]
     if not cuts:
         return nlp.make_doc(text)
     tokens = [t for a, b in pairwise([0, *cuts, len(text)]) for t in nlp.make_doc(text[a:b])]

@@ -10,9 +10,12 @@ from ..aligners import Aligner, Contextual, Options
 from ..english import Paraphrases
 from ..english.vectors import PipelineVectors
 from ..errors import AlignError, needed_for, quote
+from ..meaning.linked_share import NAME as ANY_SCORER
+from ..meaning.scorer import SimilarityScorer
 from ..model import BUNDLED, Model, find_model, load_model, model_from_bytes, model_to_bytes
 from ..model.entailment import offer
 from ..model.files import read_model
+from ..model.model import ANY_LANGUAGE
 from ..registry import describe, look_up, scorers
 
 
@@ -45,7 +48,7 @@ class ModelLoader:
         only checked on first use, and a folder's bare name is remembered in the pipeline's `meta`.
         """
         named, threshold, self._meta = self.named, self.options.threshold, meta
-        if named in ("accurate", "large"):
+        if named in ("accurate", "large", "multilingual"):
             self._require(str(named))
         if threshold is not None and not 0 < threshold <= 1:
             raise AlignError(f"threshold is {threshold}. Use a probability above 0 and up to 1.")
@@ -86,14 +89,20 @@ class ModelLoader:
         listed = self._meta.setdefault("requirements", [])
         listed += [name for name in needed_for(extra) if name not in listed]
 
-    def to_train(self) -> Model:
+    def to_train(self, any_language: bool) -> Model:
         if self.is_untrained:
-            return self._configured(Model("", describe(self.named)))
+            model = Model("", describe(self.named))
+            if any_language:
+                scorers = [SimilarityScorer(ANY_SCORER)]
+                model = replace(model, languages=ANY_LANGUAGE, annotations=(), scorers=scorers)
+            return self._configured(model)
         return self.get()
 
     def _configured(self, model: Model) -> Model:
         model.check(self.options, self.language)
         lexicon = model.lexicon
+        if not model.is_english:
+            self._refuse_english(model)
         if self.ppdb is not None and lexicon.ppdb is None:
             lexicon = replace(lexicon, ppdb=Paraphrases.read(self.ppdb))
         if not self.resources:
@@ -110,10 +119,23 @@ class ModelLoader:
         if not isinstance(model.aligner, Contextual):
             raise AlignError(
                 f"The model `{model.name}` has no encoder, so {' and '.join(settings)} does not "
-                "apply. Leave it unset, or choose `accurate` or `large`."
+                "apply. Leave it unset, or choose one that has: accurate, large or multilingual."
             )
         replace(model.aligner, **settings)  # type: ignore[arg-type]  # refuses a bad value
         return replace(model, settings=model.settings | settings)
+
+    def _refuse_english(self, model: Model) -> None:
+        scorer = self.similarity or ANY_SCORER
+        given = {
+            "ppdb": self.ppdb,
+            "pipeline_vectors": self.pipeline_vectors,
+            "similarity": scorer.startswith("spacy_align.") and scorer != ANY_SCORER,
+        }
+        if names := " and ".join(name for name, value in given.items() if value):
+            raise AlignError(
+                f"The model `{model.name}` reads no English word lists, which {names} would need. "
+                "Leave that unset."
+            )
 
     def to_bytes(self) -> bytes:
         """Always the weights themselves, so that a later default cannot change a saved pipeline."""

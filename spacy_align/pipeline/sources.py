@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
-from ..errors import AlignError, NotText, quote
+from ..errors import AlignError, NotText, quote, require_english
 from ..meaning.retrieval import Index
 from .component import find_aligner
 from .inputs import as_doc
@@ -62,6 +62,7 @@ class Sources:
 
     def __init__(self, nlp: Language, texts: Texts) -> None:
         find_aligner(nlp)
+        require_english(nlp.lang, "`support`")
         if isinstance(texts, str | Doc | Span):
             texts = {"source": texts}  # type: ignore[dict-item]
         elif isinstance(texts, list | tuple):

@@ -52,6 +52,10 @@ class _Excerpts:
         return at, self.origins[last] + end - self.starts[last] if end > start else at
 
 
+def _visible(text: str) -> int:
+    return sum(map(len, text.split()))
+
+
 def compare_versions(nlp: Language, old: str, new: str) -> Versions:
     limit, sizes = find_aligner(nlp).max_tokens, [len(old.split()), len(new.split())]
     for name, size in zip(("old", "new"), sizes, strict=True):
@@ -66,7 +70,7 @@ def compare_versions(nlp: Language, old: str, new: str) -> Versions:
     result = align(nlp, ours.text, theirs.text)
     stretches = list(zip(ours.stretches, theirs.stretches, strict=True))
     kept, changes = find_changes(result, stretches, (ours.locate, theirs.locate))
-    share = (len(ours.starts) + len(theirs.starts)) / max(sum(sizes), 1)
+    share = _visible(ours.text + theirs.text) / max(_visible(old + new), 1)
     return Versions(
         (old, new),
         sorted([*shared, *kept]),

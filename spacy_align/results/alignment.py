@@ -9,13 +9,15 @@ from spacy.tokens import Doc, Span, Token
 
 from ..aligners import POSSIBLE, SURE, Cells
 from ..aligners.cells import Link
-from ..errors import AlignError, printable, quote
+from ..errors import AlignError, printable, quote, require_english
+from ..meaning.fits import load_fits
 from ..model.entailment import load_entailment
 from ..text.sharing import Ranges
 from .differences import Difference, Meaning
 from .edits import Edit, find_edits
+from .fields import as_fields
 from .phrases import find_phrases
-from .projection import project
+from .projection import confidence, project
 from .record import Record, cells_of, sentences_of
 from .revisions import Revising
 
@@ -140,13 +142,17 @@ class Alignment:
         return [edit for edit in self._revised() if edit.op != "keep"]
 
     def _revised(self, stretches: Sequence[Ranges] | None = None) -> list[Edit]:
-        links = self._meaning.with_values_in_place(self.pairs)
+        if self.language == "en":
+            links, fits = self._meaning.with_values_in_place(self.pairs), self._meaning.fits
+        else:
+            links, fits = self.pairs, load_fits(False)
         revising = Revising(self.source, self.target, links, self.cells, stretches)
-        return revising.revisions(self._meaning.fits.revisions)
+        return revising.revisions(fits.revisions)
 
     @property
     def _meaning(self) -> Meaning:
         """Made on first use, and again after retokenisation."""
+        require_english(self.language, "Judging differences in meaning")
         docs, cells = (self.source, self.target), self.cells
         if self._compared is None or self._compared[0] is not cells:
             result = self.record["result"]
@@ -195,19 +201,23 @@ class Alignment:
 
         The Span may be from either side, or from the Doc that a side was copied or cut from.
         """
-        sure = self._sure
+        return self.project_with_confidence(span)[0]
+
+    def project_with_confidence(self, span: Span) -> tuple[Span | None, float]:
+        """The same, with the probability that just these are its tokens; 0 with no Span."""
+        cells = self.cells
         sides = [
-            (self.source, self.source_offset, self.target, sure),
-            (self.target, self.target_offset, self.source, sure.at(sure.target, sure.source)),
+            (self.source, self.source_offset, self.target, cells),
+            (self.target, self.target_offset, self.source, cells.at(cells.target, cells.source)),
         ]
         if not isinstance(span, Span):
             raise TypeError(f"`project` takes a Span, such as doc[2:4], not {quote(span)}.")
         for doc, offset, other, links in sorted(sides, key=lambda side: side[0] is not span.doc):
             if (own := _within(span, doc, offset)) is not None:
-                found = project(own, other, links)
-                return found and Span(
-                    other, *found, label=span.label_, kb_id=span.kb_id_, span_id=span.id_
-                )
+                if (ends := project(own, other, links[links.kind == SURE])) is None:
+                    return None, 0.0
+                found = Span(other, *ends, label=span.label_, kb_id=span.kb_id_, span_id=span.id_)
+                return found, confidence(own, found, links)
         raise AlignError(
             f"The Span {quote(span.text)} is from neither text of this result. Take it from "
             "result.source or result.target."
@@ -238,9 +248,18 @@ class Alignment:
         return self.record["result"]["signature"]
 
     @property
+    def language(self) -> str:
+        """The code of the texts' language. Differences in meaning are judged only for "en"."""
+        return self.record["result"].get("language", "en")
+
+    @property
     def convention(self) -> str | None:
         """How freely gold links were drawn. None on a prediction."""
         return self.record["result"]["convention"]
+
+    def to_dict(self, *, edits: bool = False, differences: bool = False) -> dict[str, Any]:
+        """The row of JSON Lines that `spacy-align align` writes with the flags of these names."""
+        return as_fields(self, edits, differences)
 
     def __str__(self) -> str:
         rows = [

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from operator import attrgetter
 
 import numpy as np
 from spacy.tokens import Doc, Span
@@ -24,7 +25,7 @@ from ..meaning.phrases import Phrases
 from ..meaning.relations import RELATIONS, plain_relation, relation_features, term_differences
 from ..meaning.rewordings import Candidate
 from ..model.model import PARSE
-from .edits import shared_span
+from .edits import derived, shared_span
 
 _MIRRORED = {"added": "dropped", "more specific": "less specific"}
 _MIRRORED |= {other: name for name, other in _MIRRORED.items()}
@@ -38,6 +39,8 @@ class Difference:
     target: Span
     kind: str  # value, name, negation, modality, opposite, roles, added, dropped or other
     prob: float  # that it changes the meaning
+    source_text: str = derived(attrgetter("source.text"))
+    target_text: str = derived(attrgetter("target.text"))
 
     def __repr__(self) -> str:
         texts = " -> ".join(repr(span.text) for span in (self.source, self.target))

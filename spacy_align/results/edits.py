@@ -1,17 +1,20 @@
 """The edits that turn the source into the target."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, product
+from operator import attrgetter
+from typing import Any
 
 from spacy.tokens import Doc, Span
 
 from ..aligners.cells import Link
-from ..english.lookup import annotation_of
 from ..text.sentence import FUNCTION_POS
+from .language import annotation_of
 from .pieces import Piece, displaced_runs, in_order, joined, one_to_one
 from .substitutions import kind_of
+from .units import cut_characters
 
 
 class _SharedSpan(Span):
@@ -25,6 +28,11 @@ def shared_span(span: Span) -> Span:
     return _SharedSpan(span.doc, span.start, span.end, span.label)
 
 
+def derived(function: Callable[[Any], Any]) -> Any:
+    """A field that is worked out on first use. pandas makes a column of it, unlike a property."""
+    return field(init=False, default=cached_property(function))
+
+
 @dataclass(frozen=True, eq=False)
 class Edit:
     """An insertion has an empty `source` and a deletion an empty `target`, at the edit's place.
@@ -36,15 +44,16 @@ class Edit:
     source: Span
     target: Span
     changes: Sequence["Edit"] = ()
+    # Of a substitution: case, spelling, inflection, synonym, name, number or other
+    kind: str | None = derived(
+        lambda e: kind_of(e.source, e.target) if e.op == "substitute" else None
+    )
+    source_text: str = derived(attrgetter("source.text"))
+    target_text: str = derived(attrgetter("target.text"))
 
     def __post_init__(self) -> None:
         for side, span in (("source", self.source), ("target", self.target)):
             object.__setattr__(self, side, shared_span(span))
-
-    @cached_property
-    def kind(self) -> str | None:
-        """Of a substitution: case, spelling, inflection, synonym, name, number or other."""
-        return kind_of(self.source, self.target) if self.op == "substitute" else None
 
     def __repr__(self) -> str:
         texts = dict.fromkeys(repr(span.text) for span in (self.source, self.target) if len(span))
@@ -68,13 +77,27 @@ def apply_edits(edits: Iterable[Edit]) -> str:
 
 def find_edits(source: Doc, target: Doc, links: Sequence[Link]) -> list[Edit]:
     """The edits' Spans cover each text once, and follow the target's order."""
-    pieces = one_to_one([t.text for t in source], [t.text for t in target], links)
+    pieces = _pieces(source, target, links)
     staying = in_order(pieces)
     moves = [run for run in displaced_runs(pieces, staying) if _says_something(source, run)]
     moved = {run[0].target[0]: _move(source, target, run) for run in moves}
     taken = {i for edit in moved.values() for i in range(edit.source.start, edit.source.end)}
     whole = Piece((0, len(source)), (0, len(target)), False)
     return _walk(source, target, whole, [p for p in pieces if p in staying], moved, taken)
+
+
+def _pieces(source: Doc, target: Doc, links: Sequence[Link]) -> list[Piece]:
+    """The tokens of one character, such as a flag's two halves, are kept or changed together."""
+    ours, theirs = cuts = cut_characters(source), cut_characters(target)
+    texts = [
+        [f"{doc[slice(*cut[t.i])]} {t.i - cut[t.i][0]}" if t.i in cut else t.text for t in doc]
+        for doc, cut in zip((source, target), cuts, strict=True)
+    ]
+    whole: dict[Link, None] = {}
+    for i, j in links:
+        rows, columns = range(*ours.get(i, (i, i + 1))), range(*theirs.get(j, (j, j + 1)))
+        whole |= dict.fromkeys(product(rows, columns))
+    return one_to_one(texts[0], texts[1], list(whole))
 
 
 def _says_something(source: Doc, run: Sequence[Piece]) -> bool:

@@ -4,8 +4,8 @@ import numpy as np
 from spacy.tokens import Doc, Span, Token
 
 from ..aligners import Cells
-from ..english.lookup import annotation_of
 from ..text.sentence import FUNCTION_POS
+from .language import annotation_of
 
 _WIDEST_GAP = 4  # tokens between two parts of a projection
 _MOST_FOREIGN = 1  # of those, the content words that are linked to something outside the Span
@@ -41,3 +41,12 @@ def project(span: Span, other: Doc, links: Cells) -> tuple[int, int] | None:
         stretches, key=lambda s: weights[(own.target >= s[0]) & (own.target < s[1])].sum()
     )
     return start, end
+
+
+def confidence(span: Span, found: Span, cells: Cells) -> float:
+    """The probability that the Span's links start and end just where `found` does."""
+    own = cells[(cells.source >= span.start) & (cells.source < span.end)]
+    best = np.zeros(len(found.doc))
+    np.maximum.at(best, own.target, own.prob)
+    ends = best[sorted({found.start, found.end - 1})]
+    return round(float(ends.prod() * np.delete(1 - best, range(found.start, found.end)).prod()), 4)

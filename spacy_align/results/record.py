@@ -96,6 +96,7 @@ def with_result(
     convention: str | None = None,
     calibration: Calibration | None = None,
     entailment: bool = False,
+    language: str | None = None,
 ) -> Record:
     """A prediction has a `style`, and gold links have a `convention`.
 
@@ -118,6 +119,8 @@ def with_result(
         result["calibration"] = calibration
     if entailment:
         result["entailment"] = True
+    if language and language != "en":
+        result["language"] = language
     for side, (name, at) in enumerate([("source", cells.source), ("target", cells.target)]):
         starts, ends = token_bounds(docs[side])
         ranges = [pair[side] for pair in sentences]

@@ -12,6 +12,7 @@ from ..aligners.cells import Cells, Range
 from ..english.likeness import Word, likeness
 from ..meaning.network import Features, Network, fit_probabilities, prefixed
 from ..text.sentence import CONTENT, PUNCTUATION
+from .language import language_of
 from .pieces import Piece, joined, size
 from .steps import Steps
 from .units import Units
@@ -30,6 +31,7 @@ class Runs:
     def __init__(self, sides: Sequence[Units], cells: Cells, lone: Sequence[set[int]]) -> None:
         self.sides, self.lone = sides, lone
         ours, theirs = sides
+        self.is_english = language_of(ours.doc) == "en"
         self._step = lru_cache(4 * _MOST_STEPS)(self._describe)  # each is in many runs
         self.probs: list[dict[int | None, dict[Any, float]]] = [
             defaultdict(dict),
@@ -72,9 +74,8 @@ class Runs:
             found["case"] = self.sides[0].lower(step.source) == self.sides[1].lower(step.target)
             found["inflection"] = words[0].lemma == words[-1].lemma
             found["same tag"] = words[0].pos == words[-1].pos
-            found["cosine"] = likeness(
-                *(Word(w.lemma, w.lemma) for w in (words[0], words[-1]))
-            ).get("cosine", 0)
+            ends = (Word(w.lemma, w.lemma) for w in (words[0], words[-1]))
+            found["cosine"] = likeness(*ends).get("cosine", 0) if self.is_english else 0
         return found
 
     def _features(self, steps: Steps, first: int, end: int) -> Features:

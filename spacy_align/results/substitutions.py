@@ -4,11 +4,11 @@ from spacy.tokens import Span
 
 from ..english import Lexicon, Words
 from ..english.likeness import Word, is_other_party, likeness
-from ..english.lookup import annotation_of
 from ..english.numbers import number_value
 from ..english.tables import Relation, load_tables
 from ..text.sentence import CONTENT, NAME_LABELS
-from ..text.spelling import bare, normalise
+from ..text.spelling import bare, normalise, normalise_with_accents
+from .language import annotation_of, language_of
 
 _SYNONYMOUS = int(Relation.SYNONYM | Relation.SIMILAR)
 _LOOSE = int(Relation.HYPERNYM | Relation.DERIVED_SYNONYM)
@@ -17,8 +17,9 @@ _LONGEST_VARIANT = 60  # characters
 
 
 def _letters(span: Span) -> str:
+    spell = normalise if language_of(span.doc) == "en" else normalise_with_accents
     return "".join(
-        bare(normalise(token.text)) for token in span if token.text != "-" or len(span) == 1
+        bare(spell(token.text)) for token in span if token.text != "-" or len(span) == 1
     ).replace(" ", "")
 
 
@@ -30,6 +31,8 @@ def _lemmas(span: Span) -> str:
 
 
 def _has_number(span: Span) -> bool:
+    if language_of(span.doc) != "en":
+        return 4 * sum(token.text[0].isdigit() for token in span) >= len(span)
     count = sum(t.like_num or number_value(normalise(t.text)) is not None for t in span)
     return 4 * count >= len(span)
 
@@ -49,7 +52,7 @@ def kind_of(source: Span, target: Span) -> str:
     ours, theirs = _letters(source), _letters(target)
     if ours == theirs:
         return "spelling"
-    if max(len(ours), len(theirs)) > _LONGEST_VARIANT:
+    if max(len(ours), len(theirs)) > _LONGEST_VARIANT or language_of(source.doc) != "en":
         return "other"
     sides = [
         Words([[normalise(span.text)]], [[_lemmas(span)]], load_tables())

@@ -7,25 +7,34 @@ import regex
 from spacy.tokens import Doc
 
 from ..aligners.cells import Range
-from ..english.lookup import Annotation, annotation_of
+from ..english.lookup import Annotation
+from .language import annotation_of
 
 _JOINED = regex.compile(r"(?=.[\p{M}\u200c\u200d\p{EMod}\p{RI}\p{HST=V}])\X")
 
 
+def cut_characters(doc: Doc) -> dict[int, Range]:
+    """For each token in a run that only together spells a character, such as a flag: that run."""
+    text = doc.text
+    clusters = () if text.isascii() else _JOINED.finditer(text)
+    within = {at for match in clusters for at in range(match.start() + 1, match.end())}
+    runs: list[list[int]] = []
+    for token in doc if within else ():
+        if token.idx in within and not (doc[token.i - 1].is_space or doc[token.i - 1].whitespace_):
+            if not runs or runs[-1][-1] != token.i - 1:
+                runs.append([token.i - 1])
+            runs[-1].append(token.i)
+    return {at: (run[0], run[-1] + 1) for run in runs for at in run}
+
+
 class Units:
     def __init__(self, doc: Doc) -> None:
-        self.text = text = doc.text
-        clusters = () if text.isascii() else _JOINED.finditer(text)
-        within = {at for match in clusters for at in range(match.start() + 1, match.end())}
-        self.doc, self.starts, self.ends = doc, [], []  # type: ignore[var-annotated]
-        for token in doc:
-            if token.idx in within and self.ends and self.ends[-1] == token.i:
-                self.ends[-1] += 1
-            elif not token.is_space:
-                self.starts.append(token.i)
-                self.ends.append(token.i + 1)
+        self.doc, self.text, cut = doc, doc.text, cut_characters(doc)
+        ranges = dict(
+            cut.get(token.i, (token.i, token.i + 1)) for token in doc if not token.is_space
+        )
+        self.starts, self.ends = list(ranges), list(ranges.values())
         self.texts = [doc[a:b].text for a, b in zip(self.starts, self.ends, strict=True)]
-
         self.offsets = [doc[at].idx for at in self.starts]
 
     def __len__(self) -> int:

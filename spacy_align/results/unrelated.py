@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..aligners.cells import Link
-from ..text.layout import block_spans, sentence_spans
+from ..text.layout import all_sentence_spans
 from ..text.sentence import CONTENT
 from .units import Units
 
@@ -16,8 +16,7 @@ _MOST = 0.6  # or the share of another sentence that it must hold
 
 def _sentences(side: Units) -> list[int]:
     """The number of each unit's sentence."""
-    text = side.text
-    starts = [start for block in block_spans(text) for start, _ in sentence_spans(text, block)]
+    starts = [start for start, _ in all_sentence_spans(side.text)]
     return [bisect_right(starts, offset) for offset in side.offsets]
 
 

@@ -16,6 +16,7 @@ from .alignment import Alignment
 from .edits import Edit
 
 HARMLESS = ("wording", "move")  # the kinds of a change that holds no difference in meaning
+UNJUDGED = "change"  # in place of "wording", in a language whose meaning is not judged
 _VISIBLE = re.compile(r"\S|\Z")
 _CLAUSE = 10  # words
 _TELLING = {"value", "negation", "modality", "opposite"}  # even within a rewritten clause
@@ -33,10 +34,13 @@ class Change:
     kinds: Sequence[str] = ()  # of its differences, the most telling first
     kept: Sequence[Ranges] = ()
     changes: Sequence["Change"] = ()
+    is_judged: bool = False
 
     @property
     def kind(self) -> str:
-        return self.kinds[0] if self.kinds else HARMLESS[self.op == "move"]
+        if self.kinds or self.op == "move":
+            return self.kinds[0] if self.kinds else "move"
+        return "wording" if self.is_judged else UNJUDGED
 
     def is_of(self, kinds: Collection[str] | None) -> bool:
         return kinds is None or any(kind in kinds for kind in self.kinds or [self.kind])
@@ -69,13 +73,17 @@ class Versions:
     def new(self) -> Range:
         return 0, len(self.texts[1])
 
+    @property
+    def is_judged(self) -> bool:
+        return all(change.is_judged for change in self.changes)
+
     def every_change(self, kinds: Collection[str] | None = None) -> list[Change]:
         """Also those within moves."""
         return [c for one in self.changes for c in (one, *one.changes) if c.is_of(kinds)]
 
     def counts(self, kinds: Collection[str] | None = None) -> dict[str, int]:
         found = Counter(change.kind for change in self.every_change(kinds))
-        return {kind: found[kind] for kind in (*KINDS, *HARMLESS) if found[kind]}
+        return {kind: found[kind] for kind in (*KINDS, UNJUDGED, *HARMLESS) if found[kind]}
 
 
 class Part(NamedTuple):
@@ -137,7 +145,8 @@ def find_changes(
         return kept, changes
 
     found = divided(result._revised(stretches))
-    _add_kinds(result, made)
+    if result.language == "en":
+        _add_kinds(result, made)
     return found
 
 
@@ -156,7 +165,7 @@ def _add_kinds(result: Alignment, made: Sequence[tuple[Edit, Change]]) -> None:
                     found[own[at]].add(one.kind)
     alike = defaultdict(list)
     for edit, change in made:
-        change.kinds = _kinds(edit, found[change])
+        change.kinds, change.is_judged = _kinds(edit, found[change]), True
         if change.op == "substitute":
             alike[edit.source.text.casefold(), edit.target.text.casefold()].append(change)
     for same in alike.values():  # a term that is replaced throughout is judged once

@@ -12,8 +12,8 @@ PARAGRAPH = "\u2029"  # Unicode's separator, for formats that know their paragra
 _PARAGRAPHS = re.compile(rf"\S[^\n{PARAGRAPH}]*(?:\n[^\S\n{PARAGRAPH}]*\S[^\n{PARAGRAPH}]*)*")
 _LINE = re.compile(r"\S(?:.*\S)?")
 _CLOSERS = r"[\"'”’»)\]}*_]*"
-_ENDS_CLAUSE = re.compile(rf"(?:[.!?:;。！？]{_CLOSERS}|[;,] (?:and|or))$")
-_STOP = re.compile(rf"[.!?:;]{_CLOSERS}(?:\s|$)|[。！？]")
+_ENDS_CLAUSE = re.compile(rf"(?:[.!?:;。！？؟۔।]{_CLOSERS}|[;,] (?:and|or))$")
+_STOP = re.compile(rf"[.!?:;؟۔।]{_CLOSERS}(?:\s|$)|[。！？]")
 _ITEM = re.compile(r"(?:[-*+•–]|\(?(?:\d+(?:\.\d+)*|[a-zA-Z]|[ivx]+)[.)]|\d+(?:\.\d+)+)\s")
 _OPENS = re.compile(r"\\(?:bib)?item\b")
 # Markdown's headings, table rows, rules and fences, and LaTeX's structure
@@ -22,7 +22,7 @@ _ALONE = re.compile(
     r"|documentclass|usepackage|newcommand)\b"
 )
 _FULL = 0.7  # a wrapped line, with the next word, has at least this share of the longest
-_SENTENCE_END = re.compile(rf"(?<!\S)(\S*[.!?]){_CLOSERS}\s+(?=\S)|[。！？][」』”]?\s*(?=\S)")
+_SENTENCE_END = re.compile(rf"(?<!\S)(\S*[.!?؟۔।]){_CLOSERS}\s+(?=\S)|[。！？][」』”]?\s*(?=\S)")
 # Words whose full stop ends no sentence
 ABBREVIATED = re.compile(
     r"\W*(?:(?:[^\W\d]\.)+|(?:(?i:mrs?|dr|prof|capt|sgt|lt|gov|vs|al|cf)"
@@ -76,6 +76,10 @@ def _goes_on(line: str) -> bool:
 def block_spans(text: str) -> Iterator[tuple[int, int]]:
     for start, end in pairwise([*block_starts(text), len(text)]):
         yield start, start + len(text[start:end].rstrip())
+
+
+def all_sentence_spans(text: str) -> list[tuple[int, int]]:
+    return [span for block in block_spans(text) for span in sentence_spans(text, block)]
 
 
 def sentence_spans(text: str, block: tuple[int, int]) -> Iterator[tuple[int, int]]:

@@ -1,5 +1,6 @@
 """From a Doc's tokens to words."""
 
+from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
@@ -7,8 +8,8 @@ from spacy.attrs import IDS
 from spacy.tokens import Doc
 
 from .layout import block_starts
-from .sentence import FUNCTION_POS, Sentence
-from .spelling import normalise
+from .sentence import CONTENT, FUNCTION, FUNCTION_POS, Sentence, word_kind
+from .spelling import normalise, normalise_with_accents
 
 _TOKENS = [IDS[name] for name in ("ORTH", "SPACY", "SENT_START")]
 _PARSE = [IDS[name] for name in ("LEMMA", "POS", "TAG", "DEP", "ENT_TYPE", "HEAD", "ENT_IOB")]
@@ -16,7 +17,18 @@ _INSIDE = 1  # ENT_IOB
 _LONGEST_RUN = 15  # tokens; anything longer is an identifier and not a word
 
 
-def read_words(doc: Doc, parsed: bool) -> Sentence:
+def read_any_language(doc: Doc) -> Sentence:
+    """By the tokenizer and its stop words alone, whatever else the Doc holds."""
+    words, is_stop = read_words(doc, False, normalise_with_accents), doc.to_array("IS_STOP")
+    words.lemmas = words.forms.copy()
+    words.kinds = [
+        word_kind(form, "") or (FUNCTION if is_stop[token] and not run else CONTENT)
+        for form, token, run in zip(words.forms, words.first_tokens, words.runs, strict=True)
+    ]
+    return words
+
+
+def read_words(doc: Doc, parsed: bool, spell: Callable[[str], str] = normalise) -> Sentence:
     """The Doc's words. If `parsed`, with spaCy's annotations as they stand; else with none."""
     string: Any = doc.vocab.strings.__getitem__
     count = len(doc)
@@ -29,7 +41,7 @@ def read_words(doc: Doc, parsed: bool) -> Sentence:
         heads, continues = array[5].view("int64").tolist(), (array[6] == _INSIDE).tolist()
     tokens = Sentence(
         texts=texts,
-        forms=list(map(normalise, texts)),
+        forms=list(map(spell, texts)),
         lemmas=labels[0],
         pos=labels[1],
         tags=labels[2],
@@ -44,7 +56,7 @@ def read_words(doc: Doc, parsed: bool) -> Sentence:
         first_tokens=list(range(count)),
         runs=[()] * count,
     )
-    return _join_runs(tokens) if "-" in tokens.forms or "" in tokens.forms else tokens
+    return _join_runs(tokens, spell) if "-" in tokens.forms or "" in tokens.forms else tokens
 
 
 def _runs(forms: list[str], spaces: list[int]) -> list[tuple[int, int]]:
@@ -73,7 +85,7 @@ def _block_starts(tokens: Sentence) -> set[int]:
     return {at for at, offset in enumerate(accumulate(map(len, texts)), 1) if offset in starts}
 
 
-def _join_runs(tokens: Sentence) -> Sentence:
+def _join_runs(tokens: Sentence, spell: Callable[[str], str]) -> Sentence:
     """One word for each run, annotated like the last of its tokens that has a head outside it."""
     runs, heads = _runs(tokens.forms, tokens.spaces), tokens.heads
     roots = [
@@ -98,7 +110,7 @@ def _join_runs(tokens: Sentence) -> Sentence:
         if end - start > 1:
             words.first_tokens[word], words.runs[word] = start, tuple(tokens.forms[start:end])
             words.texts[word] = "".join(tokens.texts[start:end])
-            words.forms[word] = normalise(words.texts[word])
+            words.forms[word] = spell(words.texts[word])
             words.lemmas[word] = "".join([*tokens.texts[start : end - 1], tokens.lemmas[end - 1]])
             if words.pos[word] in FUNCTION_POS:
                 words.pos[word] = "ADJ"

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
 
-from .layout import block_spans, sentence_spans
+from .layout import all_sentence_spans
 
 Ranges = tuple[tuple[int, int], tuple[int, int]]  # in the old text, and in the new
 
@@ -25,10 +25,7 @@ def equal_runs(old: Iterable[Hashable], new: Iterable[Hashable]) -> Iterator[Ran
 
 def shared_runs(old: str, new: str) -> list[Ranges]:
     """The characters of each run of sentences that differs in layout at most."""
-    ours, theirs = (
-        [span for block in block_spans(text) for span in sentence_spans(text, block)]
-        for text in (old, new)
-    )
+    ours, theirs = map(all_sentence_spans, (old, new))
     keys = (
         [" ".join(text[a:b].split()) for a, b in spans]
         for text, spans in ((old, ours), (new, theirs))

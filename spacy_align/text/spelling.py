@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from typing import Literal
 
 WORDS_CACHED = 20_000  # in each cache by word; rarer words hardly recur
 
@@ -32,10 +33,20 @@ _HYPHENS = re.compile(r"[-/\s]+")
 @lru_cache(maxsize=WORDS_CACHED)
 def normalise(text: str) -> str:
     """Lower case, plain punctuation, and no accents or invisible characters."""
+    return _plain(text, "NFKD", ("Mn", "Cf", "Cs"))
+
+
+@lru_cache(maxsize=WORDS_CACHED)
+def normalise_with_accents(text: str) -> str:
+    """The same for languages in which an accent makes another word: "schon" and "schön"."""
+    return _plain(text, "NFKC", ("Cf", "Cs"))
+
+
+def _plain(text: str, form: Literal["NFKC", "NFKD"], dropped: tuple[str, ...]) -> str:
     text = TREEBANK_ESCAPES.get(text, text).translate(_TYPOGRAPHY)
     if not text.isascii():
-        decomposed = unicodedata.normalize("NFKD", text)
-        text = "".join(c for c in decomposed if unicodedata.category(c) not in ("Mn", "Cf", "Cs"))
+        text = unicodedata.normalize(form, text)
+        text = "".join(c for c in text if unicodedata.category(c) not in dropped)
     return " ".join(text.casefold().split())
 
 

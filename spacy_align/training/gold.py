@@ -15,7 +15,7 @@ from ..results.record import cells_of
 from ..text import Sentence
 from .made_up import changed_pairs, reordered_pairs
 
-_LONGEST = 500  # words
+LONGEST = 500  # words
 _BATCH = 256  # pairs
 _MAKE_GOLD = (
     "Make the file with `spacy-align convert`; a DocBin of your own needs store_user_data=True."
@@ -87,9 +87,9 @@ def read_gold(
         docs = parse([doc for one, lower in some for doc in words_only(one, vocab, lower)])
         for (one, lower), *both in zip(some, docs[::2], docs[1::2], strict=True):
             source, target = map(read, both)
-            if max(len(source), len(target)) > _LONGEST:
+            if max(len(source), len(target)) > LONGEST:
                 raise AlignError(
-                    f"Example {len(gold) + 1}, {quote(both[0].text)}, has a side of over {_LONGEST}"
+                    f"Example {len(gold) + 1}, {quote(both[0].text)}, has a side of over {LONGEST}"
                     " words. Aligners train on sentence pairs: split it."
                 )
             links = to_words(cells_of(one.record, *both), source, target)

@@ -64,7 +64,7 @@ class Contextual:
             raise AlignError(f"device is {self.device!r}. Use {' or '.join(DEVICES)}.")
         if not isinstance(self.features, TwoStage) or self.features.learner.outputs != CONVENTIONS:
             raise AlignError(
-                "`features` must be a TwoStage with a Network, as in configs/fast.cfg."
+                "`features` must be a TwoStage with a Network, as in `spacy-align config fast`."
             )
 
     @property
@@ -77,7 +77,9 @@ class Contextual:
 
     @property
     def extra(self) -> str:
-        return "accurate" if self.shared_layers else "large"
+        if self.shared_layers:
+            return "accurate"
+        return "multilingual" if "multilingual" in self.encoder else "large"
 
     def pretrained(self, weights: Weights | None) -> Pretrained:
         digest = None if weights is None else weights["digest"].tobytes()

@@ -1,11 +1,13 @@
 """An encoder of any architecture that reads both sentences from its first layer on."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 import numpy as np
 
 from ...errors import AlignError
 from ...text import Sentence
+from ...text.scripts import is_unspaced
 from ..learners import sigmoid
 from ..protocol import Weights
 from .files import EMBEDDINGS, Pretrained
@@ -24,24 +26,26 @@ class JointReader:
         return [self._read(*pair) for pair in pairs]
 
     def _read(self, source: Sentence, target: Sentence) -> Pieces:
-        forms = ([form[:LONGEST_WORD] for form in side.forms] for side in (source, target))
-        found = self.tokenizer.encode(*forms, is_pretokenized=True)
-        # Each piece's word, counted through both texts; -1 for the marks around them
-        words = np.array(
+        sides = _stretches(source, 0), _stretches(target, len(source))
+        found = self.tokenizer.encode(*(texts for texts, _ in sides), is_pretokenized=True)
+        # Each piece's first and last word, counted through both texts; -1 for the marks around them
+        first, last = np.array(
             [
-                -1 if side is None else word + side * len(source)
-                for side, word in zip(found.sequence_ids, found.word_ids, strict=True)
+                (-1, -1) if side is None else itemgetter(start, end - 1)(sides[side][1][at])
+                for side, at, (start, end) in zip(
+                    found.sequence_ids, found.word_ids, found.offsets, strict=True
+                )
             ]
-        )
-        places = np.arange(len(words))
-        depth = places - np.maximum.accumulate(places * (np.diff(words, prepend=-2) != 0))
+        ).T
+        places = np.arange(len(first))
+        depth = places - np.maximum.accumulate(places * (np.diff(first, prepend=-2) != 0))
         # A pair that is too long loses the ends of its longest words, and never a word.
         most = next((n for n in range(MOST_PIECES, 1, -1) if (depth < n).sum() <= self.limit), 1)
-        kept = (depth < most) | (words < 0)
-        words = words[kept]
-        pooling = (words == np.arange(len(source) + len(target))[:, None]).astype(np.float32)
+        kept = (depth < most) | (first < 0)
+        first, last, words = first[kept], last[kept], np.arange(len(source) + len(target))[:, None]
+        pooling = ((first <= words) & (words <= last)).astype(np.float32)
         pooling /= pooling.sum(axis=1, keepdims=True).clip(1)
-        cut = 1 + np.flatnonzero((words < len(source)) & (words >= 0)).max(initial=0)
+        cut = 1 + np.flatnonzero((first < len(source)) & (first >= 0)).max(initial=0)
         return Pieces(
             self.embeddings[np.array(found.ids)[kept]],
             np.array(found.type_ids, np.int64)[kept],
@@ -49,6 +53,20 @@ class JointReader:
             pooling[len(source) :, cut:],
             np.zeros((0, len(source), len(target)), np.float32),
         )
+
+
+def _stretches(sentence: Sentence, first: int) -> tuple[list[str], list[list[int]]]:
+    """The text between spaces as the encoder knows it, and the word of each character there."""
+    texts: list[str] = []
+    words: list[list[int]] = []
+    for at, form in enumerate(form[:LONGEST_WORD] for form in sentence.forms):
+        unspaced = is_unspaced(texts[-1][-1]) + is_unspaced(form[0]) if texts else 0
+        if unspaced <= sentence.spaces[at - 1]:
+            texts.append("")
+            words.append([])
+        texts[-1] += form
+        words[-1][-1:] = [first + at] * (len(form) + 1)  # an empty piece can lie at the end
+    return texts, words
 
 
 class JointEncoder:

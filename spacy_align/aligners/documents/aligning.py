@@ -26,8 +26,8 @@ def is_short(source: Sentence, target: Sentence) -> bool:
     return max(len(source), len(target)) <= WHOLE or not (len(source) and len(target))
 
 
-def by_sentences(predict: Predict, tables: Tables) -> Predict:
-    """Make a function for short pairs take long ones too."""
+def by_sentences(predict: Predict, tables: Tables | None) -> Predict:
+    """Make a function for short pairs take long ones too. Only English has `tables`."""
 
     def wrapped(pairs: Sequence[Pair]) -> list[Prediction]:
         short = [is_short(*pair) for pair in pairs]
@@ -51,7 +51,9 @@ def _with_sentences(pair: Pair, found: Prediction) -> Prediction:
     return found._replace(sentences=[(ours[s], theirs[t]) for s, t in shared.pairs()])
 
 
-def deciding_block(pair: Pair, i: int, j: int, predict: Predict, tables: Tables) -> Block | None:
+def deciding_block(
+    pair: Pair, i: int, j: int, predict: Predict, tables: Tables | None
+) -> Block | None:
     """The block or part in which two words were last compared."""
     long = _LongPair(pair, tables)
     for block in long.blocks:
@@ -64,7 +66,7 @@ def deciding_block(pair: Pair, i: int, j: int, predict: Predict, tables: Tables)
 class _LongPair:
     """The linked sentences of two long texts, and the blocks that they form."""
 
-    def __init__(self, pair: Pair, tables: Tables) -> None:
+    def __init__(self, pair: Pair, tables: Tables | None) -> None:
         ours = Segments(pair.source, tables)
         if pair.source.forms == pair.target.forms:
             theirs, groups = ours, [[(at, at)] for at in range(len(ours))]

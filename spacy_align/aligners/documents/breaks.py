@@ -10,7 +10,7 @@ from itertools import pairwise
 from ...text import PUNCTUATION, Sentence
 from ...text.layout import ABBREVIATED
 
-STOPS = (".", "!", "?")
+STOPS = tuple(".!?。؟۔।")
 _LONGEST_QUOTATION = 200  # words
 
 
@@ -62,6 +62,8 @@ def _after_stop(text: Sentence, start: int, stop: int, word: int) -> int | None:
 
 def _closes(text: Sentence, start: int, mark: int) -> bool:
     """Whether a mark after a stop still belongs to the sentence that begins at `start`."""
+    if text.forms[mark] in tuple("「『《【") or text.texts[mark - 1 : mark + 1] == ["。", "“"]:
+        return False
     if text.forms[mark] in (")", "]") or _touches_next(text, mark - 1):
         return text.forms[mark] not in (",", ";", "(", "[")
     if text.forms[mark] != '"' or text.forms[mark - 1] == '"' or _touches_next(text, mark):

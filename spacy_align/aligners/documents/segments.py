@@ -9,13 +9,15 @@ import numpy as np
 from ...english import Words
 from ...english.comparison import LONGEST_WORD
 from ...english.tables import Tables
-from ...text import PUNCTUATION, Sentence
+from ...text import CONTENT, PUNCTUATION, Sentence
+from ...text.scripts import is_unspaced
 from ..cells import Range
 from .breaks import STOPS, sentence_starts
 
 LONGEST = 80  # words
 _SHORTEST_CUT = 20
-_PAUSES = dict.fromkeys(STOPS, 0.5) | dict.fromkeys([",", ";", ":", "-", "--"], 0.3)
+_PAUSES = dict.fromkeys(STOPS, 0.5) | dict.fromkeys([*",;:-、،؛", "--"], 0.3)
+_STEM = 6  # letters
 _SPELT_ALIKE = 0.7  # the least share of two words' letters that they have in common
 
 
@@ -35,16 +37,27 @@ def _reluctance(text: Sentence, at: int) -> tuple[bool, int]:
     return text.forms[at - 1] not in (*STOPS, ";"), zlib.crc32(around)
 
 
+def _by_letters(text: Sentence) -> tuple[np.ndarray, ...]:
+    """Without tables, a word's start is its stem, and short words and stop words are common."""
+    stems = np.array([hash(form[:_STEM] if form.isalpha() else form) for form in text.forms])
+    rarity = np.array([len(f) * (2 if is_unspaced(f[0]) else 1) / 6 for f in text.forms]).clip(0, 1)
+    rarity[np.array(text.kinds) != CONTENT] = 0.1
+    return stems, stems, np.zeros(len(text), np.intp), rarity
+
+
 class Segments:
-    def __init__(self, text: Sentence, tables: Tables) -> None:
+    def __init__(self, text: Sentence, tables: Tables | None) -> None:
         self.ranges, self._tables = list(_ranges(text)), tables
-        words = Words([text.forms], [text.lemmas], tables)
-        self.stems, self.lemmas = words["stem"][0], words["lemma"][0]
-        # Numbers are near each other in any vectors.
-        self._rows = np.where(words.is_number, 0, words["row"])[0]
         self.is_word = np.array(text.kinds) != PUNCTUATION
-        # From 0.05 for "the" to 1 for a rare word
-        rarity = ((7.0 - words.frequency[0]) / 3).clip(0.05, 1)
+        if tables is None:
+            self.stems, self.lemmas, self._rows, rarity = _by_letters(text)
+        else:
+            words = Words([text.forms], [text.lemmas], tables)
+            self.stems, self.lemmas = words["stem"][0], words["lemma"][0]
+            # Numbers are near each other in any vectors.
+            self._rows = np.where(words.is_number, 0, words["row"])[0]
+            # From 0.05 for "the" to 1 for a rare word
+            rarity = ((7.0 - words.frequency[0]) / 3).clip(0.05, 1)
         self.weights = np.where(self.is_word, rarity, 0.02)
         starts = [start for start, _ in self.ranges]
         self.totals = np.add.reduceat(self.weights, starts)
@@ -52,7 +65,8 @@ class Segments:
         # How good a place for a cut there is before each word
         self.pauses = 0.2 * self.is_start + [_PAUSES.get(f, 0) for f in ("", *text.forms[:-1])]
         self._forms = [form[:LONGEST_WORD] for form in text.forms]
-        self._is_unknown = (self._rows == 0) & self.is_word & ~words["has_digit"][0]
+        has_digit = np.array([not f.isalpha() and any(map(str.isdigit, f)) for f in text.forms])
+        self._is_unknown = (self._rows == 0) & self.is_word & ~has_digit
 
     def __len__(self) -> int:
         return len(self.ranges)
@@ -65,6 +79,8 @@ class Segments:
         return [self.stems[start:end].tobytes() for start, end in self.ranges]
 
     def _vectors(self, words: slice) -> np.ndarray:
+        if self._tables is None:
+            return np.zeros((len(self._rows[words]), 1))
         vectors = self._tables.vectors(self._rows[words])
         return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)
 

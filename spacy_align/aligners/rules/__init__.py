@@ -43,9 +43,7 @@ class Rules:
             raise AlignError(f"`without` names {sorted(unknown)}. The stages are {list(STAGES)}.")
 
     def fit(self, gold: Sequence[Gold], lexicon: Lexicon, start: Weights | None) -> Weights:
-        raise AlignError(
-            "The model `rules` has nothing to train. Use configs/fast.cfg or configs/paper.cfg."
-        )
+        raise AlignError("The model `rules` has nothing to train. Use `spacy-align config fast`.")
 
     def build(self, weights: Weights) -> "Rules":
         return self

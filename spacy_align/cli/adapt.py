@@ -1,0 +1,65 @@
+"""`spacy-align adapt`"""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from ..errors import AlignError, printable
+from ..io.rows import Layout
+
+if TYPE_CHECKING:
+    from ..jobs.rows import Settings
+
+
+def adapt(
+    corrected: Annotated[
+        list[Path], Argument(help="Gold links, such as the file that the report page exports.")
+    ],
+    output: Annotated[Path, Option("--output", "-o", help="The model file to write.")],
+    hold_back: Annotated[
+        float | None,
+        Option(min=0, max=0.9, help="The share of pairs that is only scored. [default: 0.2]"),
+    ] = None,
+    dev: Annotated[Path | None, Option(help="Gold links to score on, in place of those.")] = None,
+    *,
+    settings: "Settings",
+    layout: Layout,
+) -> None:
+    """Teach a model your corrected links, and score it before and after."""
+    from ..evaluation import links
+    from ..evaluation.text import before_and_after
+    from ..io.gold import read_gold, without
+    from ..io.output import check_output, writing
+    from ..jobs import adapting
+    from ..model import model_to_bytes
+
+    check_output(output, [*corrected, dev, Path(settings.model) if settings.model else None])
+    if str(output) == "-":
+        raise AlignError("A model needs a file. Name one, as in -o mine.model.")
+    if dev and hold_back:
+        raise AlignError("--dev and --hold-back both say which pairs to score. Give one of them.")
+    pairs = [pair for path in corrected for pair in read_gold(path, layout=layout)]
+    if dev is None:
+        train, held = adapting.hold_back(pairs, 0.2 if hold_back is None else hold_back)
+    else:
+        held = read_gold(dev, layout=layout)
+        train = without(pairs, held)
+    place = ", ".join(map(str, corrected))
+    nlp = settings.load_for(place, pairs)
+    adapting.check_adaptable(nlp, train, place)
+    docs = links.parse_gold(nlp, held)
+    before = links.predict(nlp, docs)
+    print(f"Training on {len(train):,} pairs, with {len(held):,} held back.", file=sys.stderr)
+    model = adapting.adapt_model(nlp, train)
+    with writing(output) as stream:
+        stream.write(model_to_bytes(model))
+    if held:
+        print(before_and_after(links.report(links.predict(nlp, docs), held, docs, against=before)))
+    flags = (
+        f" --{name} {settings.config[name]}" for name in ("lang", "style") if settings.config[name]
+    )
+    print(
+        printable(f"Wrote {output}. Use it with --model {output}{''.join(flags)}."), file=sys.stderr
+    )

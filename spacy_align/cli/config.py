@@ -1,0 +1,33 @@
+"""`spacy-align config`"""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+CONFIGS = Path(__file__).parent.parent / "configs"
+
+
+class Name(str, Enum):
+    adapt = "adapt"
+    fast = "fast"
+    lite = "lite"
+    accurate = "accurate"
+    large = "large"
+    multilingual = "multilingual"
+    paper = "paper"
+
+
+def config(
+    name: Annotated[Name, Argument(help="The model to train anew, or `adapt` to go on from one.")],
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="A .cfg file. [default: standard output]")
+    ] = None,
+) -> None:
+    """Write out a config for `spacy train`."""
+    from ..io.output import check_output, writing
+
+    check_output(output, [])
+    with writing(output) as stream:
+        stream.write((CONFIGS / f"{name.value}.cfg").read_bytes())

@@ -1,0 +1,104 @@
+"""JSON Lines with `tokens` and `ner_tags`, as Hugging Face's datasets have them."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from spacy.language import Language
+
+from ...errors import AlignError, quote
+from .item import Item, Json, json_lines, with_confidences
+from .schemes import TAG, scheme_of, tagged_doc, words_and_tags
+
+
+@dataclass
+class TokenTags:
+    scheme: str = "iob2"
+    key: str = "ner_tags"
+    names: Sequence[str] = ()  # of the tags, if the file has them as numbers
+    is_plain: bool = False  # a tag is a bare label, with no B- or I-
+
+    name = "tags"
+    KEYS = ("ner_tags", "tags", "ner", "labels")
+
+    @classmethod
+    def read(
+        cls, rows: Sequence[Json], nlp: Language, labels: Sequence[str]
+    ) -> tuple[list[Item], "TokenTags"]:
+        key = next(key for key in cls.KEYS if any(key in row for _, row in rows))
+        for place, row in rows:
+            words, tags = row.get("tokens"), row.get(key)
+            if not (isinstance(words, list) and isinstance(tags, list) and len(words) == len(tags)):
+                raise AlignError(
+                    f"{place}: `tokens` is {quote(words)} and `{key}` is {quote(tags)}. Give two "
+                    "lists, with one tag for each token."
+                )
+        is_numbers = any(type(tag) is int for _, row in rows for tag in row[key])
+        names = (labels or _usual_names(rows, key)) if is_numbers else ()
+        tagged = [[_name(tag, names, place) for tag in row[key]] for place, row in rows]
+        used = {*names, *(tag for tags in tagged for tag in tags)}
+        is_plain = not any(TAG.fullmatch(tag) for tag in used - {"O"}) and used != {"O"}
+        items = []
+        for (place, row), tags in zip(rows, tagged, strict=True):
+            tags = [f"I-{tag}" if is_plain and tag != "O" else tag for tag in tags]
+            for tag in (tag for tag in tags if not TAG.fullmatch(tag)):
+                raise AlignError(f"{place}: {quote(tag)} is no tag. Use O, B-LABEL or I-LABEL.")
+            # What describes the old tokens, such as `pos_tags`, does not fit the new ones.
+            fields = {
+                name: value
+                for name, value in row.items()
+                if name != "text" and not (isinstance(value, list) and len(value) == len(tags))
+            }
+            items.append(Item(place, tagged_doc(nlp, row["tokens"], tags, place), fields))
+        return items, cls("iob2" if is_plain else scheme_of(used), key, names, is_plain)
+
+    def write(self, items: Sequence[Item]) -> bytes:
+        return json_lines(map(self._row, items))
+
+    def _row(self, item: Item) -> dict[str, Any]:
+        words, tags = words_and_tags(item.doc, self.scheme)
+        tags = [tag[2:] or tag for tag in tags] if self.is_plain else tags
+        if missing := self.names and set(tags).difference(self.names):
+            raise AlignError(
+                f"{item.place}: its paraphrase needs the tag {min(missing)}, which has no number. "
+                "Add it to --labels."
+            )
+        return {
+            **{name: value for name, value in item.fields.items() if name[:1] != "-"},
+            "tokens": words,
+            self.key: list(map(self.names.index, tags)) if self.names else tags,
+            "confidences": [confidence for _, confidence in with_confidences(item.doc, None)],
+        }
+
+
+def _name(tag: Any, names: Sequence[str], place: str) -> str:
+    if isinstance(tag, str) and tag and not names:
+        return tag
+    if type(tag) is not int or not 0 <= tag < len(names):
+        raise AlignError(
+            f"{place}: the tag {quote(tag)} is not among the file's. Give all tags as strings, or "
+            "all as numbers that count the names in --labels from 0."
+        )
+    return names[tag]
+
+
+def _usual_names(rows: Sequence[Json], key: str) -> list[str]:
+    """As in CoNLL-2003: 0 is O, an odd number starts an entity, and the next goes on with it."""
+    top = 0
+    for place, row in rows:
+        for before, tag in pairwise([0, *row[key]]):
+            is_number = type(tag) is int and 0 <= tag < 10_000
+            if not is_number or (tag and tag % 2 == 0 and before not in (tag - 1, tag)):
+                raise AlignError(
+                    f"{place}: the tags are numbers, and their meaning is not known. Name them in "
+                    "order, as in --labels O,B-PER,I-PER."
+                )
+            top = max(top, tag)
+    warnings.warn(
+        "The tags are numbers. They are read as in CoNLL-2003: 0 is outside, 1 starts an entity, 2 "
+        "goes on with it, and so on. If that is wrong, name them with --labels.",
+        stacklevel=2,
+    )
+    return ["O", *(f"{start}-{tag}" for tag in range(1, top + 1, 2) for start in "BI")]

@@ -1,0 +1,22 @@
+"""What a text's script says about its spacing and its direction."""
+
+import regex
+
+_UNSPACED = regex.compile(
+    r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+)
+_RIGHT_TO_LEFT = regex.compile(r"[\p{bc=R}\p{bc=AL}]")
+_LETTER = regex.compile(r"\pL")
+
+
+def is_unspaced(character: str) -> bool:
+    """Its script has no spaces between words."""
+    return character > "\u0e00" and bool(_UNSPACED.match(character))
+
+
+def is_mostly_unspaced(text: str) -> bool:
+    return 2 * len(_UNSPACED.findall(text)) > len(_LETTER.findall(text))
+
+
+def is_right_to_left(text: str) -> bool:
+    return not text.isascii() and 2 * len(_RIGHT_TO_LEFT.findall(text)) > len(_LETTER.findall(text))
