@@ -125,6 +125,11 @@ def test_names_that_changed(model, old, new, problem):
     assert name_problem(marked(pipeline(model), old), marked(pipeline(model), new)) == problem
 
 
+def test_a_date_is_no_name(nlp):
+    old, new = marked(nlp, "She came on [Monday].", "DATE"), marked(nlp, "She came [today].")
+    assert name_problem(old, new) is None
+
+
 @pytest.mark.parametrize("model", ["fast", "lite"])
 def test_a_name_is_carried_whole(model):
     for new in ("We thanked Mr. Alan [Turing] today.", "We thanked [the Alan Turing] today."):
@@ -234,6 +239,11 @@ def test_character_spans_keep_their_form(project, key, names):
         ("Kent", "LOC"),
     ]
     assert found["meta"] == 1 and (not names or found[key][0]["confidence"] > 0.5)
+
+
+def test_doccanos_older_export(project):
+    found = project("in.jsonl", {"data": OLD, "label": [[31, 35, "LOC"]]})
+    assert (found["data"], found["label"]) == (NEW, [[11, 15, "LOC"]])
 
 
 def test_squad(project):

@@ -16,6 +16,7 @@ from .language import annotation_of, language_of
 NO_NAME, OTHER_NAME = "it is no longer a name", "it is now another name"
 
 _LABELS = NAME_LABELS | {"PER", "ORGANIZATION", "ORGANISATION", "LOCATION"}
+_VALUES = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY")  # "Monday" may become "today"
 _TITLES = frozenset("mr mrs ms miss dr prof professor sir president senator judge".split())  # noqa: SIM905
 _LEGAL_FORMS = frozenset("inc corp corporation co company ltd llc plc gmbh ag sa".split())  # noqa: SIM905
 
@@ -49,6 +50,8 @@ def is_name(span: Span) -> bool:
     words = _words(span)
     if span.label_.upper() in _LABELS:
         return bool(words)
+    if span.label_.upper() in _VALUES:
+        return False
     named = [token for token in words if _is_name(token)]
     if language_of(span.doc) != "en":  # a script without capitals shows no names
         named = [token for token in named if token.text[0].isupper()]
@@ -60,22 +63,23 @@ def whole_name(span: Span, found: Span, taken: Collection[int]) -> Span:
 
     `taken` are the tokens that are linked to something else.
     """
-    doc, (start, end), own = found.doc, (found.start, found.end), _forms(span)
+    doc, start, end = found.doc, found.start, found.end
 
-    def is_extra(token: Token) -> bool:
-        form = bare(normalise(token.text))
-        return form not in own and (form in _TITLES or not _words(doc[token.i : token.i + 1]))
+    def is_extra(at: int, like: Token | None = None) -> bool:
+        (form,) = _forms(doc[at : at + 1]) or [""]
+        is_own = like is not None and [form] == _forms([like])
+        return not is_own and (form in _TITLES or not _words(doc[at : at + 1]))
 
     def belongs(at: int) -> bool:
-        if not 0 <= at < len(doc) or at in taken or is_extra(doc[at]):
+        if not 0 <= at < len(doc) or at in taken or is_extra(at):
             return False
         if doc.has_annotation("ENT_IOB"):
             return doc[at].ent_type_ in NAME_LABELS and doc[at + (at < start)].ent_iob_ == "I"
         return language_of(doc) == "en" and doc[at].is_title and _is_name(doc[at])
 
-    while end - start > 1 and is_extra(doc[start]) and span[0].text not in ("the", "The"):
+    while end - start > 1 and is_extra(start, span[0]):
         start += 1
-    while end - start > 1 and is_extra(doc[end - 1]):
+    while end - start > 1 and is_extra(end - 1, span[-1]):
         end -= 1
     while belongs(start - 1):
         start -= 1

@@ -53,12 +53,12 @@ def read_annotated(
         if not isinstance(row, dict):
             raise AlignError(f"{place}: found {quote(row)}. Write one JSON object for each text.")
     keys = {key for _, row in rows for key in row}
-    if {"data", "context"} & keys and "text" not in keys:
-        return Squad.read(rows, nlp)
     if "tokens" in keys and keys.intersection(TokenTags.KEYS):
         return TokenTags.read(rows, nlp, labels)
-    if "text" in keys and keys.intersection(CharacterSpans.KEYS):
+    if {"text", "data"} & keys and keys.intersection(CharacterSpans.KEYS):
         return CharacterSpans.read(rows, nlp)
+    if {"data", "context"} & keys:
+        return Squad.read(rows, nlp)
     raise AlignError(
         f"{path}: has the fields {quote(sorted(keys))}, and so no known labels. Expected `tokens` "
         "with `ner_tags`, `text` with `spans`, `label` or `entities`, or SQuAD."

@@ -21,6 +21,11 @@ class Item(NamedTuple):
     doc: Doc
     fields: Mapping[str, Any] = {}  # what else the file says of it
 
+    @property
+    def own_fields(self) -> dict[str, Any]:
+        """Without those that a format keeps for itself, whose names start with a hyphen."""
+        return {name: value for name, value in self.fields.items() if name[:1] != "-"}
+
 
 class Format(Protocol):
     name: str

@@ -13,13 +13,14 @@ from .item import Item, Json, Marked, json_lines, with_confidences, with_spans
 GROUP = "sc"  # spaCy's usual key, for a file whose spans overlap
 _OFFSETS = (("start", "end"), ("start_offset", "end_offset"))
 # These describe the old text or its spans.
-_STALE = ("text", "tokens", "relations", "_input_hash", "_task_hash", "confidences")
+_STALE = ("tokens", "relations", "_input_hash", "_task_hash", "confidences")
 
 
 @dataclass
 class CharacterSpans:
     key: str = "spans"
     offsets: tuple[str, str] | None = _OFFSETS[0]  # None where a span is [start, end, label]
+    text_key: str = "text"  # older versions of doccano have "data"
 
     name = "spans"
     KEYS = ("spans", "entities", "label", "labels")
@@ -28,12 +29,15 @@ class CharacterSpans:
     def read(cls, rows: Sequence[Json], nlp: Language) -> tuple[list[Item], "CharacterSpans"]:
         keys = [key for key in cls.KEYS if any(key in row for _, row in rows)]
         key = next((key for key in keys if any(row.get(key) for _, row in rows)), keys[0])
-        found, read = cls(key, _OFFSETS[0] if key == "spans" else None), []
+        text_key = "text" if any("text" in row for _, row in rows) else "data"
+        found, read = cls(key, _OFFSETS[0] if key == "spans" else None, text_key), []
         for place, row in rows:
             given = row.get(key) or []
             marks = [found._mark(one, place) for one in (given if type(given) is list else [given])]
-            doc, spans = with_spans(nlp, row.get("text"), marks, place)
-            fields = {name: value for name, value in row.items() if name not in (key, *_STALE)}
+            doc, spans = with_spans(nlp, row.get(text_key), marks, place)
+            fields = {
+                name: value for name, value in row.items() if name not in (key, text_key, *_STALE)
+            }
             read.append((Item(place, doc, fields), spans))
         overlap = any(len(filter_spans(spans)) < len(spans) for _, spans in read)
         for item, spans in read:
@@ -63,8 +67,7 @@ class CharacterSpans:
     def _row(self, item: Item) -> dict[str, Any]:
         doc = item.doc
         found = [one for key in (None, *doc.spans) for one in with_confidences(doc, key)]
-        row = {name: value for name, value in item.fields.items() if name[:1] != "-"}
-        row["text"] = doc.text
+        row = item.own_fields | {self.text_key: doc.text}
         if self.offsets is None:
             row[self.key] = [[span.start_char, span.end_char, span.label_] for span, _ in found]
             return row | {"confidences": [confidence for _, confidence in found]}

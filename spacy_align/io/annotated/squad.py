@@ -11,6 +11,7 @@ from ...errors import AlignError, quote
 from .item import Item, Json, Marked, json_lines, with_confidences, with_spans
 
 _GROUPS = ("answers", "plausible_answers")
+_ROW = "-row"
 _ARTICLE = "-article"  # in a paragraph's fields: its article's number and other fields
 
 
@@ -71,7 +72,7 @@ class Squad:
             for (group, at, _), span in zip(found, spans, strict=True):
                 span.id_ = str(at)
                 doc.spans.setdefault(group, []).append(span)
-            items.append(Item(place, doc, row))
+            items.append(Item(place, doc, {_ROW: row}))
         return items, cls(rows[0][1] if "data" in rows[0][1] else None)
 
     def write(self, items: Sequence[Item]) -> bytes:
@@ -86,8 +87,8 @@ class Squad:
 
 
 def _rows(item: Item) -> list[dict[str, Any]]:
-    """None if no question is left."""
-    row = {**item.fields, "context": item.doc.text}
+    """There is none if no question is left."""
+    row = {**item.fields[_ROW], "context": item.doc.text}
     questions = [
         new for at, old in enumerate(row.get("qas", [row])) if (new := _question(item, old, at))
     ]

@@ -66,7 +66,7 @@ class TokenTags:
                 "Add it to --labels."
             )
         return {
-            **{name: value for name, value in item.fields.items() if name[:1] != "-"},
+            **item.own_fields,
             "tokens": words,
             self.key: list(map(self.names.index, tags)) if self.names else tags,
             "confidences": [confidence for _, confidence in with_confidences(item.doc, None)],
