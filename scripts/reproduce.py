@@ -174,10 +174,10 @@ def main() -> None:
     )
     parser.add_argument("--only-vectors", action="store_true", help="only that table")
     args = parser.parse_args()
-    run = Reproduction(args.data, args.work)
     full_vectors(args.data, args.work)
     if args.only_vectors:
         return
+    run = Reproduction(args.data, args.work)
 
     four = ("precision", "recall", "f1", "exact")
     paper = [run.links(run.paper(corpus), corpus, against=run.rules) for corpus in CORPORA]

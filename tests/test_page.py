@@ -41,6 +41,12 @@ def exported(page, button="#export"):
     return read_gold(Path(path))
 
 
+def settle(page):
+    """Scroll events and observers come with the next frames."""
+    for _ in range(3):
+        page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+
+
 def focused(page):
     return page.evaluate("document.activeElement.closest('figure').querySelector('b').textContent")
 
@@ -142,8 +148,12 @@ def test_search_takes_whole_words_and_phrases(report, page, style):
     page.fill("#search", '"modern art"')
     page.wait_for_selector("figure:visible")
     if style == "diff":
-        page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 50)))")
-        assert page.evaluate("[...CSS.highlights.get('match')].length") > 0
+        settle(page)
+        marked = page.evaluate(
+            "[...CSS.highlights.get('match')].map("
+            "range => range.startContainer.data.slice(range.startOffset, range.endOffset))"
+        )
+        assert {text.lower() for text in marked} == {"modern", "art"}
     else:
         page.wait_for_selector(".match")
         assert [one.get_attribute("data-id") for one in page.locator(".match").all()] == [
@@ -154,6 +164,8 @@ def test_search_takes_whole_words_and_phrases(report, page, style):
 
 def test_the_list_after_scrolling_and_after_back(report, page, tmp_path):
     report(STORY)
+    word(page, "t1", 3).scroll_into_view_if_needed()
+    settle(page)  # a scroll event hides the tip
     word(page, "t1", 3).hover()
     box = page.locator("#tip").bounding_box()
     assert box["y"] + box["height"] <= 700

@@ -24,8 +24,8 @@ STYLES = ("links", "matrix", "diff")
 
 TAGS = {"old": "del", "new": "ins", "move": "mark", "gone": "small"}
 _CHECKED = (
-    '<label><input type="checkbox" tabindex="-1" autocomplete="off"> checked</label>'
-    '<button class="reset" tabindex="-1" hidden>Reset</button>'
+    '<label><input type="checkbox" tabindex="-1" autocomplete="off"/> checked</label>'
+    '<button class="reset" tabindex="-1" hidden="">Reset</button>'
 )
 _CORRECTING = """<div id="correcting"><button id="undo" title="u or Ctrl+Z">Undo</button>
 <button id="export" title="The checked pairs, for spacy-align adapt"></button>

@@ -3,26 +3,25 @@ const figures = [...document.querySelectorAll("figure")];
 const [search, order, count, tip] = ["search", "order", "count", "tip"].map((id) => document.getElementById(id));
 const [header, main] = ["header", "main"].map((name) => document.querySelector(name));
 const near = new Set(); // the figures in or close to the window. Only those are drawn and marked.
-let patterns = [];
 let lit = [];
 
 const shown = () => [...main.children].filter((figure) => !figure.hidden);
 const headerEnd = () => Math.max(header.getBoundingClientRect().bottom, 0);
 
 function arrange() {
-  patterns = patternsOf(search.value);
+  const patterns = patternsOf(search.value);
   for (const figure of figures) figure.hidden = !isMatch(figure.dataset.text, patterns);
   const key = ({ dataset }) => (order.value === "doubt" ? -dataset.doubt : order.value * dataset.similarity);
   const sorted = [...figures].sort((a, b) => key(a) - key(b));
   if (sorted.some((figure, at) => figure !== main.children[at])) for (const figure of sorted) main.append(figure);
   const matching = shown().length;
   count.textContent = (matching < figures.length ? `${matching} of ` : "") + `${figures.length} pair${figures.length === 1 ? "" : "s"}`;
-  markMatches(near, patterns);
+  markMatches(near, search.value);
 }
 
 function drawNear() {
   for (const figure of near) if ("links" in figure.dataset && !figure.hidden) fit(figure, main.clientWidth - 32);
-  markMatches(near, patterns);
+  markMatches(near, search.value);
   document.documentElement.style.scrollPaddingTop = `${header.offsetHeight + 4}px`;
 }
 
@@ -62,7 +61,7 @@ function goToPair(step) {
   const figure = all[current() ? all.indexOf(current()) + step : first];
   if (!figure) return;
   figure.scrollIntoView({ block: "nearest" });
-  markMatches([figure], patterns);
+  markMatches([figure], search.value);
   (figure.querySelector(".w.match") ?? figure.querySelector(".w") ?? figure).focus();
   drawNear();
 }

@@ -33,7 +33,18 @@ function eachMatch(nodes, gap, patterns, found) {
   }
 }
 
-function markMatches(figures, patterns) {
+// The ranges of a diff that match, in its old text and in its new
+function rangesIn(diff, patterns) {
+  const ranges = [];
+  for (const other of ["DEL", "INS"]) {
+    const nodes = [...diff.childNodes].filter((part) => part.tagName !== other).map((part) => part.firstChild ?? part);
+    eachMatch(nodes, "", patterns, (node, startOffset, endOffset) => ranges.push(new StaticRange({ startContainer: node, endContainer: node, startOffset, endOffset })));
+  }
+  return ranges;
+}
+
+function markMatches(figures, query) {
+  const patterns = patternsOf(query);
   for (const word of document.querySelectorAll(".match")) word.classList.remove("match");
   const ranges = [];
   for (const figure of patterns.length ? figures : []) {
@@ -42,11 +53,10 @@ function markMatches(figures, patterns) {
       const nodes = words.map((word) => (word.querySelector("text") ?? word).firstChild).filter(Boolean);
       eachMatch(nodes, " ", patterns, (node) => node.parentNode.closest("[data-id]").classList.add("match"));
     }
-    const parts = [...(figure.querySelector(".diff")?.childNodes ?? [])];
-    for (const other of parts.length ? ["DEL", "INS"] : []) {
-      const nodes = parts.filter((part) => part.tagName !== other).map((part) => part.firstChild ?? part);
-      eachMatch(nodes, "", patterns, (node, startOffset, endOffset) => ranges.push(new StaticRange({ startContainer: node, endContainer: node, startOffset, endOffset })));
-    }
+    const diff = figure.querySelector(".diff");
+    const whole = diff ? rangesIn(diff, patterns) : [];
+    // A move can tear a phrase apart.
+    ranges.push(...(diff && !whole.length ? rangesIn(diff, patternsOf(query.replace(/["“”„]/g, " "))) : whole));
   }
   CSS.highlights?.set("match", ranges.reduce((all, range) => all.add(range), new Highlight()));
 }
