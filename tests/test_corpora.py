@@ -25,7 +25,7 @@ def test_the_scorer_gives_the_published_giza_scores(run, data):
         ("fast", "multimwa/mtref-test.tsv", [], 88.0),
         ("lite", MSR, [], 91.5),
         ("lite", "multimwa/mtref-test.tsv", [], 87.1),
-        pytest.param("accurate", EDINBURGH, [], 91.0, marks=ACCURATE.marks),
+        pytest.param("accurate", EDINBURGH, [], 91.2, marks=ACCURATE.marks),
     ],
 )
 def test_links(run, data, model, corpus, flags, floor):

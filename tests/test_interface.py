@@ -25,6 +25,7 @@ def interface():
         align_dataset,
         aligner.explain,
         aligner.initialize,
+        spacy_align.set_links,
         spacy_align.Alignment.project,
     ):
         for at, one in enumerate(inspect.signature(function).parameters.values()):

@@ -98,8 +98,8 @@ JOINING = pytest.mark.parametrize("model", ["fast", "lite", ACCURATE, LARGE])
     ],
 )
 def test_values_and_split_words(model, source, target, linked, not_linked, request):
-    if model == "accurate" and not_linked:
-        reason = "the bundled `accurate` has seen too few changed values"
+    if model == "accurate" and source.startswith("Tom owes"):
+        reason = "the bundled `accurate` can follow two values that are swapped"
         request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     assert_links(pipeline(model), source, target, linked, not_linked)
 

@@ -55,6 +55,7 @@ class Contextual:
     encoder_rate: float = 1.0  # the adapter's share of the rate
     frozen_layers: int = 0  # the lowest get no adapter, which makes training faster
     restart_epochs: int = 0  # follow the others, with the rate raised again to half of its peak
+    average: bool = False  # of the weights before and after those epochs, so that less is forgotten
 
     symmetric = True
     has_probabilities = True

@@ -161,7 +161,11 @@ def train(
                 learn_rate=settings.learn_rate / 2,
                 seed=settings.seed + 1,
             )
-            weights = _train(again, base, gold, lexicon, weights, adapt=False)
+            first, weights = weights, _train(again, base, gold, lexicon, weights, adapt=False)
+            for name in weights.keys() - {"graph"} if settings.average else ():
+                weights[name] = ((weights[name].astype(np.float32) + first[name]) / 2).astype(
+                    np.float16
+                )
         return weights
 
 
