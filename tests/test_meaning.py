@@ -66,6 +66,21 @@ def test_other_words_for_the_same(nlp, source, target):
     assert result.same_meaning >= 0.5 and result.differences == []
 
 
+@pytest.mark.parametrize(
+    ("source", "target", "is_same"),
+    [
+        ("The board put off the vote.", "The board postponed the vote.", True),
+        ("She turned the job down.", "She rejected the job.", True),
+        ("Ten teams take part in the cup.", "Ten teams participate in the cup.", True),
+        ("She turned down the job.", "She accepted the job.", False),
+        ("Turn on the pump.", "Switch off the pump.", False),
+    ],
+)
+def test_verbs_of_two_words(nlp, source, target, is_same):
+    for result in align_pairs(nlp, [(source, target), (target, source)]):
+        assert (result.differences == []) == is_same
+
+
 def test_every_model_tells_most_cases(each):
     pairs = [case[1:3] for case in DIFFERENT] + SAME
     verdicts = [result.same_meaning < 0.5 for result in align_pairs(each, pairs)]

@@ -33,13 +33,13 @@ _OPENERS = {phrase[0] for phrase in _PHRASES}
 _ARTICLES = ("a", "an", "the")
 _ENDS = (".", "!", "?")
 SAYING = frozenset({"word", "name", "value"})  # the types of term that say something alone
-MUTE = frozenset({"mark", "article"})
+MUTE = frozenset({"mark", "article", "particle"})
 
 
 class Term(NamedTuple):
     start: int  # in words
     end: int
-    type: str  # word, name, value, negation, modality, function, article or mark
+    type: str  # word, name, value, negation, modality, function, article, particle or mark
     key: Hashable  # equal for terms that say the same
     word: Word
     pos: str

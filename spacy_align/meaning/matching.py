@@ -13,6 +13,7 @@ from ..english.roles import Role, find_roles
 from ..english.terms import MUTE, SAYING, Term, find_terms
 from ..text import Sentence
 from ..text.spelling import bare
+from .phrasal import equate_verbs
 
 _BREAKS = ("and", "or", "but", ",", ";", ".")
 _REACH = 6  # terms from a value to the word that says whose it is
@@ -76,6 +77,7 @@ class Matching:
             ours.probs[i], theirs.probs[j] = max(ours.probs[i], prob), max(theirs.probs[j], prob)
             if kind == SURE:
                 self._link(i, j)
+                equate_verbs(ours.terms, theirs.terms, i, j)
         self._find_passages()
         self._put_values_in_place()
         links = [(i, j) for i, others in ours.links.items() for j in others]

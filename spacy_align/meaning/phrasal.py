@@ -1,0 +1,41 @@
+"""Verbs of two words that the other text says in another way: "put off" and "postpone".
+
+The networks cannot judge these, since such a verb has no vector.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from ..english.likeness import Word, likeness
+from ..english.terms import Term
+
+_PARTICLES = "about along around aside away back down off on out over through up".split()  # noqa: SIM905
+_REACH = 4  # terms from a verb to its particle, as in "put the next meeting off"
+
+
+def _readings(terms: Sequence[Term], verb: int) -> Iterator[tuple[Word, int | None]]:
+    """The verb alone, and with each term that may be its second word."""
+    yield terms[verb].word, None
+    for at in range(verb + 1, min(verb + 1 + _REACH, len(terms))):
+        term = terms[at]
+        if term.type == "mark" or term.pos == "VERB":
+            break
+        is_last = at + 1 == len(terms) or terms[at + 1].type == "mark"
+        is_particle = term.word.form in _PARTICLES and (is_last or terms[at + 1].pos == "ADP")
+        if is_particle or (at == verb + 1 and term.type in ("word", "function")):
+            phrase = f"{terms[verb].word.lemma} {term.word.form}"
+            yield Word(phrase, phrase), at
+
+
+def equate_verbs(ours: list[Term], theirs: list[Term], i: int, j: int) -> None:
+    """Give two linked verbs one key if they are such synonyms, and make the second words mute."""
+    if not ours[i].pos == theirs[j].pos == "VERB" or ours[i].key == theirs[j].key:
+        return
+    for a, second in _readings(ours, i):
+        for b, other in _readings(theirs, j):
+            if (second or other) and "main_synonym" in likeness(a, b):
+                key = min(ours[i].word.lemma, theirs[j].word.lemma)
+                for terms, verb, at in ((ours, i, second), (theirs, j, other)):
+                    terms[verb] = terms[verb]._replace(key=key)
+                    if at:
+                        terms[at] = terms[at]._replace(type="particle")
+                return
