@@ -7,6 +7,7 @@ _UNSPACED = regex.compile(
 )
 _RIGHT_TO_LEFT = regex.compile(r"[\p{bc=R}\p{bc=AL}]")
 _LETTER = regex.compile(r"\pL")
+_POINTS = regex.compile(r"[\u064b-\u0652\u0670\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7]")
 
 
 def is_unspaced(character: str) -> bool:
@@ -20,3 +21,8 @@ def is_mostly_unspaced(text: str) -> bool:
 
 def is_right_to_left(text: str) -> bool:
     return not text.isascii() and 2 * len(_RIGHT_TO_LEFT.findall(text)) > len(_LETTER.findall(text))
+
+
+def without_vowel_points(word: str) -> str:
+    """Arabic and Hebrew are mostly written without them."""
+    return _POINTS.sub("", word) or word

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...errors import AlignError
 from ...text import Sentence
-from ...text.scripts import is_unspaced
+from ...text.scripts import is_unspaced, without_vowel_points
 from ..learners import sigmoid
 from ..protocol import Weights
 from .files import EMBEDDINGS, Pretrained
@@ -59,7 +59,7 @@ def _stretches(sentence: Sentence, first: int) -> tuple[list[str], list[list[int
     """The text between spaces as the encoder knows it, and the word of each character there."""
     texts: list[str] = []
     words: list[list[int]] = []
-    for at, form in enumerate(form[:LONGEST_WORD] for form in sentence.forms):
+    for at, form in enumerate(without_vowel_points(form)[:LONGEST_WORD] for form in sentence.forms):
         unspaced = is_unspaced(texts[-1][-1]) + is_unspaced(form[0]) if texts else 0
         if unspaced <= sentence.spaces[at - 1]:
             texts.append("")
