@@ -112,7 +112,7 @@ def rated_docs(corpora: Corpora) -> Iterator[Doc]:
             )
 
 
-def read_ratings(corpora: Corpora, nlp: Language, every: int) -> tuple[Rated, Rated]:
+def read_ratings(corpora: Corpora, nlp: Language, every: int = 1) -> tuple[Rated, Rated]:
     """Every such pair of STS 2012 to 2014, and of MSRP's training set."""
 
     def read(*paths: str) -> Rated:
