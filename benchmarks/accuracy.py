@@ -1,6 +1,6 @@
 """The bundled models on every test set: links, robustness, calibration, similarity, paraphrase."""
 
-from setting import arguments, as_gold, percent, table  # isort: skip
+from setting import UNPARSED, arguments, as_gold, percent, table  # isort: skip
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,7 +26,6 @@ from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline, set_aligner
 
 STYLED = ("lite", "fast", "accurate", "large", "multilingual")
-UNPARSED = ("lite", "multilingual")
 RECORD = 92.4  # on MTRef with possible links: Lan et al. 2021
 CASED = ("MSR", "Edinburgh++")
 
@@ -80,7 +79,7 @@ def plot(curves: dict[str, dict[str, np.ndarray]], path: Path) -> None:
 
 def main() -> None:
     parser = arguments(__doc__, "rules", "paper", *STYLED)
-    parser.add_argument("--plot", type=Path, help="write the reliability plot here")
+    parser.add_argument("--plot", type=Path, help="write the reliability plot here (matplotlib)")
     parser.add_argument("--pipelines", nargs="*", default=["en_core_web_md", "en_core_web_lg"])
     args = parser.parse_args()
     golds = {name: args.corpora.test(name) for name in TEST}

@@ -14,6 +14,8 @@ from reporting import percent, table  # noqa: E402
 
 __all__ = ["arguments", "as_gold", "peak_megabytes", "percent", "table"]
 
+UNPARSED = ("lite", "multilingual")
+
 
 def _corpora(path: str) -> Any:
     from corpora import Corpora  # imports spaCy, which one benchmark times

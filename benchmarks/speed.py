@@ -3,7 +3,7 @@
 Each measurement has a process of its own, so no cache has seen the pairs. Loading is left out.
 """
 
-from setting import arguments, peak_megabytes, percent, table  # isort: skip
+from setting import UNPARSED, arguments, peak_megabytes, percent, table  # isort: skip
 
 import multiprocessing
 import sys
@@ -157,7 +157,9 @@ def main() -> None:
     from spacy_align.aligners.scores import count_links, macro
     from spacy_align.evaluation.raw_text import detokenise
 
-    parser = arguments(__doc__, "rules", "paper", "lite", "fast", "accurate", "large")
+    parser = arguments(
+        __doc__, "rules", "paper", "lite", "fast", "accurate", "large", "multilingual"
+    )
     parser.add_argument("--no-simalign", action="store_true")
     parser.add_argument("--stream", type=int, default=20_000, help="pairs in the test of memory")
     parser.add_argument("--pairs", type=int, help="only the first so many")
@@ -181,12 +183,12 @@ def main() -> None:
     for model in args.models:
         whole, peak = sorted(turn[model] for turn in turns)[args.turns // 2]
         parse, aligning = apart(on_parsed, model, texts)
-        parses += [parse] * (model != "lite")
+        parses += [parse] * (model not in UNPARSED)
         rows.append(
             [
                 model,
                 f1(apart(our_links, model, tokens)),
-                f"{aligning / parse:.1%}" if model != "lite" else "",
+                f"{aligning / parse:.1%}" if model not in UNPARSED else "",
                 f"{len(gold) / whole:.1f}",
                 f"{theirs / whole:.1f}",
                 f"{peak:.0f}",
