@@ -169,8 +169,10 @@ def test_the_list_after_scrolling_and_after_back(report, page, tmp_path):
     word(page, "t1", 3).hover()
     box = page.locator("#tip").bounding_box()
     assert box["y"] + box["height"] <= 700
+    page.evaluate("void (window.rested = new Promise(done => (document.onscrollend = done)))")
     page.keyboard.press("PageDown")
     page.wait_for_selector("#tip", state="hidden")
+    page.evaluate("rested.then(() => null)")  # the key scrolls smoothly
     page.evaluate("scrollTo({top: 2000, behavior: 'instant'})")
     page.select_option("#order", "1")
     page.fill("#search", "the")
