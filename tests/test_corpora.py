@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from conftest import ACCURATE
+from conftest import ACCURATE, LARGE, MULTILINGUAL
 
 MSR, EDINBURGH = "msr-rte/RTE2_test_M.align.json", "edinburgh/gold.test.sure.json"
 
@@ -26,6 +26,8 @@ def test_the_scorer_gives_the_published_giza_scores(run, data):
         ("lite", MSR, [], 91.5),
         ("lite", "multimwa/mtref-test.tsv", [], 87.1),
         pytest.param("accurate", EDINBURGH, [], 91.2, marks=ACCURATE.marks),
+        pytest.param("large", EDINBURGH, [], 91.5, marks=LARGE.marks),
+        pytest.param("multilingual", EDINBURGH, ["--lang", "en"], 90.8, marks=MULTILINGUAL.marks),
     ],
 )
 def test_links(run, data, model, corpus, flags, floor):
