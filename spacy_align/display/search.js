@@ -45,6 +45,7 @@ function rangesIn(diff, patterns) {
 
 function markMatches(figures, query) {
   const patterns = patternsOf(query);
+  const apart = patternsOf(query.replace(/["“”„]/g, " ")); // for a phrase that a move has torn
   for (const word of document.querySelectorAll(".match")) word.classList.remove("match");
   const ranges = [];
   for (const figure of patterns.length ? figures : []) {
@@ -54,9 +55,9 @@ function markMatches(figures, query) {
       eachMatch(nodes, " ", patterns, (node) => node.parentNode.closest("[data-id]").classList.add("match"));
     }
     const diff = figure.querySelector(".diff");
-    const whole = diff ? rangesIn(diff, patterns) : [];
-    // A move can tear a phrase apart.
-    ranges.push(...(diff && !whole.length ? rangesIn(diff, patternsOf(query.replace(/["“”„]/g, " "))) : whole));
+    if (!diff) continue;
+    const whole = rangesIn(diff, patterns);
+    ranges.push(...(whole.length ? whole : rangesIn(diff, apart)));
   }
   CSS.highlights?.set("match", ranges.reduce((all, range) => all.add(range), new Highlight()));
 }

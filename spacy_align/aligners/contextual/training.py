@@ -162,10 +162,10 @@ def train(
                 seed=settings.seed + 1,
             )
             first, weights = weights, _train(again, base, gold, lexicon, weights, adapt=False)
-            for name in weights.keys() - {"graph"} if settings.average else ():
-                weights[name] = ((weights[name].astype(np.float32) + first[name]) / 2).astype(
-                    np.float16
-                )
+            if settings.average:
+                for name in weights.keys() - {"graph"}:
+                    total = weights[name].astype(np.float32) + first[name]
+                    weights[name] = (total / 2).astype(np.float16)
         return weights
 
 
