@@ -125,6 +125,26 @@ def test_names_that_changed(model, old, new, problem):
     assert name_problem(marked(pipeline(model), old), marked(pipeline(model), new)) == problem
 
 
+@pytest.mark.parametrize("model", ["fast", "lite"])
+@pytest.mark.parametrize(
+    ("old", "label", "new", "problem"),
+    [
+        ("She works for [the New York Times].", "ORG", "She works in [New York].", OTHER_NAME),
+        ("He left [the University of Chicago].", "ORG", "He left [Chicago].", OTHER_NAME),
+        ("They sued [Bank of America].", "ORG", "They sued in [America].", OTHER_NAME),
+        ("He left [Boston].", "LOC", "He left [Boston University].", OTHER_NAME),
+        ("She works for [the New York Times].", "ORG", "She works for [the Times].", None),
+        ("They sued [Ford Motor].", "ORG", "They sued [Ford].", None),
+        ("They praised [George Washington].", "PER", "They praised [Washington].", None),
+        ("She lives in [New York City].", "LOC", "She lives in [New York].", None),
+        ("We crossed [the Mississippi].", "LOC", "We crossed [the Mississippi River].", None),
+    ],
+)
+def test_a_place_is_not_what_is_named_after_it(model, old, label, new, problem):
+    nlp = pipeline(model)
+    assert name_problem(marked(nlp, old, label), marked(nlp, new)) == problem
+
+
 def test_a_date_is_no_name(nlp):
     old, new = marked(nlp, "She came on [Monday].", "DATE"), marked(nlp, "She came [today].")
     assert name_problem(old, new) is None

@@ -15,7 +15,9 @@ from .language import annotation_of, language_of
 
 NO_NAME, OTHER_NAME = "it is no longer a name", "it is now another name"
 
-_LABELS = NAME_LABELS | {"PER", "ORGANIZATION", "ORGANISATION", "LOCATION"}
+_ORGANISATIONS = frozenset({"ORG", "ORGANIZATION", "ORGANISATION"})
+_PLACES = frozenset({"GPE", "LOC", "LOCATION"})
+_LABELS = NAME_LABELS | _ORGANISATIONS | _PLACES | {"PER"}
 _VALUES = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY")  # "Monday" may become "today"
 _TITLES = frozenset("mr mrs ms miss dr prof professor sir president senator judge".split())  # noqa: SIM905
 _LEGAL_FORMS = frozenset("inc corp corporation co company ltd llc plc gmbh ag sa".split())  # noqa: SIM905
@@ -114,7 +116,21 @@ def name_problem(span: Span, found: Span) -> str | None:
     shared, plain = set(ours) - left[0] - _TITLES - _LEGAL_FORMS, _TITLES | _LEGAL_FORMS
     are_titles = all(left) and all(own <= _TITLES for own in left)
     is_same = shared and not are_titles and not all(own - plain for own in left)
-    return None if is_same else OTHER_NAME
+    are_namesakes = _are_namesakes(span, found, [own - plain for own in left])
+    return None if is_same and not are_namesakes else OTHER_NAME
+
+
+def _are_namesakes(span: Span, found: Span, own_words: Sequence[Collection[str]]) -> bool:
+    """A place, and an organisation that is named after it. `own_words` are in one name alone."""
+    labels = [
+        {annotation_of(t).label for t in _words(one) if not own or _forms([t])[0] in own}
+        for one, own in zip((span, found), own_words, strict=True)
+    ]
+    if span.label_.upper() in _LABELS:  # the user's label outranks ours
+        labels[0] = {span.label_.upper()}
+    return any(
+        own_words[at] and labels[at] & _ORGANISATIONS and labels[1 - at] & _PLACES for at in (0, 1)
+    )
 
 
 def _forms(tokens: Span | Sequence[Token]) -> list[str]:
