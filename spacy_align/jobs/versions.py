@@ -9,11 +9,11 @@ from ..display.review import review_page
 from ..display.terminal import piped_text
 from ..errors import AlignError, require_english
 from ..io.changes import changes_as_fields
-from ..io.documents import read_document
+from ..io.documents import read_as_word, read_document
 from ..io.redline import redline
 from ..io.results import json_text
-from ..io.word import WordFile
 from ..pipeline.versions import compare_versions
+from ..results.versions import Versions
 from .language import check_language
 from .rows import Settings
 
@@ -33,25 +33,12 @@ class DiffJob:
 
     def run(self) -> tuple[bytes, int]:
         """The output, and the number of changes in it."""
+        if self.format == "docx":
+            files = [read_as_word(path, self.encoding) for path in self.paths]
+            versions = self._compare([file.text for file in files])
+            return redline(versions, *files), len(versions.every_change(self.kinds))
         documents = [read_document(path, self.encoding) for path in self.paths]
-        texts = [one.text for one in documents]
-        if self.format == "docx":
-            files = [
-                WordFile.open(path) if path.suffix.lower() == ".docx" else WordFile.of_text(text)
-                for path, text in zip(self.paths, texts, strict=True)
-            ]
-            texts = [file.text for file in files]
-        nlp = self.settings.load()
-        if self.kinds is not None:
-            require_english(nlp.lang, "--only")
-        check_language(nlp, str(self.paths[1]), texts)
-        try:
-            versions = compare_versions(nlp, *texts)
-        except AlignError as error:
-            raise AlignError(f"{self.paths[0]} and {self.paths[1]}: {error}") from None
-        count = len(versions.every_change(self.kinds))
-        if self.format == "docx":
-            return redline(versions, *files), count
+        versions = self._compare([one.text for one in documents])
         if self.format == "html":
             text = review_page(versions, documents, self.kinds)
         elif self.format == "json":
@@ -62,4 +49,14 @@ class DiffJob:
             text = hunks_text(
                 versions, documents, self.kinds, self.context, self.width, self.colour
             )
-        return (text.rstrip("\n") + "\n").encode(), count
+        return (text.rstrip("\n") + "\n").encode(), len(versions.every_change(self.kinds))
+
+    def _compare(self, texts: Sequence[str]) -> Versions:
+        nlp = self.settings.load()
+        if self.kinds is not None:
+            require_english(nlp.lang, "--only")
+        check_language(nlp, str(self.paths[1]), texts)
+        try:
+            return compare_versions(nlp, *texts)
+        except AlignError as error:
+            raise AlignError(f"{self.paths[0]} and {self.paths[1]}: {error}") from None
