@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -112,6 +113,26 @@ def test_train_on_another_encoder_and_adapt(run, encoder, tmp_path):
     )
     after = align(spacy.load("second/model-best"), *TEXTS).matrix
     assert after[0, 5] < before[0, 5] - 0.2 and after[1, 6] > 0.5
+
+
+@needs("torch")
+def test_a_restart_is_averaged_with_what_came_before(monkeypatch):
+    from spacy_align.aligners.contextual import training
+
+    rounds = []
+
+    def one_round(settings, base, gold, lexicon, start, adapt):
+        rounds.append((settings.epochs, settings.learn_rate, start is None, adapt))
+        return {"grid/bias": np.float16([len(rounds)]), "graph": np.uint8([7])}
+
+    monkeypatch.setattr(training, "_train", one_round)
+    bundled = pipeline("accurate").get_pipe(NAME).predictor.aligner
+    settings = replace(bundled, epochs=5, learn_rate=0.5, restart_epochs=2, average=True)
+    weights = training.train(settings, None, [], None, None)
+    assert rounds == [(5, 0.5, True, False), (2, 0.25, False, False)]
+    assert weights["grid/bias"] == 1.5 and weights["graph"].dtype == np.uint8
+    training.train(settings, None, [], None, weights)
+    assert rounds[2:] == [(5, 0.5, False, True)]  # adapting has no restart
 
 
 def write_deberta(folder):
