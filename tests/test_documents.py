@@ -47,6 +47,20 @@ def test_sentences_are_found(each):
     assert apply_edits(result.edits) == revised()
 
 
+def test_a_word_that_went_to_the_next_sentence_makes_no_pair(modern):
+    old = [
+        "A thirsty crow found a jug of water in the garden.",
+        "She dropped pebbles into it until she could drink.",
+    ]
+    new = [
+        "A thirsty bird found some water in the garden.",
+        "The crow dropped pebbles into the jug until she could drink.",
+    ]
+    result = align(modern, " ".join([*old, OLD]), " ".join([*new, OLD]))
+    found = [(a.text, b.text) for a, b in result.sentences if a.text in old]
+    assert found == list(zip(old, new, strict=True))
+
+
 def test_a_moved_sentence_is_one_move(nlp):
     moves = [
         edit

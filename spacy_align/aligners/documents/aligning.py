@@ -7,7 +7,7 @@ import numpy as np
 
 from ...english.tables import Tables
 from ...text import Sentence
-from ..cells import Cells
+from ..cells import Cells, Range
 from ..prediction import Pair, Predict, Prediction
 from .blocks import Block
 from .borders import across_borders
@@ -20,6 +20,7 @@ from .segments import Segments
 WHOLE = 160  # words a side, up to which a pair is aligned in one piece
 # Two long texts are paraphrases if this share of their words is in sentences that are.
 PARAPHRASED_SHARE = 0.75
+_COVERED = 0.4  # the linked share of the shorter sentence, from which a matched pair stays
 
 
 def is_short(source: Sentence, target: Sentence) -> bool:
@@ -64,7 +65,7 @@ def deciding_block(
 
 
 class _LongPair:
-    """The linked sentences of two long texts, and the blocks that they form."""
+    """The blocks that the linked sentences of two long texts form."""
 
     def __init__(self, pair: Pair, tables: Tables | None) -> None:
         ours = Segments(pair.source, tables)
@@ -75,7 +76,7 @@ class _LongPair:
             groups = match_segments(ours, theirs)
         ranges = [[(ours.ranges[s], theirs.ranges[t]) for s, t in group] for group in groups]
         self.pair, self.segments = pair, (ours, theirs)
-        self.sentences = sorted(link for group in ranges for link in group)
+        self.matched = {link for group in ranges for link in group}
         self.blocks = list(map(Block.of, ranges))
 
     def parts(self, block: Block, cells: Cells) -> list[Block]:
@@ -83,22 +84,41 @@ class _LongPair:
         parts = divide(block, cells, self.segments)
         return parts if len(parts) > 1 else []
 
+    def sentences(self, block: Block, cells: Cells) -> list[tuple[Range, Range]]:
+        """The pairs that a block's links bear out. Shared words alone join too many."""
+        rows, columns = ((int(words[0]), int(words[-1]) + 1) for words in block)
+        if (rows, columns) in self.matched:  # one sentence a side
+            return [(rows, columns)]
+        starts = [
+            np.flatnonzero(text.is_start[words]).tolist()
+            for text, words in zip(self.segments, block, strict=True)
+        ]
+        shared = by_links(block.cut(self.pair), cells, starts)
+        ours, theirs = (
+            [(int(words[start]), int(words[end - 1]) + 1) for start, end in ranges]
+            for words, ranges in zip(block, shared.ranges, strict=True)
+        )
+        covered = np.argwhere(shared.weights >= _COVERED * shared.smaller).tolist()
+        kept = self.matched & {(ours[s], theirs[t]) for s, t in covered}
+        return [*kept.union((ours[s], theirs[t]) for s, t in shared.pairs())]
+
     def aligned(self, predict: Predict) -> Prediction:
         """Similarity is the mean over all words, with 0 for those of a sentence without a match."""
         wholes = predict([block.cut(self.pair) for block in self.blocks])
         divided = list(map(self.parts, self.blocks, (whole.cells for whole in wholes)))
         again = iter(predict([part.cut(self.pair) for parts in divided for part in parts]))
-        found, smallest = [], []
+        found, smallest, sentences = [], [], []
         for block, whole, parts in zip(self.blocks, wholes, divided, strict=True):
             cells = block.placed(whole.cells)
             if parts:
                 cells = rejoined(cells, parts, [part.placed(next(again).cells) for part in parts])
             found.append(cells)
             smallest += parts or [block]
+            sentences += self.sentences(block, whole.cells)
         shares = np.array([sum(map(len, b)) for b in self.blocks]) / sum(map(len, self.pair))
         return Prediction(
             across_borders(Cells.join(found).merged(), *self.pair, smallest),
             round(float(shares @ [whole.similarity for whole in wholes]), 4),
             bool(shares @ [whole.is_paraphrase for whole in wholes] >= PARAPHRASED_SHARE),
-            self.sentences,
+            sorted(sentences),
         )

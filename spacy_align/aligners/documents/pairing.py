@@ -37,6 +37,11 @@ class Shared(NamedTuple):
     def scores(self) -> np.ndarray:
         return np.sqrt(self.weights / np.sqrt(self.totals[0][:, None] * self.totals[1]))
 
+    @property
+    def smaller(self) -> np.ndarray:
+        """The lesser of each pair's two totals."""
+        return np.minimum(*np.ix_(*self.totals))
+
     def features(self) -> np.ndarray:
         """Shape (n, m, features)."""
         places = [
@@ -60,7 +65,7 @@ class Shared(NamedTuple):
     def pairs(self) -> list[Link]:
         scores = self.scores
         likely = sigmoid(self.features() @ load_weights()[self.evidence]) >= _THRESHOLD
-        firm = self.weights >= np.maximum(_FIRM * np.minimum(*np.ix_(*self.totals)), 0.5)
+        firm = self.weights >= np.maximum(_FIRM * self.smaller, 0.5)
         chosen = firm | (likely & (scores > _LEAST * scores.max()) & (self.weights > 0.3))
         return [(s, t) for s, t in np.argwhere(chosen).tolist()]
 
@@ -85,8 +90,9 @@ def _detours(gains: np.ndarray) -> np.ndarray:
     return before[-1, -1] - before[:-1, :-1] - gains - after[1:, 1:]
 
 
-def by_links(texts: Sequence[Sentence], cells: Cells) -> Shared:
-    starts = [list(sentence_starts(text, by_parser=False)) for text in texts]
+def by_links(texts: Sequence[Sentence], cells: Cells, starts: Sequence[list[int]] = ()) -> Shared:
+    """`starts` are the first words of each side's sentences, where those are known already."""
+    starts = starts or [list(sentence_starts(text, by_parser=False)) for text in texts]
     words = [_WEIGHTS[text.kinds] for text in texts]
     sides = zip(starts, (cells.source, cells.target), strict=True)
     weights = np.zeros(list(map(len, starts)))
