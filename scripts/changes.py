@@ -12,7 +12,8 @@ from spacy.tokens import Doc, Span, Token
 
 from spacy_align.english.likeness import TABLES, Word, entry, likeness
 from spacy_align.english.tables import Relation, load_tables
-from spacy_align.english.values import MONTHS, UNITS, WEEKDAYS
+from spacy_align.english.units import UNITS
+from spacy_align.english.values import MONTHS, WEEKDAYS
 
 Change = Mapping[tuple[int, int], str]  # new text for ranges of tokens
 Finder = Callable[[Doc, random.Random], Iterable[Change]]

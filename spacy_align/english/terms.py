@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..text import PUNCTUATION, Sentence
 from ..text.sentence import CONTENT, NAME_LABELS
 from ..text.spelling import bare
+from .bounds import find_bound
 from .likeness import Word
 from .values import find_value
 
@@ -74,11 +75,13 @@ def _type(text: Sentence, at: int) -> str:
 
 def find_terms(text: Sentence) -> Iterator[Term]:
     at = sentence = 0
-    key: Hashable
+    key: Hashable = None
     while at < len(text):
         form, pos = text.forms[at], text.pos[at]
-        if value := find_value(text.forms, at, pos):
+        if value := find_value(text, at):
             size, kind, key = value[0], "value", value[1]
+        elif bound := find_bound(text, at, key):
+            size, kind, key = bound[0], "function", bound[1]
         elif cue := _cue(text, at):
             size, kind, key = cue
         else:

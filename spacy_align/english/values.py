@@ -2,38 +2,14 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
-from ..text.spelling import bare, hyphen_parts
-from .joining import value_of
-from .numbers import number_value
+from ..text import Sentence
+from ..text.spelling import bare
+from .quantities import find_quantity, may_open, parts_of
+from .units import UNITS
 
-# For each dimension, units with their size in the first
-_UNITS = {
-    "length": "m,meter,metre=1 km,kilometer,kilometre=1e3 cm,centimeter,centimetre=.01"
-    " mm,millimeter,millimetre=.001 nm=1e-9 inch,inches=.0254 ft,foot,feet=.3048 yd,yard=.9144"
-    " mi,mile=1609.344",
-    "mass": "g,gram,gramme=1 mg,milligram=.001 mcg,μg,microgram=1e-6 kg,kilo,kilogram=1e3"
-    " tonne,ton=1e6 oz,ounce=28.35",
-    "volume": "l,liter,litre=1 ml,milliliter,millilitre=.001 cl=.01 gallon=3.785",
-    "time": "sec,second=1 ms,millisecond=.001 min,minute=60 h,hr,hour=3600 day=86400"
-    " week=604800 fortnight=1209600",
-    "months": "month=1 yr,year=12 decade=120",
-    "dollars": "$,us$,dollar,usd=1 cent=.01",
-    "euros": "€,euro,eur=1",
-    "pounds": "£,pound,gbp,lb=1",
-    "yen": "¥,yen=1",
-    "percent": "%,percent,pct=1",
-    "bytes": "byte=1 kb,kilobyte=1e3 mb,megabyte=1e6 gb,gigabyte=1e9 tb,terabyte=1e12",
-    "times": "times=1",
-}
-UNITS = {
-    name: (dimension, float(entry.split("=")[1]))
-    for dimension, entries in _UNITS.items()
-    for entry in entries.split()
-    for name in entry.split("=")[0].split(",")
-}
-CURRENCIES = frozenset({"$", "us$", "€", "£", "¥", "usd", "eur", "gbp"})
 MONTHS = """january february march april may june july august september october november
 december""".split()  # noqa: SIM905
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
@@ -41,7 +17,7 @@ _NAMED: dict[str, tuple[str, float]] = {
     **{name: ("month", at) for at, full in enumerate(MONTHS) for name in (full, full[:3])},
     **{name: ("weekday", at) for at, full in enumerate(WEEKDAYS) for name in (full, f"{full}s")},
     **{"sept": ("month", 8), "noon": ("clock", 720), "midnight": ("clock", 0)},
-    **{"once": ("times", 1), "twice": ("times", 2), "thrice": ("times", 3), "half": ("", 0.5)},
+    **{"once": ("times", 1), "twice": ("times", 2), "thrice": ("times", 3)},
     **{"hourly": UNITS["hour"], "daily": UNITS["day"], "weekly": UNITS["week"]},
     **{"fortnightly": UNITS["fortnight"], "monthly": UNITS["month"], "quarterly": ("months", 3)},
     **dict.fromkeys(["yearly", "annual", "annually"], UNITS["year"]),
@@ -55,10 +31,18 @@ _NAMED: dict[str, tuple[str, float]] = {
     },
 }
 _ALSO_WORDS = ("may", "march", "mar", "jan", "august")
-_ONE = ("a", "an", "per", "every", "each")
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.](\d\d))?(am|pm)?")
-_WITH_UNIT = re.compile(r"([\d.,]+)([^\d.,]+)")
-_SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9}
+# Words that a numeral may follow as a label
+_LABELLED = frozenset(
+    """§ act annex appendix article book chapter class clause grade level paragraph part phase
+    release schedule section stage tier title type v version volume""".split()  # noqa: SIM905
+)
+_ROMAN = {
+    "X" * tens + ones: 10 * tens + at
+    for tens in range(4)
+    for at, ones in enumerate(["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
+}
+_ENDS_IN_ZERO = re.compile(r"\d+\.\d*[1-9]0+")
 # The ratios to a round figure that people still state as that figure
 BOUNDS = {
     **dict.fromkeys(["more than", "over"], (1.0, 2.0)),
@@ -78,22 +62,9 @@ class Value(NamedTuple):
         return cls(dimension, float(f"{amount:.15g}"))
 
 
-def _unit(word: str) -> tuple[str, float] | None:
-    return UNITS.get(word.rstrip(".")) or UNITS.get(word.removesuffix("s"))
-
-
-def _number(words: Sequence[str]) -> tuple[int, float] | None:
-    """The longest at the start: its count of words, and its value."""
-    if (first := number_value(words[0])) is None:
-        return None
-    count = 1
-    while count < len(words) and (
-        words[count] in ("and", "oh")
-        or (words[count][0].isalpha() and number_value(words[count]) is not None)
-    ):
-        count += 1
-    longer = ((size, value_of(words[:size])) for size in range(count, 1, -1))
-    return next(((size, value) for size, value in longer if value is not None), (1, first))
+def is_amount(key: Hashable) -> bool:
+    """Whether it is a value that is one number."""
+    return isinstance(key, Value) and not isinstance(key.amount, str)
 
 
 def _clock(words: Sequence[str]) -> tuple[int, Value] | None:
@@ -105,38 +76,48 @@ def _clock(words: Sequence[str]) -> tuple[int, Value] | None:
     return None
 
 
-def _quantity(words: Sequence[str]) -> tuple[int, Value] | None:
-    if words[0] in CURRENCIES and len(words) > 1 and (number := _number(words[1:])):
-        size, amount = number
-        scale = _SCALES.get("".join(words[size + 1 : size + 2]))
-        return 1 + size + bool(scale), Value.of(UNITS[words[0]][0], amount * (scale or 1))
-    if (number := (1, 1) if words[0] in _ONE else _number(words)) is None:
-        return None
-    size, amount = number
-    rest = [*words[size : size + 2], "", ""]
-    if rest[:2] == ["per", "cent"]:
-        return size + 2, Value("percent", amount)
-    is_ordinal = words[0] in _ONE and rest[0] == "second"
-    if (unit := _unit(rest[0])) and not is_ordinal:
-        return size + 1, Value.of(unit[0], amount * unit[1])
-    return None if words[0] in _ONE else (size, Value("", amount))
+def _quantity(texts: Sequence[str]) -> tuple[int, Value] | None:
+    """It has to end where a word does, as "10-day" does and "one-way" does not."""
+    words = list(map(parts_of, texts))
+    parts, ends = [part for own in words for part in own], list(accumulate(map(len, words)))
+    while (found := find_quantity(parts)) is not None:
+        size, dimension, amount = found
+        size += size not in ends and parts[size].lower() in ("old", "long")
+        if size in ends:
+            return ends.index(size) + 1, Value.of(dimension, amount)
+        if not (parts := parts[: max((end for end in ends if end < size), default=0)]):
+            break
+    return None
 
 
-def find_value(forms: Sequence[str], at: int, pos: str) -> tuple[int, Value] | None:
+def _label(text: Sentence, at: int) -> Value | None:
+    """Phase II is phase 2, and version 2.10 is not version 2.1."""
+    is_labelled = at > 0 and text.forms[at - 1] in _LABELLED
+    if is_labelled and text.texts[at] in _ROMAN:
+        return Value("", _ROMAN[text.texts[at]])
+    is_named = at > 0 and text.pos[at - 1] in ("NOUN", "PROPN") and text.texts[at - 1][0].isupper()
+    is_numeral = (is_labelled or is_named) and _ENDS_IN_ZERO.fullmatch(text.forms[at])
+    return Value("", text.forms[at]) if is_numeral else None
+
+
+def find_value(text: Sentence, at: int) -> tuple[int, Value] | None:
     """The value that starts at a word, with its count of words."""
-    form, words = forms[at], forms[at : at + _LONGEST]
+    forms, form, end = text.forms, text.forms[at], at + _LONGEST
     if (name := form.rstrip(".")) in _NAMED:
         before_number = any(word[0].isdigit() for word in forms[max(at - 1, 0) : at + 2])
-        is_word = name in _ALSO_WORDS and pos != "PROPN" and not before_number
+        is_word = name in _ALSO_WORDS and text.pos[at] != "PROPN" and not before_number
         return None if is_word else (1, Value(*_NAMED[name]))
-    if found := (form[0].isdigit() and _clock(words)) or _quantity(words):
+    found = _clock(forms[at:end]) if form[0].isdigit() else None
+    # A dash before a number is its sign only if it stands apart from what came before.
+    is_dash = form in ("-", "+") and (text.spaces[at] or (at and not text.spaces[at - 1]))
+    if not (found or is_dash) and any(map(may_open, parts_of(text.texts[at])[:1])):
+        found = _quantity(text.texts[at:end])
+    if not (found and found[1].dimension) and (label := _label(text, at)):
+        return 1, label
+    if found or not form[0].isdigit():
         return found
-    # "10-day", "five-year-old", "250mg"
-    parts = list(m.groups()) if (m := _WITH_UNIT.fullmatch(form)) else hyphen_parts(form)
-    found = _quantity(parts) if parts else None
-    if found and set(parts[found[0] :]) <= {"old", "long"}:
-        return 1, found[1]
-    return (1, Value("", re.sub(r"\W+", " ", form))) if form[0].isdigit() else None
+    # 3/4/2025 is 3-4-2025, but 5/10 is not 5-10.
+    return 1, Value("", spaced if (spaced := re.sub(r"\W+", " ", form)).count(" ") > 1 else form)
 
 
 def is_within(value: Hashable, bound: Hashable, words: str) -> bool:

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from ..aligners import SURE, Cells
+from ..english.bounds import Bound
 from ..english.likeness import is_typo
 from ..english.roles import Role, find_roles
 from ..english.terms import MUTE, SAYING, Term, find_terms
+from ..english.values import is_amount
 from ..text import Sentence
 from ..text.spelling import bare
 from .phrasal import equate_verbs
@@ -160,7 +162,7 @@ class Matching:
                 for at, term in enumerate(side.terms)
                 if at not in side.equal
                 and at not in placed
-                and term.type in (*SAYING, "negation", "modality")
+                and (term.type in (*SAYING, "negation", "modality") or isinstance(term.key, Bound))
             ]
             for side, placed in zip(self.sides, taken, strict=True)
         ]
@@ -184,6 +186,8 @@ class Matching:
 
 
 def is_equal(a: Term, b: Term) -> bool:
+    if is_amount(a.key) and is_amount(b.key):
+        return a.key == b.key
     if "value" in (a.type, b.type):
         return a.key == b.key or a.word.form == b.word.form
     if a.key == b.key or bare(a.word.form) == bare(b.word.form):

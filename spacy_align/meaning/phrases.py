@@ -1,5 +1,6 @@
 """What speaks for and against two phrases saying the same."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from math import log1p
@@ -79,6 +80,8 @@ def _likeness(term: Term, other: Term, is_source: bool = True) -> dict[str, floa
 def _as_wholes(ours: Sequence[Term], theirs: Sequence[Term]) -> Features:
     words = [[t.word.form for t in terms if t.type not in MUTE] for terms in (ours, theirs)]
     letters = ["".join(filter(str.isalnum, "".join(side))) for side in words]
+    # 1/2 is not 12, nor 5% 5.
+    figures = [re.findall(r"\d+|[%$€£¥₹]", " ".join(side)) for side in words]
     saying = [[t for t in terms if t.type in SAYING] for terms in (ours, theirs)]
     initials = ["".join(t.word.form[0] for t in terms) for terms in saying]
     countries = [
@@ -88,7 +91,7 @@ def _as_wholes(ours: Sequence[Term], theirs: Sequence[Term]) -> Features:
     sums = [sum(entry(t.word).vector for t in terms) * np.ones(1) for terms in saying]
     lengths = [max(float(np.linalg.norm(total)), 1e-6) for total in sums]
     return {
-        "same letters": letters[0] == letters[1],
+        "same letters": letters[0] == letters[1] and figures[0] == figures[1],
         "acronym": any(
             len(short) > 1 and short in (initials[1 - at], "".join(w[0] for w in words[1 - at]))
             for at, side in enumerate(words)

@@ -10,6 +10,7 @@ from ..english.terms import MUTE, SAYING
 from .matching import Matching, Statement
 from .network import Features
 from .phrases import Phrases, compare_phrases, head_of
+from .plain import plain_kind
 
 _CUES = ("value", "negation", "modality")
 _LONGEST = 4  # terms that say something, in a phrase that is replaced as a whole
@@ -207,5 +208,7 @@ def find_rewordings(matching: Matching) -> list[Candidate]:
         if all(phrases):
             features[f"in place {pairing.in_place(*phrases)}"] = 1
         features["double negation"] = kind == "other" and "heads opposite" in features
+        if plain := plain_kind(matching, phrases, kind):
+            kind, features["plain"], features["same letters"] = plain, 1, 0
         candidates.append(Candidate(phrases, kind, features))
     return candidates

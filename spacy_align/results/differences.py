@@ -22,6 +22,7 @@ from ..meaning.entailment import Entail, of_candidates, of_phrases
 from ..meaning.fits import Fits, load_entailment_fits, load_fits
 from ..meaning.matching import Matching
 from ..meaning.phrases import Phrases
+from ..meaning.plain import PLAIN_LOG_ODDS
 from ..meaning.relations import RELATIONS, plain_relation, relation_features, term_differences
 from ..meaning.rewordings import Candidate
 from ..model.model import PARSE
@@ -89,10 +90,11 @@ class Meaning:
     def log_odds(self) -> np.ndarray:
         """Of the candidates, before any calibration."""
         found = self.fits.differences([one.features for one in self.candidates])[:, 0]
-        if self.entail is None:
-            return found
-        rows = of_candidates(self.entail, self.matching, self.candidates, found)
-        return found + load_entailment_fits().differences(rows)[:, 0] * list(map(bool, rows))
+        if self.entail is not None:
+            rows = of_candidates(self.entail, self.matching, self.candidates, found)
+            found = found + load_entailment_fits().differences(rows)[:, 0] * list(map(bool, rows))
+        is_plain = ["plain" in one.features for one in self.candidates]
+        return np.where(is_plain, found.clip(PLAIN_LOG_ODDS), found)
 
     @cached_property
     def verdict(self) -> tuple[float, list[Difference]]:
