@@ -1,4 +1,4 @@
-"""Amounts, units and limits. The cases are model-labelled."""
+"""Amounts, units, limits and the small words around them. The cases are model-labelled."""
 
 import pytest
 from conftest import pipeline
@@ -55,6 +55,39 @@ def test_what_only_looks_like_another_value(nlp, source, target):
     assert align(nlp, source, target).differences == []
 
 
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        ("The pass is valid {} June.", "until", "from"),
+        ("Reply {} ten days.", "within", "after"),
+        ("Exports rose {} 5%.", "by", "to"),
+        ("{} owner has to sign.", "Each", "Some"),
+        ("We had {} complaints.", "few", "a few"),
+        ("The roof is {} repaired.", "fully", "partly"),
+        ("The roof is {}repaired.", "almost ", ""),
+        ("We {}answer in person.", "usually ", ""),
+        ("The rule does not {}apply.", "always ", ""),
+        ("Assume that x {} y holds.", "=", "≠"),
+    ],
+)
+def test_small_words_that_matter(modern, text, old, new):
+    assert align(modern, text.format(old), text.format(new)).differences
+
+
+@pytest.mark.parametrize(
+    ("text", "wordy", "plain"),
+    [
+        ("We stay at home {} it snows.", "in the event that", "if"),
+        ("We stayed at home {} it snowed.", "due to the fact that", "because"),
+        ("We asked {} guests.", "a large number of", "many"),
+        ("Send the form {} 3 June.", "no later than", "by"),
+        ("The pump {} run dry.", "has the ability to", "can"),
+    ],
+)
+def test_wordy_phrases(nlp, text, wordy, plain):
+    assert align(nlp, text.format(wordy), text.format(plain)).differences == []
+
+
 def test_a_limit_keeps_to_its_value(nlp):
     text = "Keep it at {} 5 m away and at {} 9 m high."
     result = align(nlp, text.format("least", "most"), text.format("most", "least"))
@@ -66,6 +99,7 @@ def test_a_limit_keeps_to_its_value(nlp):
     [
         ("$40", "€40", ["value"]),
         ("at least 40 euros", "at most 40 euros", ["opposite"]),
+        ("less until June", "less from June", ["other"]),
         ("more than 40 euros", "at least 40 euros", []),
         ("98 euros", "about 100 euros", []),
     ],

@@ -17,7 +17,7 @@ _CUES = {
     ("modality", "must"): "must, shall, sha, have to, have got to, need to, require to, oblige to,"
     " obligate to, bind to",
     ("modality", "may"): "may, can, ca, could, might, allow to, permit to, entitle to, able to,"
-    " free to, possibly, perhaps, maybe",
+    " have the ability to, free to, possibly, perhaps, maybe",
     ("modality", "should"): "should, ought to, suppose to",
     ("modality", "will"): "will, 'll, wo, would, 'd, going to",
     ("modality", "likely"): "probably, likely to, likely, presumably, apparently, seem to,"
@@ -27,11 +27,25 @@ _CUES = {
     ("function", "and"): "as well as, &",
     ("function", "to"): "in order to",
     ("function", "before"): "prior to",
-    ("function", "because"): "because of, due to, owing to",
+    ("function", "after"): "subsequent to",
+    ("function", "by"): "no later than, not later than",
+    ("function", "until"): "until such time as",
+    ("function", "because"): "because of, due to, owing to, due to the fact that,"
+    " owing to the fact that",
+    ("function", "although"): "despite the fact that, in spite of the fact that",
+    ("function", "if"): "in the event that, on condition that, on the condition that",
+    ("function", "about"): "with regard to, in regard to",
+    ("function", "for"): "for the purpose of",
+    ("word", "now"): "at this point in time, at the present time",
+    ("word", "most"): "the majority of",
+    ("word", "many"): "a large number of, a great number of",
+    ("word", "several"): "a number of, a few",
 }
 _PHRASES = {tuple(one.split()): cue for cue, row in _CUES.items() for one in row.split(",")}
 _OPENERS = {phrase[0] for phrase in _PHRASES}
+_LONGEST = max(map(len, _PHRASES))
 _ARTICLES = ("a", "an", "the")
+_STRUCK = frozenset("≠∉≮≯≰≱∄⊄")  # their forms lose the stroke, as letters lose accents
 _ENDS = (".", "!", "?")
 SAYING = frozenset({"word", "name", "value"})  # the types of term that say something alone
 MUTE = frozenset({"mark", "article", "particle"})
@@ -51,13 +65,13 @@ def _cue(text: Sentence, at: int) -> tuple[int, str, str] | None:
     forms, lemmas = text.forms, text.lemmas
     if forms[at] not in _OPENERS and lemmas[at] not in _OPENERS:
         return None
-    for size in (3, 2, 1):
+    for size in range(_LONGEST, 0, -1):
         rest = forms[at + 1 : at + size]
         cue = _PHRASES.get((forms[at], *rest)) or _PHRASES.get((lemmas[at], *rest))
         if cue and len(rest) == size - 1:
             after = "".join(forms[at + size : at + size + 2])
             is_noun = size == 1 and cue[0] == "modality" and text.pos[at] in ("NOUN", "PROPN")
-            is_number = forms[at] == "no" and after.lstrip(".")[:1].isdigit()
+            is_number = size == 1 and forms[at] == "no" and after.lstrip(".")[:1].isdigit()
             is_motion = forms[at] == "going" and text.pos[at + 1] == "ADP"
             return None if is_noun or is_number or is_motion else (size, *cue)
     return None
@@ -88,6 +102,8 @@ def find_terms(text: Sentence) -> Iterator[Term]:
             size, kind = 1, _type(text, at)
             key = bare(form if kind == "name" else text.lemmas[at])
         form = " ".join(text.forms[at : at + size])
+        if text.texts[at] in _STRUCK:
+            key = form = text.texts[at]
         word = Word(form, form if size > 1 else text.lemmas[at])
         sentence += text.starts_block[at]
         yield Term(at, at + size, kind, key, word, pos, sentence)

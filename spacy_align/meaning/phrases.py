@@ -81,7 +81,7 @@ def _as_wholes(ours: Sequence[Term], theirs: Sequence[Term]) -> Features:
     words = [[t.word.form for t in terms if t.type not in MUTE] for terms in (ours, theirs)]
     letters = ["".join(filter(str.isalnum, "".join(side))) for side in words]
     # 1/2 is not 12, nor 5% 5.
-    figures = [re.findall(r"\d+|[%$€£¥₹]", " ".join(side)) for side in words]
+    figures = [re.findall(r"\d+|[%$€£¥₹+]", " ".join(side)) for side in words]
     saying = [[t for t in terms if t.type in SAYING] for terms in (ours, theirs)]
     initials = ["".join(t.word.form[0] for t in terms) for terms in saying]
     countries = [

@@ -157,6 +157,14 @@ def _kind(matching: Matching, phrases: Phrases) -> str:
     return "name" if "name" in types[0] & types[1] else "other"
 
 
+def _is_wordy(matching: Matching, phrases: Phrases) -> bool:
+    """A fixed phrase in the place of its one word, with which it has no link."""
+    if not len(phrases[0]) == len(phrases[1]) == 1:
+        return False
+    a, b = (side.terms[own[0]] for side, own in zip(matching.sides, phrases, strict=True))
+    return a.key == b.key and a.type != "value" and a.word.form != b.word.form
+
+
 def _without_double_negations(matching: Matching, found: list[tuple[Phrases, str]]) -> list:
     """ "Not allowed" is "forbidden": one candidate, which is judged as any other rewording."""
     opposites = {
@@ -198,7 +206,7 @@ def find_rewordings(matching: Matching) -> list[Candidate]:
     pairing.pair_cues()
     pairing.pair_links()
     pairing.pair_runs()
-    kinds = [(phrases, _kind(matching, phrases)) for phrases in pairing.found]
+    kinds = [(one, _kind(matching, one)) for one in pairing.found if not _is_wordy(matching, one)]
     candidates = []
     for phrases, kind in _without_double_negations(matching, kinds):
         features = compare_phrases(matching, phrases)

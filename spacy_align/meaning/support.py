@@ -148,11 +148,12 @@ class Backing:
             return term.key not in ("will", "must") and scope in self.evidence.equal
         if not (ours and theirs) or any(map(one.features.get, _ALIASES)):
             return False
+        if "plain" in one.features and one.kind != "value":  # a value may only be rounded
+            return True
         is_lacking = any(self.credits.get(at, 1) < BACKED for at in ours)
         if one.kind == "other":
             return is_lacking and "in place 2" in one.features and len(theirs) <= _PHRASE
-        is_turned = one.kind == "opposite" and "plain" in one.features  # "at most" for "at least"
-        return is_lacking or is_turned or one.kind == "modality"
+        return is_lacking or one.kind == "modality"
 
     def _is_exchange(self, one: Candidate) -> bool:
         """Two like phrases of one sentence have changed places. A summary reorders much else."""
