@@ -67,6 +67,7 @@ def test_what_only_looks_like_another_value(nlp, source, target):
         ("The roof is {}repaired.", "almost ", ""),
         ("We {}answer in person.", "usually ", ""),
         ("The rule does not {}apply.", "always ", ""),
+        ("We take the item back if it is {}.", "unused", "used"),
         ("Assume that x {} y holds.", "=", "≠"),
     ],
 )
@@ -107,6 +108,31 @@ def test_a_limit_keeps_to_its_value(nlp):
 def test_values_in_a_claim(nlp, said, claimed, kinds):
     (claim,) = support(nlp, *(f"A ticket for the ferry costs {one}." for one in (said, claimed)))
     assert [one.kind for one in claim.differences] == kinds
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_true"),
+    [
+        ("Adults take 200 mg every 6 hours.", True),
+        ("Adults take 800 mg every 6 hours.", False),
+        ("Profit fell to $310 million.", True),
+        ("Profit fell to $4 billion.", False),
+        ("Profit fell by $310 million.", False),
+    ],
+)
+def test_a_value_is_not_backed_by_its_equal_in_another_place(nlp, claim, is_true):
+    source = (
+        "Adults take 200 mg every 6 hours, and 800 mg at most. "
+        "Sales were $4 billion. Profit fell to $310 million."
+    )
+    assert (support(nlp, source, claim)[0].score >= 0.5) == is_true
+
+
+def test_a_claim_that_turns_the_roles_round(nlp):
+    text = "{} bought {} in March."
+    names = "Northwind", "Solberg Marine"
+    (claim,) = support(nlp, text.format(*names), text.format(*names[::-1]))
+    assert claim.score < 0.5 and {one.kind for one in claim.differences} == {"roles"}
 
 
 PARTS = [*"-+$€%°½²^/().,≥<5093", "e", "a", "half", "and", "thirds", "m", "kW", "or more", " ", " "]

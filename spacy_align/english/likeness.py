@@ -128,9 +128,11 @@ def likeness(a: Word, b: Word) -> dict[str, float]:
     shorter = min(len(x), len(y))
     edits = OSA.distance(x, y) if max(len(x), len(y)) <= LONGEST_WORD else LONGEST_WORD
     same_sense = (0, 0) in shared
-    # "information" and "invaluable" are not negated. A rare word is taken at its prefix.
+    # "information" and "invaluable" are not negated. "Un" and rare words are taken as spelt.
     is_rare = not (ours.above and theirs.above)
-    negated = (_is_negated(x, y) or _is_negated(y, x)) and (cosine > 0.35 or is_rare)
+    negated = (_is_negated(x, y) or _is_negated(y, x)) and (
+        cosine > 0.35 or is_rare or max(x, y, key=len).startswith(("un", "non"))
+    )
     opposite = frozenset((a.form, b.form)) in _OPPOSED or (
         not (same_sense or relations & Relation.SIMILAR or {a.lemma, b.lemma} <= _SERIES)
         and bool(

@@ -4,6 +4,7 @@
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import pairwise
@@ -83,8 +84,22 @@ class Backing:
             "".join(forms[at - a : at + b]) for at in starts for a in (0, 1) for b in range(3, 8)
         }
 
+    @cached_property
+    def _in_place_of(self) -> dict[int, int]:
+        """The claim's values, each with the one that the same words lead to in its evidence.
+
+        Only the sentence that shares most with the claim counts.
+        """
+        terms, links = self.evidence.terms, (path[-1] for path in self.matching.paths)
+        shared = Counter(terms[j].sentence for j in self.evidence.equal if terms[j].type in SAYING)
+        main = [sentence for sentence, _ in shared.most_common(1)]
+        found = ((link[self.side], link[1 - self.side]) for link in links)
+        return {at: j for at, j in found if terms[j].sentence in main}
+
     def _credit(self, at: int) -> float:
         term, others = self.claim.terms[at], self.evidence.terms
+        if at in self._in_place_of:  # it is not backed by what the evidence says of another thing
+            others = [others[self._in_place_of[at]]]
         if at in self.claim.equal or any(is_equal(term, other) for other in others):
             return 1.0
         if term.type == "value":
@@ -158,7 +173,8 @@ class Backing:
     def _is_exchange(self, one: Candidate) -> bool:
         """Two like phrases of one sentence have changed places. A summary reorders much else."""
         features, first = one.features, self.matching.sides[0]
-        if not one.swap or not features.get("twins alike") or features["between a list"]:
+        are_alike = features.get("twins alike") or "twin other role object subject" in features
+        if not one.swap or not are_alike or features["between a list"]:
             return False
         places = [(at, first.equal.get(at)) for at in one.swap]
         return "swapped 2" in features and all(
@@ -207,6 +223,8 @@ class Backing:
         places = [j for at, j in sorted(claim.equal.items()) if claim.terms[at].type not in MUTE]
         sentences = [self.evidence.terms[j].sentence for j in places]
         linked = [claim.probs[at] for at in credits]
+        plain = [one.phrases for one, _ in self.judged if "plain" in one.features]
+        judged = [(kind in _PLAIN or own in plain, prob) for own, kind, prob in self.differences]
         return {
             "credit": float(np.average(list(credits.values()), weights=weights)) if credits else 1,
             "links": float(np.average(linked, weights=weights)) if credits else 1,
@@ -214,8 +232,6 @@ class Backing:
             "breaks": log1p(sum(a != b for a, b in pairwise(sentences))),
             "lacking values": "value" in lacking,
             "lacking names": "name" in lacking,
-            "contradicted": max((p for _, k, p in self.differences if k in _PLAIN), default=0),
-            "said otherwise": max(
-                (p for _, k, p in self.differences if k not in _PLAIN), default=0
-            ),
+            "contradicted": max((prob for is_plain, prob in judged if is_plain), default=0),
+            "said otherwise": max((prob for is_plain, prob in judged if not is_plain), default=0),
         }
