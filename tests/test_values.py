@@ -46,6 +46,7 @@ def test_one_value_in_two_spellings(modern):
     [
         ("Price - 5 euros.", "Price: 5 euros."),
         ("The motor has 5 kW.", "The motor has 5 kilowatts."),
+        ("The soup is a bit cold.", "The soup is slightly cold."),
         ("The rate is 2.10 per cent.", "The rate is 2.1%."),
         ("Rates went from 5% to 7%.", "Rates went from 5 to 7%."),
         ("The loan is paid over three years.", "The loan is paid in three years."),

@@ -25,6 +25,7 @@ _EXPONENT = re.compile(r"\d{1,9}(\.\d{1,9})?e[-+]?\d\d?")
 _FRACTION = re.compile(r"(?:(\d{1,9}) )?(\d) / (\d\d?)(?!\S| /)")
 _SIGNS = {"-": -1, "minus": -1, "negative": -1, "+": 1}
 _ONE = ("a", "an", "per", "every", "each")
+_ALSO_WORDS = ("second", "bit", "mole")  # no units after an article
 _SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9}
 _SHARES = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "tenth": 10}
 _COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "seven": 7, "nine": 9}
@@ -94,12 +95,8 @@ def _number(words: Sequence[str]) -> tuple[int, float] | None:
         scale = _scale("".join(words[size + 3 : size + 4]))
         return size + 3 + bool(scale), (amount + 0.5) * (scale or 1)
     # Contracts say it twice: "thirty (30) days".
-    again = words[size : size + 3]
-    is_repeated = len(again) == 3 and (again[0], number_value(again[1]), again[2]) == (
-        "(",
-        amount,
-        ")",
-    )
+    opening, again, closing = [*words[size : size + 3], "", "", ""][:3]
+    is_repeated = opening + closing == "()" and number_value(again) == amount
     return size + 3 * is_repeated, amount
 
 
@@ -117,7 +114,7 @@ def _unsigned(parts: Sequence[str]) -> Quantity | None:
         return None
     size, amount = number
     is_article = words[0] in _ONE and not fraction
-    if (found := find_unit(parts[size:])) and not (is_article and words[1] == "second"):
+    if (found := find_unit(parts[size:])) and not (is_article and words[1] in _ALSO_WORDS):
         count, (dimension, scale) = found
         return size + count, dimension, amount * scale
     if fraction and amount < 1:

@@ -37,6 +37,7 @@ _CUES = {
     ("function", "about"): "with regard to, in regard to",
     ("function", "for"): "for the purpose of",
     ("word", "now"): "at this point in time, at the present time",
+    ("word", "slightly"): "a bit, a little bit",
     ("word", "most"): "the majority of",
     ("word", "many"): "a large number of, a great number of",
     ("word", "several"): "a number of, a few",

@@ -55,14 +55,14 @@ _OF_TWO_WORDS: dict[tuple[str, ...], Unit] = {
 _PREFIXES = {"μ": "micro", "m": "milli", "": "", "k": "kilo", "M": "mega", "G": "giga", "T": "tera"}
 _PREFIXED = {"W": "watt", "Wh": "watthour", "V": "volt", "A": "amp", "J": "joule", "Hz": "hertz"}
 _PREFIXED |= {"Pa": "pascal", "mol": "mole", "b": "bit", "bps": "bps"}
-_ALSO_WORDS = ("A", "J", "V", "b", "Pa", "μb", "mb", "kb", "mbps")  # or are said of other units
+_AMBIGUOUS = ("A", "J", "V", "b", "Pa", "μb", "mb", "kb", "mbps")  # also words, or other units
 # Their case counts: 5 mW are not 5 MW, and 10 Mb are not 10 MB.
 _SYMBOLS: dict[str, Unit] = {
     spelt: (name, 1000.0 ** (power - 2))
     for power, (letter, prefix) in enumerate(_PREFIXES.items())
     for symbol, name in _PREFIXED.items()
     for spelt in (letter + symbol, prefix + name, f"{prefix}{name}s")
-    if spelt not in _ALSO_WORDS
+    if spelt not in _AMBIGUOUS
 }
 # "KW" and "ghz", but not "mw"
 _IN_ANY_CASE = {
