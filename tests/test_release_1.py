@@ -56,10 +56,14 @@ def write_expected():
 @pytest.mark.parametrize("model", ["fast", ACCURATE, "paper", "rules"])
 def test_results_have_not_moved(model):
     expected = json.loads(gzip.decompress((FOLDER / "expected.json.gz").read_bytes()))[model]
+    assert_unmoved(texts(), expected, results(model), model == "accurate")
+
+
+def assert_unmoved(pairs, expected, found, has_encoder):
     # The encoder's 8-bit products round differently from one processor to the next.
-    slack, flips = (0.05, 5) if model == "accurate" else (0.002, 0)
+    slack, flips = (0.05, 5) if has_encoder else (0.002, 0)
     flipped = []
-    for pair, then, now in zip(texts(), expected, map(pinned, results(model)), strict=True):
+    for pair, then, now in zip(pairs, expected, map(pinned, found), strict=True):
         for cell in then["cells"].keys() | now["cells"].keys():
             (old, old_kind), (new, new_kind) = (
                 one["cells"].get(cell, (0.01, 0)) for one in (then, now)
