@@ -21,7 +21,7 @@ from spacy_align.evaluation import links, ratings
 from spacy_align.evaluation.calibration import calibration_error, reliability
 from spacy_align.evaluation.systems import lower_cased
 from spacy_align.features import Grid
-from spacy_align.io.gold_pair import GoldPair
+from spacy_align.formats.gold_pair import GoldPair
 from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline, set_aligner
 

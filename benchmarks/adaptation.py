@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from spacy_align.aligners.scores import macro
 from spacy_align.evaluation import links
-from spacy_align.io.gold_pair import GoldPair
+from spacy_align.formats.gold_pair import GoldPair
 from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from spacy_align import align, align_pairs
 from spacy_align.aligners.cells import Link
 from spacy_align.aligners.scores import count_links, micro
-from spacy_align.io.gold_pair import GoldPair
+from spacy_align.formats.gold_pair import GoldPair
 from spacy_align.pipeline.loading import load_pipeline
 
 SIZE = 50

@@ -14,8 +14,8 @@ from sklearn.metrics import roc_auc_score
 
 from spacy_align import Alignment
 from spacy_align.evaluation.meaning import chunks_report, count_edits, edit_scores, edits_report
-from spacy_align.io.marked import EditedPair
-from spacy_align.meaning.differences import judge
+from spacy_align.formats.marked import EditedPair
+from spacy_align.judge.verdicts import judge
 
 
 def difflib_f1(gold: Sequence[EditedPair]) -> float:

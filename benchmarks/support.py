@@ -12,7 +12,7 @@ from build_support import PARTS, Example, examples, fit
 from corpora import Corpora
 
 from spacy_align import support
-from spacy_align.evaluation.support import support_scores
+from spacy_align.claims.evaluation import support_scores
 from spacy_align.model.entailment import load_entailment
 from spacy_align.pipeline.loading import load_pipeline
 from spacy_align.text.layout import block_spans, sentence_spans

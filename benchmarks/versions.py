@@ -27,7 +27,7 @@ def parse(paths: list[Path]) -> tuple[float, float, float]:
 def diff(paths: list[Path], format: str) -> tuple[float, float, float]:
     start = time.process_time()
     from spacy_align.jobs.rows import Settings
-    from spacy_align.jobs.versions import DiffJob
+    from spacy_align.review.job import DiffJob
 
     nlp, loaded = Settings().load(), time.process_time()
     DiffJob(paths, type("Loaded", (Settings,), {"load": lambda _: nlp})(), format).run()

@@ -11,12 +11,12 @@ import numpy as np
 from build_meaning import Group, Training, aligned, fit_groups, whole
 from corpora import Corpora
 
-from spacy_align.aligners.protocol import under
-from spacy_align.meaning.differences import fit_corrections
-from spacy_align.meaning.entailment import Entail, of_candidates
-from spacy_align.meaning.fits import ENTAILMENT_FILE, EntailmentFits
-from spacy_align.meaning.network import Network
-from spacy_align.meaning.relations import fit_relations
+from spacy_align.judge.entailment import Entail, of_candidates
+from spacy_align.judge.relations import fit_relations
+from spacy_align.judge.verdicts import fit_corrections
+from spacy_align.judge.weights import ENTAILMENT_FILE, EntailmentFits
+from spacy_align.learning import under
+from spacy_align.learning.network import FeatureNetwork
 from spacy_align.model.entailment import load_entailment
 
 _HELD_BACK = {"PAWS": 700, "changed": 500}  # pairs, whose log-odds must not be learnt by heart
@@ -33,7 +33,7 @@ def free_paraphrases(training: Training) -> Iterator[Group]:
             yield whole(result, differs, "STS")
 
 
-def corrections(training: Training, entail: Entail) -> Network:
+def corrections(training: Training, entail: Entail) -> FeatureNetwork:
     held = list(free_paraphrases(training))
     for corpus, count in _HELD_BACK.items():
         held += random.Random(0).sample([g for g in training.groups if g.corpus == corpus], count)

@@ -13,25 +13,25 @@ from corpora import Corpora
 from spacy.tokens import Doc, DocBin
 
 from spacy_align import Alignment, align_pairs
-from spacy_align.aligners.protocol import under
 from spacy_align.evaluation.meaning import gold_differences
-from spacy_align.io.docbin import docs_to_bytes
-from spacy_align.io.marked import ChunkedPair, EditedPair
-from spacy_align.meaning.differences import fit_differences
-from spacy_align.meaning.entailment import Entail, of_phrases
-from spacy_align.meaning.fits import FILE, Fits
-from spacy_align.meaning.network import Features, Network
-from spacy_align.meaning.relations import (
+from spacy_align.formats.docbin import docs_to_bytes
+from spacy_align.formats.marked import ChunkedPair, EditedPair
+from spacy_align.judge.comparison import JudgedPair
+from spacy_align.judge.entailment import Entail, of_phrases
+from spacy_align.judge.relations import (
     fit_relations,
     fit_term_differences,
     plain_relation,
     relation_features,
     term_features,
 )
+from spacy_align.judge.verdicts import fit_differences
+from spacy_align.judge.weights import FILE, Fits
+from spacy_align.learning import under
+from spacy_align.learning.network import FeatureNetwork, Features
 from spacy_align.pipeline.loading import load_pipeline
-from spacy_align.results.differences import Meaning
-from spacy_align.results.revisions import Revising
-from spacy_align.results.runs import fit_revisions
+from spacy_align.revisions.grouping import Reviser
+from spacy_align.revisions.runs import fit_revisions
 
 _CHANGED = 7000  # sentences
 _UNRELATED = 0.15  # pairs of chunks that are not aligned, for each that is
@@ -46,7 +46,7 @@ class Group(NamedTuple):
     rows: list[Features]
     differs: float
     corpus: str
-    meaning: Meaning | None = None  # if the rows are all its candidates
+    meaning: JudgedPair | None = None  # if the rows are all its candidates
 
 
 def aligned(work: Path, name: str, model: str, pairs: Callable[[], Iterable]) -> list[Alignment]:
@@ -58,8 +58,8 @@ def aligned(work: Path, name: str, model: str, pairs: Callable[[], Iterable]) ->
     return [doc._.alignment for doc in DocBin().from_disk(path).get_docs(nlp.vocab)]
 
 
-def meaning_of(result: Alignment) -> Meaning:
-    return Meaning((result.source, result.target), result.cells)
+def meaning_of(result: Alignment) -> JudgedPair:
+    return JudgedPair((result.source, result.target), result.cells)
 
 
 def whole(result: Alignment, differs: float, corpus: str) -> Group:
@@ -67,7 +67,7 @@ def whole(result: Alignment, differs: float, corpus: str) -> Group:
     return Group([one.features for one in meaning.candidates], differs, corpus, meaning)
 
 
-def _covering(meaning: Meaning, source: Sequence[int], target: Sequence[int]) -> list[Features]:
+def _covering(meaning: JudgedPair, source: Sequence[int], target: Sequence[int]) -> list[Features]:
     return [meaning.candidates[at].features for at in meaning.touching(source, target)]
 
 
@@ -88,7 +88,7 @@ class Training:
         return self._aligned("arxiv-train", self.corpora.edited("train"))
 
     @cached_property
-    def chunked(self) -> list[tuple[Meaning, ChunkedPair]]:
+    def chunked(self) -> list[tuple[JudgedPair, ChunkedPair]]:
         pairs = self._aligned("ists-train", self.corpora.chunked_train())
         return [(meaning_of(result), pair) for result, pair in pairs]
 
@@ -138,7 +138,7 @@ class Training:
         rows, labels = [], []
         for result, pair in self.edited:
             links = meaning_of(result).with_values_in_place(result.pairs)
-            revising = Revising(result.source, result.target, links, result.cells)
+            revising = Reviser(result.source, result.target, links, result.cells)
             gold = {edit[:2] for edit in pair.alternatives[0]}
             for steps in (*revising.rows, *map(revising.move_steps, revising.moves)):
                 for run in revising.runs(steps):
@@ -191,7 +191,7 @@ class Training:
         )
 
 
-def fit_groups(groups: Sequence[Group]) -> Network:
+def fit_groups(groups: Sequence[Group]) -> FeatureNetwork:
     differs = np.array([group.differs for group in groups], float)
     weights = np.array([0.4 if group.corpus == "iSTS" else 1 for group in groups])
     return fit_differences([group.rows for group in groups], differs, weights)

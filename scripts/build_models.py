@@ -21,17 +21,17 @@ from spacy.tokens import Doc
 from spacy_align import align_pairs
 from spacy_align.aligners import Options, Rules
 from spacy_align.aligners.prediction import Pair
-from spacy_align.aligners.protocol import under
 from spacy_align.english.tables import DATA
-from spacy_align.io.docbin import docs_to_bytes, gold_doc
-from spacy_align.io.gold_pair import GoldPair, overlap_key
-from spacy_align.meaning.scorer import SimilarityScorer, is_single
+from spacy_align.formats.docbin import docs_to_bytes, gold_doc
+from spacy_align.formats.gold_pair import GoldPair, overlap_key
+from spacy_align.learning import under
 from spacy_align.model import Model, load_model, model_to_bytes
 from spacy_align.model.files import read_model
 from spacy_align.pipeline.aligning import read_sentences
 from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline
 from spacy_align.registry import describe
+from spacy_align.similarity.scorer import SimilarityScorer, is_single
 
 ROOT = Path(__file__).resolve().parent.parent
 STS_TRAIN = "sts/2012", "sts/2013", "sts/2014"

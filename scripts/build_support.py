@@ -11,10 +11,10 @@ from corpora import Corpora
 from sklearn.linear_model import LogisticRegression
 
 from spacy_align import Sources
-from spacy_align.meaning.network import Features
-from spacy_align.meaning.support import FILE, probability
+from spacy_align.claims.checking import check_answer
+from spacy_align.claims.evidence import FILE, probability
+from spacy_align.learning.network import Features
 from spacy_align.pipeline.loading import load_pipeline
-from spacy_align.pipeline.supporting import check_answer
 
 PARTS = ("cnndm", "xsum")
 FITS = {"fast": "parsed", "lite": "unparsed", "large": "entailed"}

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from spacy.vocab import Vocab
 
-from spacy_align.io.answers import Labelled, read_labelled_answers
-from spacy_align.io.docbin import docs_to_bytes, gold_doc
-from spacy_align.io.gold import add_possible, read_gold
-from spacy_align.io.gold_pair import GoldPair, overlap_key
-from spacy_align.io.marked import ChunkedPair, EditedPair, read_chunks, read_edits
-from spacy_align.io.rated import RatedPair, RatedSet, read_rated
-from spacy_align.io.rows import Layout
+from spacy_align.claims.rows import Labelled, read_labelled_answers
+from spacy_align.formats.docbin import docs_to_bytes, gold_doc
+from spacy_align.formats.gold import add_possible, read_gold
+from spacy_align.formats.gold_pair import GoldPair, overlap_key
+from spacy_align.formats.marked import ChunkedPair, EditedPair, read_chunks, read_edits
+from spacy_align.formats.rated import RatedPair, RatedSet, read_rated
+from spacy_align.formats.rows import Layout
 from spacy_align.text.files import read_lines
 
 PPDB = "ppdb/ppdb-1.0-xxxl-lexical.extended.synonyms.uniquepairs"

@@ -2,18 +2,18 @@
 
 import spacy_align_plugin  # noqa: F401
 
+from .claims.checking import support
+from .claims.claim import Claim
+from .claims.sources import Sources
 from .display import render
+from .judge.comparison import Difference
 from .pipeline.aligning import align, align_pairs, pair
 from .pipeline.component import MonolingualAligner
 from .pipeline.correcting import set_links
 from .pipeline.extensions import set_extensions
-from .pipeline.sources import Sources
-from .pipeline.supporting import support
 from .results.alignment import Alignment
-from .results.claim import Claim
-from .results.differences import Difference
-from .results.edits import Edit, apply_edits
 from .results.explanation import Explanation
+from .revisions.edits import Edit, apply_edits
 from .training import scorer  # noqa: F401
 
 __all__ = ["Alignment", "Difference", "Edit", "Explanation", "MonolingualAligner"]

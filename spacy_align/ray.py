@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from .io import parquet
-from .io.json_pairs import json_row
-from .io.results import Extras, kept_fields
-from .io.rows import Layout
+from .formats import parquet
+from .formats.json_pairs import json_row
+from .formats.results import Extras, kept_fields
+from .formats.rows import Layout
 from .jobs.cluster import import_ray, start_local
 from .jobs.rows import RowAligner, Settings, chunks
 from .results.fields import as_fields

@@ -23,6 +23,10 @@ scorers = catalogue.create("spacy_align", "scorers", entry_points=True)
 # Aligners and learners: dataclasses whose fields are their settings
 parts = catalogue.create("spacy_align", "parts", entry_points=True)
 
+# The one Doc extension that is stored, and where spaCy keeps it in `Doc.user_data`
+EXTENSION = "alignment_data"
+RECORD_KEY = ("._.", EXTENSION, None, None)
+
 T = TypeVar("T")
 
 

@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from samples import STORY
 
 from spacy_align import align, render
-from spacy_align.display.diff import Marking
-from spacy_align.display.review import review_page
-from spacy_align.pipeline import versions
-from spacy_align.pipeline.versions import compare_versions
-from spacy_align.results.versions import parts_of
+from spacy_align.display.marking import Marking
+from spacy_align.results.changes import parts_of
+from spacy_align.review import comparing as versions
+from spacy_align.review.comparing import compare_versions
+from spacy_align.review.page import review_page
 from spacy_align.text.document import Document
 from spacy_align.text.layout import block_spans
 

@@ -11,8 +11,8 @@ from spacy_align import AlignError, align, apply_edits, pair
 from spacy_align.aligners import SURE, Cells
 from spacy_align.aligners.documents import Block
 from spacy_align.aligners.documents.borders import across_borders
-from spacy_align.aligners.documents.breaks import sentence_starts
 from spacy_align.english import read_parsed
+from spacy_align.text.sentence_starts import sentence_starts
 
 OLD = " ".join(source for source, _ in STORY)
 INSERTED = "Quantum computers need extremely cold helium."

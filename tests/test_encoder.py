@@ -14,10 +14,10 @@ from samples import DOG, STORY, UNSURE, made_up_gold
 from spacy.cli.train import train
 
 from spacy_align import AlignError, align
-from spacy_align.aligners.contextual.files import read_pretrained
-from spacy_align.aligners.contextual.graph import PROJECTIONS
 from spacy_align.aligners.contextual.network import NumpyBackend
 from spacy_align.english import read_parsed
+from spacy_align.learning.graph import PROJECTIONS
+from spacy_align.learning.pretrained import read_pretrained
 
 pytestmark = needs("onnxruntime", "onnx", "tokenizers")
 
@@ -159,10 +159,10 @@ def write_deberta(folder):
 @needs("torch", "transformers", "peft")
 @pytest.mark.parametrize("shared", [0, 1])
 def test_inference_computes_what_training_does(run, tmp_path, shared):
-    from spacy_align.aligners.contextual.adapting import Encoder
     from spacy_align.aligners.contextual.network import log_odds, read_inputs, word_vectors
     from spacy_align.aligners.contextual.training import TorchModel
     from spacy_align.features import Grid
+    from spacy_align.learning.adapter import Encoder
 
     if shared:
         nlp = pipeline("accurate")
@@ -195,7 +195,7 @@ def test_inference_computes_what_training_does(run, tmp_path, shared):
 def test_a_stored_graph_is_plain_arithmetic(encoder):
     from onnx import helper
 
-    from spacy_align.aligners.contextual.graph import Graph
+    from spacy_align.learning.graph import Graph
 
     node = helper.make_node("EPContext", [], ["vectors"], domain="com.microsoft")
     model = helper.make_model(helper.make_graph([node], "encoder", [], []))

@@ -12,11 +12,12 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_align import AlignError, registry
-from spacy_align.aligners.learners import FeatureTable, logistic, sigmoid
+from spacy_align.aligners.learners import FeatureTable, logistic
 from spacy_align.aligners.learners.network import Network
 from spacy_align.english import Lexicon, Paraphrases, Words, read_parsed
 from spacy_align.features import Grid
 from spacy_align.features.neighbours import best_matching, best_other
+from spacy_align.learning import sigmoid
 
 
 def sentence(text):

@@ -10,11 +10,11 @@ import pytest
 from conftest import FIXTURES
 
 from spacy_align import AlignError
-from spacy_align.io.gold import read_gold
-from spacy_align.io.pairs import read_pairs
-from spacy_align.io.parallel import read_parallel_pairs
-from spacy_align.io.rated import read_rated
-from spacy_align.io.rows import Layout
+from spacy_align.formats.gold import read_gold
+from spacy_align.formats.pairs import read_pairs
+from spacy_align.formats.parallel import read_parallel_pairs
+from spacy_align.formats.rated import read_rated
+from spacy_align.formats.rows import Layout
 from spacy_align.text import files as textfile
 
 ROWS = [

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from samples import DOG
 
 from spacy_align import align
-from spacy_align.io.m2 import m2_block
+from spacy_align.formats.m2 import m2_block
 
 
 def test_to_dict_is_the_row_of_json_lines(nlp, run):

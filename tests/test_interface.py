@@ -9,7 +9,7 @@ from conftest import FIXTURES, NAME
 import spacy_align
 from spacy_align import registry
 from spacy_align.cli import app
-from spacy_align.io.results import FIELDS
+from spacy_align.formats.results import FIELDS
 from spacy_align.ray import align_dataset
 
 

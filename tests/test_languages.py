@@ -15,8 +15,8 @@ from spacy.vocab import Vocab
 
 from spacy_align import AlignError, align, align_pairs, apply_edits, render, support
 from spacy_align.english.detection import is_foreign
-from spacy_align.io.docbin import gold_doc
-from spacy_align.io.gold import read_gold
+from spacy_align.formats.docbin import gold_doc
+from spacy_align.formats.gold import read_gold
 from spacy_align.model import load_model, model_to_bytes
 from spacy_align.pipeline.loading import load_pipeline
 

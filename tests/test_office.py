@@ -12,10 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import STORY
 
-from spacy_align.io import pdf, word
-from spacy_align.io.redline import redline
-from spacy_align.io.word import W, WordFile
-from spacy_align.pipeline.versions import compare_versions
+from spacy_align.formats import pdf, word
+from spacy_align.formats.word import W, WordFile
+from spacy_align.review.comparing import compare_versions
+from spacy_align.review.redline import redline
 
 docx = pytest.importorskip("docx")
 SENTENCES = [source for source, _ in STORY]

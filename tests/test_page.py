@@ -7,7 +7,7 @@ from conftest import pipeline
 from samples import DOG, PAIRS, STORY
 
 from spacy_align import align_pairs, render
-from spacy_align.io.gold import read_gold
+from spacy_align.formats.gold import read_gold
 
 LONG = " ".join(a for a, _ in STORY[:4]), " ".join(b for _, b in STORY[:4])
 

@@ -12,9 +12,9 @@ from spacy.tokens import DocBin, Span
 from spacy.training import Corpus
 
 from spacy_align import AlignError, align, align_pairs
-from spacy_align.io.annotated.schemes import tagged_doc, words_and_tags
-from spacy_align.results.carrying import CONFIDENCES
-from spacy_align.results.names import NO_NAME, OTHER_NAME, name_problem, whole_name
+from spacy_align.projection.carrying import CONFIDENCES
+from spacy_align.projection.files.schemes import tagged_doc, words_and_tags
+from spacy_align.projection.names import NO_NAME, OTHER_NAME, name_problem, whole_name
 
 OLD, NEW = "Ada Lovelace bought a house in Kent .", "A house in Kent was purchased by Ada Lovelace."
 TAGS = ["B-PER", "I-PER", "O", "O", "O", "O", "B-LOC", "O"]

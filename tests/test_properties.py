@@ -13,9 +13,9 @@ from spacy.vocab import Vocab
 from spacy_align import align, apply_edits
 from spacy_align.display.html import STYLES, figure
 from spacy_align.display.terminal import diff_text, links_text
-from spacy_align.io.gold import read_gold, read_links
-from spacy_align.io.results import Extras
-from spacy_align.io.rows import Row
+from spacy_align.formats.gold import read_gold, read_links
+from spacy_align.formats.results import Extras
+from spacy_align.formats.rows import Row
 from spacy_align.jobs.rows import AlignedRow
 from spacy_align.jobs.writers import Writer
 from spacy_align.text.spelling import normalise

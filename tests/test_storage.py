@@ -16,7 +16,7 @@ from spacy.vocab import Vocab
 
 from spacy_align import AlignError, align, align_pairs, pair
 from spacy_align.model import find_model, load_model, model_to_bytes
-from spacy_align.results.record import KEY
+from spacy_align.registry import RECORD_KEY
 
 
 def through_docbin(doc):
@@ -61,7 +61,7 @@ def test_merged_tokens_have_the_union_of_links_and_split_ones_inherit(nlp):
 
 def test_a_newer_record_is_refused(nlp):
     doc = nlp(pair(nlp, *DOG))
-    doc.user_data[KEY] = {**doc.user_data[KEY], "version": 99}
+    doc.user_data[RECORD_KEY] = {**doc.user_data[RECORD_KEY], "version": 99}
     with pytest.raises(AlignError, match="Upgrade"):
         doc._.alignment  # noqa: B018
 

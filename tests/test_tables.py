@@ -11,8 +11,8 @@ from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from spacy_align import AlignError
-from spacy_align.io.inputs import read_rows
-from spacy_align.io.rows import Layout
+from spacy_align.formats.inputs import read_rows
+from spacy_align.formats.rows import Layout
 
 PIECES = [*"ab1é\"',;|\t\n\r \\-=\u00a0\u2028[{", "e\u0301", "\r\n", "|||", '""', "dog "]
 TEXT = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)

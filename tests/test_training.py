@@ -16,7 +16,7 @@ from spacy_align import AlignError, align, align_pairs, set_links
 from spacy_align.aligners.learners import targets_of
 from spacy_align.aligners.stage import label_batches
 from spacy_align.english import read_parsed
-from spacy_align.io.gold import read_gold as read_gold_file
+from spacy_align.formats.gold import read_gold as read_gold_file
 from spacy_align.jobs.adapting import hold_back
 from spacy_align.pipeline.loading import load_pipeline
 from spacy_align.training.gold import read_gold

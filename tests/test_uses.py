@@ -5,9 +5,9 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_align import align, apply_edits
-from spacy_align.results.edits import find_edits
-from spacy_align.results.phrases import find_phrases
-from spacy_align.results.substitutions import kind_of
+from spacy_align.revisions.edits import find_edits
+from spacy_align.revisions.phrases import find_phrases
+from spacy_align.revisions.substitutions import kind_of
 
 
 def test_phrases(modern):

@@ -1,10 +1,11 @@
 """From two sentences to probabilities and links. Importing an aligner's file registers it."""
 
+from ..learning import Weights
 from .cells import NEITHER, POSSIBLE, SURE, Cells
 from .contextual import Contextual
 from .learners.logistic import Logistic
 from .learners.network import Network
-from .protocol import Aligner, Decision, Gold, Options, Weights
+from .protocol import Aligner, Decision, Gold, Options
 from .rules import Rules
 from .two_stage import TwoStage
 

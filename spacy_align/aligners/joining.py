@@ -6,7 +6,7 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from ..english.joining import Run, find_runs
+from ..english.joining import JoinedWord, find_runs
 from ..text import CONTENT, Sentence
 from .prediction import Pair, Predict, Prediction
 
@@ -43,7 +43,9 @@ class Joined:
         return found._replace(cells=cells[which].at(source, target).merged(), sentences=sentences)
 
 
-def _join(sentence: Sentence, runs: Sequence[Run], other: Sentence) -> tuple[Sentence, list[int]]:
+def _join(
+    sentence: Sentence, runs: Sequence[JoinedWord], other: Sentence
+) -> tuple[Sentence, list[int]]:
     """A run stands in the tree like its last word with a head outside it."""
     inner = {at for run in runs for at in range(run.start + 1, run.end)}
     bounds, heads = [at for at in range(len(sentence) + 1) if at not in inner], sentence.heads

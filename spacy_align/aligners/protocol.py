@@ -9,12 +9,11 @@ import numpy as np
 
 from ..english import Lexicon
 from ..features import Grid
+from ..learning import Weights
 from ..text import Sentence
 from .cells import NEITHER, Cells
 
 FLOOR = 0.01  # unlinked cells below this probability are not stored
-
-Weights = dict[str, np.ndarray]
 
 
 class Options(NamedTuple):
@@ -83,13 +82,3 @@ class Aligner(Protocol):
         """Train, going on from `start` if that is given."""
 
     def build(self, weights: Weights) -> Fitted: ...
-
-
-def within(weights: Weights, prefix: str) -> Weights:
-    """The arrays named `prefix/...`, without the prefix."""
-    prefix += "/"
-    return {name.removeprefix(prefix): w for name, w in weights.items() if name.startswith(prefix)}
-
-
-def under(weights: Weights, prefix: str) -> Weights:
-    return {f"{prefix}/{name}": array for name, array in weights.items()}

@@ -14,10 +14,11 @@ from .. import registry
 from ..english import Lexicon
 from ..errors import AlignError
 from ..features import Grid
+from ..learning import Weights, log_odds_of, sigmoid, under, within
 from .batching import batches
 from .cells import POSSIBLE, SURE
-from .learners import Labels, Learner, log_odds_of, sigmoid
-from .protocol import Decision, Gold, Options, Weights, under, within
+from .learners import Labels, Learner
+from .protocol import Decision, Gold, Options
 from .stage import Stage, gather, joined, label_batches, mute, scatter
 
 

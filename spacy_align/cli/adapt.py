@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..errors import AlignError, printable
-from ..io.rows import Layout
+from ..formats.rows import Layout
 
 if TYPE_CHECKING:
     from ..jobs.rows import Settings
@@ -30,8 +30,8 @@ def adapt(
     """Teach a model your corrected links, and score it before and after."""
     from ..evaluation import links
     from ..evaluation.text import before_and_after
-    from ..io.gold import read_gold, without
-    from ..io.output import check_output, writing
+    from ..formats.gold import read_gold, without
+    from ..formats.output import check_output, writing
     from ..jobs import adapting
     from ..model import model_to_bytes
 

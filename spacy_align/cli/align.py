@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..errors import AlignError
-from ..io.rows import Layout
+from ..formats.rows import Layout
 from . import options as o
 
 if TYPE_CHECKING:
@@ -79,9 +79,9 @@ def align(
     layout: Layout,
 ) -> None:
     """Align each pair of a file."""
-    from ..io.output import check_output
-    from ..io.parquet import is_parquet
-    from ..io.results import Extras
+    from ..formats.output import check_output
+    from ..formats.parquet import is_parquet
+    from ..formats.results import Extras
     from ..jobs.cluster import ray_engine
     from ..jobs.files import FileJob
     from ..jobs.folders import FolderJob, files_in, local_engine

@@ -26,7 +26,7 @@ def config(
     ] = None,
 ) -> None:
     """Write out a config for `spacy train`."""
-    from ..io.output import check_output, writing
+    from ..formats.output import check_output, writing
 
     check_output(output, [])
     with writing(output) as stream:

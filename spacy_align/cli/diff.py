@@ -57,8 +57,8 @@ def diff(
 ) -> None:
     """Review two versions of a text: what changed, and which changes alter the meaning."""
     from ..display.terminal import uses_colour
-    from ..io.output import check_output, writing
-    from ..jobs.versions import DiffJob
+    from ..formats.output import check_output, writing
+    from ..review.job import DiffJob
 
     try:
         check_output(output, [old, new])
@@ -100,7 +100,7 @@ def _format(output: Path | None, asked: bool) -> Format:
 
 
 def _kinds(only: list[str] | None) -> set[str] | None:
-    from ..results.versions import HARMLESS, KINDS
+    from ..results.changes import HARMLESS, KINDS
 
     if not only:
         return None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..io.rows import Layout
+from ..formats.rows import Layout
 from . import options as o
 
 if TYPE_CHECKING:
@@ -54,16 +54,16 @@ def evaluate(
     layout: Layout,
 ) -> None:
     """Score a model, or another aligner's output, against gold."""
+    from ..claims.evaluation import support_report
+    from ..claims.rows import has_labelled_answers, read_labelled_answers
     from ..errors import AlignError
-    from ..evaluation.support import support_report
     from ..evaluation.systems import System, on_links, on_marks, on_ratings
     from ..evaluation.text import as_text
-    from ..io.answers import has_labelled_answers, read_labelled_answers
-    from ..io.docbin import is_docbin
-    from ..io.gold import read_gold
-    from ..io.marked import has_chunks, has_edits
-    from ..io.output import check_output, writing
-    from ..io.rated import has_ratings, read_rated
+    from ..formats.docbin import is_docbin
+    from ..formats.gold import read_gold
+    from ..formats.marked import has_chunks, has_edits
+    from ..formats.output import check_output, writing
+    from ..formats.rated import has_ratings, read_rated
 
     check_output(json_path, [gold, predictions, against_predictions])
     if (settings.model and predictions) or (against and against_predictions):

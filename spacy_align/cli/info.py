@@ -26,7 +26,7 @@ def info() -> None:
     from spacy_align_plugin import DEFAULT_MODEL
 
     from ..aligners import Contextual
-    from ..aligners.contextual.files import is_at_hand
+    from ..learning.pretrained import is_at_hand
     from ..model import BUNDLED, load_model
     from ..pipeline.loading import DEFAULT_PIPELINE
 

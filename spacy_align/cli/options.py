@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import BadParameter, Option
 
-from ..io.rows import Layout
+from ..formats.rows import Layout
 
 if TYPE_CHECKING:
     from ..jobs.rows import Settings

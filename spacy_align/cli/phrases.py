@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..io.rows import Layout
+from ..formats.rows import Layout
 from . import options as o
 
 if TYPE_CHECKING:
@@ -31,9 +31,9 @@ def phrases(
     layout: Layout,
 ) -> None:
     """Count the linked phrases that are not identical, which gives a paraphrase table."""
-    from ..io.inputs import read_rows
-    from ..io.output import check_output, writing
-    from ..io.results import tsv_line
+    from ..formats.inputs import read_rows
+    from ..formats.output import check_output, writing
+    from ..formats.results import tsv_line
     from ..jobs.phrases import count_phrases
 
     check_output(output, inputs)

@@ -65,11 +65,11 @@ def project(
     settings: "Settings",
 ) -> None:
     """Carry entities, spans and answers onto paraphrases of their texts."""
-    from ..io.annotated import read_annotated, read_texts
-    from ..io.annotated.item import json_lines
-    from ..io.output import check_output, writing
-    from ..jobs.projection import output_format, project_items, report_row
-    from ..results.carrying import Carrier
+    from ..formats.output import check_output, writing
+    from ..projection.carrying import Carrier
+    from ..projection.files import read_annotated, read_texts
+    from ..projection.files.item import json_lines
+    from ..projection.job import output_format, project_items, report_row
 
     check_output(output, [annotated, paraphrases])
     check_output(report, [annotated, paraphrases])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..io.rows import Layout
+from ..formats.rows import Layout
 from . import options as o
 
 if TYPE_CHECKING:
@@ -39,12 +39,12 @@ def refit(
     import numpy as np
 
     from ..errors import AlignError
-    from ..io.output import check_output, writing
-    from ..io.rated import read_rated
+    from ..formats.output import check_output, writing
+    from ..formats.rated import read_rated
+    from ..judge.comparison import calibrate
     from ..model import model_to_bytes
     from ..pipeline.aligning import align_pairs, read_sentences
     from ..pipeline.component import find_aligner
-    from ..results.differences import calibrate
 
     check_output(output, [*labelled, Path(settings.model) if settings.model else None])
     sets = [one for path in labelled for one in read_rated(path, layout, label_column)]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..errors import AlignError, quote
-from ..io.rows import Layout
+from ..formats.rows import Layout
 from . import options as o
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def show(
     layout: Layout,
 ) -> None:
     """Look at alignments, in the terminal or as one HTML page."""
-    from ..io.output import check_output
+    from ..formats.output import check_output
     from ..jobs.files import FileJob
 
     if view == View.matrix and output is None:
@@ -107,8 +107,8 @@ def _writer(output: Path | None, view: str, title: str) -> "Writer":
 def _show_one(
     texts: list, place: str, settings: "Settings", writer: "Writer", output: Path | None
 ) -> None:
-    from ..io.output import writing
-    from ..io.rows import Row
+    from ..formats.output import writing
+    from ..formats.rows import Row
     from ..jobs.rows import RowAligner
 
     (done,) = RowAligner(settings.load())([(1, Row(place, *texts))])

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..errors import AlignError
-from ..io.rows import Layout
+from ..formats.rows import Layout
 from . import options as o
 
 if TYPE_CHECKING:
@@ -49,9 +49,9 @@ def support(
     settings: "Settings",
 ) -> None:
     """Check each sentence of an answer against its sources."""
+    from ..claims.job import AnswersJob, ClaimWriter
     from ..display.terminal import uses_colour
-    from ..io.output import check_output
-    from ..jobs.answers import AnswersJob, ClaimWriter
+    from ..formats.output import check_output
 
     inputs = [answer, *(sources or ())]
     check_output(output, inputs)

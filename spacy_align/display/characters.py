@@ -3,7 +3,7 @@
 from spacy.tokens import Doc
 
 from ..results.alignment import Alignment
-from ..results.units import cut_characters
+from ..revisions.units import cut_characters
 
 
 def with_whole_characters(result: Alignment) -> Alignment:

@@ -11,9 +11,9 @@ from rich.console import Console
 from rich.text import Text
 
 from ..results.alignment import Alignment
-from ..results.versions import Versions, versions_of
+from ..results.changes import Versions, versions_of
 from .characters import with_whole_characters
-from .diff import Marking, Run
+from .marking import MarkedText, Marking
 from .text import columns, excerpts, is_judged, label, verdict, with_line_breaks
 
 # Blue against yellow, which all common kinds of colour blindness tell apart
@@ -121,7 +121,7 @@ def links_text(result: Alignment, width: int, colour: bool) -> str:
     return as_text([*lines, *_verdict(result, width + _MARGIN)], colour)
 
 
-def bracketed(run: Run, colour: bool) -> str:
+def bracketed(run: MarkedText, colour: bool) -> str:
     before, after = ("", "") if colour else _BRACKETS.get(run.role, ("", ""))
     return before + with_line_breaks(run.text) + after
 

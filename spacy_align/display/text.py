@@ -3,12 +3,13 @@
 import html
 from textwrap import shorten
 
+from markupsafe import Markup
 from rich.cells import cell_len
 from spacy.tokens import Token
 
 from ..errors import printable
+from ..judge.comparison import Difference
 from ..results.alignment import Alignment
-from ..results.differences import Difference
 
 _LONGEST = 32  # characters of a token that a picture shows
 
@@ -34,8 +35,8 @@ def with_line_breaks(text: str) -> str:
     return "\n".join(map(printable, lines))
 
 
-def escape_lines(text: str) -> str:
-    return "\n".join(map(escape, with_line_breaks(text).split("\n")))
+def escape_lines(text: str) -> Markup:
+    return Markup("\n".join(map(escape, with_line_breaks(text).split("\n"))))
 
 
 def is_judged(result: Alignment) -> bool:

@@ -21,7 +21,7 @@ _MUTE = re.compile(r"^(##|▁)|@@$|-")  # the marks of word pieces, and hyphens
 _WHOLE_DIGITS = re.compile(r"\d{1,3}( \d{3})+|.*[^\d -].*")
 
 
-class Run(NamedTuple):
+class JoinedWord(NamedTuple):
     start: int
     end: int
     form: str
@@ -34,7 +34,7 @@ def _read(form: str) -> tuple[str, float | None]:
     return _MUTE.sub("", form), number_value(form)
 
 
-def find_runs(source: Sentence, target: Sentence) -> tuple[list[Run], list[Run]]:
+def find_runs(source: Sentence, target: Sentence) -> tuple[list[JoinedWord], list[JoinedWord]]:
     """Those of each text, in order. What both texts write alike is left as it is."""
     if not (len(source) and len(target)):
         return [], []
@@ -47,9 +47,9 @@ class _Text:
         self.forms = forms
         self.letters, self.values = zip(*map(_read, forms), strict=True)
 
-    def runs(self, other: "_Text") -> list[Run]:
+    def runs(self, other: "_Text") -> list[JoinedWord]:
         found = [*self._same_letters(other), *self._numbers(other), *self._word_pieces()]
-        kept: list[Run] = []
+        kept: list[JoinedWord] = []
         neighbours = set(pairwise(other.forms)) if found else set()
         for run in sorted(found, key=lambda run: (run.start, -run.end)):
             is_alike = neighbours.issuperset(pairwise(self.forms[run.start : run.end]))
@@ -57,7 +57,7 @@ class _Text:
                 kept.append(run)
         return kept
 
-    def _same_letters(self, other: "_Text") -> Iterator[Run]:
+    def _same_letters(self, other: "_Text") -> Iterator[JoinedWord]:
         letters = self.letters
         words = {word for word in set(other.letters).difference(letters) if len(word) <= _LETTERS}
         starts = {word[:size] for word in words for size in range(2, len(word) + 1)}
@@ -72,21 +72,21 @@ class _Text:
                     # The features see the parts of a hyphenated word, and "1 2" is not 12.
                     is_parts = hyphen_parts(other.forms[like]) == [f for f in own if f != "-"]
                     if not is_parts and _WHOLE_DIGITS.fullmatch(" ".join(own)):
-                        yield Run(start, end, other.forms[like], like)
+                        yield JoinedWord(start, end, other.forms[like], like)
 
     @cached_property
     def like(self) -> dict[Any, int]:
         """A word for each spelling and each value."""
         return {key: at for keys in (self.letters, self.values) for at, key in enumerate(keys)}
 
-    def _word_pieces(self) -> Iterator[Run]:
+    def _word_pieces(self) -> Iterator[JoinedWord]:
         if " ##" in " ".join(self.forms):
             starts = [at for at, form in enumerate(self.forms) if not re.match(r"##\w", form)]
             for start, end in pairwise([*starts, len(self.forms)]):
                 if 1 < end - start <= _LONGEST:
-                    yield Run(start, end, "".join(self.letters[start:end]), None)
+                    yield JoinedWord(start, end, "".join(self.letters[start:end]), None)
 
-    def _numbers(self, other: "_Text") -> Iterator[Run]:
+    def _numbers(self, other: "_Text") -> Iterator[JoinedWord]:
         forms, values = self.forms, self.values
         for start in compress(count(), map(is_not, values[:-1], repeat(None))):
             end = start + 1
@@ -98,10 +98,10 @@ class _Text:
                 if (value := value_of(forms[start:stop])) is not None:
                     like = other.like.get(value)
                     if like is not None:
-                        yield Run(start, stop, other.forms[like], like)
+                        yield JoinedWord(start, stop, other.forms[like], like)
                     # "two million" and "three million" are compared word by word.
                     elif forms[start][0].isalpha() and forms[stop - 1] not in _SCALES:
-                        yield Run(start, stop, f"{value:.0f}", None)
+                        yield JoinedWord(start, stop, f"{value:.0f}", None)
                     break
 
 

@@ -48,8 +48,8 @@ _LONGEST = max(map(len, _PHRASES))
 _ARTICLES = ("a", "an", "the")
 _STRUCK = frozenset("≠∉≮≯≰≱∄⊄")  # their forms lose the stroke, as letters lose accents
 _ENDS = (".", "!", "?")
-SAYING = frozenset({"word", "name", "value"})  # the types of term that say something alone
-MUTE = frozenset({"mark", "article", "particle"})
+CONTENT_TYPES = frozenset({"word", "name", "value"})  # the types of term that say something alone
+IGNORED_TYPES = frozenset({"mark", "article", "particle"})
 
 
 class Term(NamedTuple):

@@ -13,8 +13,8 @@ from ..aligners.cells import Link
 from ..aligners.scores import count_links, harmonic_mean, macro, micro, per_pair
 from ..english import read_parsed, read_unparsed
 from ..english.tables import load_tables
-from ..io.docbin import token_docs
-from ..io.gold_pair import GoldPair
+from ..formats.docbin import token_docs
+from ..formats.gold_pair import GoldPair
 from ..pipeline.aligning import align_pairs
 from ..pipeline.component import find_aligner
 from ..text.reading import read_any_language

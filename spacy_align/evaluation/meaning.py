@@ -8,9 +8,9 @@ from spacy.tokens import Span
 
 from ..aligners.cells import Range
 from ..aligners.scores import harmonic_mean
-from ..io.marked import ChunkedPair, EditedPair
+from ..formats.marked import ChunkedPair, EditedPair
 from ..results.alignment import Alignment
-from ..results.edits import Edit
+from ..revisions.edits import Edit
 from .statistics import interval
 
 Marked = tuple[Range | None, Range | None]

@@ -10,7 +10,7 @@ from spacy.language import Language
 
 from ..aligners.scores import harmonic_mean
 from ..errors import AlignError
-from ..io.rated import RatedSet, read_ratings
+from ..formats.rated import RatedSet, read_ratings
 from ..pipeline.aligning import align_pairs
 from ..pipeline.component import find_aligner
 from ..results.alignment import Alignment

@@ -9,10 +9,10 @@ from spacy.language import Language
 
 from ..about import __version__
 from ..errors import AlignError
-from ..io.gold import read_predicted_links
-from ..io.gold_pair import GoldPair
-from ..io.marked import has_chunks, read_chunks, read_edits
-from ..io.rated import RatedSet
+from ..formats.gold import read_predicted_links
+from ..formats.gold_pair import GoldPair
+from ..formats.marked import has_chunks, read_chunks, read_edits
+from ..formats.rated import RatedSet
 from ..pipeline.aligning import align_pairs
 from . import links, ratings
 from .meaning import chunks_report, edits_report

@@ -8,8 +8,8 @@ from spacy.language import Language
 from spacy.training import Example
 
 from ..errors import AlignError
-from ..io.docbin import gold_doc
-from ..io.gold_pair import GoldPair
+from ..formats.docbin import gold_doc
+from ..formats.gold_pair import GoldPair
 from ..model import Model
 from ..pipeline.component import find_aligner
 from ..training.gold import LONGEST

@@ -12,9 +12,9 @@ from typing import ClassVar
 from spacy.tokens import DocBin
 
 from ..errors import AlignError, printable
-from ..io.inputs import read_rows
-from ..io.output import beside, is_replaceable, writing
-from ..io.rows import SAMPLE_LINES, Layout, Row
+from ..formats.inputs import read_rows
+from ..formats.output import beside, is_replaceable, writing
+from ..formats.rows import SAMPLE_LINES, Layout, Row
 from ..pipeline.aligning import BATCH_SIZE
 from ..pipeline.processes import in_processes
 from . import progress, resuming

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import AlignError, printable
-from ..io import parquet
-from ..io.inputs import read_rows
-from ..io.output import cannot_write, locked, writing
-from ..io.pairs import suffix_of
-from ..io.results import Extras, json_text, kept_fields
-from ..io.rows import Layout, Row
+from ..formats import parquet
+from ..formats.inputs import read_rows
+from ..formats.output import cannot_write, locked, writing
+from ..formats.pairs import suffix_of
+from ..formats.results import Extras, json_text, kept_fields
+from ..formats.rows import Layout, Row
 from ..pipeline.processes import in_processes
 from . import progress, resuming
 from .rows import RowAligner, Settings, chunks
@@ -45,7 +45,7 @@ def files_in(folder: Path) -> list[Path]:
     return known
 
 
-class Part(NamedTuple):
+class Shard(NamedTuple):
     name: str
     file: Path
     rows: list[Row]
@@ -65,7 +65,7 @@ class FolderJob:
     skip: bool = True
     part_size: int = 1000
 
-    def parts(self, number: int) -> Iterator[Part]:
+    def parts(self, number: int) -> Iterator[Shard]:
         """The parts of one input that are still to be made."""
         shared = parquet.partitions(self.inputs[number][0])
         rows = read_rows(self.inputs[number], self.layout, self.tokenized)
@@ -75,7 +75,7 @@ class FolderJob:
                 return
             name = f"part-{number:05}-{at:07}"
             if not (self.output / f"{name}.{self.format}").exists():
-                yield Part(name, self.inputs[number][0], some)
+                yield Shard(name, self.inputs[number][0], some)
 
     def run(self, engine: "Engine", resume: bool) -> None:
         files = [path for paths in self.inputs for path in paths]
@@ -144,7 +144,7 @@ class Worker:
         self.job, self.aligner = job, RowAligner(job.settings.load())
         job.extras.check(self.aligner.nlp.lang)
 
-    def __call__(self, part: Part) -> int:
+    def __call__(self, part: Shard) -> int:
         items: list[dict] = []
         errors: list[dict] = []
         for chunk in chunks(enumerate(part.rows)):
@@ -163,7 +163,7 @@ class Worker:
             )
         return len(part.rows)
 
-    def _parquet(self, part: Part, items: list[dict]) -> bytes:
+    def _parquet(self, part: Shard, items: list[dict]) -> bytes:
         types = parquet.column_types(part.file) if parquet.is_parquet(part.file) else {}
         used = next((row.fields for row in part.rows if not row.problem), {})
         kept = kept_fields(

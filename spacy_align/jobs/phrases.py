@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..io.rows import Row
+from ..formats.rows import Row
 from ..pipeline.processes import in_processes
 from ..text.spelling import normalise
 from .progress import Reporter

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import AlignError
-from ..io.output import writing
-from ..io.rows import Layout
+from ..formats.output import writing
+from ..formats.rows import Layout
 
 FORMAT_VERSION = 1
 

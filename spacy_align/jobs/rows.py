@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 
 from ..errors import AlignError
-from ..io.rows import Row
+from ..formats.rows import Row
 from ..pipeline.aligning import BATCH_SIZE, BatchAligner
 from ..pipeline.batching import in_batches, pause_gc
 from ..pipeline.inputs import rough_tokens

@@ -9,9 +9,9 @@ from spacy.vocab import Vocab
 
 from ..display import html, terminal
 from ..errors import AlignError, printable
-from ..io import m2
-from ..io.docbin import FIELDS_KEY, docs_to_bytes
-from ..io.results import (
+from ..formats import m2
+from ..formats.docbin import FIELDS_KEY, docs_to_bytes
+from ..formats.results import (
     MEANING_FIELDS,
     TSV_COLUMNS,
     Extras,
@@ -21,8 +21,7 @@ from ..io.results import (
     tsv_fields,
     tsv_line,
 )
-from ..io.rows import Row
-from ..results.fields import as_fields
+from ..formats.rows import Row
 from .rows import AlignedRow, NumberedRows, RowAligner
 
 
@@ -30,7 +29,7 @@ def as_item(done: AlignedRow, extras: Extras) -> dict[str, Any]:
     own = (
         {"error": done.problem}
         if done.result is None
-        else as_fields(done.result, extras.edits, extras.differences, done.row.exact)
+        else done.result._fields(extras.edits, extras.differences, done.row.exact)
     )
     return {**kept_fields(done.row.fields, extras.differences), **own}
 

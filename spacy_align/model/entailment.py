@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 from weakref import WeakValueDictionary
 
-from ..meaning.entailment import Entail
+from ..judge.entailment import Entail
 from .files import load_model
 from .model import Model
 

@@ -12,14 +12,15 @@ import numpy as np
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..aligners.protocol import under, within
 from ..english import Lexicon, Paraphrases
 from ..english.tables import DATA, VERSIONS
 from ..errors import AlignError, quote
-from ..meaning.scorer import SimilarityScorer
+from ..learning import under, within
+from ..similarity.scorer import SimilarityScorer
+from ..text.reading import PARSE
 from .columns import trial_grid
 from .migrations import migrate
-from .model import PARSE, Model
+from .model import Model
 
 FORMAT = "spacy-align model"
 FORMAT_VERSION = 2

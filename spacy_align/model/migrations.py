@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from ..english import Lexicon
+from ..text.reading import PARSE
 from .columns import with_columns
-from .model import PARSE
 
 
 def migrate(header: dict[str, Any]) -> dict[str, Any]:

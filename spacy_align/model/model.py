@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
-from .. import meaning  # noqa: F401 - registers the scorers
-from ..aligners import SURE, Aligner, Cells, Decision, Gold, Options, Weights
+from .. import similarity  # noqa: F401 - registers the scorers
+from ..aligners import SURE, Aligner, Cells, Decision, Gold, Options
 from ..aligners.batching import batches
 from ..aligners.documents.aligning import WHOLE, by_sentences, deciding_block, is_short
 from ..aligners.joining import Joined, joining
@@ -22,15 +22,15 @@ from ..english import Lexicon, read_parsed, read_unparsed
 from ..english.tables import Tables
 from ..errors import AlignError
 from ..features import Grid
-from ..meaning.differences import Calibration
-from ..meaning.scorer import SimilarityScorer
-from ..meaning.similarity import Evidence
+from ..judge.verdicts import Calibration
+from ..learning import Weights
 from ..registry import describe, look_up, rebuild, scorers
+from ..similarity.papers import Evidence
+from ..similarity.scorer import SimilarityScorer
 from ..text import Sentence
-from ..text.reading import read_any_language
+from ..text.reading import PARSE, read_any_language
 from .columns import with_columns
 
-PARSE = ("DEP", "ENT_IOB", "POS", "LEMMA")  # the annotations of a full English pipeline
 ANY_LANGUAGE = ("xx",)  # spaCy's code for it
 # The digest of cross-encoder/nli-deberta-v3-small
 _ENTAILING = "84bcfed38e0fcfdfaa61b25570f222b70be84b19f601a5b5cf40a72550c36e39"

@@ -9,10 +9,10 @@ from spacy.tokens import Doc, Span
 from ..aligners import Cells
 from ..aligners.prediction import Pair
 from ..errors import AlignError, NotText, quote
-from ..model.model import PARSE
 from ..results.alignment import Alignment
 from ..results.partner import pack_doc
 from ..results.record import Record, mirrored, new_record, store_record
+from ..text.reading import PARSE
 from .batching import in_batches, in_shares, pause_gc
 from .component import MonolingualAligner, find_aligner
 from .inputs import DocPair, Text, as_doc, offset_of, rough_tokens

@@ -18,11 +18,11 @@ from ..english.tables import LATEST_TABLES
 from ..errors import AlignError, quote
 from ..model import Model, load_model
 from ..model.files import FILE_NAME
-from ..model.model import PARSE
 from ..results.alignment import Alignment
 from ..results.explanation import Explanation
 from ..results.partner import FROM_TOKENIZER, pack_doc, unpack_doc
 from ..results.record import Record, new_record, store_record, stored_record, with_result
+from ..text.reading import PARSE
 from ..training import gold as training
 from ..training.checks import check_config, warn_of_unused_gold, were_reset
 from .batching import in_batches, pause_gc

@@ -9,9 +9,9 @@ from ..aligners.cells import CONVENTIONS, Cells, Link
 from ..aligners.prediction import Prediction
 from ..errors import AlignError, quote
 from ..results.alignment import Alignment
-from ..results.language import language_of
 from ..results.partner import pack_doc
 from ..results.record import new_record, store_record, stored_record, with_result
+from ..revisions.language import language_of
 from .extensions import get_alignment, get_partner
 
 

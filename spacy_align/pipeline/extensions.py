@@ -15,17 +15,10 @@ from spacy.util import get_lang_class
 
 from ..aligners import SURE
 from ..errors import AlignError
+from ..registry import EXTENSION, RECORD_KEY
 from ..results.alignment import Alignment
 from ..results.partner import pack_doc, unpack_doc
-from ..results.record import (
-    EXTENSION,
-    KEY,
-    Record,
-    mirrored,
-    new_record,
-    store_record,
-    stored_record,
-)
+from ..results.record import Record, mirrored, new_record, store_record, stored_record
 from .inputs import Text, as_doc, from_tokens, offset_of
 
 
@@ -49,7 +42,7 @@ def _blank(language: str) -> Language:
 
 def _unpack(doc: Doc) -> _Unpacked | None:
     known = _unpacked.get(doc)
-    if known is not None and known.stored is doc.user_data.get(KEY):  # type: ignore[call-overload]
+    if known is not None and known.stored is doc.user_data.get(RECORD_KEY):  # type: ignore[call-overload]
         return known
     record = stored_record(doc)
     if record is None:
@@ -60,7 +53,7 @@ def _unpack(doc: Doc) -> _Unpacked | None:
     partner = unpack_doc(packed, doc.vocab)
     if record["result"] is not None:
         store_record(partner, mirrored(record, pack_doc(doc)))
-    known = _Unpacked(doc.user_data[KEY], record, partner)  # type: ignore[index]
+    known = _Unpacked(doc.user_data[RECORD_KEY], record, partner)  # type: ignore[index]
     # In a memory zone, the partner's words are freed when the zone ends.
     if not doc.vocab.in_memory_zone:  # type: ignore[attr-defined]
         _unpacked[doc] = known

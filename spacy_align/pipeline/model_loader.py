@@ -10,13 +10,13 @@ from ..aligners import Aligner, Contextual, Options
 from ..english import Paraphrases
 from ..english.vectors import PipelineVectors
 from ..errors import AlignError, needed_for, quote
-from ..meaning.linked_share import NAME as ANY_SCORER
-from ..meaning.scorer import SimilarityScorer
 from ..model import BUNDLED, Model, find_model, load_model, model_from_bytes, model_to_bytes
 from ..model.entailment import offer
 from ..model.files import read_model
 from ..model.model import ANY_LANGUAGE
 from ..registry import describe, look_up, scorers
+from ..similarity.linked_share import NAME as ANY_SCORER
+from ..similarity.scorer import SimilarityScorer
 
 
 @dataclass

@@ -10,16 +10,16 @@ from spacy.tokens import Doc, Span, Token
 from ..aligners import POSSIBLE, SURE, Cells
 from ..aligners.cells import Link
 from ..errors import AlignError, printable, quote, require_english
-from ..meaning.fits import load_fits
+from ..judge.comparison import Difference, JudgedPair
+from ..judge.weights import load_fits
 from ..model.entailment import load_entailment
+from ..revisions.edits import Edit, find_edits
+from ..revisions.grouping import Reviser
+from ..revisions.phrases import find_phrases
 from ..text.sharing import Ranges
-from .differences import Difference, Meaning
-from .edits import Edit, find_edits
-from .fields import as_fields
-from .phrases import find_phrases
+from .fields import FORMAT_VERSION, change_fields, edit_fields, text_and_tokens
 from .projection import confidence, project
 from .record import Record, cells_of, sentences_of
-from .revisions import Revising
 
 # A Doc, or what builds it on first use: the links and scores of a worker process need no Docs.
 LazyDoc = Doc | Callable[[], Doc]
@@ -42,7 +42,7 @@ class Alignment:
         self._given, self.record = (source, target), record
         self._tokens: dict[int, bytes] = {}  # of each side, when `_cells` were decoded
         self._cells = cells
-        self._compared: tuple[Cells, Meaning] | None = None
+        self._compared: tuple[Cells, JudgedPair] | None = None
         for side, given in enumerate(self._given):
             if isinstance(given, Doc):
                 self._doc(side)
@@ -146,18 +146,18 @@ class Alignment:
             links, fits = self._meaning.with_values_in_place(self.pairs), self._meaning.fits
         else:
             links, fits = self.pairs, load_fits(False)
-        revising = Revising(self.source, self.target, links, self.cells, stretches)
+        revising = Reviser(self.source, self.target, links, self.cells, stretches)
         return revising.revisions(fits.revisions)
 
     @property
-    def _meaning(self) -> Meaning:
+    def _meaning(self) -> JudgedPair:
         """Made on first use, and again after retokenisation."""
         require_english(self.language, "Judging differences in meaning")
         docs, cells = (self.source, self.target), self.cells
         if self._compared is None or self._compared[0] is not cells:
             result = self.record["result"]
             entail = load_entailment() if result.get("entailment") else None
-            self._compared = cells, Meaning(docs, cells, result.get("calibration"), entail)
+            self._compared = cells, JudgedPair(docs, cells, result.get("calibration"), entail)
         return self._compared[1]
 
     @property
@@ -259,7 +259,33 @@ class Alignment:
 
     def to_dict(self, *, edits: bool = False, differences: bool = False) -> dict[str, Any]:
         """The row of JSON Lines that `spacy-align align` writes with the flags of these names."""
-        return as_fields(self, edits, differences)
+        return self._fields(edits, differences)
+
+    def _fields(self, edits: bool, differences: bool, exact: tuple | None = None) -> dict[str, Any]:
+        """Build the row. `exact` holds the two texts as the file had them, before tidying."""
+        source, target = map(text_and_tokens, (self.source, self.target), exact or (None, None))
+        found: dict[str, Any] = {
+            "source": source[0],
+            "target": target[0],
+            "source_tokens": source[1],
+            "target_tokens": target[1],
+            "source_offsets": source[2],
+            "target_offsets": target[2],
+            "links": list(map(list, self.pairs)),
+            "probs": self.probs,
+            "possible": list(map(list, self.possible)),
+            "similarity": self.similarity,
+            "is_paraphrase": self.is_paraphrase,
+        }
+        if edits:
+            found["edits"] = edit_fields(self.edits)
+        if differences:
+            found["same_meaning"] = self.same_meaning
+            found["differences"] = [
+                {**change_fields(one), "prob": one.prob} for one in self.differences
+            ]
+            found["revisions"] = edit_fields(self.revisions)
+        return {**found, "format_version": FORMAT_VERSION}
 
     def __str__(self) -> str:
         rows = [

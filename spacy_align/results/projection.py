@@ -4,8 +4,8 @@ import numpy as np
 from spacy.tokens import Doc, Span, Token
 
 from ..aligners import Cells
+from ..revisions.language import annotation_of
 from ..text.sentence import FUNCTION_POS
-from .language import annotation_of
 
 _WIDEST_GAP = 4  # tokens between two parts of a projection
 _MOST_FOREIGN = 1  # of those, the content words that are linked to something outside the Span

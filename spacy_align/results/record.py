@@ -18,11 +18,10 @@ from ..aligners import Cells
 from ..aligners.cells import Range
 from ..aligners.prediction import Prediction
 from ..errors import AlignError
-from ..meaning.differences import Calibration
+from ..judge.verdicts import Calibration
+from ..registry import EXTENSION, RECORD_KEY
 
 FORMAT_VERSION = 2
-EXTENSION = "alignment_data"
-KEY = ("._.", EXTENSION, None, None)  # where spaCy keeps it in `Doc.user_data`
 
 Record = Mapping[str, Any]
 
@@ -50,7 +49,7 @@ def new_record(
 
 
 def stored_record(doc: Doc) -> Record | None:
-    record = doc.user_data.get(KEY)  # type: ignore[call-overload]
+    record = doc.user_data.get(RECORD_KEY)  # type: ignore[call-overload]
     if record is None:
         return None
     version = record.get("version") if isinstance(record, Mapping) else None
@@ -78,7 +77,7 @@ def _from_version_1(record: Record) -> Record:
 
 
 def store_record(doc: Doc, record: Record | None) -> None:
-    doc.user_data[KEY] = record  # type: ignore[index]
+    doc.user_data[RECORD_KEY] = record  # type: ignore[index]
 
 
 def token_bounds(doc: Doc) -> tuple[np.ndarray, np.ndarray]:

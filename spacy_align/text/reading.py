@@ -11,8 +11,9 @@ from .layout import block_starts
 from .sentence import CONTENT, FUNCTION, FUNCTION_POS, Sentence, word_kind
 from .spelling import normalise, normalise_with_accents
 
+PARSE = ("DEP", "ENT_IOB", "POS", "LEMMA")  # the annotations of a full English pipeline
 _TOKENS = [IDS[name] for name in ("ORTH", "SPACY", "SENT_START")]
-_PARSE = [IDS[name] for name in ("LEMMA", "POS", "TAG", "DEP", "ENT_TYPE", "HEAD", "ENT_IOB")]
+_PARSE_IDS = [IDS[name] for name in ("LEMMA", "POS", "TAG", "DEP", "ENT_TYPE", "HEAD", "ENT_IOB")]
 _INSIDE = 1  # ENT_IOB
 _LONGEST_RUN = 15  # tokens; anything longer is an identifier and not a word
 
@@ -36,7 +37,7 @@ def read_words(doc: Doc, parsed: bool, spell: Callable[[str], str] = normalise) 
     texts, empty, zeros = list(map(string, keys)), [""] * count, [0] * count
     labels, heads, continues = [empty] * 5, zeros, [False] * count
     if parsed:
-        array = doc.to_array(_PARSE).T
+        array = doc.to_array(_PARSE_IDS).T
         labels = [list(map(string, row)) for row in array[:5].tolist()]
         heads, continues = array[5].view("int64").tolist(), (array[6] == _INSIDE).tolist()
     tokens = Sentence(

@@ -10,17 +10,17 @@ import numpy as np
 from ...english import Lexicon
 from ...errors import AlignError, quote, require
 from ...features import Grid
+from ...learning import Weights, log_odds_of, sigmoid, under, within
+from ...learning.entailment import EntailmentModel
+from ...learning.pretrained import Pretrained, read_pretrained
+from ...learning.word_pieces import Pieces
 from ...registry import part
 from ..cells import CONVENTIONS
-from ..learners import log_odds_of, sigmoid
-from ..protocol import Decision, Gold, Options, Weights, under, within
+from ..protocol import Decision, Gold, Options
 from ..stage import Stage
 from ..two_stage import TwoStage
-from .entailing import Entailing
-from .files import Pretrained, read_pretrained
 from .joint import JointEncoder
 from .network import NumpyBackend, log_odds, read_inputs, word_vectors
-from .pieces import Pieces
 from .split import SplitEncoder
 
 DEVICES = ("cpu", "gpu")
@@ -124,7 +124,7 @@ class FittedContextual:
         self.features = settings.features.build(within(weights, "features"))
         self.grid = {name: w.astype(np.float32) for name, w in within(weights, "grid").items()}
         self._encoder: JointEncoder | SplitEncoder | None = None
-        self._entailing: Entailing | None = None
+        self._entailing: EntailmentModel | None = None
         self._lock = threading.Lock()
 
     @cached_property
@@ -136,7 +136,7 @@ class FittedContextual:
         with self._lock:
             if self._entailing is None:
                 gpu = self.settings.device == "gpu"
-                self._entailing = Entailing(self.base, self.weights["graph"].tobytes(), gpu)
+                self._entailing = EntailmentModel(self.base, self.weights["graph"].tobytes(), gpu)
         return self._entailing(premise, hypothesis)
 
     @property

@@ -6,13 +6,12 @@ from operator import itemgetter
 import numpy as np
 
 from ...errors import AlignError
+from ...learning import Weights, sigmoid
+from ...learning.graph import Graph
+from ...learning.pretrained import EMBEDDINGS, Pretrained
+from ...learning.word_pieces import LONGEST_WORD, MOST_PIECES, Pieces
 from ...text import Sentence
 from ...text.scripts import is_unspaced, without_vowel_points
-from ..learners import sigmoid
-from ..protocol import Weights
-from .files import EMBEDDINGS, Pretrained
-from .graph import Graph
-from .pieces import LONGEST_WORD, MOST_PIECES, Pieces
 
 
 class JointReader:

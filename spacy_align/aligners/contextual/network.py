@@ -11,13 +11,13 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from ...features import Grid
+from ...learning import Weights
+from ...learning.word_pieces import Pieces
 from ...text.padding import spread
 from ..cells import CONVENTIONS
 from ..learners.fixed_point import CODES
 from ..learners.network import CODE_WIDTH
-from ..protocol import Weights
 from ..stage import Stage, gather
-from .pieces import Pieces
 
 _COMPARISONS = 16  # learned dot products of the two words' vectors
 _COMPARISON_WIDTH = 24

@@ -15,12 +15,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from cachetools import LRUCache
 
+from ...learning import Weights
+from ...learning.graph import Graph
+from ...learning.pretrained import EMBEDDINGS, Pretrained
+from ...learning.word_pieces import LONGEST_WORD, MOST_PIECES, Pieces
 from ...text import Sentence
 from ...text.spelling import WORDS_CACHED
-from ..protocol import Weights
-from .files import EMBEDDINGS, Pretrained
-from .graph import Graph
-from .pieces import LONGEST_WORD, MOST_PIECES, Pieces
 
 _WINDOW = 254  # pieces; a longer sentence is read in several windows
 _RUN = 512  # pieces in one call of the runtime

@@ -14,14 +14,15 @@ from tqdm import tqdm
 
 from ...english import Lexicon
 from ...features import Grid
+from ...learning import Weights, under, within
+from ...learning.adapter import Encoder
+from ...learning.pretrained import Pretrained
+from ...learning.word_pieces import Pieces
 from ..learners import Labels, targets_of
-from ..protocol import Gold, Weights, under, within
+from ..protocol import Gold
 from ..stage import label_batches
-from .adapting import Encoder
-from .files import Pretrained
 from .joint import JointReader
 from .network import Inputs, initial_weights, log_odds, read_inputs
-from .pieces import Pieces
 from .split import SplitReader
 
 if TYPE_CHECKING:

@@ -7,11 +7,11 @@ import numpy as np
 
 from ...english.tables import Tables
 from ...text import Sentence
+from ...text.sentence_starts import has_several
 from ..cells import Cells, Range
 from ..prediction import Pair, Predict, Prediction
 from .blocks import Block
 from .borders import across_borders
-from .breaks import has_several
 from .dividing import divide, rejoined
 from .matching import match_segments
 from .pairing import by_links

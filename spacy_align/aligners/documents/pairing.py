@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...english.tables import DATA
+from ...learning import sigmoid
 from ...text import Sentence
+from ...text.sentence_starts import sentence_starts
 from ..cells import Cells, Link, Range
-from ..learners import sigmoid
-from .breaks import sentence_starts
 from .segments import Segments
 
 FILE = DATA / "sentences.json"

@@ -11,8 +11,8 @@ from ...english.comparison import LONGEST_WORD
 from ...english.tables import Tables
 from ...text import CONTENT, PUNCTUATION, Sentence
 from ...text.scripts import is_unspaced
+from ...text.sentence_starts import STOPS, sentence_starts
 from ..cells import Range
-from .breaks import STOPS, sentence_starts
 
 LONGEST = 80  # words
 _SHORTEST_CUT = 20

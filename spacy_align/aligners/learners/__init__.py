@@ -6,8 +6,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from thinc.api import Model
 
+from ...learning import Weights
 from ..cells import CONVENTIONS, NEITHER, SURE
-from ..protocol import Weights
 
 
 class FeatureTable(NamedTuple):
@@ -51,14 +51,6 @@ class Learner(Protocol):
 
     def build(self, weights: Weights) -> Model[FeatureTable, np.ndarray]:
         """The fitted model, from a table to log-odds of shape (cells, outputs)."""
-
-
-def sigmoid(logits: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(0.5 * logits)
-
-
-def log_odds_of(probs: np.ndarray, least: float = 1e-6) -> np.ndarray:
-    return np.log(np.maximum(probs, least) / np.maximum(1 - probs, least))
 
 
 def targets_of(labels: Labels) -> tuple[np.ndarray, np.ndarray]:

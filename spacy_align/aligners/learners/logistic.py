@@ -10,10 +10,10 @@ from spacy.util import registry
 from thinc.api import Model, NumpyOps
 
 from ...errors import AlignError
+from ...learning import Weights, sigmoid
 from ...registry import part
 from ..cells import SURE
-from ..protocol import Weights
-from . import FeatureTable, Labels, sigmoid
+from . import FeatureTable, Labels
 
 PAIR_TYPES = 36
 _CERTAIN = 12.0  # the log-odds of a pair type that has only one class in the training data

@@ -12,10 +12,10 @@ import numpy as np
 from spacy.util import registry
 from thinc.api import Adam, Linear, Model, NumpyOps, Relu, chain
 
+from ...learning import Weights, sigmoid
 from ...registry import part
 from ..cells import CONVENTIONS, NEITHER
-from ..protocol import Weights
-from . import FeatureTable, Labels, fill_unseen, sigmoid, targets_of
+from . import FeatureTable, Labels, fill_unseen, targets_of
 from .fixed_point import CODES, fixed_point
 
 CODE_WIDTH = 6

@@ -8,9 +8,10 @@ import numpy as np
 from ...english import Lexicon
 from ...errors import AlignError
 from ...features import Grid
+from ...learning import Weights
 from ...registry import part
 from ..cells import SURE
-from ..protocol import Decision, Gold, Options, Weights
+from ..protocol import Decision, Gold, Options
 from . import entities, stages
 from .state import PairState, pair_states
 

@@ -1,0 +1,1 @@
+"""`support`: reading an answer and its sources, finding evidence, and the page."""

@@ -1,0 +1,198 @@
+"""Two texts as terms, with each term's counterpart."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..aligners import SURE, Cells
+from ..english.bounds import Bound
+from ..english.likeness import is_typo
+from ..english.roles import Role, find_roles
+from ..english.terms import CONTENT_TYPES, IGNORED_TYPES, Term, find_terms
+from ..english.values import is_amount
+from ..text import Sentence
+from ..text.spelling import bare
+from .phrasal import equate_verbs
+
+_BREAKS = ("and", "or", "but", ",", ";", ".")
+_REACH = 6  # terms from a value to the word that says whose it is
+
+
+class Statement:
+    """One of the two texts. All is indexed by term."""
+
+    def __init__(self, text: Sentence) -> None:
+        self.text, self.terms = text, list(find_terms(text))
+        self.of_word = [at for at, t in enumerate(self.terms) for _ in range(t.start, t.end)]
+        self.equal: dict[int, int] = {}  # the other text's term that says the same
+        self.links: dict[int, set[int]] = defaultdict(set)
+        self.probs = [0.0] * len(self.terms)  # of the best link
+        self.passages: list[int] = []  # sentences that links join are one passage
+
+    @cached_property
+    def roles(self) -> dict[int, set[Role]]:
+        found: dict[int, set[Role]] = defaultdict(set)
+        for word, roles in find_roles(self.text).items():
+            at = self.of_word[word]
+            found[at] |= {(self.of_word[w], name) for w, name in roles if self.of_word[w] != at}
+        return found
+
+    @cached_property
+    def keys(self) -> Counter[tuple[int, Hashable]]:
+        return Counter(zip(self.passages, (term.key for term in self.terms), strict=True))
+
+    def beside(self, at: int, step: int, types: Iterable[str] | None = None) -> int | None:
+        """The next term in the sentence that is of these types, or else not mute."""
+        terms = self.terms
+        for other in range(at + step, at + 12 * step, step):
+            if not 0 <= other < len(terms) or terms[other].sentence != terms[at].sentence:
+                break
+            if terms[other].type in types if types else terms[other].type not in IGNORED_TYPES:
+                return other
+        return None
+
+    def with_its_marks(self, first: int, last: int) -> tuple[int, int]:
+        """A phrase with the article, quotation marks and brackets that came and went with it."""
+        while first - 1 not in self.equal and self.form(first - 1) in ("a", "an", "the", *'"(['):
+            first -= 1
+        while last + 1 not in self.equal and self.form(last + 1) in tuple('")]'):
+            last += 1
+        return first, last
+
+    def form(self, at: int | None) -> str:
+        return self.terms[at].word.form if at is not None and 0 <= at < len(self.terms) else ""
+
+
+class Matching:
+    """Equal terms are matched wherever they stand, except that a value keeps to its place."""
+
+    def __init__(self, source: Sentence, target: Sentence, cells: Cells) -> None:
+        self.sides = ours, theirs = Statement(source), Statement(target)
+        self.probs: dict[tuple[int, int], float] = {}
+        columns = (column.tolist() for column in (cells.source, cells.target, cells.prob))
+        for word, other, prob, kind in zip(*columns, cells.kind, strict=True):
+            i, j = ours.of_word[word], theirs.of_word[other]
+            self.probs[i, j] = max(self.probs.get((i, j), 0), prob)
+            ours.probs[i], theirs.probs[j] = max(ours.probs[i], prob), max(theirs.probs[j], prob)
+            if kind == SURE:
+                self._link(i, j)
+                equate_verbs(ours.terms, theirs.terms, i, j)
+        self._find_passages()
+        self._put_values_in_place()
+        links = [(i, j) for i, others in ours.links.items() for j in others]
+        for i, j in sorted(links, key=lambda link: (-self.probs.get(link, 1), link)):
+            if is_equal(ours.terms[i], theirs.terms[j]):
+                self._match(i, j)
+        self._match_the_rest()
+
+    def _link(self, i: int, j: int) -> None:
+        self.sides[0].links[i].add(j)
+        self.sides[1].links[j].add(i)
+
+    def _match(self, i: int, j: int) -> None:
+        ours, theirs = self.sides
+        if i not in ours.equal and j not in theirs.equal:
+            ours.equal[i], theirs.equal[j] = j, i
+
+    def _find_passages(self) -> None:
+        from scipy.cluster.hierarchy import DisjointSet
+
+        ours, theirs = self.sides
+        numbers = [t.sentence for t in ours.terms], [~t.sentence for t in theirs.terms]
+        joined: Any = DisjointSet([*numbers[0], *numbers[1]])
+        for i, others in ours.links.items():
+            for j in others if ours.terms[i].type != "mark" else ():
+                joined.merge(numbers[0][i], numbers[1][j])
+        if len(joined) == 2:
+            joined.merge(*joined)
+        ours.passages, theirs.passages = (list(map(joined.__getitem__, own)) for own in numbers)
+
+    def _put_values_in_place(self) -> None:
+        """Values that the same words lead to are linked, even if one of them recurs elsewhere."""
+        ours, theirs = self.sides
+        self.paths: list[list[tuple[int, int]]] = []  # each ends in the link of two values
+        for i in (at for at, term in enumerate(ours.terms) if term.type == "value"):
+            near = [at for at in (i - 2, i + 2) if 0 <= at < len(ours.terms)]
+            if any(
+                ours.terms[at].type == "value" and ours.form((at + i) // 2) in _BREAKS
+                for at in near
+            ):
+                continue  # the order of a list is free
+            path = self._path(i, -1) or self._path(i, 1)
+            for link in path:
+                for side, other, at in zip(self.sides, (theirs, ours), link, strict=True):
+                    for partner in side.links.pop(at, ()):
+                        other.links[partner].discard(at)
+                self._link(*link)
+            self.paths += [path] * bool(path)
+
+    def _path(self, value: int, step: int) -> list[tuple[int, int]]:
+        """The links from the nearest word that each text has once, through equal words."""
+        ours, theirs = self.sides
+        way, at = [value], value + step
+        while 0 <= at < len(ours.terms) and len(way) < _REACH and ours.form(at) not in _BREAKS:
+            key = ours.passages[at], ours.terms[at].key
+            if ours.terms[at].type in ("word", "name") and ours.keys[key] == theirs.keys[key] == 1:
+                for j in ours.links.get(at, ()):
+                    path = [(i, j + i - at) for i in (at, *reversed(way))]
+                    if all(self._may_replace(*link) for link in path):
+                        return path
+                break
+            way.append(at)
+            at += step
+        return []
+
+    def _may_replace(self, i: int, j: int) -> bool:
+        ours, theirs = (side.terms for side in self.sides)
+        if not 0 <= j < len(theirs):
+            return False
+        keys: Any = ours[i].key, theirs[j].key
+        if ours[i].type == theirs[j].type == "value":
+            return keys[0].dimension == keys[1].dimension
+        return is_equal(ours[i], theirs[j])
+
+    def _match_the_rest(self) -> None:
+        taken = [{path[-1][side] for path in self.paths} for side in (0, 1)]
+        free: list[list[tuple[int, tuple[int, Hashable]]]] = [
+            [
+                (at, (side.passages[at], term.key))
+                for at, term in enumerate(side.terms)
+                if at not in side.equal
+                and at not in placed
+                and (
+                    term.type in (*CONTENT_TYPES, "negation", "modality")
+                    or isinstance(term.key, Bound)
+                )
+            ]
+            for side, placed in zip(self.sides, taken, strict=True)
+        ]
+        waiting = defaultdict(deque)  # type: ignore[var-annotated]
+        for j, key in free[1]:
+            waiting[key].append(j)
+        for i, key in free[0]:
+            if waiting[key]:
+                self._match(i, waiting[key].popleft())
+
+    @cached_property
+    def shares(self) -> dict[int, tuple[float, int]]:
+        """For each passage, the share of its terms that have an equal, and their count."""
+        found = defaultdict(list)
+        for side in self.sides:
+            for at, term in enumerate(side.terms):
+                if term.type not in IGNORED_TYPES:
+                    found[side.passages[at]].append(at in side.equal)
+        shares = {key: (float(np.mean(flags)), len(flags)) for key, flags in found.items()}
+        return defaultdict(lambda: (1.0, 0), shares)
+
+
+def is_equal(a: Term, b: Term) -> bool:
+    if is_amount(a.key) and is_amount(b.key):
+        return a.key == b.key
+    if "value" in (a.type, b.type):
+        return a.key == b.key or a.word.form == b.word.form
+    if a.key == b.key or bare(a.word.form) == bare(b.word.form):
+        return True
+    return a.type == b.type == "word" and is_typo(a.word, b.word)

@@ -1,0 +1,226 @@
+"""The places where two texts have other words."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from ..english.likeness import likeness
+from ..english.terms import CONTENT_TYPES, IGNORED_TYPES
+from ..learning.network import Features
+from .matching import Matching, Statement
+from .phrases import Phrases, compare_phrases, head_of
+from .plain import plain_kind
+
+_CUES = ("value", "negation", "modality")
+_LONGEST = 4  # terms that say something, in a phrase that is replaced as a whole
+_REACH = 20  # cues of a passage among which a partner is sought
+
+
+class Candidate(NamedTuple):
+    """A difference that may matter."""
+
+    phrases: Phrases
+    kind: str
+    features: Features
+    swap: Sequence[int] = ()  # the first source terms of two phrases whose exchange it is part of
+    passage: int = 0
+
+
+def _runs(side: Statement) -> Iterator[list[int]]:
+    """Neighbouring terms without an equal, within a sentence, and not mute at their ends."""
+
+    def key(at: int) -> tuple[bool, int]:
+        return at in side.equal and side.terms[at].type not in IGNORED_TYPES, side.terms[
+            at
+        ].sentence
+
+    for (is_matched, _), run in groupby(range(len(side.terms)), key):
+        if not is_matched and (found := _trimmed(side, list(run))):
+            yield found
+
+
+def _trimmed(side: Statement, run: Sequence[int]) -> list[int]:
+    said = [at for at in run if side.terms[at].type not in IGNORED_TYPES]
+    return [at for at in run if said[0] <= at <= said[-1]] if said else []
+
+
+def _count_saying(side: Statement, run: Sequence[int]) -> int:
+    return sum(side.terms[at].type in CONTENT_TYPES for at in run)
+
+
+class _Pairing:
+    """Takes the terms without an equal, the surest pairs first."""
+
+    def __init__(self, matching: Matching) -> None:
+        self.matching, self.sides = matching, matching.sides
+        self.free = [{at for run in _runs(side) for at in run} for side in self.sides]
+        self.found: list[Phrases] = []
+
+    def take(self, ours: Sequence[int], theirs: Sequence[int]) -> None:
+        self.found.append((ours, theirs))
+        self.free[0].difference_update(ours)
+        self.free[1].difference_update(theirs)
+
+    def runs(self, at: int) -> list[list[int]]:
+        side, free = self.sides[at], self.free[at]
+        parts = (groupby(run, free.__contains__) for run in _runs(side))
+        found = (_trimmed(side, list(part)) for run in parts for is_free, part in run if is_free)
+        return list(filter(None, found))
+
+    def pair_cues(self) -> None:
+        """Values and modals with their like: by a link, and else in order within the passage."""
+        ours, theirs = self.sides
+        waiting = defaultdict(list)
+        for j in sorted(self.free[1]):
+            waiting[theirs.passages[j], theirs.terms[j].type].append(j)
+        cues = [i for i in sorted(self.free[0]) if ours.terms[i].type in ("value", "modality")]
+        for by_link in (True, False):
+            for i in (i for i in cues if i in self.free[0]):
+                term = ours.terms[i]
+                others = waiting[ours.passages[i], term.type][:_REACH]
+                for j in sorted(ours.links.get(i, ())) if by_link else others:
+                    if j in self.free[1] and theirs.terms[j].type == term.type:
+                        keys: Any = term.key, theirs.terms[j].key
+                        is_like = term.type == "value" and keys[0].dimension == keys[1].dimension
+                        if by_link or self.in_place([i], [j]) or (is_like and len(others) == 1):
+                            self.take([i], [j])
+                            break
+
+    def in_place(self, ours: Sequence[int], theirs: Sequence[int]) -> int:
+        """On how many sides two phrases have the same neighbour."""
+        source, target = self.sides
+        count = 0
+        for end, step in ((0, -1), (-1, 1)):
+            a, b = source.beside(ours[end], step), target.beside(theirs[end], step)
+            count += a == b is None or (a is not None and source.equal.get(a, -1) == b)
+        return count
+
+    def pair_links(self) -> None:
+        """Words that the aligner has linked, with all that is linked to them."""
+        ours = self.sides[0]
+
+        def partners(at: int, terms: Sequence[int]) -> list[int]:
+            linked = {j for i in terms for j in self.sides[at].links.get(i, ())}
+            other = self.sides[1 - at]
+            return sorted(
+                j
+                for j in linked & self.free[1 - at]
+                if other.terms[j].type not in (*_CUES, *IGNORED_TYPES)
+            )
+
+        for i in sorted(self.free[0]):
+            is_open = i in self.free[0] and ours.terms[i].type not in (*_CUES, *IGNORED_TYPES)
+            if is_open and (right := partners(0, [i])):
+                left = partners(1, right)
+                self.take(left, partners(0, left))
+
+    def pair_runs(self) -> None:
+        """Short phrases in the same place. What then remains is added or dropped."""
+        ours, theirs = self.sides
+        for at, side in enumerate(self.sides):
+            for run in self.runs(at):
+                for i in run if _count_saying(side, run) < 3 else ():
+                    if side.terms[i].type in _CUES[1:]:
+                        self.take(*([[i], []] if at == 0 else [[], [i]]))
+        by_neighbour: dict[tuple, list[list[int]]] = defaultdict(list)
+        for run in self.runs(1):
+            for end, step in ((0, -1), (-1, 1)):
+                by_neighbour[theirs.passages[run[0]], theirs.beside(run[end], step), step] += [run]
+        for run in self.runs(0):
+            near = []
+            for end, step in ((0, -1), (-1, 1)):
+                at_side = ours.beside(run[end], step)
+                partner = None if at_side is None else ours.equal.get(at_side, -1)
+                near += by_neighbour[ours.passages[run[0]], partner, step][:_REACH]
+            for other in near:
+                sizes = _count_saying(ours, run), _count_saying(theirs, other)
+                is_like = max(sizes) <= _LONGEST and bool(sizes[0]) == bool(sizes[1])
+                if other[0] in self.free[1] and is_like:
+                    self.take(run, other)
+                    break
+            else:
+                self.take(run, [])
+        for run in self.runs(1):
+            self.take([], run)
+
+
+def _kind(matching: Matching, phrases: Phrases) -> str:
+    terms = [[s.terms[at] for at in own] for s, own in zip(matching.sides, phrases, strict=True)]
+    types = [{term.type for term in own} for own in terms]
+    for cue in _CUES[1:]:
+        if types[0] | types[1] == {cue}:
+            return cue
+    if not all(terms):
+        return "added" if terms[1] else "dropped"
+    if "value" in types[0] & types[1]:
+        return "value"
+    says = [[t for t in own if t.type in CONTENT_TYPES] or own for own in terms]
+    if any("opposite" in likeness(a.word, b.word) for a in says[0] for b in says[1]):
+        return "opposite"
+    return "name" if "name" in types[0] & types[1] else "other"
+
+
+def _is_wordy(matching: Matching, phrases: Phrases) -> bool:
+    """A fixed phrase in the place of its one word, with which it has no link."""
+    if not len(phrases[0]) == len(phrases[1]) == 1:
+        return False
+    a, b = (side.terms[own[0]] for side, own in zip(matching.sides, phrases, strict=True))
+    return a.key == b.key and a.type != "value" and a.word.form != b.word.form
+
+
+def _without_double_negations(matching: Matching, found: list[tuple[Phrases, str]]) -> list:
+    """ "Not allowed" is "forbidden": one candidate, which is judged as any other rewording."""
+    opposites = {
+        (at, phrases[at][0]): number
+        for number, (phrases, kind) in enumerate(found)
+        if kind == "opposite"
+        for at in (0, 1)
+    }
+    merged = set()
+    for number, (phrases, kind) in enumerate(found):
+        at = int(not phrases[0])
+        if kind == "negation":
+            scope = matching.sides[at].beside(phrases[at][0], 1, CONTENT_TYPES)
+            if (other := opposites.pop((at, scope), None)) is not None:  # type: ignore[arg-type]
+                own = found[other][0]
+                found[other] = ([*phrases[0], *own[0]], [*phrases[1], *own[1]]), "other"
+                merged.add(number)
+    return [one for number, one in enumerate(found) if number not in merged]
+
+
+def _context(side: Statement, phrase: Sequence[int]) -> Features:
+    first, last, head = phrase[0], phrase[-1], head_of(side, phrase)
+    before, after = side.form(first - 1), side.form(last + 1)
+    scope = side.beside(last, 1, CONTENT_TYPES)
+    return {
+        "in brackets": before == "(" or after == ")",
+        "between commas": before in ("", ",", ".") and after == ",",
+        "at the end": side.beside(last, 1) is None,
+        "at the start": side.beside(first, -1) is None,
+        "attached": any(side.links.get(at) for at in phrase),
+        "before a match": scope in side.equal,
+        "in a name": side.text.continues[side.terms[first].start],
+        f"dep {side.text.deps[side.terms[head].start]}": 1,
+    }
+
+
+def find_rewordings(matching: Matching) -> list[Candidate]:
+    pairing = _Pairing(matching)
+    pairing.pair_cues()
+    pairing.pair_links()
+    pairing.pair_runs()
+    kinds = [(one, _kind(matching, one)) for one in pairing.found if not _is_wordy(matching, one)]
+    candidates = []
+    for phrases, kind in _without_double_negations(matching, kinds):
+        features = compare_phrases(matching, phrases)
+        for side, phrase in zip(matching.sides, phrases, strict=True):
+            for name, value in _context(side, phrase).items() if phrase else ():
+                features[name] = max(features.get(name, 0), value)
+        if all(phrases):
+            features[f"in place {pairing.in_place(*phrases)}"] = 1
+        features["double negation"] = kind == "other" and "heads opposite" in features
+        if plain := plain_kind(matching, phrases, kind):
+            kind, features["plain"], features["same letters"] = plain, 1, 0
+        candidates.append(Candidate(phrases, kind, features))
+    return candidates

@@ -1,0 +1,158 @@
+"""An encoder as an ONNX graph, filled with plain arrays.
+
+On a CPU the matrix products are in 8 bits. Each token has its own scale, so that no result
+depends on the other texts in a batch.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..errors import AlignError, require
+from . import Weights
+from .pretrained import Pretrained
+
+PROJECTIONS = (
+    "attention.self.query",
+    "attention.self.key",
+    "attention.self.value",
+    "attention.output.dense",
+    "intermediate.dense",
+    "output.dense",
+)
+# Without VNNI, x86 adds two products in 16 bits, which weights of 7 bits cannot overflow.
+_WEIGHT_STEPS = 63
+OPSET = 20
+_CUDA = "CUDAExecutionProvider"
+
+
+class Graph:
+    """Takes `states` of shape (texts, pieces, width), all texts of one length."""
+
+    def __init__(self, base: Pretrained, adapter: Weights, gpu: bool) -> None:
+        """The low-rank adapter is merged into the weights."""
+        self.onnx = require("onnx", "accurate")
+        self.config, self.weights, self.gpu = base.config, dict(base.weights), gpu
+        for name in (key.removesuffix(".up") for key in adapter if key.endswith(".up")):
+            change = adapter[f"{name}.up"] @ adapter[f"{name}.down"]
+            self.weights[f"{name}.weight"] = base.weights[f"{name}.weight"] + change
+            self.weights[f"{name}.bias"] = base.weights[f"{name}.bias"] + adapter[f"{name}.bias"]
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+
+    def op(self, kind: str, *inputs: Any, count: int = 1, **attributes: Any) -> Any:
+        """Add a node, whose inputs are names or arrays, and give the names of its outputs."""
+        names = []
+        for value in inputs:
+            if not isinstance(value, str):
+                name = f"constant{len(self.constants)}"
+                self.constants.append(self.onnx.numpy_helper.from_array(np.asarray(value), name))
+            names.append(value if isinstance(value, str) else name)
+        outputs = [f"value{len(self.nodes)}.{at}" for at in range(count)]
+        self.nodes.append(self.onnx.helper.make_node(kind, names, outputs, **attributes))
+        return outputs if count > 1 else outputs[0]
+
+    def product(self, states: str, matrix: np.ndarray) -> str:
+        if self.gpu:
+            return self.op("MatMul", states, matrix)
+        steps = np.maximum(abs(matrix).max(axis=0), 1e-8) / np.float32(_WEIGHT_STEPS)
+        top = self.op("ReduceMax", self.op("Abs", states), np.array([-1], np.int64))
+        top = self.op("Max", top, np.float32(1e-6))
+        step, zero = np.float32(1 / 127), np.uint8(128)
+        whole = self.op("QuantizeLinear", self.op("Div", states, top), step, zero)
+        rounded = np.rint(matrix / steps).astype(np.int8)
+        product = self.op(
+            "MatMulIntegerToFloat", whole, rounded, step, steps, zero, domain="com.microsoft"
+        )
+        return self.op("Mul", product, top)
+
+    def fill(self, exported: bytes) -> list[Any]:
+        """Take over a graph whose weights are named inputs. Gives its other inputs."""
+        # Data in other files, and operators from outside the standard, could do more than compute.
+        if b"location" in exported or b"microsoft" in exported:
+            raise ValueError("its graph is not plain arithmetic")
+        graph, matrices = self.onnx.load_from_string(exported).graph, {}
+        fixed = set(self.weights)
+        for node in graph.node:
+            if fixed.issuperset(node.input):
+                fixed.update(node.output)
+            if node.op_type == "Transpose" and node.input[0] in self.weights:
+                matrices[node.output[0]] = self.weights[node.input[0]].T
+            elif node.op_type == "MatMul" and node.input[1] in matrices and node.input[0] in fixed:
+                # The runtime works this out once, unless it is in 8 bits. For DeBERTa's table of
+                # distances that is half of all the work.
+                self.op("MatMul", node.input[0], matrices[node.input[1]])
+                self.nodes[-1].output[0] = node.output[0]
+            elif node.op_type == "MatMul" and node.input[1] in matrices:
+                self.product(node.input[0], matrices[node.input[1]])
+                self.nodes[-1].output[0] = node.output[0]
+            else:
+                self.nodes.append(node)
+        used = {name for node in self.nodes for name in node.input} & self.weights.keys()
+        self.constants += [
+            self.onnx.numpy_helper.from_array(self.weights[n], n) for n in sorted(used)
+        ]
+        return [one for one in graph.input if one.name not in self.weights]
+
+    def linear(self, states: str, *names: str) -> str:
+        matrix = np.concatenate([self.weights[f"{name}.weight"] for name in names]).T
+        bias = np.concatenate([self.weights[f"{name}.bias"] for name in names])
+        return self.op("Add", self.product(states, matrix), bias)
+
+    def normalise(self, states: str, name: str) -> str:
+        scale, bias = (
+            self.weights[f"{name}.LayerNorm.weight"],
+            self.weights[f"{name}.LayerNorm.bias"],
+        )
+        return self.op(
+            "LayerNormalization", states, scale, bias, epsilon=self.config["layer_norm_eps"]
+        )
+
+    def layers(self, states: str, numbers: range) -> str:
+        """BERT's, for the models that cut it in two: their files hold no graph."""
+        heads, width = self.config["num_attention_heads"], self.config["hidden_size"]
+        for number in numbers:
+            names = [f"encoder.layer.{number}.{name}" for name in PROJECTIONS]
+            shape = np.array([0, 0, 3 * heads, -1], np.int64)
+            by_head = self.op("Reshape", self.linear(states, *names[:3]), shape)
+            by_head = self.op("Transpose", by_head, perm=[0, 2, 1, 3])
+            query, key, value = self.op("Split", by_head, count=3, axis=1, num_outputs=3)
+            scores = self.op("MatMul", query, self.op("Transpose", key, perm=[0, 1, 3, 2]))
+            scores = self.op("Softmax", self.op("Mul", scores, np.float32((width / heads) ** -0.5)))
+            mixed = self.op("Transpose", self.op("MatMul", scores, value), perm=[0, 2, 1, 3])
+            mixed = self.op("Reshape", mixed, np.array([0, 0, -1], np.int64))
+            states = self._residual(states, mixed, names[3])
+            states = self._residual(
+                states, self.op("Gelu", self.linear(states, names[4])), names[5]
+            )
+        return states
+
+    def _residual(self, states: str, update: str, name: str) -> str:
+        total = self.op("Add", self.linear(update, name), states)
+        return self.normalise(total, name.removesuffix(".dense"))
+
+    def session(self, outputs: list[str], inputs: Sequence[Any] = ()) -> Any:
+        helper, runtime = self.onnx.helper, require("onnxruntime", "accurate")
+        first, *last = (
+            helper.make_tensor_value_info(name, self.onnx.TensorProto.FLOAT, [None] * 3)
+            for name in ("states", *outputs)
+        )
+        model = helper.make_model(
+            helper.make_graph(self.nodes, "encoder", inputs or [first], last, self.constants),
+            opset_imports=[helper.make_opsetid("", OPSET), helper.make_opsetid("com.microsoft", 1)],
+            ir_version=9,
+        )
+        options = runtime.SessionOptions()
+        # Like spaCy, one thread for each process. A thread pool would also not survive a fork.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False  # shapes hardly ever repeat
+        options.log_severity_level = 3
+        providers = [_CUDA] * self.gpu + ["CPUExecutionProvider"]
+        session = runtime.InferenceSession(model.SerializeToString(), options, providers=providers)
+        if self.gpu and _CUDA not in session.get_providers():
+            raise AlignError(
+                'device is "gpu", but ONNX Runtime could not start CUDA. Install onnxruntime-gpu '
+                'in place of onnxruntime, with CUDA and cuDNN, or set device to "cpu".'
+            )
+        return session

@@ -1,0 +1,1 @@
+"""`project`: labelled files, and carrying their labels onto paraphrases."""

@@ -1,0 +1,97 @@
+"""One annotated text, and what its formats share."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple, Protocol
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ...errors import AlignError, quote
+from ...formats.results import json_text
+from ...pipeline.inputs import as_doc
+from ..carrying import CONFIDENCES, ENTITIES
+
+Json = tuple[str, Any]  # a value with its place
+
+
+class Item(NamedTuple):
+    place: str
+    doc: Doc
+    fields: Mapping[str, Any] = {}  # what else the file says of it
+
+    @property
+    def own_fields(self) -> dict[str, Any]:
+        """Without those that a format keeps for itself, whose names start with a hyphen."""
+        return {name: value for name, value in self.fields.items() if name[:1] != "-"}
+
+
+class Format(Protocol):
+    name: str
+
+    def write(self, items: Sequence[Item]) -> bytes: ...
+
+
+def json_lines(rows: Iterable[Any]) -> bytes:
+    return "".join(json_text(row) + "\n" for row in rows).encode()
+
+
+def with_confidences(doc: Doc, key: str | None) -> list[tuple[Span, float]]:
+    """The carried spans of one group, or for None the entities."""
+    spans, name = (doc.ents, ENTITIES) if key is None else (doc.spans.get(key, ()), f"spans:{key}")
+    return list(zip(spans, doc.user_data[CONFIDENCES].get(name, ()), strict=True))
+
+
+def tokenise(nlp: Language, text: Any, place: str) -> Doc:
+    try:
+        return as_doc(nlp, text, "text", copy=False)
+    except AlignError as error:
+        raise AlignError(f"{place}: {error}") from None
+
+
+class Marked(NamedTuple):
+    """A span as a file gives it, not yet checked."""
+
+    start: Any
+    end: Any
+    label: Any
+    text: Any = None
+
+
+def with_spans(
+    nlp: Language, text: Any, marks: Sequence[Marked], place: str
+) -> tuple[Doc, list[Span]]:
+    """A token is split where a span starts or ends within it."""
+    if not isinstance(text, str):
+        raise AlignError(f"{place}: the text is {quote(text)}. Give a string.")
+    ranges = [_range(text, mark, place) for mark in marks]
+    cuts, words, spaces = sorted({at for own in ranges for at in own}), [], []
+    for token in tokenise(nlp, text, place):
+        start, end = token.idx, token.idx + len(token)
+        inner = cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
+        words += [text[a:b] for a, b in pairwise([start, *inner, end])]
+        spaces += [False] * len(inner) + [bool(token.whitespace_)]
+    doc = Doc(nlp.vocab, words, spaces)
+    spans = (
+        doc.char_span(*own, str(mark.label), alignment_mode="expand")
+        for own, mark in zip(ranges, marks, strict=True)
+    )
+    return doc, list(spans)  # type: ignore[arg-type]
+
+
+def _range(text: str, mark: Marked, place: str) -> tuple[int, int]:
+    """Without the spaces at its ends."""
+    start, end = mark[:2]
+    is_inside = type(start) is type(end) is int and 0 <= start < end <= len(text)
+    if not (is_inside and (own := text[start:end]).strip() and mark.label not in (None, "")):
+        raise AlignError(
+            f"{place}: the span {quote(mark[:3])} marks no words of a text of {len(text):,} "
+            "characters. Give its start and end, counted in characters from 0, and its label."
+        )
+    if isinstance(mark.text, str) and mark.text.strip() != own.strip():
+        raise AlignError(
+            f"{place}: the characters {start} to {end} are {quote(own)}, and the span says "
+            f"{quote(mark.text)}. Mend its offsets."
+        )
+    return start + len(own) - len(own.lstrip()), start + len(own.rstrip())

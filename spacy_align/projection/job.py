@@ -1,0 +1,92 @@
+"""Carry the labels of a file's texts onto their paraphrases."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..errors import AlignError
+from ..formats.rows import Row
+from ..jobs.progress import Reporter
+from ..jobs.rows import RowAligner, chunks
+from ..pipeline.transport import PackedDoc
+from .carrying import Carrier, Outcome, words_only
+from .files import FORMATS, Format, Item
+
+_CONLL = (".conll", ".conll2003", ".iob", ".iob2", ".bio", ".biluo", ".ner", ".tsv", ".txt")
+
+
+def output_format(
+    given: Format, items: Sequence[Item], output: Path, name: str | None, scheme: str | None
+) -> Format:
+    """The input's own, unless `name` or the output's suffix asks for another."""
+    suffix = output.suffix.lower()
+    if name is None and suffix in (".jsonl", ".json", ".ndjson"):
+        name = {"docbin": "spans", "conll": "tags"}.get(given.name)
+    elif name is None:
+        name = "docbin" if suffix == ".spacy" else "conll" if suffix in _CONLL else None
+    name = name or given.name
+    if name == "docbin" and suffix != ".spacy":
+        raise AlignError(f"{output}: `spacy train` reads only files that end in .spacy. Name one.")
+    if name == "squad" and given.name != "squad":
+        raise AlignError("Only a SQuAD file has the questions for the format squad. Use spans.")
+    if name in ("conll", "tags"):
+        for item in (item for item in items if any(item.doc.spans.values())):
+            raise AlignError(
+                f"{item.place}: has span groups or overlapping spans, for which one tag a token "
+                "has no room. Write a .spacy file, or use --format spans."
+            )
+    elif scheme:
+        raise AlignError("--scheme is for the formats conll and tags. Leave it out.")
+    found: Any = given if name == given.name else FORMATS[name]()
+    scheme = scheme or getattr(given, "scheme", None)
+    return replace(found, scheme=scheme) if scheme and hasattr(found, "scheme") else found
+
+
+def project_items(
+    nlp: Language, items: Sequence[Item], texts: Sequence[Any], carrier: Carrier
+) -> Iterator[tuple[Item, list[Outcome]]]:
+    """Each item on its paraphrase, with what became of its spans."""
+
+    def plain(text: Any) -> Any:
+        return PackedDoc.of(words_only(text)) if isinstance(text, Doc) else text
+
+    rows = (
+        Row(one.place, plain(one.doc), plain(text)) for one, text in zip(items, texts, strict=True)
+    )
+    aligner = RowAligner(nlp)
+    with Reporter(skip=False) as report:
+        for chunk in chunks(enumerate(rows, 1)):
+            for done in aligner(chunk):
+                if done.result is None:
+                    raise AlignError(done.problem)
+                item = items[done.number - 1]
+                doc, outcomes = carrier(item.doc, done.result)
+                yield item._replace(doc=doc), outcomes
+            report(len(chunk), [])
+
+
+def report_row(number: int, outcome: Outcome) -> dict[str, Any] | None:
+    """For a span that was left out or reworded. `start` and `end` count tokens."""
+    span, found = outcome.span, outcome.found
+    if found and not outcome.problem and _letters(span.text) == _letters(found.text):
+        return None
+    return {
+        "doc": number,
+        "group": outcome.group,
+        "label": span.label_,
+        "text": span.text,
+        "start": span.start,
+        "end": span.end,
+        "reason": outcome.problem or "reworded",
+        "carried": not outcome.problem,
+        "new_text": found and found.text,
+        "confidence": outcome.confidence,
+    }
+
+
+def _letters(text: str) -> str:
+    return "".join(text.casefold().split())

@@ -1,0 +1,1 @@
+"""`diff`: two versions of a document, their changes, the redline and the page."""

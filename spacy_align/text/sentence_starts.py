@@ -1,0 +1,76 @@
+"""Where the sentences of a long text start.
+
+The parser misses many full stops in lower-cased or tokenised text, and gives a quotation mark to
+either neighbour. Two versions of a text should be cut alike, so marks decide where there are any.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from . import PUNCTUATION, Sentence
+from .layout import ABBREVIATED
+
+STOPS = tuple(".!?。؟۔।")
+_LONGEST_QUOTATION = 200  # words
+
+
+def has_several(text: Sentence) -> bool:
+    """A quick test for more than one sentence, by marks and layout."""
+    return any(map(text.forms[:-2].__contains__, STOPS)) or any(text.starts_block)
+
+
+def sentence_starts(text: Sentence, by_parser: bool = True) -> Iterator[int]:
+    words = [at for at, kind in enumerate(text.kinds) if kind != PUNCTUATION]
+    start, count = 0, 0
+    yield start
+    for before, after in pairwise(words):
+        count += 1
+        marks = range(before + 1, after)
+        if blocks := [at for at in (*marks, after) if text.starts_block[at]]:
+            cut: int | None = blocks[-1]
+        elif count == 1 and len(text.forms[before]) < 4 and text.forms[before].isdigit():
+            continue  # the number of an item in a list
+        elif not by_parser and text.forms[before] != "no" and _is_abbreviated(text, before, after):
+            continue
+        elif stops := [at for at in marks if text.forms[at] in STOPS]:
+            cut = _after_stop(text, start, stops[-1], after)
+        else:
+            cut = next(
+                (at for at in (*marks, after) if by_parser and text.starts_sentence[at]), None
+            )
+        if cut is not None:
+            start, count = cut, 0
+            yield start
+
+
+def _is_abbreviated(text: Sentence, word: int, following: int) -> bool:
+    """The tokenizer knows only some of the words that keep their full stop."""
+    return following == word + 2 and bool(
+        ABBREVIATED.fullmatch("".join(text.texts[word:following]))
+    )
+
+
+def _after_stop(text: Sentence, start: int, stop: int, word: int) -> int | None:
+    """The start of the next sentence, whose first word is `word`; None if this one goes on."""
+    cut = stop + 1
+    while cut < word and _closes(text, start, cut):
+        cut += 1
+    is_quoted = text.forms[stop] != "." and cut == word > stop + 1 and _touches_next(text, stop)
+    goes_on = text.forms[cut] in (",", ";") or (is_quoted and text.texts[word].islower())
+    return None if goes_on else cut
+
+
+def _closes(text: Sentence, start: int, mark: int) -> bool:
+    """Whether a mark after a stop still belongs to the sentence that begins at `start`."""
+    if text.forms[mark] in tuple("「『《【") or text.texts[mark - 1 : mark + 1] == ["。", "“"]:
+        return False
+    if text.forms[mark] in (")", "]") or _touches_next(text, mark - 1):
+        return text.forms[mark] not in (",", ";", "(", "[")
+    if text.forms[mark] != '"' or text.forms[mark - 1] == '"' or _touches_next(text, mark):
+        return False
+    before = text.forms[max(start, mark - _LONGEST_QUOTATION) : mark]
+    return text.forms[mark + 1] == '"' or before.count('"') % 2 == 1
+
+
+def _touches_next(text: Sentence, mark: int) -> bool:
+    return not text.spaces[mark] and text.first_tokens[mark + 1] == text.first_tokens[mark] + 1
