@@ -10,10 +10,13 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from typing import NamedTuple
 
+from corpora import Corpora
+
 from spacy_align import align, align_pairs
 from spacy_align.aligners.cells import Link
 from spacy_align.aligners.scores import count_links, micro
 from spacy_align.formats.gold_pair import GoldPair
+from spacy_align.formats.marked import EditedPair
 from spacy_align.pipeline.loading import load_pipeline
 
 SIZE = 50
@@ -64,6 +67,34 @@ def document(
         [pairs[at] for at in places],
         list(places.values()),
     )
+
+
+def shuffled(pairs: Sequence[GoldPair], chance: random.Random) -> Document:
+    """Put the targets in random order, and change nothing else."""
+    orders = range(len(pairs)), chance.sample(range(len(pairs)), len(pairs))
+    texts: list[list[str]] = [[], []]
+    places = [({}, {}) for _ in pairs]
+    for side, (text, order) in enumerate(zip(texts, orders, strict=True)):
+        for at in order:
+            words = (pairs[at].source, pairs[at].target)[side]
+            places[at][side].update(enumerate(range(len(text), len(text) + len(words))))
+            text += words
+    return Document(*texts, list(pairs), places)
+
+
+def rewritten_science(corpora: Corpora, part: str) -> list[GoldPair]:
+    """Take the third of arXivEdits that changed most. Its links are `fast`'s, pair by pair."""
+
+    def shared(pair: EditedPair) -> float:
+        return len({*pair.source} & {*pair.target}) / len({*pair.source, *pair.target})
+
+    pairs = sorted(corpora.edited(part), key=shared)
+    pairs = pairs[: max(len(pairs) // 3, 100)]
+    results = align_pairs(load_pipeline(), ((pair.source, pair.target) for pair in pairs))
+    return [
+        GoldPair("arXivEdits", pair.source, pair.target, set(result.pairs))
+        for pair, result in zip(pairs, results, strict=True)
+    ]
 
 
 def distinct(pairs: Sequence[GoldPair]) -> list[GoldPair]:
@@ -127,6 +158,13 @@ def main() -> None:
         name: list(documents_of(read(name), args.documents))
         for name in ("Edinburgh++", "MTRef", "Wiki")
     }
+    science = rewritten_science(args.corpora, "train" if args.dev else "test")
+    sets = {name: distinct(read(name))[:400] for name in ("Edinburgh++", "MTRef")}
+    for name, pairs in (sets | {"arXivEdits": science}).items():
+        starts = range(0, len(pairs) - 99, 100)
+        made[f"{name}, shuffled"] = [
+            shuffled(pairs[at : at + 100], random.Random(at)) for at in starts
+        ]
     rows = (accuracy(m, name, documents) for m in args.models for name, documents in made.items())
     table(
         "F1 on documents",

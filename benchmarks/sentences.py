@@ -2,13 +2,13 @@
 
 from setting import arguments, percent, table  # isort: skip
 
-from unittest.mock import patch
+from dataclasses import replace
 
 from build_sentences import examples, fit, gold_pairs, parsed
 
 from spacy_align import align_pairs
-from spacy_align.aligners.documents.pairing import load_weights
 from spacy_align.aligners.scores import count_links, micro
+from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline
 
 FOLDS = 5
@@ -22,9 +22,10 @@ def main() -> None:
     fits = [fit([x for at, x in enumerate(every) if at % FOLDS != fold]) for fold in range(FOLDS)]
     for model in args.models:
         nlp, found, gold = load_pipeline(model=model), [], []
+        aligner = find_aligner(nlp)
         for fold, weights in enumerate(fits):
-            with patch.dict(load_weights(), weights):
-                results = list(align_pairs(nlp, docs[fold::FOLDS]))
+            aligner.predictor = replace(aligner.predictor, pairing=weights)
+            results = list(align_pairs(nlp, docs[fold::FOLDS]))
             for story, result in zip(stories[fold::FOLDS], results, strict=True):
                 found.append({p for both in result.sentences for p in gold_pairs(story, *both)})
                 gold.append(story.links)

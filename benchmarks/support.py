@@ -1,95 +1,139 @@
-"""`support` on QAGS beside word overlap, by cross-validation over articles, and its speed."""
+"""`support` on RAGTruth and on corpora that it was not fitted on, by cross-validation over sources."""
 
 from setting import arguments, percent, table  # isort: skip
 
-import re
-import time
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
-from build_support import PARTS, Example, examples, fit
-from corpora import Corpora
+from build_support import (
+    ENCODER_FOLD,
+    AnswerExample,
+    claim_score,
+    final_scores,
+    fit_scorer,
+    fit_words,
+    read_examples,
+    with_evidence,
+)
+from support_corpora import support_items
+from workspace import DEFAULT_FOLDER, Workspace
 
-from spacy_align import support
-from spacy_align.claims.evaluation import support_scores
-from spacy_align.model.entailment import load_entailment
-from spacy_align.pipeline.loading import load_pipeline
-from spacy_align.text.layout import block_spans, sentence_spans
+from spacy_align.claims.evaluation import auc, character_f1, support_scores
+from spacy_align.claims.scoring import ClaimScorer, Scored, is_unsure
+from spacy_align.claims.supporting import marked_terms
 
-FOLDS = 10
-_SAMPLE = 100  # source sentences that the entailment model is timed on
-
-
-def overlap(source: str, claim: str, size: int) -> float:
-    words = [re.findall(r"\w+", text.lower()) for text in (source, claim)]
-    known, runs = ([tuple(w[at : at + size]) for at in range(len(w) - size + 1)] for w in words)
-    return sum(map(set(known).__contains__, runs)) / max(len(runs), 1)
-
-
-def held_out(every: Sequence[Example]) -> np.ndarray:
-    fits = [fit([one for one in every if one.article % FOLDS != fold]) for fold in range(FOLDS)]
-    return np.array([one.score(fits[one.article % FOLDS]) for one in every])
-
-
-def row(name: str, parts: Sequence[tuple[np.ndarray, np.ndarray]], rates: bool) -> list[str]:
-    aucs = [support_scores(*part)["auc"] for part in parts]
-    both = support_scores(*map(np.concatenate, zip(*parts, strict=True)))
-    errors = [percent(both[key]) if rates else "" for key in ("missed", "false_alarms")]
-    return [name, *map(percent, (*aucs, np.mean(aucs))), *errors]
+HEADER = [
+    "",
+    "Claims, AUC",
+    "Answers, F1",
+    "Sound answers that fail",
+    "Faulty answers that pass",
+    "Characters, F1",
+]
+CORPORA = ("RAGTruth", "WiCE", "QAGS", "BUMP", "SummEdits")
 
 
-def accuracy(corpora: Corpora, models: Sequence[str], work: Path) -> Iterator[list[str]]:
-    for size, name in ((1, "Word overlap"), (2, "Bigram overlap")):
-        found = [
-            np.array([(overlap(g.sources, text, size), y) for g in gold for text, y in g.answers]).T
-            for gold in map(corpora.qags, PARTS)
-        ]
-        yield row(name, [(scores, labels > 0) for scores, labels in found], False)
-    for model in models:
-        every = examples(corpora, model, work)
-        scores, labels = held_out(every), np.array([one.label for one in every])
-        parts = np.array([one.part for one in every])
-        yield row(f"`{model}`", [(scores[parts == p], labels[parts == p]) for p in PARTS], True)
+def _marks(example: AnswerExample, scores: Sequence[Scored | None]) -> Iterator[tuple[int, int]]:
+    for claim, scored in zip(example.claims, scores, strict=True):
+        if scored is None:
+            yield claim.characters
+            continue
+        flags = marked_terms(scored)
+        for at in np.flatnonzero(flags).tolist():
+            is_joined = at + 1 < len(flags) and flags[at + 1]
+            yield claim.ranges[at][0], claim.ranges[at + 1][0] if is_joined else claim.ranges[at][1]
 
 
-def speed(corpora: Corpora, models: Sequence[str]) -> Iterator[list[str]]:
-    """Each pipeline is new, so that no cache has seen the text."""
-    gold, count = corpora.qags("cnndm") + corpora.qags("xsum"), 0
-    texts = [one.sources for one in gold if (count := count + len(one.sources) / 5.1) < 50_000]
-    source, answer = "\n\n".join(texts), "\n\n".join(one.answers[0][0] for one in gold[:100:10])
-    nlp, start = load_pipeline(), time.process_time()
-    tokens = sum(map(len, nlp.pipe(texts, batch_size=8)))
-    parse = time.process_time() - start
-    yield [f"Parsing {tokens:,} tokens", f"{parse:.1f}", "1"]
-    for model in models:
-        nlp = load_pipeline(model=model)
-        support(nlp, "The dog was ready.", "A dog is set.")
-        start = time.process_time()
-        support(nlp, source, answer)
-        yield [f"`{model}`", f"{(t := time.process_time() - start):.1f}", f"{t / parse:.2f}"]
-    if "large" in models:
-        spans = [span for block in block_spans(source) for span in sentence_spans(source, block)]
-        entail, start = load_entailment(), time.process_time()
-        for a, b in spans[:_SAMPLE]:
-            entail(source[a:b], gold[0].answers[0][0])
-        t = (time.process_time() - start) * 10 * len(spans) / _SAMPLE
+def claims_auc(examples: Sequence[AnswerExample], scorer: ClaimScorer, has_encoder: bool) -> float:
+    scores = np.array(
+        [claim_score(s) for one in examples for s in final_scores(one, scorer, has_encoder)]
+    )
+    is_faulty = np.array([claim.is_unsupported for one in examples for claim in one.claims])
+    return auc(scores[~is_faulty], scores[is_faulty])
+
+
+def on_answers(
+    examples: Sequence[AnswerExample], scorer: ClaimScorer, has_encoder: bool
+) -> list[str]:
+    every = [list(final_scores(one, scorer, has_encoder)) for one in examples]
+    answers = np.array(
+        [scorer.answer(list(map(claim_score, scores)), has_encoder) for scores in every]
+    )
+    found = support_scores(answers, np.array([not one.answer.unsupported for one in examples]))
+    marks = (
+        (_marks(one, scores), one.answer.unsupported)
+        for one, scores in zip(examples, every, strict=True)
+    )
+    figures = (
+        claims_auc(examples, scorer, has_encoder),
+        found["f1"],
+        found["false_alarms"],
+        found["missed"],
+    )
+    return list(map(percent, (*figures, character_f1(marks))))
+
+
+def ragtruth_rows(
+    examples: Sequence[AnswerExample], scorer: ClaimScorer, model: str
+) -> Iterator[list[str]]:
+    answers = [one for one in examples if one.corpus == "RAGTruth"]
+    yield [f"`{model}`", *on_answers(answers, scorer, False)]
+    for task in ("qa", "summary", "data2txt"):
         yield [
-            f"Entailment on every sentence (from {_SAMPLE} pairs)",
-            f"{t:.0f}",
-            f"{t / parse:.0f}",
+            f"`{model}`, {task}",
+            *on_answers([one for one in answers if one.part == task], scorer, False),
+        ]
+    if "encoded claim" in scorer.weights:
+        fifth = [one for one in answers if one.fold == ENCODER_FOLD]
+        yield [
+            f"`{model}`, on the {len(fifth)} answers that the encoder has not seen",
+            *on_answers(fifth, scorer, False),
+        ]
+        yield ["`large`, on those", *on_answers(fifth, scorer, True)]
+
+
+def by_parts(examples: Sequence[AnswerExample], scorer: ClaimScorer, has_encoder: bool) -> str:
+    """QAGS is scored as the mean of its two parts, and the other corpora whole."""
+    parts = {one.part for one in examples if one.corpus == "QAGS"}
+    groups = [[one for one in examples if one.part == part] for part in parts] or [examples]
+    return percent(float(np.mean([claims_auc(group, scorer, has_encoder) for group in groups])))
+
+
+def left_out_rows(
+    examples: Sequence[AnswerExample], columns: Sequence[str], scorer: ClaimScorer
+) -> Iterator[list[str]]:
+    """Fit the word model without each corpus. This replaces the examples' scores."""
+    for corpus in CORPORA:
+        held = [one for one in examples if one.corpus == corpus]
+        row = [corpus, by_parts(held, scorer, False)]
+        without = ClaimScorer(
+            fit_words((one for one in examples if one.corpus != corpus), columns), scorer.weights
+        )
+        for claim, _ in with_evidence(held):
+            claim.scored = without.by_trees(claim.table)
+            claim.encoded = claim.encoded if is_unsure(claim.scored) else None
+        has_encoder = corpus == "QAGS" and "encoded claim" in scorer.weights
+        yield [
+            *row,
+            by_parts(held, without, False),
+            by_parts(held, without, True) if has_encoder else "",
         ]
 
 
 def main() -> None:
     parser = arguments(__doc__, "fast", "lite")
-    parser.add_argument("--work", type=Path, default=Path("training/meaning"), help="a cache")
-    parser.add_argument("--no-speed", action="store_true")
+    parser.add_argument("--work", type=Workspace, default=str(DEFAULT_FOLDER), help="a cache")
+    parser.add_argument("--no-encoder", action="store_true")
     args = parser.parse_args()
-    header = ["", "CNN/DM", "XSum", "Mean AUC", "Unsupported but passed", "False alarms"]
-    table("QAGS", header, accuracy(args.corpora, args.models, args.work))
-    if not args.no_speed:
-        table("Ten claims", ["", "Seconds", "Share of the parse"], speed(args.corpora, args.models))
+    items = support_items(args.corpora, args.work)
+    for model in args.models:
+        examples, columns = read_examples(items, model)
+        scorer = fit_scorer(
+            examples, columns, args.work if model == "fast" and not args.no_encoder else None
+        )
+        table("RAGTruth", HEADER, ragtruth_rows(examples, scorer, model))
+        header = [f"AUC over claims, `{model}`", "Cross-validated", "Left out", "Left out, `large`"]
+        table("Other corpora", header, left_out_rows(examples, columns, scorer))
 
 
 if __name__ == "__main__":

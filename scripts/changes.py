@@ -10,10 +10,9 @@ from itertools import pairwise
 import numpy as np
 from spacy.tokens import Doc, Span, Token
 
+from spacy_align.english.dates import MONTHS, WEEKDAYS
 from spacy_align.english.likeness import TABLES, Word, entry, likeness
 from spacy_align.english.tables import Relation, load_tables
-from spacy_align.english.units import UNITS
-from spacy_align.english.values import MONTHS, WEEKDAYS
 
 Change = Mapping[tuple[int, int], str]  # new text for ranges of tokens
 Finder = Callable[[Doc, random.Random], Iterable[Change]]
@@ -133,10 +132,6 @@ def other_value(doc: Doc, chance: random.Random) -> Iterator[Change]:
             yield _at(token, token.text + "0")
         elif token.lower_ in _NUMBERS[2:]:
             yield _at(token, chance.choice([n for n in _NUMBERS[2:] if n != token.lower_]))
-        elif token.i and doc[token.i - 1].like_num and token.lemma_ in UNITS:
-            own = UNITS[token.lemma_]
-            units = [name for name, unit in UNITS.items() if unit != own and name.isalpha()]
-            yield _at(token, chance.choice(units))
 
 
 def rival_word(doc: Doc, chance: random.Random) -> Iterator[Change]:
@@ -328,7 +323,9 @@ def change(doc: Doc, finders: Sequence[Finder], chance: random.Random) -> list[C
     return []
 
 
-def changed_texts(docs: Sequence[Doc], seed: int = 0) -> Iterator[tuple[int, str, bool]]:
+def changed_texts(
+    docs: Sequence[Doc], seed: int = 0, leave_out: Sequence[Finder] = ()
+) -> Iterator[tuple[int, str, bool]]:
     """The number of a Doc, its changed text, and whether that means the same.
 
     Each kind of change is as common as the sentences allow, and many come with a harmless second.
@@ -337,7 +334,7 @@ def changed_texts(docs: Sequence[Doc], seed: int = 0) -> Iterator[tuple[int, str
     counts = dict.fromkeys([*ALTERING, *KEEPING], 0.0)
     for at, doc in enumerate(docs):
         same = chance.random() < 0.45
-        finders = KEEPING if same else ALTERING
+        finders = [one for one in (KEEPING if same else ALTERING) if one not in leave_out]
         for finder in sorted(finders, key=counts.__getitem__):
             if changes := change(doc, [finder], chance):
                 counts[finder] += 1 / finders.count(finder)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.vocab import Vocab
 
@@ -43,6 +43,13 @@ MSRP_TRAIN, MSRP_TEST = "msrp/msr_paraphrase_train.txt", "msrp/msr_paraphrase_te
 # Wiki is nearly solved by identical words, so more of it costs time and teaches little.
 _EVERY = {"Wiki train": 3}
 _LONGEST = 300  # characters of an unlabelled text
+
+
+class TextPair(NamedTuple):
+    source: str
+    target: str
+    differs: float  # in meaning, from 0 to 1
+    origin: str  # pairs of one origin stay in one fold
 
 
 class Story(NamedTuple):
@@ -114,6 +121,35 @@ class Corpora:
     def paws_train(self) -> list[RatedPair]:
         test = {overlap_key(pair.source, pair.target) for pair in self.paws("test")}
         return [p for p in self.paws("dev") if overlap_key(p.source, p.target) not in test]
+
+    def rows(self, path: str) -> list[dict[str, Any]]:
+        return list(map(json.loads, read_lines(self.folder / f"{path}.jsonl")))
+
+    def summary_edits(self, name: str) -> list[TextPair]:
+        """Read `bump` or `summedits`. A consistent edit counts as the same meaning."""
+        return [
+            TextPair(row["summary"], edit["text"], not edit["consistent"], row["document"])
+            for row in self.rows(f"edits/{name}")
+            for edit in row["edits"]
+        ]
+
+    def authors_edits(self) -> list[TextPair]:
+        """Read the edits of IteraTeR that are either for fluency or change the meaning."""
+        return [
+            TextPair(row["before"], row["after"], row["intention"] != "fluency", row["id"])
+            for row in self.rows("edits/iterater")
+            if row["intention"] in ("fluency", "meaning-changed")
+        ]
+
+    def free_paraphrases(self) -> list[TextPair]:
+        """Take from STS 2012 to 2014 the pairs rated from 4.6, and those from 2.5 to 3.6."""
+        return [
+            TextPair(pair.source, pair.target, pair.rating < 0.92, pair.source)
+            for one in self.rated_train("sts/2012", "sts/2013", "sts/2014")
+            for pair in one
+            if pair.rating >= 0.92 or 0.5 <= pair.rating <= 0.72
+            if max(len(pair.source), len(pair.target)) < 200
+        ]
 
     def translations(self) -> list[tuple[str, str]]:
         """Two people's translations of one sentence."""

@@ -66,7 +66,7 @@ def has_pipeline() -> bool:
 
 def set_up(extras: str) -> None:
     if not PYTHON.exists():
-        venv.create(ENVIRONMENT, with_pip=True)
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=sys.platform != "win32")
     done, wanted = ENVIRONMENT / f"installed{extras}", (ROOT / "setup.cfg").read_text()
     if not done.exists() or done.read_text() != wanted:
         print(f"Installing into {ENVIRONMENT.name}. This takes a minute or two.", file=sys.stderr)

@@ -8,7 +8,7 @@ from .errors import AlignError
 
 __all__ = ["AlignError", "Alignment", "Difference", "Edit", "Explanation", "MonolingualAligner"]
 __all__ += ["__version__", "align", "align_pairs", "apply_edits", "pair", "render"]
-__all__ += ["Claim", "Sources", "set_links", "support"]
+__all__ += ["Claim", "Claims", "Comparison", "Sources", "compare", "set_links", "support"]
 
 # Importing spaCy takes a second, which `spacy-align --help` should not wait for.
 if TYPE_CHECKING or "spacy" in sys.modules:

@@ -2,9 +2,9 @@
 
 import spacy_align_plugin  # noqa: F401
 
-from .claims.checking import support
-from .claims.claim import Claim
+from .claims.claim import Claim, Claims
 from .claims.sources import Sources
+from .claims.supporting import support
 from .display import render
 from .judge.comparison import Difference
 from .pipeline.aligning import align, align_pairs, pair
@@ -13,11 +13,12 @@ from .pipeline.correcting import set_links
 from .pipeline.extensions import set_extensions
 from .results.alignment import Alignment
 from .results.explanation import Explanation
+from .review.comparison import Comparison, compare
 from .revisions.edits import Edit, apply_edits
 from .training import scorer  # noqa: F401
 
 __all__ = ["Alignment", "Difference", "Edit", "Explanation", "MonolingualAligner"]
 __all__ += ["align", "align_pairs", "apply_edits", "pair", "render"]
-__all__ += ["Claim", "Sources", "set_links", "support"]
+__all__ += ["Claim", "Claims", "Comparison", "Sources", "compare", "set_links", "support"]
 
 set_extensions()

@@ -4,7 +4,6 @@ import importlib
 import os
 import re
 import reprlib
-import shlex
 from importlib import metadata
 from typing import Any
 
@@ -51,7 +50,8 @@ def needed_for(extra: str) -> list[str]:
 
 def install_command(extra: str) -> str:
     """It names the libraries, since spacy-align itself is on no package index."""
-    return shlex.join(["pip", "install", *needed_for(extra)])
+    # Double quotation marks are the only ones that cmd.exe knows too.
+    return " ".join(["pip install", *(f'"{name}"' for name in needed_for(extra))])
 
 
 def require(module: str, extra: str) -> Any:

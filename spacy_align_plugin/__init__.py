@@ -29,6 +29,7 @@ DEFAULT_MODEL = "fast"
         "encoder": None,
         "device": None,
         "max_tokens": 150_000,
+        "strictness": None,
         "scorer": {"@scorers": "spacy_align.AlignmentScorer.v1"},
     },
     default_score_weights={"align_p": 0.0, "align_r": 0.0, "align_f": 1.0},
@@ -47,6 +48,7 @@ def make_aligner(
     max_tokens: int,
     scorer: Callable | None,
     pipeline_vectors: bool = False,
+    strictness: float | None = None,
 ) -> Any:
     from spacy_align.aligners import Options
     from spacy_align.pipeline.component import MonolingualAligner
@@ -67,7 +69,9 @@ def make_aligner(
         nlp.vocab,
     )
     loader.check_early(nlp.meta)
-    return MonolingualAligner(nlp, name, loader, max_tokens=max_tokens, scorer=scorer)
+    return MonolingualAligner(
+        nlp, name, loader, max_tokens=max_tokens, scorer=scorer, strictness=strictness
+    )
 
 
 if "spacy_align" in sys.modules:  # imported before spaCy, it has not yet set its extensions

@@ -13,11 +13,11 @@ from samples import STORY
 
 from spacy_align import align, render
 from spacy_align.display.marking import Marking
+from spacy_align.formats.document import Document
 from spacy_align.results.changes import parts_of
 from spacy_align.review import comparing as versions
 from spacy_align.review.comparing import compare_versions
 from spacy_align.review.page import review_page
-from spacy_align.text.document import Document
 from spacy_align.text.layout import block_spans
 
 SENTENCES = [source for source, _ in STORY]

@@ -1,25 +1,29 @@
 """Check answers against their sources, as a job over a file."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from spacy.language import Language
 
 from ..errors import AlignError, printable
-from ..formats.documents import read_document
+from ..formats.documents import read_whole_text
 from ..formats.results import json_text
 from ..formats.rows import Row
 from ..jobs.files import FileJob
 from ..jobs.language import check_language
 from ..jobs.rows import AlignedRow, NumberedRows, RowAligner
 from ..jobs.writers import Writer
+from . import page
 from . import views as views
-from .checking import support
-from .rows import claims_as_fields, read_answers
+from .claim import Claims
+from .fields import claims_as_fields
+from .rows import question_of, read_answers
 from .sources import Sources
+from .supporting import support
+from .terminal import claims_text
 
-_OURS = ("answer", "score", "claims", "format_version", "error")
+_OURS = ("answer", "score", "answer_score", "claims", "format_version", "error")
 
 
 class RowChecker(RowAligner):
@@ -29,14 +33,16 @@ class RowChecker(RowAligner):
 
     def __call__(self, rows: NumberedRows) -> list[AlignedRow]:
         """Rows that follow each other with the same sources share their preparation."""
-        done, texts, sources = [], None, self.none
+        done, given, sources = [], None, self.none
         if rows and rows[0][0] == 1:
-            check_language(self.nlp, rows[0][1].file, (row.target for _, row in rows))
+            texts = (row.target for _, row in rows)
+            check_language(self.nlp, rows[0][1].file, texts, "`support` is for English only.")
         for number, row in rows:
             try:
-                if row.checked().source != texts:
-                    sources, texts = Sources(self.nlp, row.source), row.source
-                done.append(AlignedRow(number, row, support(self.nlp, sources, _answer(row)), None))
+                if row.checked().source != given:
+                    sources, given = Sources(self.nlp, row.source), row.source
+                claims = support(self.nlp, sources, _answer(row), question_of(row.fields))
+                done.append(AlignedRow(number, row, claims, None))
             except AlignError as error:
                 problem = str(error) if row.problem else f"{row.place}: {error}"
                 done.append(AlignedRow(number, row, None, problem))
@@ -52,11 +58,19 @@ def _answer(row: Row) -> str:
 class ClaimWriter(Writer):
     """`format` is jsonl, html or terminal."""
 
+    fail_under: float | None = field(default=None, repr=False)
+
+    def failures(self, batch: Sequence[AlignedRow]) -> int:
+        """Count the answers below `fail_under`. One that could not be checked fails too."""
+        if self.fail_under is None:
+            return 0
+        return sum(done.result is None or done.result.score < self.fail_under for done in batch)
+
     def start(self) -> bytes:
-        return views.page_start(self.title).encode() * (self.format == "html")
+        return page.page_start(self.title).encode() * (self.format == "html")
 
     def end(self) -> bytes:
-        return views.page_end().encode() * (self.format == "html")
+        return page.page_end().encode() * (self.format == "html")
 
     def _jsonl(self, done: AlignedRow) -> str:
         fields = {f"input_{k}" if k in _OURS else k: v for k, v in done.row.fields.items()}
@@ -65,12 +79,12 @@ class ClaimWriter(Writer):
         return json_text(fields | claims_as_fields(_answer(done.row), done.result))
 
     def _html(self, done: AlignedRow) -> str:
-        return views.answer_section(done.row.place, done.result or [], done.problem)
+        return page.answer_section(done.row.place, done.result or Claims(), done.problem)
 
     def _terminal(self, done: AlignedRow) -> str:
         if done.problem:
             return printable(f"Not checked: {done.problem}")
-        text = views.claims_text(done.row.place, done.result, self.width, self.colour)
+        text = claims_text(done.row.place, done.result, self.width, self.colour)
         return "\n" * (done.number > 1) + text
 
 
@@ -85,7 +99,7 @@ class AnswersJob(FileJob):
         first, *others = self.inputs
         if not others:
             return read_answers(first, self.layout)
-        answer, *texts = (read_document(path, self.layout.encoding).text for path in self.inputs)
+        answer, *texts = (read_whole_text(path, self.layout.encoding) for path in self.inputs)
         return iter([Row(str(first), dict(zip(_names(others), texts, strict=True)), answer)])
 
 

@@ -1,166 +1,164 @@
-"""The few sentences of some sources that hold a claim's words, found with no parse.
+"""Find the few sentences of some sources that hold a claim's words, with no parse.
 
 Words are weighted by their rarity in the language and never by the sources at hand, so that a
 further source changes nothing unless it has better evidence.
 """
 
+import re
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import pairwise
-from math import log1p
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from itertools import chain, pairwise
 
 import numpy as np
-from rapidfuzz.distance import LCSseq
-from spacy.tokens import Doc
 
 from ..english.likeness import TABLES
 from ..english.lookup import look_up_word
 from ..english.numbers import number_value
 from ..english.tables import load_tables
 from ..english.words import stem
-from ..text.layout import all_sentence_spans
 from ..text.sentence import CONTENT, PUNCTUATION
 from ..text.spelling import WORDS_CACHED, bare, normalise
 
-_LONGEST = 90  # tokens of a piece; a longer sentence is cut
-_BUDGET = 158  # tokens of all pieces for a claim, so that they are aligned as one short text
-_MOST_PIECES = 4
-_NEARBY = 20  # pieces
-_LEAST_SHARE = 0.15  # of a claim's weight, in its first piece
-_LEAST_NEAR = 0.55  # the weight that a nearby piece must add: one rare word
-_FAR_SHARE = 0.2  # the share that any other must add, with two words or more
-_PAUSES = {";": 3, ":": 2, ",": 1}
+_WORD = re.compile(r"(\d\d?):\d\d?(?!\d)|\d+(?:[.,]\d+)*|[^\W\d_]+")
+_JOINED = re.compile(r"(?:(?<=\b[A-Za-z][a-z])|(?<=\b[a-z]))-(?=[A-Za-z])")  # Wi-Fi, e-mail
+_BUDGET = 115  # words of all evidence for a claim, so that it is aligned as one short text
+_MOST_SENTENCES = 7
+_MOST_HOLDERS = 200  # sentences that are looked at for a word, unless it is the claim's rarest
+_NEARBY = 60  # sentences
+_LEAST_SHARE = 0.15  # of a claim's weight, in its first sentence
+_LEAST_NEAR = 0.5  # the weight that a nearby sentence must add: one fairly rare word
+_FAR_SHARE = 0.15  # the share that any other must add, with two words or more
+_CONTEXT = 0.4  # the weight of a word of the claim's context, beside one of its own
+CONTENT_WEIGHT = 0.1  # content words weigh more than this, and function words less
 
 
 @lru_cache(maxsize=WORDS_CACHED)
 def key_and_weight(word: str) -> tuple[str, float]:
-    """The key is equal for the forms of a word. A mark has none."""
+    """Return a key that is equal for the forms of a word, and its rarity. A mark has no key."""
     form, tables = normalise(word), load_tables(TABLES)
     if not form or (found := look_up_word(form, tables)).kind == PUNCTUATION:
         return "", 0.0
     if (number := number_value(form)) is not None:
         return repr(float(number)), 1.0
-    rarity = (7 - tables.frequency[tables.ids.get(form, 0)] / 10) / 3
-    return stem(bare(found.lemma)), float(
-        np.clip(rarity, 0.3, 1)
-    ) if found.kind == CONTENT else 0.08
+    rarity = (7 - float(tables.frequency[tables.ids.get(form, 0)]) / 10) / 3
+    return stem(bare(found.lemma)), min(max(rarity, 0.3), 1) if found.kind == CONTENT else 0.08
 
 
-class SourceSentence(NamedTuple):
-    """A sentence, or a part of a long one."""
-
-    source: int
-    start: int  # token
-    end: int
-    sentence: int  # its first token
-
-
-def _pieces(source: int, doc: Doc, text: str) -> list[SourceSentence]:
-    offsets, found = doc.to_array("IDX"), []
-    spans = all_sentence_spans(text)
-    for first, end in np.searchsorted(offsets, np.array(spans, offsets.dtype)).tolist():
-        start = first
-        while end - start > _LONGEST:
-            places = range(start + _LONGEST // 4, start + _LONGEST // 2)
-            cut = max(places, key=lambda at: (_PAUSES.get(doc[at - 1].text, 0), at))
-            found.append(SourceSentence(source, start, cut, first))
-            start = cut
-        found += [SourceSentence(source, start, end, first)] * (start < end)
-    return found
+def search_words(text: str) -> list[str]:
+    """Cut a text into the words that it is indexed by. A time counts by its hour: 14:00 is 2."""
+    return [
+        str(int(m[1]) % 12 or 12) if m[1] else m[0] for m in _WORD.finditer(_JOINED.sub("", text))
+    ]
 
 
 class Index:
-    def __init__(self, docs: Sequence[Doc], texts: Sequence[str]) -> None:
-        self.pieces: list[SourceSentence] = []
+    """The words of all sentences, end to end. `sources` has the number of each one's source."""
+
+    def __init__(self, sentences: Sequence[str], sources: Sequence[int]) -> None:
+        words = list(map(search_words, sentences))
         self.numbers: dict[str, int] = {"": 0}  # of the keys
-        keys, owners = [np.zeros(0, int)], [np.zeros(0, int)]
-        for source, (doc, text) in enumerate(zip(docs, texts, strict=True)):
-            if own := _pieces(source, doc, text):
-                words, which = np.unique(doc.to_array("ORTH"), return_inverse=True)
-                found = (key_and_weight(doc.vocab.strings[word])[0] for word in words.tolist())
-                numbers = np.array([self.numbers.setdefault(k, len(self.numbers)) for k in found])
-                tokens = np.flatnonzero(numbers[which])
-                starts = [piece.start for piece in own]
-                keys.append(numbers[which[tokens]])
-                owners.append(len(self.pieces) + np.searchsorted(starts, tokens, "right") - 1)
-                self.pieces += own
-        # Of all words, in order
-        self.keys, self.owners = np.concatenate(keys), np.concatenate(owners)
+        self.words = [""]  # one for each key
+        numbers = {}
+        for word in dict.fromkeys(chain.from_iterable(words)):
+            numbers[word] = self.numbers.setdefault(key_and_weight(word)[0], len(self.words))
+            self.words += [word] * (numbers[word] == len(self.words))
+        self.keys = np.fromiter(map(numbers.__getitem__, chain.from_iterable(words)), np.intp)
+        self.sizes, self.sources = np.array(list(map(len, words)), int), np.array(sources, int)
+        self.starts = np.append(0, self.sizes.cumsum())
+        self.owners = np.repeat(np.arange(len(words)), self.sizes)
         self._order = self.keys.argsort(kind="stable")
-        self._bounds = np.searchsorted(self.keys[self._order], np.arange(len(self.numbers) + 1))
-        self._sources, starts, ends, _ = np.array(self.pieces, int).reshape(-1, 4).T
-        self._sizes = ends - starts
+        self._bounds = np.searchsorted(self.keys[self._order], np.arange(len(self.words) + 1))
+
+    @cached_property
+    def vector_rows(self) -> np.ndarray:
+        return np.array(list(map(vector_row, self.words)))
+
+    def number(self, word: str) -> int:
+        """Return the number of a word's key, or -1 if no source has it."""
+        return self.numbers.get(key_and_weight(word)[0]) or -1
+
+    def keys_near(self, sentences: Sequence[int], reach: int) -> np.ndarray:
+        """Return the keys within `reach` sentences of these, in order and within their sources."""
+        is_near: set[int] = set()
+        for at in sentences:
+            first, end = np.searchsorted(self.sources, self.sources[at] + np.arange(2)).tolist()
+            is_near.update(range(max(at - reach, first), min(at + reach + 1, end)))
+        parts = (self.keys[self.starts[at] : self.starts[at + 1]] for at in sorted(is_near))
+        return np.concatenate([self.keys[:0], *parts])
 
     def _places(self, key: int) -> np.ndarray:
-        return self._order[self._bounds[key] : self._bounds[key + 1]]
+        return (
+            self._order[self._bounds[key] : self._bounds[key + 1]] if key > 0 else self._order[:0]
+        )
 
     def _holders(self, first: int, second: int) -> np.ndarray:
-        """The pieces in which one key follows the other."""
+        """Return the sentences in which one key follows the other."""
         places = self._places(second)
         return self.owners[places[(self.keys[places - 1] == first) & (places > 0)]]
 
-    def search(self, words: Sequence[str]) -> list[int]:
-        """The pieces that cover most of a claim, best first."""
-        found = [one for one in map(key_and_weight, words) if one[0]]
-        keys = [(self.numbers.get(key, 0), weight) for key, weight in found]
-        total = sum(dict(found).values())
-        columns = [(self.owners[self._places(key)], weight) for key, weight in dict(keys).items()]
-        singles = len(columns)
-        columns += [
-            (self._holders(a, b), 0.1 + min(x, y) / 2)
-            for (a, x), (b, y) in dict.fromkeys(pairwise(keys))
-            if a
+    def search(
+        self, claim: str, context: str = "", source: int | None = None
+    ) -> tuple[list[int], float]:
+        """Return the sentences that cover most of a claim, best first, and the share covered."""
+        words = search_words(claim)
+        weights = {key_and_weight(word)[0]: key_and_weight(word)[1] for word in words}
+        total = sum(weights.values())
+        columns = [
+            (self.owners[self._places(self.numbers.get(key, 0))], w) for key, w in weights.items()
         ]
-        telling = [holders for holders, weight in columns[:singles] if weight > 0.1]
-        rows = np.unique(np.concatenate([np.zeros(0, int), *telling]))
+        singles = len(columns)
+        telling = sorted(
+            (holders for holders, w in columns if w > CONTENT_WEIGHT and len(holders)), key=len
+        )
+        telling = telling[:1] + [
+            holders for holders in telling[1:] if len(holders) <= _MOST_HOLDERS
+        ]
+        for word in dict.fromkeys(search_words(context)):
+            holders = self.owners[self._places(self.number(word))]
+            columns.append((holders, _CONTEXT * key_and_weight(word)[1]))
+        numbered = [(self.number(word), key_and_weight(word)[1]) for word in words]
+        pairs = dict.fromkeys(pairwise(numbered))
+        columns += [(self._holders(a, b), 0.1 + min(x, y) / 2) for (a, x), (b, y) in pairs if a > 0]
+        rows = np.unique(np.concatenate([self.owners[:0], *telling]))
+        rows = rows if source is None else rows[self.sources[rows] == source]
         if not len(rows):
-            return []
-        cover = np.stack([np.isin(rows, holders) * np.float32(w) for holders, w in columns], axis=1)
+            return [], 0.0
+        cover = np.zeros((len(rows), len(columns)), np.float32)
+        for column, (holders, weight) in zip(cover.T, columns, strict=True):
+            if len(holders):  # they are sorted
+                column[holders[holders.searchsorted(rows) % len(holders)] == rows] = weight
+        return self._cover_greedily(rows, cover, singles, total)
+
+    def _cover_greedily(
+        self, rows: np.ndarray, cover: np.ndarray, singles: int, total: float
+    ) -> tuple[list[int], float]:
+        """`cover` has a column for each word and pair of words. The claim's own words are first."""
         chosen: list[int] = []
-        while len(chosen) < _MOST_PIECES:
+        covered = 0.0
+        while len(chosen) < _MOST_SENTENCES:
             gains, new = cover.sum(axis=1), cover[:, :singles]
-            allowed = new.sum(axis=1) >= _LEAST_SHARE * total
+            allowed = new.sum(axis=1) >= min(_LEAST_SHARE * total, 0.3)
             if chosen:
-                is_own = self._sources[rows, None] == self._sources[chosen]
-                distance = np.where(is_own, abs(rows[:, None] - chosen), np.inf).min(axis=1)
-                is_far = (new.sum(axis=1) >= _FAR_SHARE * total) & ((new > 0.1).sum(axis=1) > 1)
-                allowed = is_far | (
-                    (distance <= _NEARBY) & (new.max(axis=1) > 0.1) & (gains >= _LEAST_NEAR)
-                )
-                allowed &= self._sizes[rows] + self._sizes[chosen].sum() <= _BUDGET
+                is_same_source = self.sources[rows, None] == self.sources[chosen]
+                distance = np.where(is_same_source, abs(rows[:, None] - chosen), np.inf).min(axis=1)
+                count = (new > CONTENT_WEIGHT).sum(axis=1)
+                is_far = (new.sum(axis=1) >= _FAR_SHARE * total) & (count > 1)
+                allowed = is_far | ((distance <= _NEARBY) & (count > 0) & (gains >= _LEAST_NEAR))
+                allowed &= self.sizes[rows] + self.sizes[chosen].sum() <= _BUDGET
                 gains = gains + 0.2 / distance.clip(1)
             if not allowed.any():
                 break
-            best = np.where(allowed, gains - 0.001 * self._sizes[rows], -np.inf).argmax()
+            best = np.where(allowed, gains - 0.004 * self.sizes[rows], -np.inf).argmax()
             chosen.append(int(rows[best]))
+            covered += float(new[best].sum())
             cover[:, cover[best] > 0] = 0
-        return chosen
+        return chosen, covered / total
 
-    def overlaps(
-        self, words: Sequence[str], pieces: Sequence[int], backed: set[str]
-    ) -> dict[str, float]:
-        """How far a claim's words, and its runs of words, stand near some pieces."""
-        near = set()
-        for at in pieces:
-            own = np.searchsorted(self._sources, self._sources[at] + np.arange(2))
-            bounds = np.clip([at - _NEARBY, at + _NEARBY + 1], *own)
-            near.add(tuple(self.keys[slice(*np.searchsorted(self.owners, bounds))].tolist()))
-        found = [one for one in map(key_and_weight, words) if one[0]]
-        keys = [self.numbers.get(key, 0) for key, _ in found]
 
-        def runs(size: int) -> list[bool]:
-            size = min(size, len(keys))
-            known = {own[at : at + size] for own in near for at in range(len(own))}
-            return [tuple(keys[at : at + size]) in known for at in range(len(keys) - size + 1)]
-
-        weights, known = np.array([weight for _, weight in found]), np.array(runs(1))
-        known |= [normalise(word) in backed for word in words if key_and_weight(word)[0]]
-        own = (self.keys[slice(*np.searchsorted(self.owners, [at, at + 1]))] for at in pieces)
-        in_order = max(LCSseq.similarity(keys, one.tolist()) for one in own)
-        return {
-            "new words": log1p(weights @ ~known),
-            "rarest new word": float((weights * ~known).max()),
-            "runs of four": float(np.mean(runs(4))),
-            "in order": in_order / len(keys),
-        }
+@lru_cache(maxsize=WORDS_CACHED)
+def vector_row(word: str) -> int:
+    """Return the row of a content word's vector in the tables, or else 0."""
+    tables = load_tables(TABLES)
+    row = tables.ids.get(normalise(word), 0)
+    has_vector = row < len(tables.packed_vectors) and word.isalpha()
+    return row if has_vector and key_and_weight(word)[1] > CONTENT_WEIGHT else 0

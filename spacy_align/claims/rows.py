@@ -1,166 +1,167 @@
-"""Answers with their sources, as JSON Lines, and the claims that are found in them."""
+"""Answers with their sources, as JSON Lines: plain, or as RAGAS, DeepEval, RAGTruth or QAGS."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from spacy.tokens import Span
-
+from ..aligners.cells import Range
 from ..errors import AlignError, quote
+from ..formats.columns import choose_key, find_column
 from ..formats.json_pairs import json_items, json_row
 from ..formats.rows import SAMPLE_LINES, Layout, Row
-from ..results.changes import characters
 from ..text.files import name_of, read_exact_lines
-from .claim import Claim
 
-FORMAT_VERSION = 1
 _ANSWERS = ("answer", "response", "summary", "claim", "output", "actual_output", "target")
 _SOURCES = ["sources", "contexts", "retrieved_contexts", "retrieval_context", "context", "source"]
-_SOURCES += ["documents", "document", "passages", "article"]
+_SOURCES += ["documents", "document", "passages", "article", "source_info"]
+_QUESTIONS = ("question", "user_input", "input", "query")
 _TEXTS = ("text", "content", "page_content")
 _NAMES = ("name", "title", "id")
+_PASSAGE = re.compile(r"(?m)^passage (\d+):")
+
+
+class LabelledAnswer(NamedTuple):
+    text: str
+    is_supported: bool
+    unsupported: Sequence[Range] | None = None  # characters, where people marked those
 
 
 class Labelled(NamedTuple):
     place: str
     sources: Any
-    answers: list[tuple[str, bool]]  # each with whether the sources support it
+    answers: list[LabelledAnswer]
+    question: str | None = None
 
 
 def _items(path: Path, encoding: str | None) -> Iterator[tuple[str, Any]]:
     lines = read_exact_lines(path, encoding)
     sample = list(islice(lines, SAMPLE_LINES))
     if any(map(str.strip, sample)):
-        suffix = ".jsonl" if "".join(sample).count("\n{") or path.suffix != ".json" else ".json"
-        yield from json_items(sample, lines, name_of(path), suffix)
+        is_lines = "".join(sample).count("\n{") or path.suffix.lower() != ".json"
+        yield from json_items(sample, lines, name_of(path), ".jsonl" if is_lines else ".json")
 
 
-def _key(item: dict[str, Any], given: str | None, usual: Sequence[str]) -> str | None:
-    keys = {key.lower(): key for key in item}
-    return (
-        given if given in item else next((keys[k] for k in usual if k in keys and not given), None)
-    )
+def _field(item: dict[str, Any], names: Sequence[str]) -> Any:
+    """Return the value under the first of these names that the object has."""
+    at = find_column(list(item), *names)
+    return None if at is None else list(item.values())[at]
 
 
-def _sources(value: Any) -> dict[Any, str] | None:
-    """From a text, a list of texts or of objects that hold one, or an object of names to texts."""
-    if isinstance(value, str):
-        return {"source": value}
-    if isinstance(value, dict) and not _key(value, None, _TEXTS):
-        found = value
-    else:
-        found = {}
-        for at, one in enumerate(value if isinstance(value, list) else [value]):
-            own = one if isinstance(one, dict) else {"text": one}
-            name = str(own.get(_key(own, None, _NAMES) or "", ""))
-            found[name if name and name not in found else at] = own.get(
-                _key(own, None, _TEXTS) or ""
-            )
-    return found if all(isinstance(text, str) for text in found.values()) else None
+def question_of(fields: dict[str, Any]) -> str | None:
+    return question if isinstance(question := _field(fields, _QUESTIONS), str) else None
+
+
+def _as_source(value: Any) -> Any:
+    """An object with a `text` is that text, and any other object is a record."""
+    text = _field(value, _TEXTS) if isinstance(value, dict) else None
+    return text if isinstance(text, str) else value
+
+
+def _sources(value: Any) -> Any:
+    """Return the sources as `Sources` takes them. Those of a list keep the names that they have."""
+    if not isinstance(value, list):
+        return _as_source(value)
+    names = [_field(one, _NAMES) if isinstance(one, dict) else None for one in value]
+    names = [None if name in (None, "") else str(name) for name in names]
+    if not any(names):
+        return list(map(_as_source, value))
+    return {
+        name if name and name not in names[:at] else at: _as_source(one)
+        for at, (name, one) in enumerate(zip(names, value, strict=True))
+    }
 
 
 def _row(place: str, item: Any, layout: Layout) -> Row:
     if not isinstance(item, dict):
         problem = json_row(item, place, ()).problem or ""
-        return Row(
-            place, problem=problem.replace('"source"', '"context"').replace("target", "answer")
-        )
-    keys = _key(item, layout.source, _SOURCES), _key(item, layout.target, _ANSWERS)
-    fields = {key: value for key, value in item.items() if key not in keys}
-    if keys[0] is None or keys[1] is None:
-        missing, flag = ("sources", "--source-column") if keys[1] else ("answer", "--answer-column")
-        problem = f"has no {missing} among {quote(list(item))}. Name the key with {flag}."
-    elif not isinstance(item[keys[1]], str):
-        problem = f"{quote(keys[1])} is {quote(item[keys[1]])}. Give a string."
-    elif (sources := _sources(item[keys[0]])) is None:
-        problem = f"{quote(keys[0])} is {quote(item[keys[0]])}. Give a text, or a list of texts."
+        problem = problem.replace('"source"', '"context"').replace("target", "answer")
+        return Row(place, problem=problem)
+    names = list(item)
+    # DeepEval writes both. `retrieval_context` is what the model saw.
+    if _field(item, ["retrieval_context"]):
+        names = [name for name in names if name != "context" or layout.source]
+    elif _field(item, ["context"]):
+        names = [name for name in names if name != "retrieval_context" or layout.source]
+    try:
+        answer = choose_key(names, _ANSWERS, layout.target, "answer", "--answer-column")
+        names.remove(answer)
+        source = choose_key(names, _SOURCES, layout.source, "sources", "--source-column")
+    except AlignError as error:
+        return Row(place, fields=item, problem=str(error))
+    fields = {key: value for key, value in item.items() if key not in (source, answer)}
+    if not isinstance(item[answer], str) or not item[answer].strip():
+        problem = f"{quote(answer)} is {quote(item[answer])}. Give the text of an answer."
+    elif not isinstance(item[source], str | list | dict):
+        problem = f"{quote(source)} is {quote(item[source])}. Give a text, a record, or a list."
     else:
-        return Row(place, sources, item[keys[1]], fields)
+        row = Row(place, "", item[answer], fields)
+        row.source = _sources(item[source])  # as it is, since offsets index it
+        return row
     return Row(place, fields=fields, problem=problem)
 
 
 def read_answers(path: Path, layout: Layout) -> Iterator[Row]:
-    """A row's source is a dict of name to text, and its target the answer."""
+    """Yield rows whose source is what `Sources` takes, and whose target is the answer."""
     return (_row(place, item, layout) for place, item in _items(path, layout.encoding))
 
 
 def has_labelled_answers(path: Path) -> bool:
-    if not {".json", ".jsonl"} & set(path.suffixes):
+    if not {".json", ".jsonl"} & {suffix.lower() for suffix in path.suffixes}:
         return False
     start = "".join(islice(read_exact_lines(path), 50))
-    return '"summary_sentences"' in start or '"supported"' in start
+    keys = ("summary_sentences", "supported", "unsupported", "source_info")
+    return any(f'"{key}":' in start.replace('" :', '":') for key in keys)
+
+
+def ragtruth_sources(source: Any) -> tuple[Any, str | None]:
+    """Return the sources and the question of an article, a record, or a question with passages."""
+    if not isinstance(source, dict):
+        return source, None
+    if not isinstance(source.get("passages"), str):
+        return {"record": source}, None
+    _, *parts = _PASSAGE.split(source["passages"])
+    passages = dict(zip(parts[::2], parts[1::2], strict=True))
+    return passages or source["passages"], source.get("question")
+
+
+def _marked(text: str, spans: Any) -> LabelledAnswer:
+    return LabelledAnswer(text, not spans, [(int(one["start"]), int(one["end"])) for one in spans])
+
+
+def _of_a_corpus(place: str, item: dict[str, Any]) -> Labelled | None:
+    if "summary_sentences" in item:  # QAGS, where most votes decide
+        answers = []
+        for one in item["summary_sentences"]:
+            votes = [vote["response"] == "yes" for vote in one["responses"]]
+            answers.append(LabelledAnswer(str(one["sentence"]), 2 * sum(votes) > len(votes)))
+        return Labelled(place, str(item["article"]), answers)
+    if "answers" in item:  # RAGTruth, by source
+        sources, question = ragtruth_sources(item["source"])
+        answers = [_marked(one["answer"], one["unsupported"]) for one in item["answers"]]
+        return Labelled(place, sources, answers, question)
+    if "source_info" in item and "labels" in item:  # RAGTruth's two files, joined
+        sources, question = ragtruth_sources(item["source_info"])
+        return Labelled(place, sources, [_marked(item["response"], item["labels"])], question)
+    return None
 
 
 def read_labelled_answers(path: Path, layout: Layout) -> list[Labelled]:
-    """QAGS, where most votes decide, or answers that have `supported`."""
+    """Read QAGS, RAGTruth, or answers that have the field `supported`."""
     found = []
     for place, item in _items(path, layout.encoding):
-        if isinstance(item, dict) and "summary_sentences" in item:
-            try:
-                votes = [
-                    (str(one["sentence"]), [vote["response"] == "yes" for vote in one["responses"]])
-                    for one in item["summary_sentences"]
-                ]
-                answers = [(text, 2 * sum(own) > len(own)) for text, own in votes]
-                found.append(Labelled(place, str(item["article"]), answers))
-            except (KeyError, TypeError) as error:
-                raise AlignError(
-                    f"{place}: is not as in QAGS ({error!r}). Copy it again."
-                ) from None
-            continue
-        row = _row(place, item, layout).checked()
-        if (label := row.fields.get("supported")) not in (0, 1):
-            raise AlignError(f"{place}: 'supported' is {quote(label)}. Give true or false.")
-        found.append(Labelled(place, row.source, [(row.target, bool(label))]))
+        try:
+            labelled = _of_a_corpus(place, item) if isinstance(item, dict) else None
+        except (KeyError, TypeError, ValueError) as error:
+            raise AlignError(
+                f"{place}: is not as in QAGS or RAGTruth ({error!r}). Copy it again."
+            ) from None
+        if labelled is None:
+            row = _row(place, item, layout).checked()
+            if (label := row.fields.get("supported")) not in (0, 1):
+                raise AlignError(f"{place}: 'supported' is {quote(label)}. Give true or false.")
+            answers = [LabelledAnswer(row.target, bool(label))]
+            labelled = Labelled(place, row.source, answers, question_of(row.fields))
+        found.append(labelled)
     return found
-
-
-def _span(span: Span) -> dict[str, Any]:
-    start, end = characters(span)
-    return {"text": span.text, "start": start, "end": end}
-
-
-def _claim(claim: Claim) -> dict[str, Any]:
-    def place(doc: Any, token: int) -> int:
-        """Among the evidence"""
-        spans = enumerate(claim.evidence)
-        return next(at for at, span in spans if span.doc is doc and span.start <= token <= span.end)
-
-    return {
-        **_span(claim.span),
-        "checked": claim.checked,
-        "score": claim.score,
-        "evidence": [
-            {
-                "source": name,
-                **_span(span),
-                "links": [
-                    [a.idx, a.idx + len(a), b.idx, b.idx + len(b)]
-                    for a, b in claim.links
-                    if a.doc is span.doc and span.start <= a.i < span.end
-                ],
-            }
-            for name, span in zip(claim.sources, claim.evidence, strict=True)
-        ],
-        "unsupported": list(map(_span, claim.unsupported)),
-        "differences": [
-            {
-                "kind": one.kind,
-                "prob": one.prob,
-                "evidence": place(one.source.doc, one.source.start),
-                "source": _span(one.source),
-                "answer": _span(one.target),
-            }
-            for one in claim.differences
-        ],
-    }
-
-
-def claims_as_fields(answer: str, claims: Sequence[Claim]) -> dict[str, Any]:
-    return {
-        "answer": answer,
-        "score": min((claim.score for claim in claims), default=1.0),
-        "claims": list(map(_claim, claims)),
-        "format_version": FORMAT_VERSION,
-    }

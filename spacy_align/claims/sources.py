@@ -1,106 +1,156 @@
-"""Source texts, made ready once for many answers."""
+"""Texts and records, made ready once for many answers."""
 
-from bisect import bisect_right
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Span
 
 from ..errors import AlignError, NotText, quote, require_english
 from ..pipeline.component import find_aligner
 from ..pipeline.inputs import as_doc
+from ..text.layout import all_sentence_spans
+from .excerpts import Excerpt, token_at
+from .records import Field, field_wording, record_text
 from .retrieval import Index
 
-Texts = str | Doc | Span | Sequence[str | Doc] | Mapping[Hashable, str | Doc]
+Source = str | Doc | Span | Mapping[Any, Any] | Sequence[Any]
+Texts = Source | Sequence[Source] | Mapping[Hashable, Source]
+
+_LONGEST = 420  # characters of a sentence in the index; a longer one is cut
+_PAUSES = ("; ", ": ", ", ", " ", "")
 
 
-@dataclass(eq=False)
-class Excerpt:
-    """Some tokens of other Docs as a Doc of their own, without their layout."""
+class SourceSentence(NamedTuple):
+    """A sentence, a part of a long one, or a field of a record."""
 
-    doc: Doc
-    tokens: Sequence[Token]
-    starts: Sequence[int]  # of each of those in `doc`
+    source: int
+    start: int  # characters
+    end: int
+    continues: bool = False  # the sentence before
+    field: Field | None = None
 
-    @classmethod
-    def of(cls, nlp: Language, tokens: Iterable[Token]) -> "Excerpt":
-        own = [token for token in tokens if not token.is_space]
-        spaces = [b.idx > a.idx + len(a) for a, b in pairwise(own)] + [True] * bool(own)
-        doc = Doc(nlp.vocab, [token.text for token in own], spaces)
-        return cls(doc, own, [token.idx for token in doc])
 
-    @classmethod
-    def join(cls, parts: Sequence["Excerpt"]) -> "Excerpt":
-        offsets = accumulate((len(part.doc.text) for part in parts), initial=0)
-        return cls(
-            Doc.from_docs([part.doc for part in parts], exclude=["tensor", "user_data"]),  # type: ignore[call-arg]
-            [token for part in parts for token in part.tokens],
-            [at + start for part, at in zip(parts, offsets, strict=False) for start in part.starts],
-        )
+def _sentences(
+    source: int, text: str, offset: int = 0, field: Field | None = None
+) -> Iterator[SourceSentence]:
+    for first, end in all_sentence_spans(text):
+        start = first
+        while start < end:
+            cut = end
+            if end - start > _LONGEST:
+                places = (
+                    text.rfind(p, start + _LONGEST // 4, start + _LONGEST // 2) for p in _PAUSES
+                )
+                cut = next(at for at in places if at > 0) + 1
+            if not text[start:cut].isspace():
+                yield SourceSentence(source, offset + start, offset + cut, start > first, field)
+            start = cut
 
-    def origin(self, offset: int) -> Token:
-        """By character, since a pipe may merge tokens."""
-        return self.tokens[bisect_right(self.starts, offset) - 1]
 
-    def span(self, own: Span) -> Span:
-        """Where a Span of this Doc is from, as far as it runs on there."""
-        if not len(own):
-            token = self.origin(own.doc[max(own.start - 1, 0)].idx)
-            return token.doc[(at := token.i + bool(own.start)) : at]
-        first, last = self.origin(own.start_char), self.origin(own.end_char - 1)
-        runs_on = last.doc is first.doc and 0 <= last.i - first.i < 3 * len(own) + 9
-        return first.doc[first.i : (last if runs_on else first).i + 1]
+def _named(texts: Texts) -> tuple[Mapping[Hashable, Any], bool]:
+    """Return the sources by name, and whether the user gave those names."""
+    is_scalar = bool | int | float
+    if isinstance(texts, Mapping) and not any(isinstance(v, is_scalar) for v in texts.values()):
+        return texts, True
+    if isinstance(texts, str | Doc | Span | Mapping):
+        return {"source": texts}, False
+    if isinstance(texts, list | tuple):
+        return dict(enumerate(texts)), False
+    raise NotText(f"The sources are {quote(texts)}. Pass a text, a list, or a dict of texts.")
 
 
 class Sources:
-    """One text, a list of texts, or a dict of name to text. They are tokenised and indexed here.
+    """One source, a list of them, or a dict of name to source. Each is a text or a record.
 
-    A sentence is parsed when a claim first needs it.
+    They are tokenised and indexed here. A sentence is parsed when a claim first needs it.
     """
 
     def __init__(self, nlp: Language, texts: Texts) -> None:
         find_aligner(nlp)
         require_english(nlp.lang, "`support`")
-        if isinstance(texts, str | Doc | Span):
-            texts = {"source": texts}  # type: ignore[dict-item]
-        elif isinstance(texts, list | tuple):
-            texts = dict(enumerate(texts))
-        elif not isinstance(texts, Mapping):
-            raise NotText(
-                f"The sources are {quote(texts)}. Pass a text, a list, or a dict of texts."
-            )
-        for name, text in texts.items():
-            if not isinstance(text, str | Doc | Span):
-                raise NotText(f"The source {quote(name)} is {quote(text)}. Pass a string or a Doc.")
-        self.nlp, self.names = nlp, list(texts)
-        self.docs = [
-            as_doc(nlp, text, f"source {quote(name)}", False) for name, text in texts.items()
-        ]
-        given = zip(texts.values(), self.docs, strict=True)
-        self.index = Index(self.docs, [t if isinstance(t, str) else doc.text for t, doc in given])
+        named, has_names = _named(texts)
+        self.nlp, self.names = nlp, list(named)
+        self._by_name = {str(name): at for at, name in enumerate(named)} if has_names else {}
+        self.docs: list[Doc] = []
+        self.texts: list[str] = []
+        self.sentences: list[SourceSentence] = []
+        for name, source in named.items():
+            self._add(name, source)
+        wordings = (" ".join(self._wording(at)) for at in range(len(self.sentences)))
+        self.index = Index(list(wordings), [sentence.source for sentence in self.sentences])
         self._excerpts: dict[int, Excerpt] = {}
+
+    def _add(self, name: Hashable, source: Any) -> None:
+        number, fields = len(self.docs), None
+        if isinstance(source, Mapping | list | tuple):
+            source, fields = record_text(source)
+        elif not isinstance(source, str | Doc | Span):
+            raise NotText(
+                f"The source {quote(name)} is {quote(source)}. Pass a string, a Doc, a dict or a list."
+            )
+        self.docs.append(as_doc(self.nlp, source, f"source {quote(name)}", False))
+        self.texts.append(text := source if isinstance(source, str) else self.docs[-1].text)
+        if fields is None:
+            self.sentences += _sentences(number, text)
+        for field in fields or ():
+            value = text[field.value_start : field.end]
+            self.sentences += _sentences(number, value, field.value_start, field)
+
+    def _wording(self, at: int) -> tuple[str, str]:
+        """Return the words that a field's key stands for, and the sentence's own text."""
+        source, start, end, _, field = self.sentences[at]
+        text = self.texts[source][start:end]
+        if field is None or start > field.value_start:
+            return "", text
+        return field_wording(field), text * (not field.state)
+
+    def wording(self, at: int) -> str:
+        return " ".join(" ".join(self._wording(at)).split())
 
     def check(self, nlp: Language) -> "Sources":
         if nlp is not self.nlp:
             raise AlignError("These Sources are of another pipeline. Make them with this `nlp`.")
         return self
 
-    def excerpt(self, piece: int) -> Excerpt:
-        if piece not in self._excerpts:
-            source, start, end, _ = self.index.pieces[piece]
-            self._excerpts[piece] = Excerpt.of(self.nlp, self.docs[source][start:end])
-        return self._excerpts[piece]
+    @property
+    def given_names(self) -> list[str]:
+        return list(self._by_name)
 
-    def spans(self, pieces: Sequence[int]) -> list[tuple[Hashable, Span]]:
-        """In the same order. Parts of a sentence that follow each other are one Span."""
-        every, runs = self.index.pieces, []  # type: ignore[var-annotated]
-        for at in sorted(pieces):
-            if runs and runs[-1][-1] == at - 1 and every[at].start > every[at].sentence:
+    def cited(self, citation: str) -> int | None:
+        """Find the source of this name, or else of this number from 1, or by this author."""
+        if citation in self._by_name:
+            return self._by_name[citation]
+        if citation.isdecimal():
+            return int(citation) - 1 if 0 < int(citation) <= len(self.names) else None
+        return next(
+            (at for name, at in self._by_name.items() if citation.lower() in name.lower()), None
+        )
+
+    def excerpt(self, at: int) -> Excerpt:
+        if at not in self._excerpts:
+            source, start, _, _, field = self.sentences[at]
+            doc, (prefix, text) = self.docs[source], self._wording(at)
+            label = token_at(doc, field.start if field.path else start) if field else None
+            stop = "." * bool(field and text[-1:].isalnum())  # or the parser runs fields together
+            excerpt = Excerpt.of(self.nlp, doc, start, text, prefix, label, stop)
+            self._excerpts[at] = excerpt
+        return self._excerpts[at]
+
+    def spans(self, indices: Sequence[int]) -> list[tuple[Hashable, Span, str | None]]:
+        """Return each sentence's source, Span and path. Parts that follow each other are joined."""
+        runs: list[list[int]] = []
+        for at in sorted(indices):
+            if runs and runs[-1][-1] == at - 1 and self.sentences[at].continues:
                 runs[-1].append(at)
             else:
                 runs.append([at])
-        runs.sort(key=lambda run: min(map(pieces.index, run)))
-        ends = ((every[run[0]], every[run[-1]]) for run in runs)
-        return [(self.names[a.source], self.docs[a.source][a.start : b.end]) for a, b in ends]
+        found = []
+        for run in sorted(runs, key=lambda run: min(map(indices.index, run))):
+            source, start, _, _, field = self.sentences[run[0]]
+            start = field.start if field and start == field.value_start else start
+            span: Any = self.docs[source].char_span(
+                start, self.sentences[run[-1]].end, alignment_mode="expand"
+            )
+            found.append((self.names[source], span, field and field.path))
+        return found

@@ -16,6 +16,7 @@ from . import (
     diff,
     evaluate,
     info,
+    options,
     phrases,
     project,
     refit,
@@ -55,6 +56,7 @@ def _show_warning(message: Any, *args: Any, **kwargs: Any) -> None:
 
 def main() -> None:
     warnings.showwarning = _show_warning
+    options.errors_exit_with_2(False)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
@@ -65,12 +67,20 @@ def main() -> None:
     except BrokenPipeError:
         sys.exit(141)
     except AlignError as error:
-        sys.exit(f"Error: {printable(str(error))}")
+        _fail(str(error))
     except OSError as error:
         place = error.filename or "standard output"
-        sys.exit(printable(f"Error: {place}: {error.strerror}. Check the path, and the room left."))
+        _fail(f"{place}: {error.strerror}. Check the path, and the room left.")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _fail(message: str) -> None:
+    message = f"Error: {printable(message)}"
+    if options.error_code == 1:
+        sys.exit(message)
+    print(message, file=sys.stderr)
+    sys.exit(options.error_code)
 
 
 def _flush() -> None:

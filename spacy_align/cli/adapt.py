@@ -1,6 +1,7 @@
 """`spacy-align adapt`"""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,6 +24,9 @@ def adapt(
         Option(min=0, max=0.9, help="The share of pairs that is only scored. [default: 0.2]"),
     ] = None,
     dev: Annotated[Path | None, Option(help="Gold links to score on, in place of those.")] = None,
+    unchecked: Annotated[
+        bool, Option("--unchecked", help="Also learn from pairs that nobody marked as checked.")
+    ] = False,
     *,
     settings: "Settings",
     layout: Layout,
@@ -40,7 +44,8 @@ def adapt(
         raise AlignError("A model needs a file. Name one, as in -o mine.model.")
     if dev and hold_back:
         raise AlignError("--dev and --hold-back both say which pairs to score. Give one of them.")
-    pairs = [pair for path in corrected for pair in read_gold(path, layout=layout)]
+    given = replace(layout, unchecked=unchecked)
+    pairs = [pair for path in corrected for pair in read_gold(path, layout=given)]
     if dev is None:
         train, held = adapting.hold_back(pairs, 0.2 if hold_back is None else hold_back)
     else:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from ..errors import AlignError, printable, quote
+from ..errors import AlignError, quote
 from . import options as o
 from .show import FILE_ENDINGS
 
@@ -46,7 +46,12 @@ def diff(
         int | None, Option("--context", "-U", min=0, help="Lines around a change. [default: 1]")
     ] = None,
     only: Annotated[
-        list[str] | None, Option(help="`meaning`, or kinds such as value,negation.")
+        list[str] | None,
+        Option(help="`meaning`, which includes the unsure, or kinds such as value,negation."),
+    ] = None,
+    ignore: Annotated[
+        list[str] | None,
+        Option(help="A regular expression whose matches are left out. Repeatable."),
     ] = None,
     exit_code: Annotated[
         bool, Option("--exit-code", help="Exit with 1 if there are changes, and 2 at an error.")
@@ -58,33 +63,30 @@ def diff(
     """Review two versions of a text: what changed, and which changes alter the meaning."""
     from ..display.terminal import uses_colour
     from ..formats.output import check_output, writing
+    from ..review.comparison import compile_patterns
     from ..review.job import DiffJob
 
-    try:
-        check_output(output, [old, new])
-        kinds = _kinds(only)
-        chosen = format or _format(output, asked=context is not None or kinds is not None)
-        if kinds is not None and chosen in (Format.docx, Format.full):
-            raise AlignError(f"The format {chosen.value} holds every change. Leave --only out.")
-        if chosen == Format.docx and output is None:
-            raise AlignError("A Word file needs a name. Give -o redline.docx.")
-        data, count = DiffJob(
-            [old, new],
-            settings,
-            chosen.value,
-            encoding,
-            kinds,
-            1 if context is None else context,
-            shutil.get_terminal_size().columns,
-            output is None and uses_colour(sys.stdout),
-        ).run()
-        with writing(output) as stream:
-            stream.write(data)
-    except AlignError as error:
-        if not exit_code:
-            raise
-        print(f"Error: {printable(str(error))}", file=sys.stderr)
-        raise Exit(2) from None
+    o.errors_exit_with_2(exit_code)
+    check_output(output, [old, new])
+    kinds = _kinds(only)
+    chosen = format or _format(output, asked=context is not None or kinds is not None)
+    if kinds is not None and chosen in (Format.docx, Format.full):
+        raise AlignError(f"The format {chosen.value} holds every change. Leave --only out.")
+    if chosen == Format.docx and output is None:
+        raise AlignError("A Word file needs a name. Give -o redline.docx.")
+    data, count = DiffJob(
+        [old, new],
+        settings,
+        chosen.value,
+        encoding,
+        kinds,
+        1 if context is None else context,
+        shutil.get_terminal_size().columns,
+        output is None and uses_colour(sys.stdout),
+        compile_patterns(ignore or ()),
+    ).run()
+    with writing(output) as stream:
+        stream.write(data)
     raise Exit(int(exit_code and count > 0))
 
 
@@ -100,12 +102,12 @@ def _format(output: Path | None, asked: bool) -> Format:
 
 
 def _kinds(only: list[str] | None) -> set[str] | None:
-    from ..results.changes import HARMLESS, KINDS
+    from ..results.changes import HARMLESS, KINDS, NOT_COMPARED
 
     if not only:
         return None
     names = {name.strip() for listed in only for name in listed.split(",")}
-    if unknown := names - {"meaning", *KINDS, *HARMLESS}:
+    if unknown := names - {"meaning", *KINDS, *HARMLESS, NOT_COMPARED}:
         raise AlignError(
             f"--only has {quote(min(unknown))}. Use meaning, or some of "
             f"{', '.join((*KINDS, *HARMLESS))}."

@@ -57,7 +57,7 @@ def info() -> None:
         rows.append(
             (
                 f"model {name}",
-                f"{model.checksum}, {state}{', the default' * (name == DEFAULT_MODEL)}",
+                f"{model.checksum}, judge {model.judge_version}, {state}{', the default' * (name == DEFAULT_MODEL)}",
             )
         )
     for extra, names in missing.items():

@@ -57,6 +57,15 @@ Resume = Annotated[bool, Option("--resume", help="Go on where a run with the sam
 Encoding = Annotated[str | None, Option(help="For a file that is not Unicode or Windows-1252.")]
 
 
+error_code = 1  # of the running command
+
+
+def errors_exit_with_2(is_gate: bool) -> None:
+    """Keep 1 for a gate's own answer, such as "there are changes"."""
+    global error_code
+    error_code = 2 if is_gate else 1
+
+
 def layout(
     source_column: Annotated[
         str | None, Option("--source-column", "--source", help="By name, or by number from 1.")
@@ -118,6 +127,14 @@ def settings(
     max_tokens: Annotated[
         int | None, Option(min=1, help="Refuse a longer text. [default: 150000]")
     ] = None,
+    strictness: Annotated[
+        float | None,
+        Option(
+            min=0,
+            max=1,
+            help="How likely a change must be harmless to be `same`. [default: 0.7]",
+        ),
+    ] = None,
 ) -> "Settings":
     from ..jobs.rows import Settings
     from ..model import BUNDLED
@@ -132,6 +149,7 @@ def settings(
         "threshold": threshold,
         "style": style and style.value,
         "max_tokens": max_tokens,
+        "strictness": strictness,
     }
     config |= {"similarity": similarity, "ppdb": absolute(ppdb), "encoder": absolute(encoder)}
     return Settings(absolute(pipeline), absolute(model), config)

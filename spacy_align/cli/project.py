@@ -23,6 +23,7 @@ class Format(str, Enum):
 
 
 class Scheme(str, Enum):
+    iob1 = "iob1"
     iob2 = "iob2"
     biluo = "biluo"
     iobes = "iobes"
@@ -69,7 +70,7 @@ def project(
     from ..projection.carrying import Carrier
     from ..projection.files import read_annotated, read_texts
     from ..projection.files.item import json_lines
-    from ..projection.job import output_format, project_items, report_row
+    from ..projection.job import left_out, output_format, project_items, report_row
 
     check_output(output, [annotated, paraphrases])
     check_output(report, [annotated, paraphrases])
@@ -103,11 +104,22 @@ def project(
             now = f" ({row['new_text']!r})" if row["new_text"] else ""
             what = f"{row['label']} {row['text']!r} in {row['group']}"
             _say(f"{item.place}: {what} was not carried: {row['reason']}{now}.")
+    if written.name != given.name:
+        kept = [item._replace(is_rewritten=True) for item in kept]
+    data = written.write(kept)
+    if (
+        output.suffix.lower() == ".json"
+        and kept
+        and kept[0].place.rpartition(", ")[2][:4] == "item"
+    ):
+        data = b"[" + b",\n".join(data.splitlines()) + b"]\n"  # one list, as the input was
     with writing(output) as stream:
-        stream.write(written.write(kept))
+        stream.write(data)
         if report is not None:
             with writing(report) as lines:
                 lines.write(json_lines(rows))
+    for name, count in left_out(kept, given, written).items():
+        _say(f"`{name}` of {count:,} {unit} was not carried: it describes the old text.")
     reworded = sum(row["carried"] for row in rows)
     _say(
         f"Wrote {len(kept):,} {unit} with {carried:,} spans to {output}. "

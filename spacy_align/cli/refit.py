@@ -18,7 +18,8 @@ FEWEST_PAIRS = 10
 
 def refit(
     labelled: Annotated[
-        list[Path], Argument(help="Tables of pairs with labels or ratings, MSRP, or STS.")
+        list[Path],
+        Argument(help="Tables of pairs with labels or ratings, MSRP, STS, or labelled answers."),
     ],
     output: Annotated[Path, Option("--output", "-o", help="The model file to write.")],
     max_rating: Annotated[
@@ -35,9 +36,10 @@ def refit(
     settings: "Settings",
     layout: Layout,
 ) -> None:
-    """Fit `similarity` to your ratings, and `is_paraphrase` or `same_meaning` to your labels."""
+    """Fit `similarity` to ratings, and `is_paraphrase`, `same_meaning` or `support` to labels."""
     import numpy as np
 
+    from ..claims.rows import has_labelled_answers
     from ..errors import AlignError
     from ..formats.output import check_output, writing
     from ..formats.rated import read_rated
@@ -47,6 +49,9 @@ def refit(
     from ..pipeline.component import find_aligner
 
     check_output(output, [*labelled, Path(settings.model) if settings.model else None])
+    if all(map(has_labelled_answers, labelled)):
+        _refit_support(labelled, output, settings, layout)
+        return
     sets = [one for path in labelled for one in read_rated(path, layout, label_column)]
     binary, graded = (
         [p for one in sets if one.is_binary == kind for p in one.scored] for kind in (True, False)
@@ -84,8 +89,8 @@ def refit(
     for name, (pairs, values) in fits.items():
         texts = ((pair.source, pair.target) for pair in pairs)
         if name == "same_meaning":
-            meanings = (result._meaning for result in align_pairs(nlp, texts))
-            fitted = replace(fitted, calibration=calibrate(meanings, values))
+            meanings = (result._judged for result in align_pairs(nlp, texts))
+            fitted = fitted.with_calibration(calibrate(meanings, values))
         else:
             fitted = fitted.refitted(read_sentences(nlp, texts), values, aligner.options)
         print(f"Fitted {name} on {len(pairs):,} pairs.", file=sys.stderr)
@@ -93,3 +98,24 @@ def refit(
         stream.write(model_to_bytes(replace(fitted, name=f"{fitted.name}-refitted")))
     unscored = sum(len(one.pairs) - len(one.scored) for one in sets)
     print(f"Wrote {output}. {unscored:,} pairs were unscored.", file=sys.stderr)
+
+
+def _refit_support(paths: list[Path], output: Path, settings: "Settings", layout: Layout) -> None:
+    from ..claims.evaluation import calibrate_support
+    from ..claims.rows import read_labelled_answers
+    from ..errors import AlignError
+    from ..formats.output import writing
+    from ..model import model_to_bytes
+    from ..pipeline.component import find_aligner
+
+    gold = [one for path in paths for one in read_labelled_answers(path, layout)]
+    if (count := sum(len(one.answers) for one in gold)) < FEWEST_PAIRS:
+        raise AlignError(
+            f"{paths[0]}: {count} answers cannot fit support. Give at least {FEWEST_PAIRS}."
+        )
+    aligner = find_aligner(nlp := settings.load())
+    aligner.predictor = aligner.predictor.with_calibration({"support": [1.0, 0.0]})
+    fitted = aligner.predictor.with_calibration(calibrate_support(nlp, gold))
+    with writing(output) as stream:
+        stream.write(model_to_bytes(replace(fitted, name=f"{fitted.name}-refitted")))
+    print(f"Fitted support on {count:,} answers. Wrote {output}.", file=sys.stderr)

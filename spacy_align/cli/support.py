@@ -6,7 +6,7 @@ from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from ..errors import AlignError
 from ..formats.rows import Layout
@@ -41,6 +41,10 @@ def support(
     ] = None,
     answer_column: Annotated[str | None, Option(help="The answer's key in JSON Lines.")] = None,
     source_column: Annotated[str | None, Option(help="The key of its sources.")] = None,
+    fail_under: Annotated[
+        float | None,
+        Option(min=0, max=1, help="Exit with 1 if an answer scores below this, and 2 at an error."),
+    ] = None,
     on_error: o.ErrorPolicy = None,
     n_process: o.Processes = None,
     resume: o.Resume = False,
@@ -53,12 +57,13 @@ def support(
     from ..display.terminal import uses_colour
     from ..formats.output import check_output
 
+    o.errors_exit_with_2(fail_under is not None)
     inputs = [answer, *(sources or ())]
     check_output(output, inputs)
     if (
         not sources
         and str(answer) != "-"
-        and not {".json", ".jsonl", ".ndjson"} & set(answer.suffixes)
+        and not {".json", ".jsonl", ".ndjson"} & {s.lower() for s in answer.suffixes}
     ):
         raise AlignError(
             f"{answer}: has no sources. Name their files after it, or give a .jsonl file of "
@@ -81,7 +86,12 @@ def support(
         title=answer.name,
         width=100 if is_file else shutil.get_terminal_size().columns,
         colour=not is_file and uses_colour(sys.stdout),
+        fail_under=fail_under,
     )
     layout = Layout(source_column, answer_column, encoding=encoding)
     skip = on_error == o.OnError.skip
-    AnswersJob(inputs, output, settings, writer, layout, False, skip, n_process or 1).run(resume)
+    job = AnswersJob(inputs, output, settings, writer, layout, False, skip, n_process or 1)
+    job.run(resume)
+    if job.failures:
+        print(f"Answers below {fail_under:g}: {job.failures:,}.", file=sys.stderr)
+        raise Exit(1)

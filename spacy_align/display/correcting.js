@@ -1,6 +1,6 @@
 // Linking and unlinking words. The state of a pair is its sure links once it is checked, or null.
 const correctable = figures.filter((figure) => "links" in figure.dataset);
-const [undo, exportChecked, exportAll, said] = ["undo", "export", "export-all", "said"].map((id) => document.getElementById(id));
+const [editing, undo, exportChecked, exportAll, said] = ["editing", "undo", "export", "export-all", "said"].map((id) => document.getElementById(id));
 const [states, keys] = [new Map(), new Map()];
 const [done, undone] = [[], []]; // of [figure, the state to go back to]
 let chosen = null;
@@ -87,30 +87,33 @@ function unlink(word) {
 }
 
 function download(some) {
-  const rows = some.map((figure) => [...JSON.parse(figure.dataset.row), sureLinks(figure).join(" ")]);
-  const lines = [["id", "source", "target", "source_tokens", "target_tokens", "links"], ...rows].map((cells) => cells.join("\t") + "\n");
+  const rows = some.map((figure) => [...JSON.parse(figure.dataset.row), sureLinks(figure).join(" "), states.has(figure)]);
+  const lines = [["id", "source", "target", "source_tokens", "target_tokens", "links", "checked"], ...rows].map((cells) => cells.join("\t") + "\n");
   const href = URL.createObjectURL(new Blob(lines, { type: "text/tab-separated-values" }));
   Object.assign(document.createElement("a"), { href, download: "corrected.tsv" }).click();
   said.textContent = "Next: spacy-align adapt corrected.tsv -o mine.model";
 }
 
 if (undo) {
+  editing.onchange = () => choose(null);
   undo.onclick = () => goBack(done, undone);
   exportChecked.onclick = () => download(correctable.filter((figure) => states.has(figure)));
   exportAll.onclick = () => download(correctable);
   main.addEventListener("click", ({ target, shiftKey }) => {
     const figure = target.closest("figure");
-    if (target.closest(".links .w")) return pick(target.closest(".w"), shiftKey);
+    if (target.closest(".links .w")) return editing.checked && pick(target.closest(".w"), shiftKey);
     choose(null);
     if (target.matches(".reset")) change(figure, null);
     if (target.matches("input")) change(figure, target.checked ? sureLinks(figure) : null);
   });
   document.addEventListener("keydown", (event) => {
     const { key, target, shiftKey } = event;
-    const [word, figure] = [target.closest(".links .w"), target.closest("figure[data-links]")];
+    const word = editing.checked && isInSight(target) && target.closest(".links .w");
+    const figure = current()?.matches("[data-links]") && current();
     if (isTyping(event) || event.altKey) return;
     if (key.toLowerCase() === (event.ctrlKey || event.metaKey ? "z" : "u")) goBack(...(shiftKey ? [undone, done] : [done, undone]));
     else if (event.ctrlKey || event.metaKey) return;
+    else if (key === "e") editing.click();
     else if (key === "Escape") choose(null);
     else if (word && (key === "Enter" || key === " ")) pick(word, shiftKey);
     else if (word && (key === "Delete" || key === "Backspace")) unlink(word);
@@ -120,9 +123,10 @@ if (undo) {
     } else return;
     event.preventDefault();
   });
-  // Another tab has changed a pair.
+  // Another tab has changed a pair. Undoing that pair here would undo the other tab's work.
   addEventListener("storage", ({ key }) => {
     for (const figure of correctable) if (keys.get(figure) === key) show(figure, load(figure));
+    for (const steps of [done, undone]) steps.splice(0, Infinity, ...steps.filter(([figure]) => keys.get(figure) !== key));
     showCounts();
   });
   const copies = new Map();

@@ -17,7 +17,7 @@ from .links import LEGEND, links_view
 from .marking import Marking
 from .matrix import matrix_view
 from .pages import asset, macros
-from .text import escape_lines, excerpts, is_judged, verdict
+from .text import escape_lines, excerpts, is_judged, kind_label, split_labels, verdict
 
 STYLES = ("links", "matrix", "diff")
 
@@ -60,8 +60,9 @@ def figure(
             data |= _for_correcting(result, name or str(number))
     judgement, differences = None, []
     if is_judged(result):
-        judgement = "same" if result.same_meaning >= 0.5 else "changed", verdict(result)
-        differences = [(one.kind, *excerpts(one)) for one in result.differences]
+        judgement = result.verdict, verdict(result)
+        differences = [(kind_label(one), *excerpts(one)) for one in result.differences]
+    differences = split_labels(result) + differences
     view = _view(result, style, gold)
     return str(
         macros(_REPORT).figure(data, number, name, result.similarity, judgement, view, differences)

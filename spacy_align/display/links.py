@@ -18,7 +18,7 @@ _TOP, _BOTTOM, _BOX, _HEIGHT, _MARGIN = 12, 98, 22, 134, 46
 LEGEND = """<p class="legend"><span><i class="key-sure"></i> link, bolder if likelier</span>
 <span><i class="key-possible"></i> possible link</span>
 <span><i class="key-lone">word</i> has no link</span>
-<span><i class="key-differs">word</i> differs in meaning</span>
+<span><i class="key-differs">word</i> differs in meaning; ? is unsure</span>
 <span><i class="key-note">1</i> the two ends of a link between rows</span></p>"""
 
 Weighted = tuple[int, int, float, bool]  # with its probability, and whether it is sure
@@ -36,7 +36,7 @@ class _Words:
         self.partners: dict[tuple[int, int], list[tuple[Token, float, bool]]] = defaultdict(list)
         self.notes: dict[tuple[int, int], int] = {}  # links between rows are numbered at both ends
         self.kinds = {  # of the difference that a token is in, and whether it is the first
-            (side, token.i): (one.kind, token.i == span.start)
+            (side, token.i): (one.kind + "?" * (one.verdict == "unsure"), token.i == span.start)
             for one in (result.differences if is_judged(result) else ())
             for side, span in enumerate((one.source, one.target))
             for token in span

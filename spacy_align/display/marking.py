@@ -7,7 +7,7 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from ..aligners.cells import Range
-from ..results.changes import HARMLESS, Change, Part, Versions, parts_of
+from ..results.changes import Change, Part, Versions, parts_of
 from ..text.layout import PARAGRAPH, unwrapped
 
 
@@ -30,7 +30,7 @@ class Marking:
             text.replace(PARAGRAPH, "\n")
             for text in (unwrapped(old), unwrapped(new) if reflow else new)
         ]
-        moves = sorted((c for c in versions.changes if c.op == "move"), key=lambda c: c.old)
+        moves = sorted((c for c in versions.in_text() if c.op == "move"), key=lambda c: c.old)
         self.move_numbers = {move: number for number, move in enumerate(moves, 1)}
 
     def _new(self, span: Range, role: str = "keep", change: Change | None = None) -> MarkedText:
@@ -103,27 +103,9 @@ class Marking:
 
 
 def excerpts_of(change: Change, texts: Sequence[str], width: int) -> tuple[str, str]:
-    """The old and the new words on one line each. A move has them once."""
+    """Return the old and the new words on one line each. A move has them once."""
     old, new = (
-        shorten(text[start : min(end, start + 4 * width)], width, placeholder=" …").lstrip("…")
-        or text[start:end][:width]
-        for text, (start, end) in zip(texts, (change.old, change.new), strict=True)
+        shorten(text[: 4 * width], width, placeholder=" …").lstrip("…") or text[:width]
+        for text in change.texts or (texts[0][slice(*change.old)], texts[1][slice(*change.new)])
     )
     return old * (change.op != "move"), new
-
-
-def summary(versions: Versions) -> str:
-    counts = versions.counts()
-    total, sentences = sum(counts.values()), []
-    if not total:
-        return "No changes."
-    if not versions.is_judged:
-        return f"{total} change{'s' * (total != 1)}. Meaning is judged in English only."
-    for harmless, name in ((False, "In meaning"), (True, "Others")):
-        own = {kind: count for kind, count in counts.items() if (kind in HARMLESS) == harmless}
-        if own:
-            listed = ", ".join(f"{kind} {count}" for kind, count in own.items())
-            sentences.append(f"{name}: {sum(own.values())} ({listed}).")
-        elif not harmless:
-            sentences.append("None was found to alter the meaning.")
-    return " ".join([f"{total} change{'s' * (total != 1)}.", *sentences])

@@ -52,9 +52,8 @@ def matrix_view(result: Alignment, gold: Iterable[Link] | None) -> str:
                 (link in sure, link in true), ""
             )
         title = f"{ours[i]} / {theirs[j]}: {probs.get(link, 0):.2f} {verdict}".strip()
-        focus = ' tabindex="-1"' * bool(verdict)
         parts.append(
-            f'<g class="w" data-to="s{i} t{j}"{focus} transform="translate({_CELL * j}'
+            f'<g class="w" data-to="s{i} t{j}" tabindex="-1" transform="translate({_CELL * j}'
             f' {_CELL * i})"><title>{escape(title)}</title><rect class="cell" width="{_CELL}"'
             f' height="{_CELL}"'
             f' fill-opacity="{0.85 * probs.get(link, 0):.2f}"/>{_MARKS[verdict]}</g>'

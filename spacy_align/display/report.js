@@ -48,11 +48,15 @@ function light(word) {
   tip.style.top = `${isBelow ? below : Math.min(above, innerHeight - tip.offsetHeight)}px`;
 }
 
+function isInSight(element) {
+  const box = element.getBoundingClientRect();
+  return box.bottom > headerEnd() && box.top < innerHeight;
+}
+
 // The pair with the focus if that is in sight, and else none
 function current() {
   const figure = document.activeElement.closest("figure");
-  const box = figure?.getBoundingClientRect();
-  return box && box.bottom > headerEnd() && box.top < innerHeight ? figure : null;
+  return figure && isInSight(figure) ? figure : null;
 }
 
 function goToPair(step) {
@@ -80,7 +84,7 @@ function goToWord(word, key) {
   if (least < Infinity) all[distances.indexOf(least)].focus();
 }
 
-const isTyping = (event) => event.target.matches("input[type=search], select");
+const isTyping = (event) => event.target.matches("input[type=search]") || (event.target === order && !/^[npjk/]$/.test(event.key));
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
@@ -96,7 +100,6 @@ document.addEventListener("keydown", (event) => {
 });
 for (const control of [search, order]) {
   control.addEventListener("input", () => {
-    history.replaceState([search.value, order.value], "");
     arrange();
     scrollTo(0, 0);
   });
@@ -115,5 +118,19 @@ for (const figure of figures) {
   observer.observe(figure);
 }
 // After Back or a reload
-if (history.state) [search.value, order.value] = history.state;
+history.scrollRestoration = "manual";
+const [query = "", ordered = "0", place = 0, below = 0] = history.state ?? [];
+[search.value, order.value] = [query, ordered];
 arrange();
+if (place || below < 0) {
+  drawNear();
+  scrollBy(0, figures[place]?.getBoundingClientRect().top - below);
+}
+let keeping;
+function keepPlace() {
+  const top = scrollY ? shown().find(isInSight) : null;
+  history.replaceState([search.value, order.value, Math.max(figures.indexOf(top), 0), top?.getBoundingClientRect().top ?? 0], "");
+}
+for (const control of [search, order]) control.addEventListener("input", keepPlace);
+addEventListener("scroll", () => { clearTimeout(keeping); keeping = setTimeout(keepPlace, 100); });
+addEventListener("beforeunload", keepPlace);

@@ -12,7 +12,9 @@ function patternsOf(query) {
     const edge = (piece, look) => (isSpaced(piece) ? `(?${look}${SPACED})` : "");
     const body = pieces.map((piece, at) => {
       const gap = !at ? "" : isSpaced(piece) && isSpaced(pieces[at - 1]) ? "\\s+" : "\\s*";
-      return gap + piece.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+      // The tokenizer parts "don't" before its n.
+      if (/^.+n$/i.test(piece) && /['’]/.test(pieces[at + 1] ?? "")) return `${gap}${piece.slice(0, -1)}\\s*n`;
+      return gap + piece.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/['’‘]/g, "['’‘]");
     });
     return new RegExp(edge(pieces[0], "<!") + body.join("") + (open ? "" : edge(pieces.at(-1), "!")), "giv");
   });

@@ -14,7 +14,16 @@ from ..results.alignment import Alignment
 from ..results.changes import Versions, versions_of
 from .characters import with_whole_characters
 from .marking import MarkedText, Marking
-from .text import columns, excerpts, is_judged, label, verdict, with_line_breaks
+from .text import (
+    columns,
+    excerpts,
+    is_judged,
+    kind_label,
+    label,
+    split_labels,
+    verdict,
+    with_line_breaks,
+)
 
 # Blue against yellow, which all common kinds of colour blindness tell apart
 STYLES = {"linked": "bright_blue", "lone": "yellow", "faint": "dim", "keep": ""}
@@ -126,21 +135,14 @@ def bracketed(run: MarkedText, colour: bool) -> str:
     return before + with_line_breaks(run.text) + after
 
 
-def _whole_text(versions: Versions, width: int, colour: bool) -> str:
+def whole_text(versions: Versions, width: int, colour: bool) -> str:
     pieces = ((bracketed(run, colour), run.role) for run in Marking(versions).whole())
     return as_text(wrapped(pieces, width), colour).strip()
 
 
 def diff_text(result: Alignment, width: int, colour: bool) -> str:
-    text = _whole_text(versions_of(result), width, colour)
+    text = whole_text(versions_of(result), width, colour)
     return "\n".join([text, as_text([Text(), *_verdict(result, width)], colour)])
-
-
-def piped_text(versions: Versions, width: int, colour: bool) -> str:
-    """The whole text and the loose verdict, which programs that read `diff` rely on."""
-    loose = f"{'a' if versions.is_paraphrase else 'not a'} paraphrase"
-    last = wrapped([(f"similarity {versions.similarity:.2f}, {loose}", "faint")], width)
-    return "\n".join([_whole_text(versions, width, colour), as_text([Text(), *last], colour)])
 
 
 def _verdict(result: Alignment, width: int) -> list[Text]:
@@ -148,8 +150,10 @@ def _verdict(result: Alignment, width: int) -> list[Text]:
         return []
     judged = f", {verdict(result)}" if is_judged(result) else ""
     lines = wrapped([(f"similarity {result.similarity:.2f}{judged}", "faint")], width)
-    for difference in result.differences if judged else ():
-        old, new = excerpts(difference)
+    differences = result.differences if judged else []
+    for kind, old, new in split_labels(result) + [
+        (kind_label(d), *excerpts(d)) for d in differences
+    ]:
         pieces = [(old, "lone"), (" → " * bool(old and new), "faint"), (new, "linked")]
-        lines += wrapped([(f"  {difference.kind}: ", "keep"), *pieces], width)
+        lines += wrapped([(f"  {kind}: ", "keep"), *pieces], width)
     return lines

@@ -5,7 +5,7 @@ from textwrap import shorten
 
 from markupsafe import Markup
 from rich.cells import cell_len
-from spacy.tokens import Token
+from spacy.tokens import Span, Token
 
 from ..errors import printable
 from ..judge.comparison import Difference
@@ -46,9 +46,27 @@ def is_judged(result: Alignment) -> bool:
 
 def verdict(result: Alignment) -> str:
     same = result.same_meaning
-    return (
-        f"the same meaning ({same:.2f})" if same >= 0.5 else f"the meaning differs ({1 - same:.2f})"
-    )
+    return {
+        "same": f"the same meaning ({same:.2f})",
+        "unsure": "unsure whether the meaning differs",
+        "changed": f"the meaning differs ({1 - same:.2f})",
+    }[result.verdict]
+
+
+def kind_label(difference: Difference) -> str:
+    """Name a difference's kind, and say so if it is unsure."""
+    return difference.kind + " (unsure)" * (difference.verdict == "unsure")
+
+
+def split_labels(result: Alignment) -> list[tuple[str, str, str]]:
+    """Name each split and merge, with the starts of the old sentences and of the new."""
+
+    def starts(*sentences: Span) -> str:
+        return " | ".join(printable(shorten(one.text, 40, placeholder=" …")) for one in sentences)
+
+    return [("split", starts(whole), starts(*parts)) for whole, parts in result.splits] + [
+        ("merge", starts(*parts), starts(whole)) for whole, parts in result.merges
+    ]
 
 
 def excerpts(difference: Difference) -> tuple[str, str]:

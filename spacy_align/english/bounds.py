@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from ..text import Sentence
-from .units import MEASURES
 from .values import Value, find_value
 
 _BEFORE = {
@@ -19,7 +18,6 @@ _LEADING, _TRAILING = (
     for table in (_BEFORE, _AFTER)
 )
 _OPENERS = {phrase[0] for phrase in _LEADING}
-ALSO_PREPOSITIONS = ("over", "under", "above", "below")  # "paid over three years"
 
 
 class Bound(NamedTuple):
@@ -32,7 +30,9 @@ class Bound(NamedTuple):
 
 
 def _is_measured(key: Hashable) -> bool:
-    return isinstance(key, Value) and (not key.dimension or key.dimension in MEASURES)
+    return (
+        isinstance(key, Value) and len(key.numbers) == 1 and (key.is_measure or not key.dimension)
+    )
 
 
 def find_bound(text: Sentence, at: int, before: Hashable) -> tuple[int, Bound] | None:

@@ -81,7 +81,7 @@ def entry(word: Word) -> _Entry:
         vector / max(float(np.linalg.norm(vector)), 1),
         tables.senses.above(lemma),
         stem(bare(word.form)),
-        tables.frequency[form] / 10,
+        float(tables.frequency[form]) / 10,
         bool(tables.spelled[form] or tables.spelled[lemma]),
     )
 

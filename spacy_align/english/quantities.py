@@ -9,7 +9,7 @@ from math import gcd
 from ..text.spelling import WORDS_CACHED, normalise
 from .joining import value_of
 from .numbers import number_value
-from .units import CURRENCIES, UNITS, find_unit
+from .units import currency_code, find_unit
 
 Quantity = tuple[int, str, float]  # its count of parts, its dimension, and its amount
 
@@ -22,19 +22,21 @@ _RAISED = re.compile(r"(?<=\d)[⁻⁰¹²³⁴-⁹]+")
 _VULGAR = re.compile("[¼-¾⅐-⅞]")
 _POWER = re.compile(r"(\d{1,9}) \^ (?:(-) )?(\d\d?)(?!\S)")
 _EXPONENT = re.compile(r"\d{1,9}(\.\d{1,9})?e[-+]?\d\d?")
-_FRACTION = re.compile(r"(?:(\d{1,9}) )?(\d) / (\d\d?)(?!\S| /)")
+_FRACTION = re.compile(r"(?:(\d{1,9}) )?(\d\d?) / (\d\d?)(?!\S| /)")
 _SIGNS = {"-": -1, "minus": -1, "negative": -1, "+": 1}
 _ONE = ("a", "an", "per", "every", "each")
-_ALSO_WORDS = ("second", "bit", "mole")  # no units after an article
-_SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9}
-_SHARES = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "tenth": 10}
-_COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "seven": 7, "nine": 9}
-_OPENERS = frozenset({*_SIGNS, *_ONE, *CURRENCIES, "half"})
+# After an article most names of units are ordinary words: "a bit", "a second look", "a point".
+_AFTER_ARTICLE = frozenset(
+    """minute hour day week fortnight month year decade century inch foot yard mile metre meter
+    kilometre kilometer ounce pound kilo ton tonne litre liter gallon pint dollar euro""".split()  # noqa: SIM905
+)
+_SHORT_SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9}
+_OPENERS = frozenset({*_SIGNS, *_ONE, "half"})
 
 
 @lru_cache(maxsize=WORDS_CACHED)
 def parts_of(word: str) -> list[str]:
-    """Its numbers, letters and signs, in their case: "-$5", "250mg", "five-year-old"."""
+    """Split a word such as "-$5" or "250mg" into numbers, letters and signs, in their case."""
     word = _VULGAR.sub(r" \g<0>", _RAISED.sub(r"^\g<0>", word))
     word = unicodedata.normalize("NFKC", word).replace("⁄", "/")
     return _PART.findall(
@@ -42,18 +44,30 @@ def parts_of(word: str) -> list[str]:
     )
 
 
-def may_open(part: str) -> bool:
-    """A quick test for the first part of a quantity."""
-    return (word := part.lower()) in _OPENERS or word[0].isdigit() or number_value(word) is not None
+@lru_cache(maxsize=WORDS_CACHED)
+def may_open(text: str) -> bool:
+    """Test quickly whether a quantity can start with this word."""
+    for part in parts_of(text)[:1]:
+        word = part.lower()
+        is_number = word[0].isdigit() or number_value(word) is not None
+        return is_number or word in _OPENERS or bool(currency_code(part))
+    return False
+
+
+def _scale(word: str) -> float | None:
+    is_scale = word.endswith("illion") or word in ("dozen", "hundred", "thousand")
+    return number_value(word) if is_scale else None
 
 
 def _whole(words: Sequence[str]) -> tuple[int, float] | None:
-    """The longest number at the start: its count of words, and its value."""
+    """Read the longest number at the start. Return its count of words, and its value."""
     if power := _POWER.match(" ".join(words[:5])):
         base, exponent = int(power[1]), int(power[3]) * (-1 if power[2] else 1)
         return (len(power[0].split()), float(base) ** exponent) if 0 < base <= 10 else None
     if _EXPONENT.fullmatch(words[0]):
         return 1, float(words[0])
+    if words[0] == "a" and _scale("".join(words[1:2])):
+        return _whole(["one", *words[1:]])
     if (first := number_value(words[0])) is None:
         return None
     count = 1
@@ -63,11 +77,17 @@ def _whole(words: Sequence[str]) -> tuple[int, float] | None:
     ):
         count += 1
     longer = ((size, value_of(words[:size])) for size in range(count, 1, -1))
-    return next(((size, value) for size, value in longer if value is not None), (1, first))
+    size, amount = next((found for found in longer if found[1] is not None), (1, first))
+    if scale := _scale("".join(words[size : size + 1])):  # text2num has no dozens or trillions
+        return size + 1, (amount or 0) * scale
+    return size, amount or 0
 
 
-def _scale(word: str) -> float | None:
-    return number_value(word) if word.endswith("illion") else None
+def _denominator(word: str) -> float:
+    """Read "third" or "eighth". Any other word gives 0."""
+    if word == "quarter":
+        return 4
+    return (word.endswith(("th", "third")) and word.isalpha() and number_value(word)) or 0
 
 
 def _fraction(words: Sequence[str]) -> tuple[int, float] | None:
@@ -80,11 +100,10 @@ def _fraction(words: Sequence[str]) -> tuple[int, float] | None:
     if first == "half":
         if second == "a" and (scale := _scale(third)):
             return 3, scale / 2
-        return (2 if second in ("a", "an") and find_unit([third]) else 1), 0.5
-    count = 1 if first == "a" and third == "of" else _COUNTS.get(first, 0)
-    share = _SHARES.get(second.removesuffix("s") if count > 1 else second, 0)
-    is_plural = second.endswith("s")
-    return (2, count / share) if 0 < count < share and is_plural == (count > 1) else None
+        return (2 if second in ("a", "an") and third in _AFTER_ARTICLE else 1), 0.5
+    count = 1 if first == "a" and third == "of" else (first.isalpha() and number_value(first)) or 0
+    below = 2 if second == "half" else _denominator(second.removesuffix("s"))
+    return (2, count / below) if 0 < count < below and second.endswith("s") == (count > 1) else None
 
 
 def _number(words: Sequence[str]) -> tuple[int, float] | None:
@@ -102,28 +121,31 @@ def _number(words: Sequence[str]) -> tuple[int, float] | None:
 
 def _unsigned(parts: Sequence[str]) -> Quantity | None:
     words = [part.lower() for part in parts]
-    if words[0] in CURRENCIES:
+    if code := currency_code(parts[0]):
         sign = _SIGNS.get("".join(words[1:2]), 0)
         if not (number := _number(words[1 + abs(sign) :])):
             return None
         size = 1 + abs(sign) + number[0]
-        scale = _SCALES.get("".join(words[size : size + 1]))
-        return size + bool(scale), UNITS[words[0]][0], number[1] * (scale or 1) * (sign or 1)
+        scale = _SHORT_SCALES.get("".join(words[size : size + 1]))
+        return size + bool(scale), code, number[1] * (scale or 1) * (sign or 1)
     fraction = _fraction(words)
-    if not (number := fraction or ((1, 1) if words[0] in _ONE else _number(words))):
+    number = fraction or _number(words)
+    if not number and words[0] in _ONE and "".join(words[1:2]) in _AFTER_ARTICLE:
+        number = 1, 1
+    if not number:
         return None
     size, amount = number
-    is_article = words[0] in _ONE and not fraction
-    if (found := find_unit(parts[size:])) and not (is_article and words[1] in _ALSO_WORDS):
+    of_a = 2 * bool(fraction and words[size : size + 2] in (["of", "a"], ["of", "an"]))
+    is_ordinal = words[size - 1].endswith(("st", "nd", "rd", "th")) and not fraction
+    found = find_unit(parts[size + of_a :])
+    if found and not (is_ordinal and not _scale(words[size - 1])):  # "the third day"
         count, (dimension, scale) = found
-        return size + count, dimension, amount * scale
-    if fraction and amount < 1:
-        return size, "percent", 100 * amount
-    return None if is_article else (size, "", amount)
+        return size + of_a + count, dimension, amount * scale
+    return (size, "percent", 100 * amount) if fraction and amount < 1 else (size, "", amount)
 
 
 def find_quantity(parts: Sequence[str]) -> Quantity | None:
-    """The one at the start of some parts of words."""
+    """Read the quantity at the start of some parts of words."""
     if (sign := _SIGNS.get(parts[0].lower())) is None:
         return _unsigned(parts)
     found = _unsigned(parts[1:]) if len(parts) > 1 and parts[1].lower() not in _ONE else None

@@ -30,6 +30,9 @@ LEVELS = np.array([-109, -83, -65, -50, -38, -26, -16, -5, 5, 16, 26, 38, 50, 65
 _UNPACK = np.stack([np.repeat(LEVELS, 16), np.tile(LEVELS, 16)], axis=1).astype(np.float32)
 
 
+_FILTER_SIZE = 1 << 22
+
+
 class Relation(IntFlag):
     """How WordNet relates two lemmas, in either direction."""
 
@@ -54,12 +57,26 @@ class PairTable:
     def key(first: np.ndarray, second: np.ndarray) -> np.ndarray:
         return np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second)
 
+    @cached_property
+    def _filter(self) -> np.ndarray:
+        """A hash table of flags, which rules out most pairs without a search."""
+        flags = np.zeros(_FILTER_SIZE, bool)
+        flags[self._slot(self.keys >> 32, self.keys & 0xFFFFFFFF)] = True
+        return flags
+
+    @staticmethod
+    def _slot(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        scrambled = (ids.astype(np.uint32) * np.uint32(2654435761) >> 10 for ids in (first, second))
+        return np.bitwise_xor(*scrambled)
+
     def look_up(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
         """Ids of shape (pairs, n) and (pairs, m) to values of shape (pairs, n, m)."""
         known = (source > 0)[:, :, None] & (target > 0)[:, None, :]
+        known &= self._filter.take(self._slot(source[:, :, None], target[:, None, :]))
         found = np.zeros(known.shape, self.values.dtype)
         if len(self.keys):
-            keys = self.key(source[:, :, None], target[:, None, :])[known]
+            pair, i, j = np.nonzero(known)
+            keys = self.key(source[pair, i], target[pair, j])
             at = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
             found[known] = self.values[at] * (self.keys[at] == keys)
         return found

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..text import PUNCTUATION, Sentence
 from ..text.sentence import CONTENT, NAME_LABELS
+from ..text.sentence_starts import sentence_starts
 from ..text.spelling import bare
 from .bounds import find_bound
 from .likeness import Word
@@ -47,7 +48,6 @@ _OPENERS = {phrase[0] for phrase in _PHRASES}
 _LONGEST = max(map(len, _PHRASES))
 _ARTICLES = ("a", "an", "the")
 _STRUCK = frozenset("≠∉≮≯≰≱∄⊄")  # their forms lose the stroke, as letters lose accents
-_ENDS = (".", "!", "?")
 CONTENT_TYPES = frozenset({"word", "name", "value"})  # the types of term that say something alone
 IGNORED_TYPES = frozenset({"mark", "article", "particle"})
 
@@ -89,7 +89,7 @@ def _type(text: Sentence, at: int) -> str:
 
 
 def find_terms(text: Sentence) -> Iterator[Term]:
-    at = sentence = 0
+    at, sentence, starts = 0, -1, set(sentence_starts(text, by_parser=False))
     key: Hashable = None
     while at < len(text):
         form, pos = text.forms[at], text.pos[at]
@@ -106,7 +106,6 @@ def find_terms(text: Sentence) -> Iterator[Term]:
         if text.texts[at] in _STRUCK:
             key = form = text.texts[at]
         word = Word(form, form if size > 1 else text.lemmas[at])
-        sentence += text.starts_block[at]
+        sentence += at in starts
         yield Term(at, at + size, kind, key, word, pos, sentence)
-        sentence += form in _ENDS
         at += size

@@ -8,6 +8,8 @@ from ..errors import printable
 _SHORT = {"precision": "P", "recall": "R", "f1": "F1", "pearson": "Pearson"}
 _SHORT |= {
     "auc": "AUC",
+    "claims_auc": "AUC over claims",
+    "characters_f1": "F1 over characters",
     "missed": "unsupported but passed",
     "false_alarms": "false alarms",
     "spearman": "Spearman of token differences",

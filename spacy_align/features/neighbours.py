@@ -11,11 +11,13 @@ _MOST_WEIGHTS = 4_000_000  # held at once
 
 def best_other(values: np.ndarray, axis: int) -> np.ndarray:
     """At each cell, the highest of the other values along an axis, and at least 0."""
-    top = values.max(axis=axis, keepdims=True, initial=0)
+    # NumPy reduces over a short inner axis slowly, so that axis is made the outermost.
+    values = np.ascontiguousarray(np.moveaxis(values, axis, 0))
+    top = values.max(axis=0, initial=0)
     is_top = values == top
-    second = (values * ~is_top).max(axis=axis, keepdims=True, initial=0)
-    tied = is_top.sum(axis=axis, keepdims=True, dtype=np.int16) > 1
-    return top - is_top * ((top - second) * ~tied)
+    second = (values * ~is_top).max(axis=0, initial=0)
+    tied = is_top.sum(axis=0, dtype=np.int16) > 1
+    return np.moveaxis(top - is_top * ((top - second) * ~tied), 0, axis).copy()
 
 
 def total_size(source: np.ndarray, target: np.ndarray) -> np.ndarray:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from statistics import median
 from typing import Any
 
 from ..errors import AlignError, quote
@@ -57,9 +58,38 @@ def named_column(names: Sequence[str], wanted: str, place: str) -> int:
     return at
 
 
-def _holds_text(name: str, values: Sequence[Any]) -> bool:
-    is_number = (isinstance(v, int | float) or _NUMBER.fullmatch(str(v)[:50]) for v in values)
-    return simplify(name) not in _NO_TEXT and not (values and all(is_number))
+def choose_key(
+    names: Sequence[str], usual: Sequence[str], given: str | None, what: str, flag: str
+) -> str:
+    """Return the key that was given, or else the only one with a usual name."""
+    if given is not None:
+        found = [names[at] for at in [find_column(names, given)] if at is not None]
+    else:
+        found = [name for name in names if simplify(name) in map(simplify, usual)]
+    if not found:
+        raise AlignError(f"has no {what} among {quote(list(names))}. Name the key with {flag}.")
+    if len(found) > 1:
+        rivals = " or ".join(map(quote, found))
+        raise AlignError(f"the {what} could be in {rivals}. Choose with {flag}.")
+    return found[0]
+
+
+def _text_columns(names: Sequence[str], columns: Mapping[int, Sequence[Any]]) -> list[int]:
+    """Leave out numbers, and single words beside sentences, which are labels."""
+    below = {at: values[len(values) > 2 :] for at, values in columns.items()}  # a header, maybe
+    texts = [
+        at
+        for at, values in below.items()
+        if simplify(names[at]) not in _NO_TEXT
+        and not (values and all(isinstance(v, int | float) or _is_number(v) for v in values))
+    ]
+    words = {at: [len(str(value)[:200].split()) for value in below[at]] for at in texts}
+    has_sentences = any(len(some) > 1 and median(some) > 2 for some in words.values())
+    return [at for at in texts if not (has_sentences and words[at][1:] and max(words[at]) == 1)]
+
+
+def _is_number(value: Any) -> bool:
+    return bool(_NUMBER.fullmatch(str(value)[:50]))
 
 
 def choose_columns(
@@ -77,7 +107,7 @@ def choose_columns(
     given = [name and named_column(names, name, place) for name in (source, target)]
     wanted = [at for at in given if isinstance(at, int)]
     usual = [both for both in usual if set(wanted) <= set(both)] or usual
-    texts = [at for at, values in columns.items() if _holds_text(names[at], values)]
+    texts = _text_columns(names, columns)
     # An id may stand beside the two texts, and two columns of numbers are compared as they are.
     others = [at for at in columns if simplify(names[at]) != "id"]
     found = usual[0] if len(usual) == 1 else others if len(others) == 2 != len(texts) + 1 else ()

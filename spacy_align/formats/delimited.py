@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..errors import AlignError
@@ -19,6 +19,7 @@ class TableRow(NamedTuple):
     cells: list[str]
     lines: Sequence[str] = ()
     error: str = ""  # the parser's
+    formulas: Mapping[int, str] = {}  # the names of the cells whose formula has no stored value
 
 
 def parse(

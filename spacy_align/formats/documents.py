@@ -1,43 +1,45 @@
-"""A file that people write and read as one text: plain, Markdown, LaTeX, Word or PDF."""
+"""Read a file that people write and read as one text: plain, Markdown, LaTeX, Word or PDF."""
 
 import warnings
-from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import AlignError
-from ..text.document import Document
 from ..text.files import read_text
-from .word import WordFile
+from .document import Document
+from .latex import read_latex
+from .markdown import markdown_document
+from .numbering import plain_document
+from .pdf import read_pdf
+from .word import word_document
+from .word_package import WordPackage
 
 _UNREAD = (".doc", ".odt", ".rtf", ".pages")
 
 
 def read_document(path: Path, encoding: str | None = None) -> Document:
-    """Warns of what the file holds beside its text."""
+    """Warn of what the file holds that cannot be compared."""
     suffix = path.suffix.lower()
     if suffix in _UNREAD:
         raise AlignError(f"{path}: {suffix} files are not read. Save it as .docx, or as text.")
     if suffix == ".docx":
-        found = WordFile.open(path).document(path.name)
+        document = word_document(path.name, WordPackage.open(path))[0]
     elif suffix == ".pdf":
-        from .pdf import read_pdf
-
-        found = read_pdf(path)
+        document = read_pdf(path)
+    elif suffix == ".tex":
+        document = read_latex(path, encoding)
+    elif suffix in (".md", ".markdown"):
+        document = markdown_document(path.name, read_text(path, encoding), path)
     else:
-        found = Document.of_lines(path.name, read_text(path, encoding))
-    _warn(path, found.left_out)
-    return found
+        document = plain_document(path.name, read_text(path, encoding))
+    if document.left_out:
+        warnings.warn(f"{path}: not compared: {', '.join(document.left_out)}.", stacklevel=2)
+    return document
 
 
-def read_as_word(path: Path, encoding: str | None = None) -> WordFile:
-    """A Word file with its formatting, or the text of any other in a new one."""
-    if path.suffix.lower() != ".docx":
-        return WordFile.of_text(read_document(path, encoding).text)
-    found = WordFile.open(path)
-    _warn(path, found.left_out)
-    return found
-
-
-def _warn(path: Path, left_out: Sequence[str]) -> None:
-    if left_out:
-        warnings.warn(f"{path}: not compared: {', '.join(left_out)}.", stacklevel=3)
+def read_whole_text(path: Path, encoding: str | None = None) -> str:
+    """Return the text of a Word file or a PDF, and any other file as it is."""
+    if path.suffix.lower() not in (".docx", ".pdf", *_UNREAD):
+        return read_text(path, encoding)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return read_document(path).text

@@ -1,5 +1,6 @@
 """Gold links in the rows of a file: Jacana's JSON, the results of `align`, or a table."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -39,13 +40,23 @@ def read_gold_rows(path: Path, layout: Layout) -> Iterator[GoldPair]:
             "JSON, MSR text, MultiMWA TSV, a DocBin, the results of `align`, or the columns "
             "source, target and links; Pharaoh links in a file of their own go in --links."
         )
+    unchecked = 0
     for row in (first, *rows):
+        if str(_field(row, "checked")).lower() == "false" and not layout.unchecked:
+            unchecked += 1
+            continue
         if error := _field(row.checked(), "error"):
             raise AlignError(f"{row.place}: this row was not aligned ({error}). Mend or remove it.")
         pair = without_links(row)
         pair.sure, pair.possible = _links(_field(row, *_SURE), row.place)
         pair.possible.update(*_links(_field(row, *_POSSIBLE) or "", row.place))
         yield pair
+    if unchecked:
+        warnings.warn(
+            f"{path}: {unchecked:,} pairs were not checked, and are left out: their links are a "
+            "model's guesses. `adapt --unchecked` learns from them too.",
+            stacklevel=2,
+        )
 
 
 def _field(row: Row, *names: str) -> Any:

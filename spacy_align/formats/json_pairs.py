@@ -95,7 +95,9 @@ def json_rows(items: Iterable[Item], layout: Layout) -> Iterator[Row]:
         (one for one in sample if isinstance(one[1], dict)),
         key=lambda one: not usual_columns(list(one[1])),
     ):
-        names, columns = list(item), {at: [value] for at, value in enumerate(item.values())}
+        names = list(item)
+        alike = [one for _, one in sample if isinstance(one, dict) and one.keys() == item.keys()]
+        columns = {at: [one[name] for one in alike] for at, name in enumerate(names)}
         try:
             chosen = choose_columns(names, columns, layout.source, layout.target, place)
         except AlignError as error:

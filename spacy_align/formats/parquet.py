@@ -94,8 +94,11 @@ def result_types(extras: Extras) -> dict[str, Any]:
     change = {"kind": text, "source": numbers, "target": numbers}
     change |= {"source_text": text, "target_text": text}
     edit = {"op": text, **change}
+    span = pa.list_(pa.int32())
+    splits = pa.list_(pa.struct({"whole": span, "parts": pa.list_(span)}))
     edits = pa.list_(pa.struct({**edit, "changes": pa.list_(pa.struct(edit))}))
-    meaning = pa.float64(), pa.list_(pa.struct({**change, "prob": pa.float64()})), edits
+    difference = {**change, "prob": pa.float64(), "verdict": text, "reason": text}
+    meaning = pa.float64(), pa.list_(pa.struct(difference)), text, edits
     return {
         **dict.fromkeys(["source", "target"], text),
         **dict.fromkeys(["source_tokens", "target_tokens"], pa.list_(text)),
@@ -104,6 +107,8 @@ def result_types(extras: Extras) -> dict[str, Any]:
         "possible": pa.list_(numbers),
         "similarity": pa.float64(),
         "is_paraphrase": pa.bool_(),
+        "splits": splits,
+        "merges": splits,
         **({"edits": edits} if extras.edits else {}),
         **(dict(zip(MEANING_FIELDS, meaning, strict=True)) if extras.differences else {}),
         "format_version": pa.int32(),

@@ -16,8 +16,9 @@ from .pharaoh import format_links
 _TEXTS = ("source", "target", "source_tokens", "target_tokens")
 _LINKS = ("links", "probs", "possible", "similarity", "is_paraphrase")
 TSV_COLUMNS = (*_TEXTS, *_LINKS, "error")
-FIELDS = (*_TEXTS, "source_offsets", "target_offsets", *_LINKS, "edits", "error", "format_version")
-MEANING_FIELDS = ("same_meaning", "differences", "revisions")  # a TSV has the first two
+_ALWAYS = (*_TEXTS, "source_offsets", "target_offsets", *_LINKS, "splits", "merges")
+FIELDS = (*_ALWAYS, "edits", "error", "format_version")
+MEANING_FIELDS = ("same_meaning", "differences", "verdict", "revisions")  # a TSV lacks the last
 
 # JSON leaves these as they are, though they drive a terminal or end a line.
 _RAW = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -80,6 +81,7 @@ def tsv_fields(result: Alignment, extras: Extras, exact: tuple | None) -> dict[s
     meaning = {}
     if extras.differences:
         meaning["same_meaning"] = str(result.same_meaning)
+        meaning["verdict"] = result.verdict
         meaning["differences"] = "; ".join(map(repr, result.differences))
     return {
         **meaning,

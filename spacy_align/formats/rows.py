@@ -22,6 +22,7 @@ class Layout:
     header: bool | None = None
     encoding: str | None = None
     sheet: str | None = field(default=None, repr=False)  # `--resume` compares the repr
+    unchecked: bool = field(default=False, repr=False)  # also read gold that nobody has checked
 
 
 def _tidy(text: Any) -> Any:

@@ -70,7 +70,10 @@ def table_rows(
     stream = (
         row
         for row in rows
-        if row.error or "".join(row.cells).strip() or (separator == BARS and len(row.cells) > 1)
+        if row.error
+        or row.formulas
+        or "".join(row.cells).strip()
+        or (separator == BARS and len(row.cells) > 1)
     )
     first = list(islice(stream, SAMPLE_LINES))
     if not first:
@@ -109,6 +112,9 @@ def table_rows(
             if is_unclosed(row):  # where the next row starts is not known
                 raise AlignError(f"{place}: {problem}")
             yield Row(place, problem=problem)
+        elif formulas := [row.formulas[at] for at in (source, target) if at in row.formulas]:
+            fix = "Open the workbook in a spreadsheet program, and save it."
+            yield Row(place, problem=f"the formula in {formulas[0]} has no stored value. {fix}")
         elif any(map(has_bad_bytes, cells)):
             yield Row(place, problem=BAD_BYTES)
         elif len(cells) <= max(source, target) or (separator and "".join(cells[width:]).strip()):
@@ -144,10 +150,17 @@ def _find_header(first: Sequence[TableRow], layout: Layout, unit: str) -> int | 
             or None not in (find_column(cells, "id"), find_column(cells, "source", "target"))
         )
         # "old" and "new" further down a list of pairs are a pair.
-        if named and sum(sum(map(bool, row)) >= sum(map(bool, cells)) for row in rows[:at]) <= (
-            (at > 0 and len(cells) > 2) or " ".join(cells).lower() == "source target"
-        ):
+        is_pair = len(cells) == 2 and all(cell.isalpha() for cell in cells)
+        may_follow_title = not is_pair or " ".join(cells).lower() == "source target"
+        as_wide = sum(sum(map(bool, row)) >= sum(map(bool, cells)) for row in rows[:at])
+        if named and as_wide <= may_follow_title:
             return at
+        if named and as_wide == 1 and rows[at + 1 :] and _are_names(cells) and not wanted:
+            warnings.warn(
+                f"{unit} {first[at].number}: read as a pair, though it may be a header below a "
+                "title. If so, remove the title.",
+                stacklevel=2,
+            )
     if not widest:
         return None
     if layout.header or wanted:

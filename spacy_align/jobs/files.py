@@ -43,7 +43,7 @@ class FileJob:
         return read_rows(self.inputs, self.layout, self.tokenized)
 
     def run(self, resume: bool = False) -> None:
-        output = self.output
+        output, self.failures = self.output, 0
         resumable = (
             is_replaceable(output)
             and self.writer.format != "docbin"
@@ -74,6 +74,7 @@ class FileJob:
             self.skip, done, self.output is None and sys.stdout.isatty()
         ) as report:
             for written in in_processes(self.task, batches, self.n_process):
+                self.failures += written.failures
                 yield written
                 report(written.count, written.problems)
 
@@ -108,6 +109,7 @@ class FileJob:
                 state = resuming.load(note, job, output)
                 if state["bytes"] <= stream.tell():  # else the job had ended, or the file is lost
                     done, size = state["pairs"], state["bytes"]
+                    self.failures = state.get("failures", 0)
             elif resume:
                 message = f"Nothing to resume for {output}: starting from the first pair."
                 print(printable(message), file=sys.stderr)
@@ -123,7 +125,9 @@ class FileJob:
                     stream.flush()
                     os.fsync(stream.fileno())
                     size = os.fstat(stream.fileno()).st_size
-                    resuming.save(note, {**job, "pairs": done, "bytes": size})
+                    resuming.save(
+                        note, {**job, "pairs": done, "bytes": size, "failures": self.failures}
+                    )
                     saved = time.monotonic()
             stream.write(self.writer.end())
         note.unlink(missing_ok=True)

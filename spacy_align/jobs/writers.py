@@ -52,7 +52,11 @@ class Writer:
 
     @property
     def _header(self) -> list[str]:
-        return [*self.columns, *TSV_COLUMNS, *MEANING_FIELDS[:2] * self.extras.differences]
+        return [*self.columns, *TSV_COLUMNS, *MEANING_FIELDS[:-1] * self.extras.differences]
+
+    def failures(self, batch: Sequence[AlignedRow]) -> int:
+        """Count the rows that are to fail the command, although they are written."""
+        return 0
 
     def start(self) -> bytes:
         if self.format == "tsv":
@@ -118,6 +122,7 @@ class OutputBatch(NamedTuple):
     data: bytes
     count: int  # type: ignore[assignment]
     problems: list[str]
+    failures: int = 0
 
 
 @dataclass
@@ -136,4 +141,4 @@ class BatchWriter:
         problems = [done.problem for done in batch if done.problem]
         if problems and not self.skip:
             batch = batch[: [done.problem for done in batch].index(problems[0])]
-        return OutputBatch(self.writer(batch), len(batch), problems)
+        return OutputBatch(self.writer(batch), len(batch), problems, self.writer.failures(batch))

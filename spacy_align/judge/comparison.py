@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import groupby, product
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span
@@ -17,35 +18,48 @@ from ..aligners.tokens import to_words, token_range, word_of
 from ..english import read_parsed, read_unparsed
 from ..english.likeness import TABLES
 from ..english.tables import load_tables
+from ..learning import log_odds_of, sigmoid
+from ..learning.network import FeatureNetwork, Features
 from ..revisions.edits import derived, shared_span
 from ..text.reading import PARSE
-from .entailment import Entail, of_candidates, of_phrases
+from .candidates import Candidate, Phrases
+from .entailment import LONGEST, Entail, both_ways, passage_features, rescaled
 from .matching import Matching
-from .phrases import Phrases
-from .plain import PLAIN_LOG_ODDS
 from .relations import RELATIONS, plain_relation, relation_features, term_differences
-from .rewordings import Candidate
-from .verdicts import Calibration, calibrated, find_candidates, fit_calibration, judge
-from .weights import Fits, load_entailment_fits, load_fits
+from .scoring import calibrated, find_candidates, fit_calibration, with_values
+from .verdicts import (
+    CHANGED,
+    SAME,
+    UNSHOWN_DOUBT,
+    Judgement,
+    by_passage,
+    judge_candidates,
+    reason_for,
+)
+from .weights import Calibration, Judge
 
+_RELATED = 0.45  # the least cosine of two such words
+_ENTAILED = 0.9  # both ways, for the encoder to count as evidence that two words are synonyms
 _MIRRORED = {"added": "dropped", "more specific": "less specific"}
 _MIRRORED |= {other: name for name, other in _MIRRORED.items()}
 
 
 @dataclass(frozen=True, eq=False)
 class Difference:
-    """Where one side has nothing, its Span is empty and marks the place."""
+    """A place where two texts differ. Where one side has nothing, its Span is empty and marks the place."""
 
     source: Span
     target: Span
     kind: str  # value, name, negation, modality, opposite, roles, added, dropped or other
     prob: float  # that it changes the meaning
+    verdict: str = CHANGED  # or "unsure"
+    reason: str = ""  # for the verdict, in words
     source_text: str = derived(attrgetter("source.text"))
     target_text: str = derived(attrgetter("target.text"))
 
     def __repr__(self) -> str:
         texts = " -> ".join(repr(span.text) for span in (self.source, self.target))
-        return f"{self.kind} {texts} ({self.prob:.2f})"
+        return f"{'unsure: ' * (self.verdict == 'unsure')}{self.kind} {texts} ({self.prob:.2f})"
 
 
 class JudgedPair:
@@ -55,57 +69,129 @@ class JudgedPair:
         self,
         docs: tuple[Doc, Doc],
         cells: Cells,
-        calibration: Calibration | None = None,
+        judge: Judge = Judge(),  # noqa: B008 - immutable
         entail: Entail | None = None,
     ) -> None:
         self.is_parsed = all(doc.has_annotation(name) for doc in docs for name in PARSE)
-        self.calibration, self.entail = calibration, entail
+        self.judge, self.entail = judge, entail
         texts = (
             read_parsed(doc) if self.is_parsed else read_unparsed(doc, load_tables(TABLES))
             for doc in docs
         )
         given = Pair(*texts)
         words, ordered = to_words(cells, *given), longer_first(given)
-        self.way = 1 if ordered is given else -1  # a step that puts two things in the other order
-        self.docs = docs[:: self.way]
+        self.is_swapped = ordered is not given
+        self.docs = self.reordered(docs)
         self.matching = Matching(*ordered, words if ordered is given else words.mirrored())
 
-    @cached_property
-    def fits(self) -> Fits:
-        return load_fits(self.is_parsed)
+    def reordered(self, both: Sequence[Any]) -> Sequence[Any]:
+        """Convert two things between the canonical order and the given one."""
+        return both[::-1] if self.is_swapped else both
+
+    def network(self, name: str) -> FeatureNetwork:
+        return self.judge.network(name, "parsed" if self.is_parsed else "unparsed")
 
     @cached_property
     def candidates(self) -> list[Candidate]:
         return find_candidates(self.matching)
 
     def named(self, name: str) -> str:
-        """A kind or a relation, between the canonical order and the given one."""
-        return name if self.way == 1 else _MIRRORED.get(name, name)
+        """Convert a kind or a relation between the canonical order and the given one."""
+        return name if not self.is_swapped else _MIRRORED.get(name, name)
 
     @cached_property
     def kinds(self) -> list[str]:
         return [self.named(one.kind) for one in self.candidates]
 
     @cached_property
-    def log_odds(self) -> np.ndarray:
-        """Of the candidates, before any calibration."""
-        found = self.fits.differences([one.features for one in self.candidates])[:, 0]
-        if self.entail is not None:
-            rows = of_candidates(self.entail, self.matching, self.candidates, found)
-            found = found + load_entailment_fits().differences(rows)[:, 0] * list(map(bool, rows))
-        is_plain = ["plain" in one.features for one in self.candidates]
-        return np.where(is_plain, found.clip(PLAIN_LOG_ODDS), found)
+    def passage_texts(self) -> dict[int, Sequence[str]]:
+        """The two texts of each passage that differs, is on both sides, and is not too long."""
+        parts: dict[int, tuple[list[str], list[str]]] = {
+            candidate.passage: ([], []) for candidate in self.candidates
+        }
+        for number, (side, doc) in enumerate(zip(self.matching.sides, self.docs, strict=True)):
+            sentences = [term.sentence for term in side.terms]
+            for _, run in groupby(range(len(sentences)), sentences.__getitem__):
+                terms = list(run)
+                if (passage := side.passages[terms[0]]) in parts:
+                    start, end = (
+                        self._tokens(number, terms[0])[0],
+                        self._tokens(number, terms[-1])[1],
+                    )
+                    parts[passage][number].append(doc[start:end].text_with_ws)
+        texts = {
+            key: [" ".join("".join(side).split()) for side in both] for key, both in parts.items()
+        }
+        return {
+            key: both for key, both in texts.items() if all(0 < len(t) <= LONGEST for t in both)
+        }
 
     @cached_property
-    def verdict(self) -> tuple[float, list[Difference]]:
-        log_odds = calibrated(self.log_odds, self.kinds, self.calibration)
-        same, shown = judge(self.candidates, log_odds)
-        found = [
-            Difference(*self.spans(self.candidates[at].phrases), self.kinds[at], round(prob, 4))
-            for at, prob in shown.items()
+    def entailments(self) -> dict[int, Features]:
+        """The encoder's output for each passage that it reads."""
+        if self.entail is None:
+            return {}
+        return {key: both_ways(self.entail, *both) for key, both in self.passage_texts.items()}
+
+    def phrase_texts(self, phrases: Phrases) -> list[str]:
+        return [
+            " ".join(word for at in phrase for word in side.text.texts[slice(*side.terms[at][:2])])[
+                :LONGEST
+            ]
+            for side, phrase in zip(self.matching.sides, phrases, strict=True)
         ]
-        found.sort(key=lambda one: (one.target.start, one.target.end, one.source.start))
-        return float(np.floor(same * 1e4) / 1e4), found
+
+    @cached_property
+    def log_odds(self) -> np.ndarray:
+        """How likely each candidate matters, before any calibration."""
+        candidates = self.candidates
+        found = self.network("differences")([one.features for one in candidates])[:, 0]
+        for passage, indices in by_passage(candidates).items():
+            if read := self.entailments.get(passage):
+                row = passage_features(read, [candidates[at] for at in indices], found[indices])
+                whole = self.judge.network("differences", "entailed")([row])[0, 0]
+                found[indices] = rescaled(found[indices], whole)
+        return with_values(found, candidates)
+
+    @cached_property
+    def evidence(self) -> list[str]:
+        """What shows of each candidate that it may be harmless; empty where nothing does."""
+        return [one.evidence or "synonym" * self._is_entailed(one) for one in self.candidates]
+
+    def _is_entailed(self, candidate: Candidate) -> bool:
+        """Tell whether the encoder takes some content words for synonyms in their context."""
+        read, features = self.entailments.get(candidate.passage), candidate.features
+        are_words = features.get("source only words") and features.get("target only words")
+        if not (read and are_words and candidate.kind == "other"):
+            return False
+        is_related = features.get("rest cosine", 0) >= _RELATED and "rest misspelt" not in features
+        return is_related and min(read["source entails"], read["target entails"]) >= _ENTAILED
+
+    def judged(self, log_odds: np.ndarray) -> Judgement:
+        is_shown = np.array(list(map(bool, self.evidence)), bool)
+        least = log_odds_of(np.array(UNSHOWN_DOUBT))
+        both = log_odds, np.where(is_shown, log_odds, log_odds.clip(least))
+        calibration = self.judge.checked_calibration()
+        probs, doubts = (sigmoid(calibrated(one, self.kinds, calibration)) for one in both)
+        return judge_candidates(self.candidates, probs, doubts, self.judge.strictness)
+
+    @cached_property
+    def judgement(self) -> Judgement:
+        return self.judged(self.log_odds)
+
+    def difference(self, at: int) -> Difference:
+        """Describe one candidate, whatever its verdict."""
+        candidate, verdict = self.candidates[at], self.judgement.verdicts[at]
+        prob = round(float(self.judgement.probs[at]), 4)
+        reason = reason_for(verdict, self.kinds[at], self.evidence[at], candidate.is_ambiguous)
+        return Difference(*self.spans(candidate.phrases), self.kinds[at], prob, verdict, reason)
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        """The candidates that are not `same`, in the target's order."""
+        verdicts = enumerate(self.judgement.verdicts)
+        found = [self.difference(at) for at, verdict in verdicts if verdict != SAME]
+        return sorted(found, key=lambda one: (one.target.start, one.target.end, one.source.start))
 
     def spans(self, phrases: Phrases) -> tuple[Span, Span]:
         """The source's and the target's."""
@@ -120,7 +206,7 @@ class JudgedPair:
                 before = self._last_equals[1 - at][phrases[1 - at][0]]
                 start = end = 0 if before is None else self._tokens(at, before)[1]
             found.append(shared_span(self.docs[at][start:end]))
-        source, target = found[:: self.way]
+        source, target = self.reordered(found)
         return source, target
 
     @cached_property
@@ -149,7 +235,7 @@ class JudgedPair:
         """The terms of some tokens."""
         ours, theirs = (
             sorted({terms[at] for at in tokens if at in terms})
-            for terms, tokens in zip(self.terms, (source, target)[:: self.way], strict=True)
+            for terms, tokens in zip(self.terms, self.reordered((source, target)), strict=True)
         )
         return ours, theirs
 
@@ -158,7 +244,9 @@ class JudgedPair:
         mended: list[Link] = []
         for path in self.matching.paths:
             for link in path:
-                a, b = [range(*self._tokens(side, at)) for side, at in enumerate(link)][:: self.way]
+                a, b = self.reordered(
+                    [range(*self._tokens(side, at)) for side, at in enumerate(link)]
+                )
                 mended += zip(a, b, strict=True) if len(a) == len(b) else product(a, b)
         taken = [{link[side] for link in mended} for side in (0, 1)]
         return mended + [(i, j) for i, j in links if i not in taken[0] and j not in taken[1]]
@@ -169,7 +257,7 @@ class JudgedPair:
         return [
             at
             for at, one in enumerate(self.candidates)
-            if "reordered" not in one.features
+            if not one.is_reordering
             and any(set(a) & set(b) for a, b in zip(one.phrases, phrases, strict=True))
         ]
 
@@ -180,20 +268,20 @@ class JudgedPair:
         features = relation_features(self.matching, phrases)
         if plain := plain_relation(features):
             return self.named(plain)
-        network = self.fits.relations
+        network = self.network("relations")
         if self.entail is not None:
-            features |= of_phrases(self.entail, self.matching, phrases)
-            network = load_entailment_fits().relations
+            features |= both_ways(self.entail, *self.phrase_texts(phrases))
+            network = self.judge.network("relations", "entailed")
         return self.named(RELATIONS[network([features])[0].argmax()])
 
     def token_differences(self) -> tuple[np.ndarray, np.ndarray]:
         found = []
         for at, (doc, terms) in enumerate(zip(self.docs, self.terms, strict=True)):
             found.append(values := np.zeros(len(doc), np.float32))
-            by_term = term_differences(self.matching, at, self.fits.terms)
+            by_term = term_differences(self.matching, at, self.network("terms"))
             values[list(terms)] = by_term[list(terms.values())]
-        source, target = found[:: self.way]
-        for one in self.verdict[1]:  # equal words in another role do not say the same
+        source, target = self.reordered(found)
+        for one in self.differences:  # equal words in another role do not say the same
             for values, span in ((source, one.source), (target, one.target)):
                 values[span.start : span.end].clip(one.prob / 2, out=values[span.start : span.end])
         return source, target

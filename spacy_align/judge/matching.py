@@ -1,5 +1,6 @@
 """Two texts as terms, with each term's counterpart."""
 
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable
 from functools import cached_property
@@ -12,12 +13,14 @@ from ..english.bounds import Bound
 from ..english.likeness import is_typo
 from ..english.roles import Role, find_roles
 from ..english.terms import CONTENT_TYPES, IGNORED_TYPES, Term, find_terms
-from ..english.values import is_amount
+from ..english.values import Value, compare_values, is_amount
 from ..text import Sentence
 from ..text.spelling import bare
 from .phrasal import equate_verbs
 
 _BREAKS = ("and", "or", "but", ",", ";", ".")
+_SPACING = re.compile(r"[ -](?!\d)|(?<=[^\W\d])[ -]")
+_MOST_VALUES = 20  # of a passage, among which an equal is sought
 _REACH = 6  # terms from a value to the word that says whose it is
 
 
@@ -43,6 +46,18 @@ class Statement:
     @cached_property
     def keys(self) -> Counter[tuple[int, Hashable]]:
         return Counter(zip(self.passages, (term.key for term in self.terms), strict=True))
+
+    @cached_property
+    def letters(self) -> list[str]:
+        """Each term without spaces and hyphens, except those between digits."""
+        return [_SPACING.sub("", term.word.form) for term in self.terms]
+
+    @cached_property
+    def passage_letters(self) -> dict[int, str]:
+        parts = defaultdict(list)
+        for passage, letters in zip(self.passages, self.letters, strict=True):
+            parts[passage].append(letters)
+        return defaultdict(str, {passage: "".join(some) for passage, some in parts.items()})
 
     def beside(self, at: int, step: int, types: Iterable[str] | None = None) -> int | None:
         """The next term in the sentence that is of these types, or else not mute."""
@@ -175,6 +190,16 @@ class Matching:
         for i, key in free[0]:
             if waiting[key]:
                 self._match(i, waiting[key].popleft())
+        # Equal values can have other keys: "5 pounds" and "£5", or a date in digits and in words.
+        source, target = self.sides
+        values = defaultdict(list)
+        for j, (passage, _) in free[1]:
+            values[passage] += [j] * (target.terms[j].type == "value" and j not in target.equal)
+        for i, (passage, _) in free[0]:
+            is_open = source.terms[i].type == "value" and i not in source.equal
+            for j in values[passage][:_MOST_VALUES] if is_open else ():
+                if is_equal(source.terms[i], target.terms[j]):
+                    self._match(i, j)
 
     @cached_property
     def shares(self) -> dict[int, tuple[float, int]]:
@@ -189,10 +214,10 @@ class Matching:
 
 
 def is_equal(a: Term, b: Term) -> bool:
-    if is_amount(a.key) and is_amount(b.key):
-        return a.key == b.key
+    if isinstance(a.key, Value) and isinstance(b.key, Value):
+        return bool(compare_values(a.key, b.key)) or (not is_amount(a.key) and a.word == b.word)
     if "value" in (a.type, b.type):
-        return a.key == b.key or a.word.form == b.word.form
+        return a.word.form == b.word.form
     if a.key == b.key or bare(a.word.form) == bare(b.word.form):
         return True
     return a.type == b.type == "word" and is_typo(a.word, b.word)

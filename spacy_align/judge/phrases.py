@@ -13,9 +13,8 @@ from ..english.tables import load_tables
 from ..english.terms import CONTENT_TYPES, IGNORED_TYPES, Term
 from ..learning.network import Features, prefixed
 from ..text.spelling import bare
+from .candidates import Phrases
 from .matching import Matching, Statement, is_equal
-
-Phrases = tuple[Sequence[int], Sequence[int]]  # terms of the source and of the target
 
 _MOST = 12  # terms of each phrase that are compared
 _COMMON = 4.7  # the Zipf frequency from which an adverb or adjective is a feature by itself
@@ -83,7 +82,7 @@ def _as_wholes(ours: Sequence[Term], theirs: Sequence[Term]) -> Features:
     ]
     letters = ["".join(filter(str.isalnum, "".join(side))) for side in words]
     # 1/2 is not 12, nor 5% 5.
-    figures = [re.findall(r"\d+|[%$€£¥₹+]", " ".join(side)) for side in words]
+    figures = [re.findall(r"\d+|[^\w\s.,'\"/()-]", " ".join(side)) for side in words]
     saying = [[t for t in terms if t.type in CONTENT_TYPES] for terms in (ours, theirs)]
     initials = ["".join(t.word.form[0] for t in terms) for terms in saying]
     countries = [

@@ -8,8 +8,9 @@ import numpy as np
 from ..english.terms import CONTENT_TYPES, IGNORED_TYPES
 from ..learning import sigmoid
 from ..learning.network import FeatureNetwork, Features, fit_network, fit_probabilities, prefixed
+from .candidates import Phrases
 from .matching import Matching, Statement
-from .phrases import Phrases, compare_phrases
+from .phrases import compare_phrases
 
 RELATIONS = ("same", "more specific", "less specific", "similar", "related", "opposite", "none")
 

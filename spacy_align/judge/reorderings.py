@@ -8,12 +8,13 @@ from math import log1p
 from ..english.roles import is_passive
 from ..english.terms import CONTENT_TYPES, IGNORED_TYPES
 from ..learning.network import Features, prefixed
+from .candidates import Candidate
 from .matching import Matching, Statement
 from .phrases import head_of
-from .rewordings import Candidate
 
 Block = list[tuple[int, int]]  # terms that follow each other in both texts
 
+_LIGHTLY_EDITED = 0.7  # the share of a passage's terms that have an equal
 _LIST_WORDS = ("and", "or", ",", "&", "/", "nor")
 
 
@@ -184,7 +185,26 @@ def _candidate(
     types = {matching.sides[0].terms[i].type for i, _ in block} - {"function"}
     kind = types.pop() if types in ({"value"}, {"negation"}, {"modality"}) else "roles"
     phrases = [i for i, _ in block], [j for _, j in block]
-    return Candidate(phrases, kind, features | {"reordered": 1}, swap)
+    if kind == "roles" and not _are_other_roles(matching, block, features, bool(swap)):
+        kind = "other"
+    return Candidate(phrases, kind, features | {"reordered": 1}, "order", swap)
+
+
+def _are_other_roles(matching: Matching, block: Block, features: Features, is_swap: bool) -> bool:
+    """Tell whether the kind is surely `roles`: two like phrases, or a verb's voice, have changed.
+
+    In a rewritten sentence much else changes places, and the parse cannot say what that means.
+    """
+    share, _ = matching.shares[matching.sides[0].passages[block[0][0]]]
+    if any(name.startswith("voice") for name in features):
+        return share >= _LIGHTLY_EDITED and "voice by True" in features
+    is_exchange = features.get("twins alike") and not features["between a list"]
+    is_nominal = any(f"head {pos}" in features for pos in ("NOUN", "PROPN", "PRON"))
+    is_exchange = (is_exchange or "twin other role object subject" in features) and is_nominal
+    is_between = is_swap and "swapped 0" in features
+    return share >= _LIGHTLY_EDITED and bool(
+        is_between or (is_exchange and "swapped 2" in features)
+    )
 
 
 def find_reorderings(matching: Matching, rewordings: Sequence[Candidate]) -> Iterator[Candidate]:

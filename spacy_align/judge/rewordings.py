@@ -3,28 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
+from ..english.bounds import Bound
 from ..english.likeness import likeness
 from ..english.terms import CONTENT_TYPES, IGNORED_TYPES
+from ..english.values import Value, compare_values, is_amount
 from ..learning.network import Features
+from .candidates import Candidate, Phrases
+from .evidence import rewording_evidence
 from .matching import Matching, Statement
-from .phrases import Phrases, compare_phrases, head_of
-from .plain import plain_kind
+from .phrases import compare_phrases, head_of
 
 _CUES = ("value", "negation", "modality")
 _LONGEST = 4  # terms that say something, in a phrase that is replaced as a whole
 _REACH = 20  # cues of a passage among which a partner is sought
-
-
-class Candidate(NamedTuple):
-    """A difference that may matter."""
-
-    phrases: Phrases
-    kind: str
-    features: Features
-    swap: Sequence[int] = ()  # the first source terms of two phrases whose exchange it is part of
-    passage: int = 0
 
 
 def _runs(side: Statement) -> Iterator[list[int]]:
@@ -220,7 +213,32 @@ def find_rewordings(matching: Matching) -> list[Candidate]:
         if all(phrases):
             features[f"in place {pairing.in_place(*phrases)}"] = 1
         features["double negation"] = kind == "other" and "heads opposite" in features
-        if plain := plain_kind(matching, phrases, kind):
-            kind, features["plain"], features["same letters"] = plain, 1, 0
-        candidates.append(Candidate(phrases, kind, features))
+        candidate = Candidate(phrases, kind, features)
+        _compare_amounts(matching, candidate)
+        if candidate.is_other_value:
+            features["plain"], features["same letters"] = 1, 0
+        elif not candidate.is_ambiguous:
+            candidate.evidence = rewording_evidence(matching, candidate)
+        candidates.append(candidate)
     return candidates
+
+
+def _compare_amounts(matching: Matching, candidate: Candidate) -> None:
+    """Mark a candidate that is one amount or limit in the place of another."""
+    source, target = matching.sides
+    if not all(len(phrase) == 1 for phrase in candidate.phrases):
+        return
+    (i,), (j,) = candidate.phrases
+    a: Any = source.terms[i].key
+    b: Any = target.terms[j].key
+    if isinstance(a, Bound) and isinstance(b, Bound) and a.sign != b.sign:
+        candidate.kind = "value" if a.is_lower == b.is_lower else "opposite"
+        candidate.is_other_value = True
+    elif isinstance(a, Value) and isinstance(b, Value):
+        candidate.is_ambiguous = compare_values(a, b) is None
+        # They may only have changed places in a list.
+        recur = (source.passages[i], a) in target.keys and (target.passages[j], b) in source.keys
+        # "5 km" may be a "5" whose unit is understood, and "today" may be "Monday".
+        are_alike = a.dimension == b.dimension or (a.is_measure and b.is_measure)
+        is_plain = is_amount(a) and is_amount(b) and are_alike and a != b
+        candidate.is_other_value = is_plain and not (recur or candidate.is_ambiguous)

@@ -1,47 +1,78 @@
-"""The bundled networks that judge differences.
+"""A judge's bundled networks, and the settings that a model or a stored result gives it."""
 
-`scripts/build_meaning.py` and `scripts/build_entailment.py` make them.
-"""
-
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from ..english.tables import DATA
-from ..learning import within
 from ..learning.network import FeatureNetwork
 
-FILE = DATA / "meaning.npz"
-ENTAILMENT_FILE = DATA / "entailment.npz"
+JUDGE_VERSION = 2
+# Release 2 had version 1. A model that names a version that is gone gets the current one.
+_FOLDERS = {2: DATA / "judge-2"}
+STRICTNESS = 0.7  # the probability of being harmless from which a change is `same`
+
+# For each kind of difference, and for "support": a scale and a shift of the log-odds
+Calibration = Mapping[str, Sequence[float]]
 
 
-class Fits(NamedTuple):
-    revisions: FeatureNetwork
-    differences: FeatureNetwork
-    relations: FeatureNetwork
-    terms: FeatureNetwork
+def available_judge(named: int | None) -> int:
+    """Return the version that serves a model or a result which names this one, or none."""
+    return named if named is not None and named in _FOLDERS else JUDGE_VERSION
 
 
-class EntailmentFits(NamedTuple):
-    differences: FeatureNetwork  # what to add to a candidate's log-odds
-    relations: FeatureNetwork
-
-
-def _networks(file: Path, prefix: str, names: Sequence[str]) -> Iterator[FeatureNetwork]:
-    with np.load(file) as arrays:
-        own = {key: arrays[key] for key in arrays if key.startswith(prefix)}
-    return (FeatureNetwork.from_arrays(within(own, prefix + name)) for name in names)
+def judge_folder(version: int = JUDGE_VERSION) -> Path:
+    return _FOLDERS[version]
 
 
 @cache
-def load_fits(parsed: bool) -> Fits:
-    """There is one set for Docs with a parse, and one for those without."""
-    return Fits(*_networks(FILE, "parsed/" if parsed else "unparsed/", Fits._fields))
+def _network(path: Path) -> FeatureNetwork:
+    return FeatureNetwork.load(path)
 
 
-@cache
-def load_entailment_fits() -> EntailmentFits:
-    return EntailmentFits(*_networks(ENTAILMENT_FILE, "", EntailmentFits._fields))
+class Judge(NamedTuple):
+    version: int = JUDGE_VERSION
+    calibration: Calibration | None = None  # to a user's labels
+    calibrated_to: int = JUDGE_VERSION  # the version that `calibration` was fitted to
+    entailment: bool = False  # whether the encoder of `large` reads the texts too
+    strictness: float = STRICTNESS
+
+    def network(self, name: str, inputs: str) -> FeatureNetwork:
+        """Load a network. `inputs` is "parsed", "unparsed" or "entailed"."""
+        return _network(judge_folder(self.version) / f"{name}-{inputs}.npz")
+
+    def checked_calibration(self) -> Calibration:
+        """Return the calibration, and warn if it was fitted to another judge."""
+        if self.calibration and self.calibrated_to != self.version:
+            _warn_of_calibration(self.calibrated_to, self.version)
+        return self.calibration or {}
+
+    def to_record(self) -> dict[str, Any]:
+        """Return the keys for a stored result. Defaults are left out."""
+        fields = self._asdict() | {"judge": self.version}
+        wanted = ["judge", *["calibration", "calibrated_to"] * bool(self.calibration)]
+        wanted += ["entailment"] * self.entailment
+        wanted += ["strictness"] * (self.strictness != STRICTNESS)
+        return {name: fields[name] for name in wanted}
+
+    @classmethod
+    def from_record(cls, result: Mapping[str, Any]) -> "Judge":
+        return cls(
+            available_judge(result.get("judge")),
+            result.get("calibration"),
+            result.get("calibrated_to", 1),
+            bool(result.get("entailment")),
+            result.get("strictness", STRICTNESS),
+        )
+
+
+@cache  # so that it warns once
+def _warn_of_calibration(fitted_to: int, version: int) -> None:
+    warnings.warn(
+        f"This calibration was fitted to judge {fitted_to}, and is now applied to judge {version}, "
+        "so its probabilities may be off. Fit it again on your labels: spacy-align refit "
+        "LABELS --same-meaning --model OLD.model -o NEW.model",
+        stacklevel=4,
+    )

@@ -15,6 +15,7 @@ from spacy.vocab import Vocab
 from ..english import Lexicon, Paraphrases
 from ..english.tables import DATA, VERSIONS
 from ..errors import AlignError, quote
+from ..judge.weights import JUDGE_VERSION, available_judge
 from ..learning import under, within
 from ..similarity.scorer import SimilarityScorer
 from ..text.reading import PARSE
@@ -23,7 +24,7 @@ from .migrations import migrate
 from .model import Model
 
 FORMAT = "spacy-align model"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 FILE_NAME = "aligner.model"  # in a saved pipeline's folder for the component
 MAX_UNPACKED = 1_000_000_000  # bytes
 BUNDLED = ("fast", "lite", "accurate", "large", "multilingual", "paper", "rules")
@@ -43,6 +44,10 @@ def model_to_bytes(model: Model) -> bytes:
         "pipeline_vectors": model.lexicon.pipeline_vectors,
         "scorers": list(map(asdict, model.scorers)),
         "calibration": model.calibration,
+        "judge": model.judge_version,
+        "calibrated_to": model.calibrated_to,
+        "pairing": model.pairing,
+        "repairs": model.repairs,
     }
     arrays = under(model.weights, "weights")
     if model.lexicon.ppdb is not None:
@@ -87,11 +92,12 @@ def model_from_bytes(data: bytes, place: str) -> Model:
 def _check_versions(header: dict[str, Any]) -> None:
     if header["format"] != FORMAT:
         raise ValueError(f"its format is {quote(header['format'])}")
-    for name, ours in (("version", [1, FORMAT_VERSION]), ("tables", VERSIONS)):
-        if header[name] not in ours:
+    newest = {"version": FORMAT_VERSION, "tables": max(VERSIONS), "judge": JUDGE_VERSION}
+    for name, known in newest.items():
+        if header.get(name) not in (None, *range(1, known + 1)):
             raise AlignError(
                 f"made by a newer spacy-align ({name} {header[name]}, where this one reads up to "
-                f"{max(ours)}). Upgrade spacy-align."
+                f"{known}). Upgrade spacy-align."
             )
 
 
@@ -119,6 +125,10 @@ def _assemble(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
         bool(header.get("join_words")),
         {kind: [float(a), float(b)] for kind, (a, b) in (header.get("calibration") or {}).items()}
         or None,
+        available_judge(header["judge"]),
+        int(header["calibrated_to"]),
+        {name: list(map(float, header["pairing"][name])) for name in ("links", "words")},
+        bool(header["repairs"]),
     )
 
 

@@ -10,7 +10,9 @@ from .columns import with_columns
 
 
 def migrate(header: dict[str, Any]) -> dict[str, Any]:
-    return _from_version_1(header) if header["version"] == 1 else header
+    for step in (_from_version_1, _from_version_2)[header["version"] - 1 :]:
+        header = step(header)
+    return header
 
 
 def _from_version_1(header: dict[str, Any]) -> dict[str, Any]:
@@ -21,4 +23,14 @@ def _from_version_1(header: dict[str, Any]) -> dict[str, Any]:
         "annotations": list(PARSE),
         "aligner": with_columns(header["aligner"], Lexicon(version=header["tables"]), columns),
         "scorers": header["judges"],
+    }
+
+
+def _from_version_2(header: dict[str, Any]) -> dict[str, Any]:
+    """Keep its links: it gets the sentence pairing that all models shared then, and no repairs."""
+    return header | {
+        "judge": None,
+        "calibrated_to": 1,
+        "pairing": json.loads(Path(__file__).with_name("pairing-2.json").read_bytes()),
+        "repairs": False,
     }

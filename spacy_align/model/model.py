@@ -13,17 +13,24 @@ from spacy.tokens import Doc
 from .. import similarity  # noqa: F401 - registers the scorers
 from ..aligners import SURE, Aligner, Cells, Decision, Gold, Options
 from ..aligners.batching import batches
-from ..aligners.documents.aligning import WHOLE, by_sentences, deciding_block, is_short
+from ..aligners.documents.aligning import (
+    WHOLE,
+    LongTextSettings,
+    by_sentences,
+    deciding_block,
+    is_short,
+)
+from ..aligners.documents.pairing import PairingWeights, current_pairing
 from ..aligners.joining import Joined, joining
 from ..aligners.prediction import Pair, Predict, Prediction, WordPair
 from ..aligners.protocol import Fitted
+from ..aligners.repairs import repaired
 from ..aligners.symmetry import longer_first, symmetric
 from ..english import Lexicon, read_parsed, read_unparsed
-from ..english.tables import Tables
 from ..errors import AlignError
 from ..features import Grid
-from ..judge.verdicts import Calibration
-from ..learning import Weights
+from ..judge.weights import JUDGE_VERSION, Calibration, Judge
+from ..learning import Weights, within
 from ..registry import describe, look_up, rebuild, scorers
 from ..similarity.papers import Evidence
 from ..similarity.scorer import SimilarityScorer
@@ -46,7 +53,13 @@ class Model:
     languages: Sequence[str] = ("en",)
     annotations: Sequence[str] = PARSE  # that a Doc must have; with none, words are looked up
     join_words: bool = False  # a number of several words, or a word in pieces, is aligned as one
-    calibration: Calibration | None = None  # of `same_meaning`, to a user's own labels
+    calibration: Calibration | None = (
+        None  # of `same_meaning` and `support`, to a user's own labels
+    )
+    judge_version: int = JUDGE_VERSION
+    calibrated_to: int = JUDGE_VERSION  # the judge that `calibration` was fitted to
+    pairing: PairingWeights = field(default_factory=current_pairing)  # of sentences
+    repairs: bool = False  # the rules of `aligners.repairs`, and sentence breaks at stray capitals
 
     @cached_property
     def aligner(self) -> Aligner:
@@ -62,6 +75,18 @@ class Model:
         return "graph" in self.weights and self.weights["digest"].tobytes().hex() == _ENTAILING
 
     @property
+    def judge(self) -> Judge:
+        return Judge(self.judge_version, self.calibration, self.calibrated_to, self.entails)
+
+    @cached_property
+    def for_support(self) -> "Model":
+        """The model whose links `support` reads. `large` saves its time for the claims."""
+        if not self.entails:
+            return self
+        weights = within(self.weights, "features")
+        return replace(self, settings=self.settings["features"], weights=weights)
+
+    @property
     def is_english(self) -> bool:
         """Any other model takes every language."""
         return tuple(self.languages) != ANY_LANGUAGE
@@ -75,6 +100,7 @@ class Model:
     def checksum(self) -> str:
         """Tells apart two models of one name."""
         parts = [_decisive(self.settings), asdict(self.scorer), *filter(None, [self.calibration])]
+        parts += [self.pairing] * self.repairs  # so that the models of release 2 keep theirs
         data = json.dumps(parts, sort_keys=True)
         total = zlib.crc32(data.encode(), self.join_words)
         for name in sorted(self.weights):
@@ -82,7 +108,11 @@ class Model:
         return f"{total:08x}"
 
     def __getstate__(self) -> Mapping[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "decide"}
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name not in ("decide", "for_support")
+        }
 
     def check(self, options: Options, language: str | None) -> None:
         if self.is_english and language != "en":
@@ -108,7 +138,7 @@ class Model:
         return read_parsed(doc) if self.annotations else read_unparsed(doc, self.lexicon.tables)
 
     def predict(self, pairs: Sequence[Pair], options: Options) -> list[Prediction]:
-        predict = self._either_way(by_sentences(self._for_short(options), self._tables))
+        predict = self._either_way(by_sentences(self._for_short(options), self._long_texts))
         return (joining(predict) if self.join_words else predict)(pairs)
 
     def explain(self, words: WordPair, options: Options) -> dict[str, float]:
@@ -119,7 +149,7 @@ class Model:
         source, target, i, j = self._ordered(words)
         pair = Pair(source, target)
         if not is_short(*pair):
-            block = deciding_block(pair, i, j, self._for_short(options), self._tables)
+            block = deciding_block(pair, i, j, self._for_short(options), self._long_texts)
             if block is None:
                 return {}
             within = block.rows.tolist().index(i), block.columns.tolist().index(j)
@@ -145,6 +175,12 @@ class Model:
         return replace(
             self, scorers=(scorer, *(s for s in self.scorers if s.scorer != scorer.scorer))
         )
+
+    def with_calibration(self, fits: Calibration) -> "Model":
+        """Add these fits. Those that it has are kept if they were made for the same judge."""
+        kept = self.calibration if self.calibrated_to == self.judge_version else None
+        calibration = {**(kept or {}), **fits}
+        return replace(self, calibration=calibration, calibrated_to=self.judge_version)
 
     def refitted(self, pairs: Sequence[Pair], labels: np.ndarray, options: Options) -> "Model":
         """With `is_paraphrase` fitted to boolean labels, or `similarity` to ratings from 0 to 1."""
@@ -173,8 +209,9 @@ class Model:
         ]
 
     @property
-    def _tables(self) -> Tables | None:
-        return self.lexicon.tables if self.is_english else None
+    def _long_texts(self) -> LongTextSettings:
+        tables = self.lexicon.tables if self.is_english else None
+        return LongTextSettings(tables, self.pairing, self.repairs)
 
     def _ordered(self, pair: Any) -> Any:
         return longer_first(pair) if self.aligner.symmetric else pair
@@ -199,6 +236,8 @@ class Model:
         for batch, grid, decision in self._decisions([pairs[at] for at in rest], options):
             verdicts = self.scorer.verdicts(self.scorer.evidence(grid, decision))
             for row, cells, verdict in zip(batch, decision.cells(), verdicts, strict=True):
+                if self.repairs:
+                    cells = repaired(pairs[rest[row]], cells, self.is_english)
                 found[rest[row]] = Prediction(cells, *verdict)
         return [found[at] for at in range(len(pairs))]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..about import __version__
@@ -16,6 +16,7 @@ from ..aligners.prediction import Pair, WordPair
 from ..aligners.tokens import to_tokens, word_of
 from ..english.tables import LATEST_TABLES
 from ..errors import AlignError, quote
+from ..judge.weights import STRICTNESS, Judge
 from ..model import Model, load_model
 from ..model.files import FILE_NAME
 from ..results.alignment import Alignment
@@ -43,8 +44,12 @@ class MonolingualAligner(Pipe):
         *,
         max_tokens: int,
         scorer: Callable[..., dict[str, Any]] | None = None,
+        strictness: float | None = None,
     ) -> None:
+        if strictness is not None and not 0 <= strictness <= 1:
+            raise AlignError(f"strictness is {strictness}. Use a probability from 0 to 1.")
         set_extensions()
+        self.strictness = STRICTNESS if strictness is None else strictness
         self.name = name
         self.options = loader.options
         self.max_tokens = max_tokens
@@ -52,7 +57,7 @@ class MonolingualAligner(Pipe):
         self._hosts: list[Language] = []
         self._loader = loader
         self.attach(nlp)
-        self._was_fitted = False
+        self._was_fitted = self._has_warned = False
 
     @property
     def predictor(self) -> Model:
@@ -62,6 +67,10 @@ class MonolingualAligner(Pipe):
     @predictor.setter
     def predictor(self, model: Model) -> None:
         self._loader.put(model)
+
+    @property
+    def judge(self) -> Judge:
+        return self.predictor.judge._replace(strictness=self.strictness)
 
     def attach(self, nlp: Language) -> None:
         """Make a pipeline known. `add_pipe(source=...)` moves a component without telling it."""
@@ -94,7 +103,10 @@ class MonolingualAligner(Pipe):
             "similarity": self.predictor.scorer.scorer.removeprefix("spacy_align."),
             "style": self.options.style,
             "threshold": "default" if self.options.threshold is None else self.options.threshold,
+            "judge": self.judge.version,
         }
+        if self.strictness != STRICTNESS:
+            fields["strictness"] = self.strictness
         return "|".join(f"{name}:{value}" for name, value in fields.items())
 
     def check_lengths(self, docs: tuple[Doc, Doc]) -> None:
@@ -109,7 +121,7 @@ class MonolingualAligner(Pipe):
         """The one path to a result: parse what needs it, read, predict, and make the record."""
         docs = parser([d for p in pairs for d in p.docs], [new for p in pairs for new in p.is_new])
         model, signature, results = self.predictor, self.signature(parser.nlp), []
-        style, judging = self.options.style, (model.calibration, model.entails, parser.nlp.lang)
+        style, judging = self.options.style, (self.judge, parser.nlp.lang)
         with pause_gc():
             words = list(map(Pair, map(model.read, docs[::2]), map(model.read, docs[1::2])))
             for at, found in enumerate(model.predict(words, self.options)):
@@ -172,6 +184,7 @@ class MonolingualAligner(Pipe):
 
     def _predict(self, docs: list[Doc], parsers: dict[int, Parser]) -> list[Record | None]:
         records = list(map(stored_record, docs))
+        self._warn_of_tuples(doc for doc, one in zip(docs, records, strict=True) if one is None)
         paired = {at: record for at, record in enumerate(records) if record is not None}
         if paired:
             nlp = self._host(docs[min(paired)], paired.values())
@@ -180,6 +193,20 @@ class MonolingualAligner(Pipe):
             for at, result in zip(paired, self.align_docs(pairs, parser), strict=True):
                 records[at] = {**paired[at], **result.record}
         return records
+
+    def _warn_of_tuples(self, unpaired: Iterable[Doc]) -> None:
+        """`as_tuples=True` makes a pair's second text a context, which may as well be an id."""
+        contexts = (doc._context for doc in unpaired)  # type: ignore[attr-defined]
+        if not self._has_warned and any(
+            isinstance(one, Doc | Span) or (isinstance(one, str) and " " in one) for one in contexts
+        ):
+            self._has_warned = True
+            warnings.warn(
+                "With as_tuples=True the second text is only a context, and nothing is aligned. "
+                "For pairs, call spacy_align.align_pairs(nlp, pairs), or "
+                "nlp.pipe(spacy_align.pair(nlp, a, b) for a, b in pairs).",
+                stacklevel=2,
+            )
 
     def _with_partner(self, nlp: Language, doc: Doc, record: Record) -> DocPair:
         require_annotations(doc, self.predictor.annotations)
@@ -232,7 +259,8 @@ class MonolingualAligner(Pipe):
 
         Links teach nothing about similarity and paraphrase, so `similarity_from` names a model
         whose fits are taken over. With `parse` false the model looks its words up, and runs on a
-        blank pipeline. With `join_words` it aligns a number or a split word as one word.
+        blank pipeline. With `join_words` it aligns a number or a split word as one word,
+        and mends the links of swapped values and letters.
         `any_language` says that the features of the config need no English.
         """
         nlp = nlp or self._hosts[0]
@@ -255,7 +283,7 @@ class MonolingualAligner(Pipe):
             )
             start = replace(load_model("lite"), lexicon=start.lexicon)
         if join_words is not None:
-            start = replace(start, join_words=join_words)
+            start = replace(start, join_words=join_words, repairs=join_words)
         if parse is not None:
             start = replace(start, annotations=PARSE if parse else ())
         if not adapt:

@@ -1,4 +1,4 @@
-"""The Doc and Token extensions. All are built on demand from the one that is stored.
+"""The Doc, Span and Token extensions. All are built on demand from the one that is stored.
 
 The getters are module-level functions because `n_process` pickles them under spawn.
 """
@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc, Span, Token
 from spacy.util import get_lang_class
 
 from ..aligners import SURE
@@ -104,7 +104,12 @@ def get_aligned(token: Token) -> list[Token]:
     return [known.partner[j] for j in sorted({t.i for span in spans for t in span or ()})]
 
 
-def _read_only(owner: Doc | Token, value: object) -> None:
+def get_aligned_span(span: Span) -> Span | None:
+    alignment = get_alignment(span.doc)
+    return None if alignment is None else alignment.project(span)
+
+
+def _read_only(owner: Doc | Span | Token, value: object) -> None:
     raise AlignError(
         "Links follow from the stored result, and cannot be assigned. To correct them, call "
         "spacy_align.set_links(doc, links). To align anew, set doc._.partner and run the pipeline."
@@ -133,3 +138,5 @@ def set_extensions() -> None:
                 )
     for (owner, name), settings in _EXTENSIONS.items():
         owner.set_extension(name, force=True, **settings)
+    if not Span.has_extension("aligned"):  # programs from before it existed may have their own
+        Span.set_extension("aligned", getter=get_aligned_span, setter=_read_only)

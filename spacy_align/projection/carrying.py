@@ -10,6 +10,7 @@ from ..results.alignment import Alignment
 from .names import is_name, name_problem, whole_name
 
 ENTITIES = "ents"
+LAYER = "spacy_align.layer"  # in a span group's `attrs`: its spans must not overlap
 CONFIDENCES = "spacy_align.confidences"  # in `user_data`: a list for each group
 
 
@@ -19,6 +20,16 @@ class Outcome(NamedTuple):
     found: Span | None  # on the paraphrase
     confidence: float
     problem: str | None  # why it is left out
+
+
+def group_name(key: str | None) -> str:
+    return ENTITIES if key is None else f"spans:{key}"
+
+
+def carried(outcomes: Iterable[Outcome]) -> list[tuple[int, Outcome]]:
+    """Return those of one group that were carried, in their new order, each with its old place."""
+    kept = [(at, one) for at, one in enumerate(outcomes) if one.found and not one.problem]
+    return sorted(kept, key=lambda one: one[1].found.start * (one[1].group == ENTITIES))  # type: ignore[union-attr]
 
 
 def words_only(doc: Doc) -> Doc:
@@ -34,15 +45,14 @@ class Carrier:
     check_names: bool = True
     check_groups: bool = False
 
-    def __call__(self, doc: Doc, result: Alignment) -> tuple[Doc, list[Outcome]]:
-        """`result.source` has the tokens of `doc`."""
-        new, outcomes = words_only(result.target), []
+    def __call__(self, doc: Doc, result: Alignment | None) -> tuple[Doc, list[Outcome]]:
+        """`result.source` has the tokens of `doc`. There is no result if the text is the same."""
+        new, outcomes = words_only(doc if result is None else result.target), []
         confidences = new.user_data[CONFIDENCES] = {}
 
         def kept(group: str, some: list[Outcome]) -> list[Span]:
             outcomes.extend(some)
-            found = [(one.found, one.confidence) for one in some if one.found and not one.problem]
-            found.sort(key=lambda pair: pair[0].start * (group == ENTITIES))
+            found = [(one.found, one.confidence) for _, one in carried(some) if one.found]
             confidences[group] = [confidence for _, confidence in found]
             return [_on(new, span) for span, _ in found]
 
@@ -53,12 +63,15 @@ class Carrier:
             is_whole &= doc.has_annotation("ENT_IOB", require_complete=True)
             new.set_ents(entities, default="outside" if is_whole else "missing")
         for key, group in doc.spans.items():
-            spans = kept(f"spans:{key}", [self._outcome(f"spans:{key}", s, result) for s in group])
+            some = [self._outcome(group_name(key), span, result) for span in group]
+            spans = kept(group_name(key), _apart(some) if group.attrs.get(LAYER) else some)
             new.spans[key] = SpanGroup(new, name=group.name, attrs=group.attrs, spans=spans)
         new.cats = dict(doc.cats)
         return new, outcomes
 
-    def _outcome(self, group: str, span: Span, result: Alignment) -> Outcome:
+    def _outcome(self, group: str, span: Span, result: Alignment | None) -> Outcome:
+        if result is None:
+            return Outcome(group, span, span, 1.0, None)
         own = _on(result.source, span)
         found, confidence = result.project_with_confidence(own)
         if found is None:

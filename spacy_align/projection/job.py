@@ -1,7 +1,9 @@
 """Carry the labels of a file's texts onto their paraphrases."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,7 @@ from ..formats.rows import Row
 from ..jobs.progress import Reporter
 from ..jobs.rows import RowAligner, chunks
 from ..pipeline.transport import PackedDoc
-from .carrying import Carrier, Outcome, words_only
+from .carrying import LAYER, Carrier, Outcome, carried, words_only
 from .files import FORMATS, Format, Item
 
 _CONLL = (".conll", ".conll2003", ".iob", ".iob2", ".bio", ".biluo", ".ner", ".tsv", ".txt")
@@ -34,16 +36,42 @@ def output_format(
     if name == "squad" and given.name != "squad":
         raise AlignError("Only a SQuAD file has the questions for the format squad. Use spans.")
     if name in ("conll", "tags"):
-        for item in (item for item in items if any(item.doc.spans.values())):
+        for item in (item for item in items if _has_groups(item.doc)):
             raise AlignError(
                 f"{item.place}: has span groups or overlapping spans, for which one tag a token "
                 "has no room. Write a .spacy file, or use --format spans."
             )
     elif scheme:
         raise AlignError("--scheme is for the formats conll and tags. Leave it out.")
+    for item in items if name not in (given.name, "tags") else ():
+        if item.fields.get("answer") in ("reject", "ignore"):
+            raise AlignError(
+                f"{item.place}: was not accepted, and the format {name} cannot say so. Remove such "
+                "rows, or write JSON Lines."
+            )
     found: Any = given if name == given.name else FORMATS[name]()
     scheme = scheme or getattr(given, "scheme", None)
     return replace(found, scheme=scheme) if scheme and hasattr(found, "scheme") else found
+
+
+def _has_groups(doc: Doc) -> bool:
+    return any(group and not group.attrs.get(LAYER) for group in doc.spans.values())
+
+
+def _is_same(doc: Doc, text: Any) -> bool:
+    if isinstance(text, str):
+        return text.strip() == doc.text.strip()
+    return list(map(str, text)) == [token.text for token in doc]
+
+
+def left_out(items: Sequence[Item], given: Format, written: Format) -> Counter[str]:
+    """Count the fields that describe the old texts, and what else the output has no room for."""
+    names = Counter(name for item in items if item.is_rewritten for name in item.bound)
+    if written.name in ("conll", "tags"):
+        names.update("kb_id" for item in items if any(span.kb_id_ for span in item.doc.ents))
+    if written.name != given.name and written.name in ("conll", "docbin"):
+        names.update("relations" for one in items if one.kept_fields.get("relations"))
+    return names
 
 
 def project_items(
@@ -58,14 +86,21 @@ def project_items(
         Row(one.place, plain(one.doc), plain(text)) for one, text in zip(items, texts, strict=True)
     )
     aligner = RowAligner(nlp)
+    # One answer for the whole file, so that all its rows have the same fields.
+    is_rewritten = not all(map(_is_same, (item.doc for item in items), texts))
     with Reporter(skip=False) as report:
         for chunk in chunks(enumerate(rows, 1)):
             for done in aligner(chunk):
                 if done.result is None:
                     raise AlignError(done.problem)
                 item = items[done.number - 1]
-                doc, outcomes = carrier(item.doc, done.result)
-                yield item._replace(doc=doc), outcomes
+                is_same = _is_same(item.doc, texts[done.number - 1])
+                doc, outcomes = carrier(item.doc, None if is_same else done.result)
+                origins = {
+                    group: [at for at, _ in carried(some)]
+                    for group, some in groupby(outcomes, lambda one: one.group)
+                }
+                yield item._replace(doc=doc, origins=origins, is_rewritten=is_rewritten), outcomes
             report(len(chunk), [])
 
 

@@ -1,6 +1,7 @@
 """The result."""
 
 from collections.abc import Callable, Sequence
+from math import floor
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,15 +12,16 @@ from ..aligners import POSSIBLE, SURE, Cells
 from ..aligners.cells import Link
 from ..errors import AlignError, printable, quote, require_english
 from ..judge.comparison import Difference, JudgedPair
-from ..judge.weights import load_fits
+from ..judge.weights import Judge
 from ..model.entailment import load_entailment
 from ..revisions.edits import Edit, find_edits
 from ..revisions.grouping import Reviser
 from ..revisions.phrases import find_phrases
 from ..text.sharing import Ranges
-from .fields import FORMAT_VERSION, change_fields, edit_fields, text_and_tokens
+from .fields import FORMAT_VERSION, change_fields, edit_fields, split_fields, text_and_tokens
 from .projection import confidence, project
 from .record import Record, cells_of, sentences_of
+from .splits import Split, find_splits
 
 # A Doc, or what builds it on first use: the links and scores of a worker process need no Docs.
 LazyDoc = Doc | Callable[[], Doc]
@@ -127,6 +129,20 @@ class Alignment:
         return [(self.source[a:b], self.target[c:d]) for (a, b), (c, d) in ranges]
 
     @property
+    def splits(self) -> list[Split]:
+        """Each sentence of the source that became several, with those of the target."""
+        return find_splits(self.sentences if self._has_sentences else ())
+
+    @property
+    def merges(self) -> list[Split]:
+        """Each sentence of the target that was several, with those of the source."""
+        return find_splits((b, a) for a, b in (self.sentences if self._has_sentences else ()))
+
+    @property
+    def _has_sentences(self) -> bool:
+        return np.size(self.record["result"]["source"]["sentences"]) > 2
+
+    @property
     def phrases(self) -> list[tuple[Span, Span]]:
         """The sure links, grouped into pairs of Spans, in the source's order."""
         return [(self.source[a:b], self.target[c:d]) for (a, b), (c, d) in find_phrases(self.pairs)]
@@ -143,37 +159,43 @@ class Alignment:
 
     def _revised(self, stretches: Sequence[Ranges] | None = None) -> list[Edit]:
         if self.language == "en":
-            links, fits = self._meaning.with_values_in_place(self.pairs), self._meaning.fits
+            links = self._judged.with_values_in_place(self.pairs)
+            network = self._judged.network("revisions")
         else:
-            links, fits = self.pairs, load_fits(False)
+            links, network = self.pairs, Judge().network("revisions", "unparsed")
         revising = Reviser(self.source, self.target, links, self.cells, stretches)
-        return revising.revisions(fits.revisions)
+        return revising.revisions(network)
 
     @property
-    def _meaning(self) -> JudgedPair:
+    def _judged(self) -> JudgedPair:
         """Made on first use, and again after retokenisation."""
         require_english(self.language, "Judging differences in meaning")
         docs, cells = (self.source, self.target), self.cells
         if self._compared is None or self._compared[0] is not cells:
-            result = self.record["result"]
-            entail = load_entailment() if result.get("entailment") else None
-            self._compared = cells, JudgedPair(docs, cells, result.get("calibration"), entail)
+            judge = Judge.from_record(self.record["result"])
+            entail = load_entailment() if judge.entailment else None
+            self._compared = cells, JudgedPair(docs, cells, judge, entail)
         return self._compared[1]
 
     @property
     def same_meaning(self) -> float:
         """The probability that nothing that matters differs."""
-        return self._meaning.verdict[0]
+        return floor(self._judged.judgement.same_meaning * 1e4) / 1e4
+
+    @property
+    def verdict(self) -> str:
+        """Either "same", which needs evidence for every change, or "unsure" or "changed"."""
+        return self._judged.judgement.verdict
 
     @property
     def differences(self) -> list[Difference]:
-        """What changes the meaning, in the target's order. Not empty if `same_meaning` < 0.5."""
-        return list(self._meaning.verdict[1])
+        """What changes the meaning or may, in the target's order. Empty if the verdict is "same"."""
+        return list(self._judged.differences)
 
     @property
     def token_differences(self) -> tuple[np.ndarray, np.ndarray]:
         """For each side's tokens: 0 where the other text says the same, 1 where nothing like it."""
-        return self._meaning.token_differences()
+        return self._judged.token_differences()
 
     def relation(self, source: Span, target: Span) -> str:
         """What a Span of the target is to one of the source.
@@ -194,7 +216,7 @@ class Alignment:
                     "result.source, and then one of result.target."
                 )
             tokens.append(range(own.start, own.end))
-        return self._meaning.relation(*tokens)
+        return self._judged.relation(*tokens)
 
     def project(self, span: Span) -> Span | None:
         """The Span on the other side that says the same, with the same label; None if none does.
@@ -276,13 +298,21 @@ class Alignment:
             "possible": list(map(list, self.possible)),
             "similarity": self.similarity,
             "is_paraphrase": self.is_paraphrase,
+            "splits": split_fields(self.splits),
+            "merges": split_fields(self.merges),
         }
         if edits:
             found["edits"] = edit_fields(self.edits)
         if differences:
-            found["same_meaning"] = self.same_meaning
+            found["same_meaning"], found["verdict"] = self.same_meaning, self.verdict
             found["differences"] = [
-                {**change_fields(one), "prob": one.prob} for one in self.differences
+                {
+                    **change_fields(one),
+                    "prob": one.prob,
+                    "verdict": one.verdict,
+                    "reason": one.reason,
+                }
+                for one in self.differences
             ]
             found["revisions"] = edit_fields(self.revisions)
         return {**found, "format_version": FORMAT_VERSION}

@@ -10,13 +10,16 @@ from typing import Any, NamedTuple
 from spacy.tokens import Span
 
 from ..aligners.cells import Range
-from ..judge.verdicts import KINDS
+from ..judge.candidates import KINDS
+from ..judge.comparison import Difference
+from ..judge.verdicts import CHANGED, SAME, UNSURE, VERDICTS, reason_for
 from ..revisions.edits import Edit
 from ..text.sharing import Ranges, between, shared_runs
 from .alignment import Alignment
 
-HARMLESS = ("wording", "move")  # the kinds of a change that holds no difference in meaning
+HARMLESS = ("wording", "move", "form")  # the kinds of a change that holds no difference in meaning
 UNJUDGED = "change"  # in place of "wording", in a language whose meaning is not judged
+NOT_COMPARED = "not compared"
 _VISIBLE = re.compile(r"\S|\Z")
 _CLAUSE = 10  # words
 _TELLING = {"value", "negation", "modality", "opposite"}  # even within a rewritten clause
@@ -35,15 +38,33 @@ class Change:
     kept: Sequence[Ranges] = ()
     changes: Sequence["Change"] = ()
     is_judged: bool = False
+    verdict: str = UNSURE
+    reason: str = "meaning is judged in English only"
+    label: str = ""  # "form" or "not compared", which then is its kind
+    texts: tuple[str, str] | None = None  # in place of the ranges', for what is beside the text
+    repeats: Sequence["Change"] = ()  # the same change in further places, which it stands for
+    is_repeat: bool = False
 
     @property
     def kind(self) -> str:
-        if self.kinds or self.op == "move":
-            return self.kinds[0] if self.kinds else "move"
+        if self.label or self.kinds or self.op == "move":
+            return self.label or (self.kinds[0] if self.kinds else "move")
         return "wording" if self.is_judged else UNJUDGED
 
     def is_of(self, kinds: Collection[str] | None) -> bool:
-        return kinds is None or any(kind in kinds for kind in self.kinds or [self.kind])
+        """Tell whether a filter lets it through. None can hide what was not compared."""
+        if kinds is None or self.label == NOT_COMPARED or (self.op == "move" and "move" in kinds):
+            return True
+        return any(kind in kinds for kind in self.kinds or [self.kind])
+
+    def judge(self, verdict: str, reason: str, *kinds: str) -> "Change":
+        self.verdict, self.reason, self.kinds, self.is_judged = verdict, reason, kinds, True
+        return self
+
+    def with_inner(self) -> Iterator["Change"]:
+        yield self
+        for inner in self.changes:
+            yield from inner.with_inner()
 
 
 @dataclass(frozen=True)
@@ -53,10 +74,11 @@ class Versions:
     changes: Sequence[Change]  # in the new text's order
     similarity: float
     is_paraphrase: bool
+    beside: Sequence[Change] = ()  # in kept text or outside the text, such as form or a link
 
     def __post_init__(self) -> None:
         """An empty side gets its place, which the changed stretches alone do not tell."""
-        moves = (change for change in self.changes if change.op == "move")
+        moves = (one for one in self.in_text() if one.op == "move")
         for parts in (parts_of(self), *map(parts_of, moves)):
             for part in parts:
                 old, new = ((at, at) for at in map(first_visible, self.texts, part[:2]))
@@ -77,13 +99,20 @@ class Versions:
     def is_judged(self) -> bool:
         return all(change.is_judged for change in self.changes)
 
+    def in_text(self) -> list[Change]:
+        """List the changes of the text, those within moves and repeated ones too."""
+        return [inner for change in self.changes for inner in change.with_inner()]
+
     def every_change(self, kinds: Collection[str] | None = None) -> list[Change]:
-        """Also those within moves."""
-        return [c for one in self.changes for c in (one, *one.changes) if c.is_of(kinds)]
+        """List the changes that are counted: those of the text, and then those beside it."""
+        return [
+            one for one in (*self.in_text(), *self.beside) if one.is_of(kinds) and not one.is_repeat
+        ]
 
     def counts(self, kinds: Collection[str] | None = None) -> dict[str, int]:
         found = Counter(change.kind for change in self.every_change(kinds))
-        return {kind: found[kind] for kind in (*KINDS, UNJUDGED, *HARMLESS) if found[kind]}
+        order = (*KINDS, NOT_COMPARED, UNJUDGED, *HARMLESS)
+        return {kind: found[kind] for kind in order if found[kind]}
 
 
 class Part(NamedTuple):
@@ -146,42 +175,64 @@ def find_changes(
 
     found = divided(result._revised(stretches))
     if result.language == "en":
-        _add_kinds(result, made)
+        _add_verdicts(result, made)
     return found
 
 
-def _add_kinds(result: Alignment, made: Sequence[tuple[Edit, Change]]) -> None:
-    """A difference belongs to the changes that it overlaps, and a new role to a move beside it."""
+def _add_verdicts(result: Alignment, made: Sequence[tuple[Edit, Change]]) -> None:
+    """Give each change the verdicts of the candidates that it overlaps.
+
+    A difference that overlaps none, such as a new role, goes to the nearest change.
+    """
     owners = [
         {token.i: change for edit, change in made for token in getattr(edit, side)}
         for side in ("source", "target")
     ]
-    found: dict[Change, set[str]] = defaultdict(set)
-    for one in result.differences:
+    pair, found = result._judged, defaultdict(list)
+    for one in map(pair.difference, range(len(pair.candidates))) if made else ():
         reach = _REACH * (one.kind == "roles")
-        for own, span in zip(owners, (one.source, one.target), strict=True):
-            for at in (at for at in range(span.start - reach, span.end + reach) if at in own):
-                if span.start <= at < span.end or own[at].op == "move":
-                    found[own[at]].add(one.kind)
-    alike = defaultdict(list)
+        changes = {
+            tokens[at]
+            for tokens, span in zip(owners, (one.source, one.target), strict=True)
+            for at in range(span.start - reach, span.end + reach)
+            if at in tokens and (span.start <= at < span.end or tokens[at].op == "move")
+        }
+        if not changes and one.verdict != SAME:
+            changes = {min(made, key=lambda both: _distance(both[0], one))[1]}
+        for change in changes:
+            found[change].append(one)
     for edit, change in made:
-        change.kinds, change.is_judged = _kinds(edit, found[change]), True
-        if change.op == "substitute":
-            alike[edit.source.text.casefold(), edit.target.text.casefold()].append(change)
-    for same in alike.values():  # a term that is replaced throughout is judged once
-        if 3 * len(judged := [change for change in same if change.kinds]) >= len(same):
-            for change in same:
-                change.kinds = change.kinds or judged[0].kinds
+        _judge(
+            edit,
+            change,
+            sorted(found[change], key=lambda one: (-VERDICTS.index(one.verdict), -one.prob)),
+        )
 
 
-def _kinds(edit: Edit, found: set[str]) -> list[str]:
-    """A whole clause is added, dropped or rewritten, whatever its single words are."""
+def _distance(edit: Edit, difference: Difference) -> int:
+    sides = (edit.source, difference.source), (edit.target, difference.target)
+    return min(max(a.start - b.end, b.start - a.end) for a, b in sides)
+
+
+def _judge(edit: Edit, change: Change, differences: Sequence[Difference]) -> None:
+    """`differences` have the gravest first. A whole clause is added, dropped or rewritten."""
+    kinds = {one.kind for one in differences if one.verdict != SAME}
+    if differences:
+        verdict, reason = differences[0].verdict, differences[0].reason
+    else:
+        verdict, reason = SAME, "the same words, or the same value"
     words = sum(token.is_alpha for token in (*edit.source, *edit.target))
     if edit.op != "move" and words >= _CLAUSE:
         if edit.op != "substitute":
-            return ["added" if edit.op == "insert" else "dropped"]
-        found = found & _TELLING or {"other"} if found else found
-    return sorted(found - {"roles"} or found, key=KINDS.index)
+            kinds = {kind := "added" if edit.op == "insert" else "dropped"}
+            verdict, reason = CHANGED, reason_for(CHANGED, kind)
+        elif kinds:
+            kinds = kinds & _TELLING or {"other"}
+    first = differences[0].kind if differences else ""
+    ordered = sorted(
+        kinds - {"roles"} or kinds, key=lambda kind: (kind != first, KINDS.index(kind))
+    )
+    change.judge(verdict, reason, *ordered)
 
 
 def versions_of(result: Alignment) -> Versions:

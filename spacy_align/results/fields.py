@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 
 from ..judge.comparison import Difference
 from ..revisions.edits import Edit
+from .splits import Split
 
 FORMAT_VERSION = 1
 
@@ -34,6 +35,13 @@ def change_fields(change: Edit | Difference) -> dict[str, Any]:
         "source_text": change.source_text,
         "target_text": change.target_text,
     }
+
+
+def split_fields(splits: Sequence[Split]) -> list[dict[str, Any]]:
+    return [
+        {"whole": [whole.start, whole.end], "parts": [[part.start, part.end] for part in parts]}
+        for whole, parts in splits
+    ]
 
 
 def edit_fields(edits: Sequence[Edit]) -> list[dict[str, Any]]:

@@ -18,7 +18,7 @@ from ..aligners import Cells
 from ..aligners.cells import Range
 from ..aligners.prediction import Prediction
 from ..errors import AlignError
-from ..judge.verdicts import Calibration
+from ..judge.weights import Judge
 from ..registry import EXTENSION, RECORD_KEY
 
 FORMAT_VERSION = 2
@@ -93,8 +93,7 @@ def with_result(
     signature: str,
     style: str | None = None,
     convention: str | None = None,
-    calibration: Calibration | None = None,
-    entailment: bool = False,
+    judge: Judge | None = None,
     language: str | None = None,
 ) -> Record:
     """A prediction has a `style`, and gold links have a `convention`.
@@ -114,10 +113,8 @@ def with_result(
         "kinds": cells.kind.tolist(),
         "origins": cells.origin.tolist(),
     }
-    if calibration:
-        result["calibration"] = calibration
-    if entailment:
-        result["entailment"] = True
+    if judge:
+        result |= judge.to_record()
     if language and language != "en":
         result["language"] = language
     for side, (name, at) in enumerate([("source", cells.source), ("target", cells.target)]):
@@ -136,8 +133,8 @@ def mirrored(record: Record, packed_source: Mapping[str, Any]) -> Record:
     result = record["result"]
     if result is not None:
         result = {**result, "source": result["target"], "target": result["source"]}
-        if own := result.get("calibration"):
-            result["calibration"] = {**own, "added": own["dropped"], "dropped": own["added"]}
+        if "added" in (fits := result.get("calibration") or {}):
+            result["calibration"] = {**fits, "added": fits["dropped"], "dropped": fits["added"]}
     return {
         **new_record(record["partner"], packed_source, record["offsets"][::-1]),
         "result": result,

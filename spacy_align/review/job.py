@@ -1,21 +1,29 @@
 """Compare two files, and give the outcome in one of `diff`'s formats."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..display.terminal import piped_text
 from ..errors import AlignError, require_english
-from ..formats.documents import read_as_word, read_document
+from ..formats.documents import read_document
 from ..formats.results import json_text
 from ..jobs.language import check_language
 from ..jobs.rows import Settings
-from ..results.changes import Versions
-from .comparing import compare_versions
-from .fields import changes_as_fields
+from .comparison import Comparison, compare_documents
 from .page import review_page
 from .redline import redline
-from .terminal import hunks_text
+from .summary import visible
+from .terminal import full_text, hunks_text
+
+
+def distinct_names(paths: Sequence[Path]) -> list[str]:
+    """Return as much of each path's end as tells the two apart."""
+    longest = max(len(path.parts) for path in paths)
+    for size in range(1, longest + 1):
+        if len(set(names := ["/".join(path.parts[-size:]) for path in paths])) > 1:
+            return names
+    return [path.name for path in paths]
 
 
 @dataclass(frozen=True)
@@ -30,33 +38,31 @@ class DiffJob:
     context: int = 1
     width: int = 80
     colour: bool = False
+    ignore: Sequence[re.Pattern] = ()
 
     def run(self) -> tuple[bytes, int]:
-        """The output, and the number of changes in it."""
+        """Return the output, and the number of changes in it that a reader could see."""
+        comparison = self._compare()
+        count = len(visible(comparison._versions.every_change(self.kinds)))
         if self.format == "docx":
-            files = [read_as_word(path, self.encoding) for path in self.paths]
-            versions = self._compare([file.text for file in files])
-            return redline(versions, *files), len(versions.every_change(self.kinds))
-        documents = [read_document(path, self.encoding) for path in self.paths]
-        versions = self._compare([one.text for one in documents])
+            return redline(comparison, self.paths), count
         if self.format == "html":
-            text = review_page(versions, documents, self.kinds)
+            text = review_page(comparison, distinct_names(self.paths), self.kinds)
         elif self.format == "json":
-            text = json_text(changes_as_fields(versions, documents, self.kinds))
+            text = json_text(comparison._to_dict(self.kinds))
         elif self.format == "full":
-            text = piped_text(versions, self.width, self.colour)
+            text = full_text(comparison, self.width, self.colour)
         else:
-            text = hunks_text(
-                versions, documents, self.kinds, self.context, self.width, self.colour
-            )
-        return (text.rstrip("\n") + "\n").encode(), len(versions.every_change(self.kinds))
+            text = hunks_text(comparison, self.kinds, self.context, self.width, self.colour)
+        return (text.rstrip("\n") + "\n").encode(), count
 
-    def _compare(self, texts: Sequence[str]) -> Versions:
+    def _compare(self) -> Comparison:
+        documents = [read_document(path, self.encoding) for path in self.paths]
         nlp = self.settings.load()
         if self.kinds is not None:
             require_english(nlp.lang, "--only")
-        check_language(nlp, str(self.paths[1]), texts)
+        check_language(nlp, str(self.paths[1]), [document.text for document in documents])
         try:
-            return compare_versions(nlp, *texts)
+            return compare_documents(nlp, documents, self.ignore)
         except AlignError as error:
             raise AlignError(f"{self.paths[0]} and {self.paths[1]}: {error}") from None

@@ -23,7 +23,9 @@ function fold() {
     if (run.length > 1) {
       const own = run;
       const button = Object.assign(document.createElement("button"), { className: "fold" });
-      button.textContent = `${count(own.length, "paragraph")} ${own.some((row) => row.matches(".changed")) ? "with the same meaning" : "unchanged"}`;
+      const others = new Set(own.flatMap((row) => row.dataset.hidden?.split(" ") ?? [])).size;
+      const state = own.some((row) => row.matches(".changed")) ? "with the same meaning" : "unchanged";
+      button.textContent = `${count(own.length, "paragraph")} ${others ? `with ${count(others, "change")} in meaning of other kinds` : state}`;
       button.onclick = () => { own.forEach((row) => opened.add(row)); fold(); };
       main.insertBefore(button, before);
     }
@@ -84,16 +86,15 @@ function markMatches() {
   // A match starts a word, in the scripts that have spaces.
   const start = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]/u.test(phrase) ? "(?<![\\p{L}\\p{N}])" : "";
   const pattern = new RegExp(start + phrase, "giu");
-  const cells = document.body.classList.contains("inline") ? ".both, .row:not(.changed) .after" : ".before, .after";
+  const cells = ".before, .after"; // both views search the two versions
   for (const cell of words.length ? main.querySelectorAll(cells) : []) {
-    if (cell.textContent.search(pattern) < 0 && !cell.querySelector("del")) continue;
+    if (cell.textContent.search(pattern) < 0) continue;
     cell.normalize();
     const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
     const nodes = [];
     let text = "";
     while (walker.nextNode()) {
       const node = walker.currentNode;
-      if (node.parentNode.tagName === "INS" && node.parentNode.previousSibling?.tagName === "DEL") text += " ";
       nodes.push([node, text.length]);
       text += node.data;
     }
@@ -112,6 +113,8 @@ function markMatches() {
     });
     matches.push(...own.reverse());
   }
+  // Inline, a row with a match shows its two versions, since a phrase may be in either alone.
+  for (const row of rows) row.classList.toggle("found", !!row.querySelector("mark"));
   byId("found").textContent = words.length ? count(matches.length, "match") : "";
 }
 
@@ -143,7 +146,11 @@ document.addEventListener("click", (event) => {
   if (!element || !getSelection().isCollapsed && !element.href) return;
   event.preventDefault();
   const all = elementsOf(element.dataset.go ?? element.dataset.change);
-  if (element.dataset.go) show(all);
+  if (element.dataset.go && !all.length) { // it is hidden as rewording
+    meaning.checked = false;
+    update();
+    show(elementsOf(element.dataset.go));
+  } else if (element.dataset.go) show(all);
   else if (element.href) show(all.filter((other) => other.classList[0] !== element.classList[0]));
 });
 document.addEventListener("keydown", (event) => {

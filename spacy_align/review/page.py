@@ -1,152 +1,245 @@
 """The page on which two documents are reviewed. A row holds the blocks that correspond."""
 
 from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
+from typing import Any, NamedTuple
 
-from markupsafe import Markup
-
-from ..aligners.cells import Range
-from ..display.marking import MarkedText, Marking, excerpts_of, summary
-from ..display.pages import asset, macros
-from ..display.text import escape, escape_lines
+from ..display.marking import MarkedText, Marking, excerpts_of
+from ..display.pages import macros
+from ..display.text import escape_lines
+from ..formats.document import Document
+from ..judge.verdicts import UNSURE
 from ..results.changes import HARMLESS, Change, Part, Versions, first_visible, parts_of
-from ..text.document import Document
-from ..text.layout import block_starts
+from ..text.scripts import is_right_to_left
+from .comparison import Comparison
+from .summary import label_of, summary
 
 _TAGS = {"old": "del", "new": "ins", "move": "a", "gone": "a"}
-_EXCERPT = 44  # characters of each side in the list
-_CONTROLS = """<div id="controls">
-<button id="previous" title="Previous change (p)">↑ Previous</button>
-<button id="next" title="Next change (n)">↓ Next</button><span id="place" role="status"></span>
-<label><input type="checkbox" id="meaning"> Hide rewording</label>
-<label><input type="checkbox" id="unfold"> Whole text</label>
-<select id="view" aria-label="View"><option value="sides">Side by side</option>
-<option value="inline">Inline</option></select>
-<input type="search" id="search" placeholder="Search (/)" aria-label="Search the texts">
-<span id="found" role="status"></span></div>"""
-_LEGEND = """<p id="key"><del>removed</del> <ins>added</ins> <a class="move">moved</a>
-<ins class="matters" data-label="kind">alters the meaning</ins>
-<span class="keys">Keys: <kbd>n</kbd> next, <kbd>p</kbd> previous.
-Click a move to follow it.</span></p>"""
+_EXCERPT = 44  # characters of each side in the lists
 
 
-def _cuts(text: str, blocks: Sequence[int], span: Range) -> dict[int, int]:
-    """Where blocks start within some text, by the count of visible characters before them."""
-    inner = blocks[bisect_left(blocks, span[0] + 1) : bisect_left(blocks, span[1])]
-    sizes = (len("".join(text[a:b].split())) for a, b in pairwise([span[0], *inner]))
-    return dict(zip(accumulate(sizes), inner, strict=True))
+def _cuts(document: Document, span: tuple[int, int], starts: Sequence[int]) -> dict[int, int]:
+    """Find where blocks start within some text, by the count of letters before them."""
+    cuts, count, last = {}, 0, span[0]
+    for at in range(bisect_left(starts, span[0] + 1), bisect_left(starts, span[1])):
+        count += sum(map(str.isalpha, document.text[last : starts[at]]))
+        cuts[count], last = starts[at], document.blocks[at].body
+    return cuts
 
 
-def _rows(versions: Versions) -> Iterator[list[Part]]:
-    """Cut wherever both texts start a block."""
-    texts = versions.texts
-    blocks = [[*block_starts(text), len(text)] for text in texts]
-    starts, row, has_text = list(map(set, blocks)), [], False  # type: ignore[var-annotated]
+def _rows(versions: Versions, documents: Sequence[Document]) -> Iterator[list[Part]]:
+    """Cut wherever both texts start a block, or one adds or drops whole blocks."""
+    starts = [[block.start for block in document.blocks] for document in documents]
+    firsts = [
+        {first_visible(one.text, (at, at)) for at in some} | {len(one.text)}
+        for one, some in zip(documents, starts, strict=True)
+    ]
+    row: list[Part] = []
+    has_text = False
     for whole in parts_of(versions):
         parts = [whole]
         if not (whole.removed or whole.added):
-            ours, theirs = map(_cuts, texts, blocks, whole[:2])
-            inner = [(ours[count], theirs[count]) for count in ours if count in theirs]
+            old, new = map(_cuts, documents, whole[:2], starts)
+            inner = [(old[count], new[count]) for count in old if count in new]
             ends = (whole.old[0], whole.new[0]), *inner, (whole.old[1], whole.new[1])
             parts = [Part((a, b), (c, d)) for (a, c), (b, d) in pairwise(ends)]
+        else:
+            parts = list(_with_labels_apart(whole, starts))
         for part in parts:
-            firsts = list(map(first_visible, texts, part[:2]))
-            if has_text and firsts[0] in starts[0] and firsts[1] in starts[1]:
+            places = list(map(first_visible, versions.texts, part[:2]))
+            if has_text and places[0] in firsts[0] and places[1] in firsts[1]:
                 yield row
                 row, has_text = [], False
             row.append(part)
-            has_text = has_text or firsts[0] < part.old[1] or firsts[1] < part.new[1]
+            has_text = has_text or places[0] < part.old[1] or places[1] < part.new[1]
     yield from [row] * has_text
 
 
-class _Page:
-    def __init__(
-        self, versions: Versions, documents: Sequence[Document], kinds: Collection[str] | None
-    ) -> None:
-        self.marking, self.documents = Marking(versions, kinds, reflow=True), documents
-        self.numbers = {change: at for at, change in enumerate(versions.every_change(kinds))}
+def _with_labels_apart(gap: Part, starts: Sequence[Sequence[int]]) -> Iterator[Part]:
+    """Cut a gap between kept text before each clause that it adds, drops or rewrites."""
+    cuts = [[gap.old[0]], [gap.new[0]]]
+    for change in sorted({*gap.removed, *gap.added}, key=lambda one: (one.new, one.old)):
+        here = [change in gap.removed, change in gap.added]
+        spans = change.old, change.new
+        blocks = [
+            some[max(bisect_left(some, span[0] + 1) - 1, 0)] if some else 0
+            for some, span in zip(starts, spans, strict=True)
+        ]
+        others = [
+            [(one.old, one.new)[side] for one in some if one is not change]
+            for side, some in enumerate(gap[2:])
+        ]
+        is_clear = all(
+            blocks[side] >= cuts[side][-1]
+            and not any(a < spans[side][0] and b > blocks[side] for a, b in others[side])
+            for side in (0, 1)
+            if here[side]
+        )
+        if is_clear and change.op != "substitute":
+            for side in (0, 1):
+                cuts[side].append(blocks[side] if here[side] else cuts[side][-1])
+    ends = []
+    for side, some in enumerate(gap[2:]):
+        last = max([gap[side][0], *((one.old, one.new)[side][1] for one in some)])
+        following = starts[side][bisect_left(starts[side], last) :][:1]
+        ends.append(following[0] if following and following[0] <= gap[side][1] else None)
+    for side in (0, 1):
+        cuts[side] += [ends[side]] * (None not in ends) + [gap[side][1]]
+    for old, new in zip(pairwise(cuts[0]), pairwise(cuts[1]), strict=True):
+        removed = [one for one in gap.removed if old[0] <= one.old[0] < old[1]]
+        yield Part(old, new, removed, [one for one in gap.added if new[0] <= one.new[0] < new[1]])
 
-    def _marked(self, runs: Iterable[MarkedText], labels: bool = True) -> str:
-        """The last run of a change that matters bears its kinds."""
-        found = [run for run in runs if run.text]
-        last = {run.change: at for at, run in enumerate(found)}
-        parts = []
-        for at, run in enumerate(found):
-            text, change = str(escape_lines(run.text)), run.change
-            if change in self.numbers and change:
-                tag, kinds = _TAGS[run.role], ", ".join(change.kinds)
-                has_label = kinds and last[change] == at and (labels or change.op == "delete")
-                text = (
-                    f'<{tag} class="{run.role}{" matters" * bool(kinds)}"'
-                    f' data-change="{self.numbers[change]}" title="{self._title(change, run.role)}"'
-                    + f' data-label="{kinds}"' * bool(has_label)
-                    + ' href="#"' * (tag == "a")
-                    + f">{text}</{tag}>"
+
+class _Mark(NamedTuple):
+    text: str
+    tag: str = ""  # empty for unchanged text
+    classes: str = ""
+    number: int = 0
+    title: str = ""
+    label: str = ""
+
+
+class _Page:
+    def __init__(self, comparison: Comparison, kinds: Collection[str] | None) -> None:
+        self.comparison, self.versions, self.kinds = comparison, comparison._versions, kinds
+        self.marking, self.documents = (
+            Marking(self.versions, kinds, reflow=True),
+            comparison._documents,
+        )
+        shown = (one for one in self.versions.in_text() if one.is_of(kinds))
+        self.numbers = {change: at for at, change in enumerate((*shown, *self.beside))}
+
+    @property
+    def beside(self) -> list[Change]:
+        wanted = (one for one in self.versions.beside if one.is_of(self.kinds))
+        return [one for one in wanted if one.kind != "form" or self.kinds is not None]
+
+    def _marks(self, pieces: Iterable[MarkedText], labels: bool = True) -> list[_Mark]:
+        """Turn pieces into marks. The last piece of a change that matters bears its kinds."""
+        found = [piece for piece in pieces if piece.text]
+        while found and found[0].text.isspace():
+            del found[0]
+        while found and found[-1].text.isspace():
+            del found[-1]
+        last, marks = {piece.change: at for at, piece in enumerate(found)}, []
+        for at, (role, text, change, _) in enumerate(found):
+            text = text.lstrip() if not at else text
+            text = escape_lines(text.rstrip() if at == len(found) - 1 else text)
+            if change is None or change not in self.numbers:
+                marks.append(_Mark(text))
+                continue
+            classes = [
+                role,
+                *["matters"] * bool(change.kinds),
+                *[UNSURE] * bool(change.kinds and change.verdict == UNSURE),
+            ]
+            has_label = change.kinds and last[change] == at and (labels or change.op == "delete")
+            label = label_of(change) * bool(has_label)
+            marks.append(
+                _Mark(
+                    text,
+                    _TAGS[role],
+                    " ".join(classes),
+                    self.numbers[change],
+                    self._title(change, role),
+                    label,
                 )
-            parts.append(text)
-        return "".join(parts).strip()
+            )
+        return marks
 
     def _title(self, change: Change, role: str) -> str:
         if change.op != "move":
-            return ", ".join(change.kinds) or change.kind
+            return f"{label_of(change)}: {change.reason}"
+        outlines = self.comparison._outlines
         if role == "gone":
-            return f"moved to {self.documents[1].place(change.new[0])}"
-        return f"moved from {self.documents[0].place(change.old[0])}"
+            return f"moved to {outlines[1].place(change.new[0])}"
+        return f"moved from {outlines[0].place(change.old[0])}"
 
-    def row(self, parts: Sequence[Part]) -> str:
+    def row(self, parts: Sequence[Part]) -> dict[str, Any]:
         marking = self.marking
         cells = {
-            "before": self._marked((r for p in parts for r in marking.old_side(p)), labels=False),
-            "after": self._marked(run for part in parts for run in marking.new_side(part)),
+            "before": self._marks((r for p in parts for r in marking.old_side(p)), labels=False),
+            "after": self._marks(piece for part in parts for piece in marking.new_side(part)),
         }
         old, new = (
             str(one.number(first_visible(one.text, span))) * bool(cell)
             for one, span, cell in zip(self.documents, parts[0][:2], cells.values(), strict=True)
         )
-        if is_changed := any(part.removed or part.added for part in parts):
-            cells["both"] = self._marked(run for part in parts for run in marking.inline(part))
+        changes = {
+            inner
+            for part in parts
+            for one in (*part.removed, *part.added)
+            for inner in one.with_inner()
+        }
+        if changes:
+            cells["both"] = self._marks(piece for part in parts for piece in marking.inline(part))
         numbers = {"before": old, "after": new, "both": new}
-        inner = "".join(
-            f'<p class="{name}" data-number="{numbers[name]}" dir="auto">{cell}</p>'
-            for name, cell in cells.items()
-        )
-        return f'<div class="row{" changed" * is_changed}">{inner}</div>\n'
+        return {
+            "is_changed": bool(changes),
+            "hidden": " ".join(
+                f"{one.old[0]}-{one.new[0]}"
+                for one in changes
+                if one.kinds and one not in self.numbers
+            ),
+            "cells": [
+                (
+                    name,
+                    numbers[name],
+                    "rtl" if is_right_to_left("".join(m.text for m in marks)) else "ltr",
+                    marks,
+                )
+                for name, marks in cells.items()
+            ],
+        }
 
-    def listing(self) -> str:
-        groups = []
-        for kind, count in self.marking.versions.counts(self.marking.kinds).items():
-            items = (self._item(change) for change in self.numbers if change.kind == kind)
-            groups.append(
-                f"<details{' open' * (kind not in HARMLESS)} class={kind}><summary>{kind} "
-                f"<b>{count}</b></summary><ol>{''.join(items)}</ol></details>"
+    def item(self, change: Change, width: int = _EXCERPT) -> dict[str, Any]:
+        old, new = excerpts_of(change, self.versions.texts, width)
+        return {
+            "change": change,
+            "number": self.numbers[change],
+            "at": self.documents[1].number(change.new[0]),
+            "place": self.comparison._place(change),
+            "label": label_of(change),
+            "old": old,
+            "new": new,
+        }
+
+    def by_kind(self) -> Iterator[tuple[str, bool, list[dict[str, Any]]]]:
+        """Yield each kind, whether it matters, and its changes. A move that matters is under both."""
+        listed = [change for change in self.numbers if not change.is_repeat]
+        for kind in {**self.versions.counts(self.kinds), "move": 0}:
+            changes = [one for one in listed if one.kind == kind or kind == one.op]
+            yield from [(kind, kind not in HARMLESS, list(map(self.item, changes)))] * bool(changes)
+
+    def outline(self) -> Iterator[tuple[str, str, int, Counter[str]]]:
+        """Yield each clause that has changes: its name, its fate, its first change, and the verdicts."""
+        comparison, found = self.comparison, defaultdict(list)
+        for change in self.numbers:
+            found[comparison._clause_names[comparison._clause_of(change)]].append(change)
+        fates = {
+            name: fate for fate, names in reversed(comparison.clauses.items()) for name in names
+        }
+        for name, changes in found.items():
+            verdicts = Counter(change.verdict for change in changes)
+            yield from [(name, fates.get(name, ""), self.numbers[changes[0]], verdicts)] * bool(
+                name
             )
-        return "".join(groups)
-
-    def _item(self, change: Change) -> str:
-        old, new = map(escape, excerpts_of(change, self.marking.versions.texts, _EXCERPT))
-        number = self.documents[1].number(change.new[0])
-        sides = f"<del>{old}</del> " * bool(old) + f"<ins>{new}</ins>" * bool(new)
-        link = f'<a href="#" data-go="{self.numbers[change]}"><small>{number}</small> {sides}</a>'
-        return f"<li>{link}</li>"
 
 
 def review_page(
-    versions: Versions, documents: Sequence[Document], kinds: Collection[str] | None = None
+    comparison: Comparison, names: Sequence[str], kinds: Collection[str] | None = None
 ) -> str:
-    page, script = _Page(versions, documents, kinds), Markup(asset("review/page.js"))
-    title = " → ".join(one.name for one in documents)
-    notes = "".join(
-        f'<p class="note">Not compared in {escape(one.name)}: {", ".join(one.left_out)}.</p>'
-        for one in documents
-        if one.left_out
+    page = _Page(comparison, kinds)
+    return str(
+        macros("review/page.html").page(
+            list(zip(names, page.documents, strict=True)),
+            summary(comparison),
+            page.versions.is_judged,
+            list(page.outline()),
+            list(page.by_kind()),
+            [page.item(change, 5 * _EXCERPT) for change in page.beside],
+            map(page.row, _rows(page.versions, page.documents)),
+        )
     )
-    names = "".join(f"<span>{escape(one.name)}, by {one.unit}</span>" for one in documents)
-    classes = "review" if versions.is_judged else "review unjudged"
-    return f"""{macros("display/head.html").head(title, script, ["review/page.css"])}<body class="{classes}">
-<header><h1>{escape(title)}</h1>{_CONTROLS}</header>
-<aside><p id="summary">{summary(versions)}</p>{notes}{_LEGEND * bool(versions.changes)}
-<nav aria-label="Changes by kind">{page.listing()}</nav></aside>
-<main><div id="names">{names}</div>
-{"".join(map(page.row, _rows(versions)))}</main><script>{script}</script></body></html>
-"""

@@ -1,128 +1,340 @@
-"""Two versions as a Word file with tracked changes, made in the new version's own file."""
+"""Two versions as a Word file with tracked changes, made in the new version's own file.
 
-import re
+It compares the files' elements and not their text. So rejecting all gives the old paragraphs, cells,
+fields and notes back, whatever the judge thinks of a change. The judge only adds comments.
+"""
+
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from copy import deepcopy
+from itertools import groupby
+from pathlib import Path
 from typing import Any
 
-from rapidfuzz.distance import Postfix, Prefix
-
-from ..aligners.cells import Range
-from ..formats.word import W, WordFile
-from ..results.changes import Versions, parts_of
-from ..text.layout import PARAGRAPH
-from ..text.sharing import Ranges, between, equal_runs
+from ..display.marking import excerpts_of
+from ..formats.document import Document
+from ..formats.word import is_note_reference, word_document
+from ..formats.word_package import NOTES, W, WordPackage, local_name
+from ..judge.verdicts import SAME
+from ..text.sharing import between, equal_runs
+from .comparison import Comparison
+from .inline_items import Item, is_marker, items_of
+from .pairing import pair_texts
+from .summary import label_of
 from .tracking import Tracker
 
-_UNITS = (W + "tbl", W + "tr")  # that are inserted and deleted whole, beside paragraphs
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_PROPERTIES = (
+    "tblPr",
+    "tblGrid",
+    "trPr",
+    "tblPrEx",
+    "tcPr",
+    "sectPr",
+    "sdtPr",
+    "sdtEndPr",
+    "customXmlPr",
+)
+_CHANCE = 4  # characters; a shorter run between two changes is taken into them
+
+Step = tuple[Any, Any]  # an element of the old version and one of the new; either may be None
 
 
-def _replacements(versions: Versions) -> Iterator[Ranges]:
-    """All that differs, spacing too, so that both texts can be had back exactly."""
-    old, new = versions.texts
-    for (a, b), (c, d), removed, added in parts_of(versions):
-        if removed or added:
-            # Without the whitespace that both sides begin and end with
-            lead = min(Prefix.similarity(old[a:b], new[c:d]), b - a - len(old[a:b].lstrip()))
-            a, c = a + lead, c + lead
-            trail = min(Postfix.similarity(old[a:b], new[c:d]), b - a - len(old[a:b].rstrip()))
-            yield (a, b - trail), (c, d - trail)
-        elif old[a:b] != new[c:d]:
-            ours, theirs = (re.findall(r"\w+|\W", text) for text in (old[a:b], new[c:d]))
-            rows = list(accumulate(map(len, ours), initial=a))
-            columns = list(accumulate(map(len, theirs), initial=c))
-            whole = (0, len(ours)), (0, len(theirs))
-            for (i, j), (k, m) in between(equal_runs(ours, theirs), whole):
-                yield (rows[i], rows[j]), (columns[k], columns[m])
+def _text(element: Any) -> str:
+    return " ".join("".join(paragraph.itertext(W + "t")) for paragraph in element.iter(W + "p"))
 
 
-def _whole_units(file: WordFile, covered: Sequence[int]) -> list[Any]:
-    """The largest tables, rows and paragraphs that these paragraphs fill."""
-    own = [file.paragraphs[at].element for at in covered]
-    beside = {at + step for at in covered for step in (-1, 1)} - {
-        *covered,
-        -1,
-        len(file.paragraphs),
-    }
-    others = {one for at in beside for one in file.paragraphs[at].element.iterancestors(*_UNITS)}
-    units = ([one, *(u for u in one.iterancestors(*_UNITS) if u not in others)][-1] for one in own)
-    return list(dict.fromkeys(units))
+def _content(holder: Any) -> list[Any]:
+    return [one for one in holder if not is_marker(one) and local_name(one) not in _PROPERTIES]
 
 
-def _restored(old: WordFile, new: WordFile, span: Range, at: int, tracker: Tracker) -> bool:
-    """Put whole deleted paragraphs back as they were, if they have a neighbour to stand by."""
-    ours, theirs = ([*file.starts, len(file.text) + 1] for file in (old, new))
-    step = old.text[span[0]] == PARAGRAPH  # at the end of the text, they follow their break
-    first, end, place = (
-        bisect_right(starts, offset + step) - 1
-        for starts, offset in ((ours, span[0]), (ours, span[1]), (theirs, at))
+def _shape(element: Any) -> tuple:
+    """Two elements are revised in place only if they have one shape."""
+    if element.tag != W + "tr":
+        return (element.tag,)
+    spans = (cell.find(f"{W}tcPr/{W}gridSpan") for cell in _content(element))
+    return (
+        element.tag,
+        *(cell.tag for cell in _content(element)),
+        *(s is not None and s.get(W + "val") for s in spans),
     )
-    if (ours[first], ours[end], theirs[place]) != (span[0] + step, span[1] + step, at + step):
-        return False
-    units, moves = _whole_units(old, range(first, end)), []
-    for unit in units:
-        for was, now, follows in ((first - 1, place - 1, True), (end, place, False)):
-            if 0 <= was < len(old.paragraphs) and 0 <= now < len(new.paragraphs):
-                lines = [
-                    [one, *one.iterancestors()]
-                    for one in (old.paragraphs[was].element, new.paragraphs[now].element)
+
+
+def _steps(old: Sequence[Any], new: Sequence[Any]) -> Iterator[Step]:
+    """Pair two rows of paragraphs, tables or table rows, in order."""
+    texts = (
+        [f"{_text(one)} {'table' * (one.tag == W + 'tbl')}" for one in some] for some in (old, new)
+    )
+    pairs = pair_texts(next(texts), next(texts), by_place=True)
+    pairs = {i: j for i, j in pairs.items() if _shape(old[i]) == _shape(new[j])}
+    # The longest chain of those pairs that is in order
+    runs = list(equal_runs((pairs.get(i, -1) for i in range(len(old))), range(len(new))))
+    for (gone, come), run in zip(
+        between(runs, ((0, len(old)), (0, len(new)))), [*runs, ((0, 0), (0, 0))], strict=True
+    ):
+        deleted, inserted = list(old[slice(*gone)]), list(new[slice(*come)])
+        # The last paragraph before a table or an end cannot be tracked whole.
+        is_last = not run[0][1] or old[run[0][0]].tag != W + "p"
+        is_end = deleted and inserted and is_last and deleted[-1].tag == inserted[-1].tag == W + "p"
+        last = [(deleted.pop(), inserted.pop())] if is_end else []
+        yield from (*((one, None) for one in deleted), *((None, one) for one in inserted), *last)
+        yield from zip(old[slice(*run[0])], new[slice(*run[1])], strict=True)
+
+
+class _Redline:
+    def __init__(self, packages: Sequence[WordPackage], offsets: Sequence[dict[Any, int]]) -> None:
+        self.packages, self.offsets, self.tracker = packages, offsets, Tracker(*packages)
+        self.note_keys: dict[Any, str] = {}  # of the references
+        self.notes: dict[Any, Any] = {}  # by their references
+        self.anchors: list[list[tuple[int, Any]]] = [
+            [],
+            [],
+        ]  # each version's offsets, with the runs there
+
+    def _pair_notes(self) -> None:
+        for kind in NOTES:
+            sides = []
+            for package in self.packages:
+                notes = package.notes(kind)
+                found = {
+                    one: notes.get(one.get(W + "id"))
+                    for one in package.body.iter(f"{W}{kind}Reference")
+                }
+                sides.append([one for one in found if found[one] is not None])
+                self.notes |= found
+            texts = ([_text(self.notes[one]) for one in some] for some in sides)
+            pairs = pair_texts(next(texts), next(texts), by_place=True)
+            self.note_keys |= {
+                one: f"{kind} {pairs.get(i, 'gone')}" for i, one in enumerate(sides[0])
+            }
+            self.note_keys |= {one: f"{kind} {j}" for j, one in enumerate(sides[1])}
+
+    def _items(self, side: int, paragraph: Any) -> list[Item]:
+        return items_of(paragraph, self.packages[side], self.offsets[side], self.note_keys)
+
+    def _elements(
+        self, items: Sequence[Item], side: int, part: Any, formers: Sequence[Item] = ()
+    ) -> Iterator[Any]:
+        """Build the children of a paragraph. `formers` are the old items that these equal."""
+        before = {
+            new: old.parts[0][0].getparent()
+            for old, new in zip(formers, (i for i in items if i.key), strict=False)
+            if new.text
+        }
+        parts = ((item, element, text) for item in items for element, text in item.parts)
+        for (element, former), some in groupby(parts, lambda one: (one[1], before.get(one[0]))):
+            items_here, _, texts = zip(*some, strict=True)
+            if not side and is_marker(element):
+                continue
+            made = deepcopy(element) if side else self.tracker.copy(element, part)
+            if texts[0] is not None:
+                made.text = "".join(texts)
+                made.set(_SPACE, "preserve")
+            if element.getparent().tag == W + "r":
+                run = self.tracker.make("w:r")
+                run.extend([*map(deepcopy, element.getparent().findall(W + "rPr")), made])
+                made = run
+                if former is not None:
+                    self.tracker.mark_properties(run, "rPr", former)
+            if (offset := items_here[0].offset) is not None:
+                self.anchors[side].append((offset, made))
+            yield made
+
+    def _tracked(self, items: Sequence[Item], side: int, part: Any) -> list[Any]:
+        holder, name = self.tracker.make("w:p"), "ins" if side else "del"
+        holder.extend(self._elements(items, side, part))
+        for child in list(holder):
+            if next(child.iter(W + "r"), None) is None and not is_marker(child):  # an equation
+                child.addprevious(mark := self.tracker.mark(name))
+                mark.append(child)
+            else:
+                self.tracker.mark_whole(child, name)
+        return list(holder)
+
+    def _paragraph(self, old: Any, new: Any) -> None:
+        before, every = [item for item in self._items(0, old) if item.key], self._items(1, new)
+        places = [at for at, item in enumerate(every) if item.key]
+        runs = list(equal_runs((item.key for item in before), (every[at].key for at in places)))
+        whole = (0, len(before)), (0, len(places))
+        runs = [
+            (rows, columns)
+            for rows, columns in runs
+            if sum(len(item.key) for item in before[slice(*rows)]) > _CHANCE
+            or rows[0] == columns[0] == 0
+            or (rows[1], columns[1]) == (len(before), len(places))
+        ]
+        bounds, part, children = [0, *places[1:], len(every)], self.packages[1].part_of(new), []
+        children += self._elements(every * (not places), 1, part)
+        for gap, run in zip(between(runs, whole), [*runs, ((0, 0), (0, 0))], strict=True):
+            children += self._tracked(before[slice(*gap[0])], 0, part)
+            children += self._tracked(every[bounds[gap[1][0]] : bounds[gap[1][1]]], 1, part)
+            formers, kept = before[slice(*run[0])], every[bounds[run[1][0]] : bounds[run[1][1]]]
+            children += self._elements(kept, 1, part, formers)
+            references = (
+                [
+                    one
+                    for item in items
+                    for leaf, _ in item.parts
+                    for one in leaf.iter()
+                    if is_note_reference(one)
                 ]
-                anchors = [
-                    b for a, b in zip(*lines, strict=False) if a.getparent() is unit.getparent()
-                ]
-                if anchors and [one.tag for one in lines[0]] == [one.tag for one in lines[1]]:
-                    moves.append((unit, anchors[0], follows))
-                    break
-    if not units or len(moves) < len(units):
-        return False
-    for unit, anchor, _ in reversed([move for move in moves if move[2]]):
-        anchor.addnext(tracker.deleted_copy(unit))
-    for unit, anchor, _ in (move for move in moves if not move[2]):
-        anchor.addprevious(tracker.deleted_copy(unit))
-    return True
+                for items in (formers, kept)
+            )
+            for both in zip(*references, strict=True):
+                if None not in (notes := [self.notes.get(one) for one in both]):
+                    self.revise(*notes)
+        new[:] = [*new.findall(W + "pPr"), *children]
+        self.tracker.mark_properties(new, "pPr", old)
+
+    def _whole(self, element: Any, side: int, part: Any) -> Any:
+        """Return a paragraph, table or row that only one version has, with all of it tracked."""
+        made = element if side else self.tracker.copy(element, part)
+        offsets = [self.offsets[side][one] for one in element.iter() if one in self.offsets[side]]
+        self.anchors[side] += (
+            [(offsets[0], run) for run in made.iter(W + "r")][:1] if offsets else []
+        )
+        self.tracker.mark_whole(made, "ins" if side else "del")
+        return made
+
+    def revise(self, old: Any, new: Any) -> None:
+        """Track the changes between two paragraphs, or two elements that hold others."""
+        if new.tag == W + "p":
+            self._paragraph(old, new)
+            return
+        olds, news, part = _content(old), _content(new), self.packages[1].part_of(new)
+        if not (olds or news):
+            return
+        steps = list(zip(olds, news, strict=True) if new.tag == W + "tr" else _steps(olds, news))
+        made: list[Any] = []
+        for former, element in steps:
+            if former is not None and element is not None:
+                self.revise(former, element)
+            elif former is None:
+                self._whole(element, 1, part)
+            else:
+                element = self._whole(former, 0, part)
+                if made:
+                    made[-1].addnext(element)
+                elif news:
+                    news[0].addprevious(element)
+                else:
+                    new.insert(len(new) - len(new.findall(W + "sectPr")), element)
+            made.append(element)
+        if new.tag == W + "tbl":
+            _widen_grid(old, new)
+        for is_paragraph, run in groupby(
+            zip(steps, made, strict=True), lambda one: one[1].tag == W + "p"
+        ):
+            if is_paragraph:
+                self._keep_last_end(*zip(*run, strict=True))
+
+    def _keep_last_end(self, steps: Sequence[Step], made: Sequence[Any]) -> None:
+        """Shift tracked ends one paragraph up, since the last before a table or an end cannot go."""
+        kept = [at for at, step in enumerate(steps) if None not in step]
+        if not kept or len({old is None for old, _ in steps[kept[-1] + 1 :]}) != 1:
+            return
+        (old, first), last, name = (
+            steps[kept[-1]],
+            made[-1],
+            "ins" if steps[-1][0] is None else "del",
+        )
+        for mark in last.findall(f"{W}pPr/{W}rPr/{W}{name}"):
+            mark.getparent().remove(mark)
+        self.tracker.mark_end(first, name)
+        if name == "del":  # the end that stays has the new paragraph's formatting
+            old = deepcopy(last)
+            last.replace(last.pPr, deepcopy(first.pPr))
+            for mark in (*last.pPr.findall(W + "pPrChange"), *last.pPr.findall(f"{W}rPr/{W}del")):
+                mark.getparent().remove(mark)
+        self.tracker.mark_properties(last, "pPr", old)
+
+    def track(self) -> None:
+        old, new = self.packages
+        self._pair_notes()
+        margins, done = [package.margins() for package in self.packages], set()
+        sections = list(new.body.iter(W + "sectPr"))
+        self.revise(old.body, new.body)
+        for key, root in margins[1].items():
+            if root not in done and key in margins[0]:
+                self.revise(margins[0][key], root)
+            elif root not in done:
+                self.tracker.mark_margin(root)
+            done.add(root)
+        for (section, kind, pages), root in margins[0].items():
+            if (section, kind, pages) not in margins[1] and section < len(sections):
+                self.tracker.add_margin(sections[section], kind, pages, root)
+
+        self.tracker.sort_notes()
+
+    def comment(self, side: int, offset: int, near: int, text: str) -> None:
+        """Comment on the run at an offset, or else near one of the new version, or in the body."""
+        body, anchors = self.packages[1].body, self.anchors[side]
+        at = max(bisect_right(anchors, offset, key=lambda anchor: anchor[0]) - 1, 0)
+        element = anchors[at][1] if anchors else None
+        if element is not None and _is_in_tracked_row(element):  # LibreOffice would keep the row
+            others = sorted(self.anchors[1], key=lambda anchor: abs(anchor[0] - near))
+            element = next((one for _, one in others if not _is_in_tracked_row(one)), None)
+        if element is None or body not in element.iterancestors():
+            paragraph = next(
+                (one for one in body.iter(W + "p") if not _is_in_tracked_row(one)), None
+            )
+            paragraph = (
+                self.packages[1].document.add_paragraph()._p if paragraph is None else paragraph
+            )
+            paragraph.append(element := self.tracker.make("w:r"))
+        while element.getparent().tag not in (W + "p", W + "ins", W + "del"):
+            element = element.getparent()
+        self.tracker.comment(element, text)
 
 
-def _new_ends(file: WordFile, ends: Sequence[int], whole: set[int]) -> list[Any]:
-    """The last paragraph of a cell or a text cannot lose its end, so one before it does."""
-    found: dict[Any, None] = {}
-    for at in ends:
-        one = file.paragraphs[at].element
-        if next(one.itersiblings(W + "p", W + "tbl"), None) is not None:
-            found[one] = None
-        elif at in whole:
-            before = next((p for p in one.itersiblings(preceding=True) if p not in found), None)
-            if before is not None and before.tag == W + "p":
-                found[before] = None
-    return list(found)
+def _is_in_tracked_row(element: Any) -> bool:
+    rows = element.iterancestors(W + "tr")
+    return any(
+        row.find(f"{W}trPr/{W}{name}") is not None for row in rows for name in ("ins", "del")
+    )
 
 
-def redline(versions: Versions, old: WordFile, new: WordFile) -> bytes:
-    """`versions` compares the two files' texts. `new` is changed."""
-    tracker = Tracker(new.roots)
-    if not new.paragraphs:
-        body = new.package.element.body
-        body[:0] = map(tracker.deleted_copy, _whole_units(old, range(len(old.paragraphs))))
-        return new.to_bytes()
-    inserted: dict[int, list[Range]] = defaultdict(list)
-    deleted: dict[int, dict[int, str]] = defaultdict(lambda: defaultdict(str))
-    ends, whole = [], []
-    for (a, b), (c, d) in _replacements(versions):
-        first = bisect_right(new.starts, c) - 1
-        if a < b and not (c == d and _restored(old, new, (a, b), c, tracker)):
-            deleted[first][c - new.starts[first]] += old.text[a:b]
-        for at in range(first, bisect_right(new.starts, d)):
-            size, start = len(new.paragraphs[at].text), new.starts[at]
-            span = max(c - start, 0), min(d - start, size)
-            inserted[at] += [span] * (span[0] < span[1])
-            whole += [at] * (span == (0, size) and not (a < b and at == first))
-            ends += [at] * (c <= start + size < d)
-    for unit in _whole_units(new, whole):
-        for row in unit.iter(W + "tr"):
-            tracker.mark_row(row, "ins")
-    for at in sorted({*inserted, *deleted}):
-        tracker.revise(new.paragraphs[at], inserted[at], deleted[at])
-    for paragraph in _new_ends(new, ends, set(whole)):
-        tracker.mark_end(paragraph, "ins")
-    return new.to_bytes()
+def _widen_grid(old: Any, new: Any) -> None:
+    """Make room for the rows of a table that had more columns."""
+    grids = old.find(W + "tblGrid"), new.find(W + "tblGrid")
+    if grids[0] is not None and grids[1] is not None:
+        grids[1].extend(map(deepcopy, grids[0][len(grids[1]) :]))
+
+
+def _as_word(path: Path, document: Document) -> tuple[WordPackage, dict[Any, int]]:
+    """Open a Word file, or put any other's blocks into a new one. Also return the text's offsets."""
+    if document.format == "word":
+        package = WordPackage.open(path)
+        return package, word_document(path.name, package)[1]
+    package = WordPackage.of_paragraphs(
+        [document.text[one.start : one.end] for one in document.blocks]
+    )
+    paragraphs = zip(package.body.iter(W + "p"), document.blocks, strict=True)
+    return package, {
+        text: block.start for paragraph, block in paragraphs for text in paragraph.iter(W + "t")
+    }
+
+
+def redline(comparison: Comparison, paths: Sequence[Path]) -> bytes:
+    documents = comparison._documents
+    packages, offsets = zip(*map(_as_word, paths, documents), strict=True)
+    marker = _Redline(packages, offsets)
+    marker.track()
+    for anchors in marker.anchors:
+        anchors.sort(key=lambda anchor: anchor[0])
+    for change in comparison._versions.every_change():
+        if change.verdict != SAME and change.is_judged:
+            side = int(change.op != "delete")
+            span = (change.old, change.new)[side]
+            offset = (
+                documents[side].as_read(span)[0] if documents[side].format == "word" else span[0]
+            )
+            words = " → ".join(
+                filter(None, dict.fromkeys(excerpts_of(change, comparison._versions.texts, 80)))
+            )
+            times = f", {len(change.repeats) + 1} times" * bool(change.repeats)
+            text = (
+                f"{label_of(change)}: {change.reason}{times}. {comparison._place(change)}: {words}"
+            )
+            marker.comment(side, offset, change.new[0], text)
+    return packages[1].to_bytes()

@@ -6,11 +6,15 @@ from typing import NamedTuple
 from rich.style import Style
 from rich.text import Text
 
-from ..display.marking import Marking, excerpts_of, summary
-from ..display.terminal import STYLES, as_text, bracketed, wrap, wrapped
+from ..display.marking import Marking, excerpts_of
+from ..display.terminal import STYLES, as_text, bracketed, whole_text, wrap, wrapped
 from ..errors import printable
-from ..results.changes import Change, Versions
-from ..text.document import Document
+from ..formats.document import Document
+from ..judge.candidates import KINDS
+from ..judge.verdicts import reason_for
+from ..results.changes import NOT_COMPARED, UNJUDGED, Change
+from .comparison import Comparison
+from .summary import label_of, summary
 
 _EXCERPT = 30  # characters of each side in a note
 
@@ -50,31 +54,74 @@ def _near(marked: Sequence[object], context: int) -> Iterator[int]:
 
 def _note(change: Change, role: str, documents: Sequence[Document]) -> list[tuple[str, str]]:
     old, new = map(printable, excerpts_of(change, [one.text for one in documents], _EXCERPT))
-    kinds = [(", ".join(change.kinds) + ": ", "alert")] * bool(change.kinds)
+    kinds = [(f"{label_of(change)}: ", "alert")] * bool(change.kinds)
     if role == "gone":
         return [(f"moved to {documents[1].place(change.new[0])}: {new}", "faint")]
     if role == "move":
         return [*kinds, (f"moved from {documents[0].place(change.old[0])}", "faint")]
-    return kinds and [*kinds, (old, "lone"), (" → " * bool(old and new), "faint"), (new, "linked")]
+    # A kind says as much as the usual reason for it.
+    is_plain = not change.kinds or change.reason in (
+        reason_for(change.verdict, kind) for kind in KINDS
+    )
+    remarks = [f"{len(change.repeats) + 1} times"] * bool(change.repeats) + [
+        printable(change.reason)
+    ] * (not is_plain)
+    sides = [(old, "lone"), (" → " * bool(old and new), "faint"), (new, "linked")]
+    return kinds and [*kinds, *sides, (f" ({'; '.join(remarks)})" * bool(remarks), "faint")]
 
 
-def _heading(change: Change, role: str, documents: Sequence[Document]) -> str:
+def _heading(change: Change, role: str, comparison: Comparison) -> str:
+    documents = comparison._documents
     old, new = documents[0].place(change.old[0]), documents[1].place(change.new[0])
-    places = [f"old {old}"] * (role != "move") + [f"new {new}"] * (role != "gone")
-    return f"@@ {', '.join(places)}"
+    places = ", ".join([f"old {old}"] * (role != "move") + [f"new {new}"] * (role != "gone"))
+    clause = (
+        comparison._outlines[0].place(change.old[0])
+        if role == "gone"
+        else comparison._place(change)
+    )
+    return f"@@ {places}" + f" @@ {printable(clause)}" * (clause not in (old, new))
+
+
+def beside_lines(comparison: Comparison, kinds: Collection[str] | None, width: int) -> list[Text]:
+    """List the changes that are no part of the text. Form is listed only if it is asked for."""
+    lines = []
+    for change in comparison._versions.beside:
+        if change.is_of(kinds) and (change.kind != "form" or kinds is not None):
+            old, new = map(printable, excerpts_of(change, comparison._versions.texts, 4 * _EXCERPT))
+            sides = [
+                (": ", "keep"),
+                (old, "lone"),
+                (" → " * bool(old and new), "faint"),
+                (new, "linked"),
+            ]
+            place = printable(comparison._place(change))
+            start = [
+                (f"@@ {place}: ", "move"),
+                (f"{label_of(change)}: ", "alert"),
+                (printable(change.reason), "keep"),
+            ]
+            lines += wrapped(start + sides * (change.kind != NOT_COMPARED), width)
+    return lines
+
+
+def full_text(comparison: Comparison, width: int, colour: bool) -> str:
+    """Render the whole text with its marks. Programs rely on the last line."""
+    versions = comparison._versions
+    loose = f"{'a' if versions.is_paraphrase else 'not a'} paraphrase"
+    beside = beside_lines(comparison, None, width)
+    last = wrapped([(f"similarity {versions.similarity:.2f}, {loose}", "faint")], width)
+    rest = [Text(), *beside, *[Text()] * bool(beside), *last]
+    return "\n".join([whole_text(versions, width, colour), as_text(rest, colour)])
 
 
 def hunks_text(
-    versions: Versions,
-    documents: Sequence[Document],
-    kinds: Collection[str] | None,
-    context: int,
-    width: int,
-    colour: bool,
+    comparison: Comparison, kinds: Collection[str] | None, context: int, width: int, colour: bool
 ) -> str:
-    """`context` counts the lines as they are shown, without blank ones."""
-    new, changes = documents[1], versions.every_change()
-    lines = _lines(Marking(versions, kinds), {c: at for at, c in enumerate(changes)}, colour)
+    """Render each change with `context` lines around it, as they are shown and without blank ones."""
+    versions, documents = comparison._versions, comparison._documents
+    new, changes = documents[1], versions.in_text()
+    shown = kinds if kinds is not None else {*KINDS, "wording", "move", UNJUDGED}
+    lines = _lines(Marking(versions, shown), {c: at for at, c in enumerate(changes)}, colour)
     margin = len(str(len(new.starts))) + 2
     rows = [
         (at, row)
@@ -89,7 +136,7 @@ def hunks_text(
         at, row = rows[place]
         if place > last + 1 or at > rows[last][0] + 1:
             which, role = next(marks[n][0] for n in range(place, len(rows)) if marks[n])
-            heading = _heading(changes[which], role, documents)
+            heading = _heading(changes[which], role, comparison)
             out += [Text()] * bool(out) + wrapped([(heading, "move")], width)
             number = 0
         own = new.number(lines[at].starts[0]) if lines[at].starts else number
@@ -99,7 +146,9 @@ def hunks_text(
             if note := _note(changes[which], role, documents):
                 own_lines = wrapped([("^ ", "alert"), *note], width - margin)
                 out += (Text.assemble(" " * margin, line) for line in own_lines)
-    total = summary(versions)
-    if kinds is not None and changes:
-        total += f" Shown: {len(versions.every_change(kinds))}."
-    return as_text(out + [Text()] * bool(out) + wrapped([(total, "keep")], width), colour)
+    beside, total = beside_lines(comparison, kinds, width), summary(comparison)
+    out += [Text()] * bool(out and beside) + beside
+    if kinds is not None and versions.every_change():
+        total[0] += f" Shown: {len(versions.every_change(kinds))}."
+    ending = wrapped([("\n".join(map(printable, total)), "keep")], width)
+    return as_text(out + [Text()] * bool(out) + ending, colour)

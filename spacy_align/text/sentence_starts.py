@@ -7,8 +7,8 @@ either neighbour. Two versions of a text should be cut alike, so marks decide wh
 from collections.abc import Iterator
 from itertools import pairwise
 
-from . import PUNCTUATION, Sentence
 from .layout import ABBREVIATED
+from .sentence import FUNCTION, PUNCTUATION, Sentence
 
 STOPS = tuple(".!?。؟۔।")
 _LONGEST_QUOTATION = 200  # words
@@ -19,7 +19,10 @@ def has_several(text: Sentence) -> bool:
     return any(map(text.forms[:-2].__contains__, STOPS)) or any(text.starts_block)
 
 
-def sentence_starts(text: Sentence, by_parser: bool = True) -> Iterator[int]:
+def sentence_starts(
+    text: Sentence, by_parser: bool = True, by_capitals: bool = False
+) -> Iterator[int]:
+    """Yield each sentence's first word. With `by_capitals`, a stray "The" starts one too."""
     words = [at for at, kind in enumerate(text.kinds) if kind != PUNCTUATION]
     start, count = 0, 0
     yield start
@@ -34,6 +37,8 @@ def sentence_starts(text: Sentence, by_parser: bool = True) -> Iterator[int]:
             continue
         elif stops := [at for at in marks if text.forms[at] in STOPS]:
             cut = _after_stop(text, start, stops[-1], after)
+        elif by_capitals and count > 2 and _is_stray_capital(text, after):
+            cut = after
         else:
             cut = next(
                 (at for at in (*marks, after) if by_parser and text.starts_sentence[at]), None
@@ -41,6 +46,18 @@ def sentence_starts(text: Sentence, by_parser: bool = True) -> Iterator[int]:
         if cut is not None:
             start, count = cut, 0
             yield start
+
+
+def _is_stray_capital(text: Sentence, at: int) -> bool:
+    """Tell whether a small word has a capital that no title or quotation explains."""
+    return (
+        (text.kinds[at] == FUNCTION or text.pos[at] == "ADV")
+        and len(text.texts[at]) > 1
+        and text.texts[at].istitle()
+        and at + 2 < len(text)
+        and not (text.texts[at + 1].istitle() or text.texts[at - 1].istitle())
+        and text.forms[at - 1] not in tuple("\"'([:")
+    )
 
 
 def _is_abbreviated(text: Sentence, word: int, following: int) -> bool:

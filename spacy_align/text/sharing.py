@@ -1,6 +1,6 @@
 """The sentences that two versions of a text share, found without a tokenizer."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
@@ -23,12 +23,17 @@ def equal_runs(old: Iterable[Hashable], new: Iterable[Hashable]) -> Iterator[Ran
             yield (i, i + block.size), (j, j + block.size)
 
 
-def shared_runs(old: str, new: str) -> list[Ranges]:
-    """The characters of each run of sentences that differs in layout at most."""
+def shared_runs(
+    old: str, new: str, places: Sequence[Callable[[int], Hashable]] = ()
+) -> list[Ranges]:
+    """Return the characters of each run of sentences that differs in layout at most.
+
+    `places` say for each text where an offset is, such as in which cell. That must be equal too.
+    """
     ours, theirs = map(all_sentence_spans, (old, new))
     keys = (
-        [" ".join(text[a:b].split()) for a, b in spans]
-        for text, spans in ((old, ours), (new, theirs))
+        [(places and places[side](a), " ".join(text[a:b].split())) for a, b in spans]
+        for side, (text, spans) in enumerate(((old, ours), (new, theirs)))
     )
     return [
         ((ours[a][0], ours[b - 1][1]), (theirs[c][0], theirs[d - 1][1]))

@@ -1,7 +1,7 @@
 """The mistakes in a training set-up that spaCy lets pass."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from spacy.language import Language
@@ -65,6 +65,19 @@ def warn_of_unused_gold(examples: Iterable[Example], name: str) -> None:
             "and name the old pipeline in `model`.",
             stacklevel=3,
         )
+
+
+def _without_unscored(nlp: Language) -> Language:
+    weights = nlp.config["training"]["score_weights"]
+    for name in (name for name, weight in weights.items() if weight is None):
+        nlp.meta.get("performance", {}).pop(name, None)
+    return nlp
+
+
+@registry.callbacks("spacy_align.DropUnscored.v1")
+def drop_unscored() -> Callable[[Language], Language]:
+    """Keep out of `meta.json` the scores of frozen pipes, for which gold links hold no gold."""
+    return _without_unscored
 
 
 @registry.misc("spacy_align.LemmaTables.v1")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from .blocks import Block
 from .borders import across_borders
 from .dividing import divide, rejoined
 from .matching import match_segments
-from .pairing import by_links
+from .pairing import PairingWeights, by_links
 from .segments import Segments
 
 WHOLE = 160  # words a side, up to which a pair is aligned in one piece
@@ -23,40 +24,48 @@ PARAPHRASED_SHARE = 0.75
 _COVERED = 0.4  # the linked share of the shorter sentence, from which a matched pair stays
 
 
+class LongTextSettings(NamedTuple):
+    tables: Tables | None  # only English has them
+    pairing: PairingWeights
+    by_capitals: bool  # see `sentence_starts`
+
+
 def is_short(source: Sentence, target: Sentence) -> bool:
     return max(len(source), len(target)) <= WHOLE or not (len(source) and len(target))
 
 
-def by_sentences(predict: Predict, tables: Tables | None) -> Predict:
-    """Make a function for short pairs take long ones too. Only English has `tables`."""
+def by_sentences(predict: Predict, settings: LongTextSettings) -> Predict:
+    """Make a function for short pairs take long ones too."""
 
     def wrapped(pairs: Sequence[Pair]) -> list[Prediction]:
         short = [is_short(*pair) for pair in pairs]
         found = iter(predict(list(compress(pairs, short))))
         return [
-            _with_sentences(pair, next(found)) if fits else _LongPair(pair, tables).aligned(predict)
+            _with_sentences(pair, next(found), settings.pairing)
+            if fits
+            else _LongPair(pair, settings).aligned(predict)
             for pair, fits in zip(pairs, short, strict=True)
         ]
 
     return wrapped
 
 
-def _with_sentences(pair: Pair, found: Prediction) -> Prediction:
-    """Of a pair that was aligned in one piece."""
+def _with_sentences(pair: Pair, found: Prediction, weights: PairingWeights) -> Prediction:
+    """Pair the sentences of two texts that were aligned in one piece."""
     if not (all(map(len, pair)) and any(map(has_several, pair))):
         return found
     shared = by_links(pair, found.cells)
     if shared.weights.size == 1:
         return found
     ours, theirs = shared.ranges
-    return found._replace(sentences=[(ours[s], theirs[t]) for s, t in shared.pairs()])
+    return found._replace(sentences=[(ours[s], theirs[t]) for s, t in shared.pairs(weights)])
 
 
 def deciding_block(
-    pair: Pair, i: int, j: int, predict: Predict, tables: Tables | None
+    pair: Pair, i: int, j: int, predict: Predict, settings: LongTextSettings
 ) -> Block | None:
     """The block or part in which two words were last compared."""
-    long = _LongPair(pair, tables)
+    long = _LongPair(pair, settings)
     for block in long.blocks:
         if block.holds(i, j):
             parts = long.parts(block, predict([block.cut(pair)])[0].cells)
@@ -67,13 +76,14 @@ def deciding_block(
 class _LongPair:
     """The blocks that the linked sentences of two long texts form."""
 
-    def __init__(self, pair: Pair, tables: Tables | None) -> None:
-        ours = Segments(pair.source, tables)
+    def __init__(self, pair: Pair, settings: LongTextSettings) -> None:
+        self.settings = settings
+        ours = Segments(pair.source, settings.tables, settings.by_capitals)
         if pair.source.forms == pair.target.forms:
             theirs, groups = ours, [[(at, at)] for at in range(len(ours))]
         else:
-            theirs = Segments(pair.target, tables)
-            groups = match_segments(ours, theirs)
+            theirs = Segments(pair.target, settings.tables, settings.by_capitals)
+            groups = match_segments(ours, theirs, settings.pairing)
         ranges = [[(ours.ranges[s], theirs.ranges[t]) for s, t in group] for group in groups]
         self.pair, self.segments = pair, (ours, theirs)
         self.matched = {link for group in ranges for link in group}
@@ -85,7 +95,7 @@ class _LongPair:
         return parts if len(parts) > 1 else []
 
     def sentences(self, block: Block, cells: Cells) -> list[tuple[Range, Range]]:
-        """The pairs that a block's links bear out. Shared words alone join too many."""
+        """The pairs that a block's links bear out. SentenceOverlap words alone join too many."""
         rows, columns = ((int(words[0]), int(words[-1]) + 1) for words in block)
         if (rows, columns) in self.matched:  # one sentence a side
             return [(rows, columns)]
@@ -100,7 +110,7 @@ class _LongPair:
         )
         covered = np.argwhere(shared.weights >= _COVERED * shared.smaller).tolist()
         kept = self.matched & {(ours[s], theirs[t]) for s, t in covered}
-        return [*kept.union((ours[s], theirs[t]) for s, t in shared.pairs())]
+        return [*kept.union((ours[s], theirs[t]) for s, t in shared.pairs(self.settings.pairing))]
 
     def aligned(self, predict: Predict) -> Prediction:
         """Similarity is the mean over all words, with 0 for those of a sentence without a match."""
@@ -116,8 +126,9 @@ class _LongPair:
             smallest += parts or [block]
             sentences += self.sentences(block, whole.cells)
         shares = np.array([sum(map(len, b)) for b in self.blocks]) / sum(map(len, self.pair))
+        cells = across_borders(Cells.join(found).merged(), *self.pair, smallest)
         return Prediction(
-            across_borders(Cells.join(found).merged(), *self.pair, smallest),
+            cells,
             round(float(shares @ [whole.similarity for whole in wholes]), 4),
             bool(shares @ [whole.is_paraphrase for whole in wholes] >= PARAPHRASED_SHARE),
             sorted(sentences),

@@ -13,7 +13,7 @@ import numpy as np
 from ...text.sharing import equal_runs
 from ..cells import Link
 from .candidates import candidates
-from .pairing import by_words
+from .pairing import PairingWeights, by_words
 from .segments import Segments
 
 _MATCH = 0.3  # the share of two sentences' weight that must have a match in the other
@@ -29,7 +29,7 @@ _MOSTLY = 0.75  # unless this share of the sentences has found a partner as it i
 _PASSAGE = 12  # sentences of a retelling that are paired together, or up to four times as many
 
 
-def match_segments(source: Segments, target: Segments) -> list[list[Link]]:
+def match_segments(source: Segments, target: Segments, weights: PairingWeights) -> list[list[Link]]:
     """Groups of links between segments. No segment is in two groups."""
     matcher, texts = _Matcher(source, target), (source, target)
     pairs = candidates(source, target)
@@ -40,13 +40,17 @@ def match_segments(source: Segments, target: Segments) -> list[list[Link]]:
         matcher.add_pieces(pairs)
     if shares and np.mean(shares) < _LOOSE and len(shares) < _MOSTLY * max(map(len, texts)):
         found, matcher = matcher.links, _Matcher(source, target)
-        for link in filter(matcher.fits, _retold(source, target, found, one_to_one)):
+        for link in filter(matcher.fits, _retold(source, target, found, one_to_one, weights)):
             matcher.add(link)
     return sorted({id(group): sorted(group) for group in matcher.groups[0].values()}.values())
 
 
 def _retold(
-    source: Segments, target: Segments, links: set[Link], anchors: Sequence[Link]
+    source: Segments,
+    target: Segments,
+    links: set[Link],
+    anchors: Sequence[Link],
+    weights: PairingWeights,
 ) -> Iterator[Link]:
     """A free retelling shares few words, so there the order has to say more."""
     n, m = len(source), len(target)
@@ -61,7 +65,8 @@ def _retold(
         if fewer > 1 and more <= min(6 * fewer, 4 * _PASSAGE):
             rows, columns = range(a, b), range(c, d)
             rest.difference_update(product(rows, columns))
-            yield from ((a + s, c + t) for s, t in by_words(source, target, rows, columns).pairs())
+            paired = by_words(source, target, rows, columns).pairs(weights)
+            yield from ((a + s, c + t) for s, t in paired)
     yield from sorted(rest)
 
 
@@ -135,10 +140,10 @@ class _Matcher:
 
         def entry(link: Link) -> tuple[float, float, Link]:
             s, t = link
-            in_order = sum(
+            neighbours = sum(
                 near in self.links or near in ends for near in ((s - 1, t - 1), (s + 1, t + 1))
             )
-            return -round(self.share(link) + _IN_ORDER * in_order, 6), abs(s / n - t / m), link
+            return -round(self.share(link) + _IN_ORDER * neighbours, 6), abs(s / n - t / m), link
 
         heap = sorted(map(entry, pairs | {(n - 1, m - 1)}))
         while heap and -heap[0][0] >= _MATCH:

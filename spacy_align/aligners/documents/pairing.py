@@ -1,10 +1,10 @@
 """Which sentences of two passages correspond, by what they share and by their order.
 
-`scripts/build_sentences.py` fits the weights, on two free translations of Aesop's fables.
+The weights are fitted on two free translations of Aesop's fables.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,6 +18,9 @@ from ...text.sentence_starts import sentence_starts
 from ..cells import Cells, Link, Range
 from .segments import Segments
 
+# A logistic regression for each kind of evidence: "links" and "words". A model holds its own.
+PairingWeights = Mapping[str, Sequence[float]]
+
 FILE = DATA / "sentences.json"
 _THRESHOLD = 0.35
 _FIRM = 0.5  # the share of a sentence that makes a pair, wherever it stands
@@ -25,7 +28,7 @@ _LEAST = 0.3  # of the best pair's score, so that among close pairs a loose one 
 _WEIGHTS = np.array([1, 0.1, 0.02])  # of content words, function words and marks
 
 
-class Shared(NamedTuple):
+class SentenceOverlap(NamedTuple):
     """How much weight each sentence of a passage shares with each of the other."""
 
     evidence: str  # links or words
@@ -62,16 +65,17 @@ class Shared(NamedTuple):
         ]
         return np.stack(columns, axis=-1)
 
-    def pairs(self) -> list[Link]:
+    def pairs(self, weights: PairingWeights) -> list[Link]:
         scores = self.scores
-        likely = sigmoid(self.features() @ load_weights()[self.evidence]) >= _THRESHOLD
+        likely = sigmoid(self.features() @ weights[self.evidence]) >= _THRESHOLD
         firm = self.weights >= np.maximum(_FIRM * self.smaller, 0.5)
         chosen = firm | (likely & (scores > _LEAST * scores.max()) & (self.weights > 0.3))
         return [(s, t) for s, t in np.argwhere(chosen).tolist()]
 
 
 @cache
-def load_weights() -> dict[str, list[float]]:
+def current_pairing() -> PairingWeights:
+    """Return the weights that a newly trained model takes."""
     return json.loads(FILE.read_bytes())
 
 
@@ -90,7 +94,9 @@ def _detours(gains: np.ndarray) -> np.ndarray:
     return before[-1, -1] - before[:-1, :-1] - gains - after[1:, 1:]
 
 
-def by_links(texts: Sequence[Sentence], cells: Cells, starts: Sequence[list[int]] = ()) -> Shared:
+def by_links(
+    texts: Sequence[Sentence], cells: Cells, starts: Sequence[list[int]] = ()
+) -> SentenceOverlap:
     """`starts` are the first words of each side's sentences, where those are known already."""
     starts = starts or [list(sentence_starts(text, by_parser=False)) for text in texts]
     words = [_WEIGHTS[text.kinds] for text in texts]
@@ -102,10 +108,10 @@ def by_links(texts: Sequence[Sentence], cells: Cells, starts: Sequence[list[int]
         cells.prob * np.minimum(words[0][cells.source], words[1][cells.target]),
     )
     ranges = [list(pairwise([*own, len(text)])) for own, text in zip(starts, texts, strict=True)]
-    return Shared("links", weights, list(map(np.add.reduceat, words, starts)), ranges)
+    return SentenceOverlap("links", weights, list(map(np.add.reduceat, words, starts)), ranges)
 
 
-def by_words(source: Segments, target: Segments, rows: range, columns: range) -> Shared:
+def by_words(source: Segments, target: Segments, rows: range, columns: range) -> SentenceOverlap:
     """A word that has a match in several sentences counts for less in each."""
     matches = [[source.matches(s, target, t) for t in columns] for s in rows]
 
@@ -120,7 +126,7 @@ def by_words(source: Segments, target: Segments, rows: range, columns: range) ->
         spread([own[at].max(axis=0) for own in matches], target, t) for at, t in enumerate(columns)
     ]
     sides = (source, rows), (target, columns)
-    return Shared(
+    return SentenceOverlap(
         "words",
         (np.array(ours) + np.transpose(theirs)) / 2,
         [text.totals[own] for text, own in sides],

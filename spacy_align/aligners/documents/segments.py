@@ -21,8 +21,8 @@ _STEM = 6  # letters
 _SPELT_ALIKE = 0.7  # the least share of two words' letters that they have in common
 
 
-def _ranges(text: Sentence) -> Iterator[Range]:
-    for start, end in pairwise([*sentence_starts(text), len(text)]):
+def _ranges(text: Sentence, by_capitals: bool) -> Iterator[Range]:
+    for start, end in pairwise([*sentence_starts(text, by_capitals=by_capitals), len(text)]):
         while end - start > LONGEST:
             # The words decide where to cut, so that two versions of a text are cut alike.
             places = range(start + _SHORTEST_CUT, min(start + LONGEST, end - _SHORTEST_CUT) + 1)
@@ -46,8 +46,8 @@ def _by_letters(text: Sentence) -> tuple[np.ndarray, ...]:
 
 
 class Segments:
-    def __init__(self, text: Sentence, tables: Tables | None) -> None:
-        self.ranges, self._tables = list(_ranges(text)), tables
+    def __init__(self, text: Sentence, tables: Tables | None, by_capitals: bool = True) -> None:
+        self.ranges, self._tables = list(_ranges(text, by_capitals)), tables
         self.is_word = np.array(text.kinds) != PUNCTUATION
         if tables is None:
             self.stems, self.lemmas, self._rows, rarity = _by_letters(text)

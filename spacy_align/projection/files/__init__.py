@@ -15,7 +15,7 @@ from ...formats.pairs import suffix_of
 from ...text.files import BAD_BYTES, has_bad_bytes, read_exact_lines, read_lines
 from .conll import Conll
 from .item import Format, Item, Json
-from .spans import CharacterSpans
+from .spans import KEYS, STUDIO_KEYS, CharacterSpans
 from .squad import Squad, paragraphs_of
 from .tags import TokenTags
 
@@ -53,16 +53,23 @@ def read_annotated(
         if not isinstance(row, dict):
             raise AlignError(f"{place}: found {quote(row)}. Write one JSON object for each text.")
     keys = {key for _, row in rows for key in row}
-    if "tokens" in keys and keys.intersection(TokenTags.KEYS):
+    has_words = any(isinstance(t, str) for _, row in rows for t in _first(row.get("tokens")))
+    has_spans = "text" in keys and keys.intersection(KEYS) and not has_words
+    if "tokens" in keys and keys.intersection(TokenTags.KEYS) and not has_spans:
         return TokenTags.read(rows, nlp, labels)
-    if {"text", "data"} & keys and keys.intersection(CharacterSpans.KEYS):
+    if {"text", "data"} & keys and keys.intersection(KEYS + STUDIO_KEYS):
         return CharacterSpans.read(rows, nlp)
     if {"data", "context"} & keys:
         return Squad.read(rows, nlp)
     raise AlignError(
         f"{path}: has the fields {quote(sorted(keys))}, and so no known labels. Expected `tokens` "
-        "with `ner_tags`, `text` with `spans`, `label` or `entities`, or SQuAD."
+        "with `ner_tags`, `text` with `spans`, `label` or `entities`, Label Studio's "
+        "JSON, or SQuAD."
     )
+
+
+def _first(value: Any) -> list[Any]:
+    return value[:1] if isinstance(value, list) else []
 
 
 def _checked(path: Path, lines: Sequence[str]) -> Sequence[str]:

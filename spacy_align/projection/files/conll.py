@@ -1,4 +1,4 @@
-"""CoNLL: a token and its tag on each line, and an empty line after each sentence."""
+"""CoNLL: a token and its tags on each line, and an empty line after each sentence."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,71 +9,99 @@ from spacy.language import Language
 
 from ...errors import AlignError, quote
 from .item import Item
-from .schemes import TAG, scheme_of, tagged_doc, words_and_tags
+from .schemes import TAG, add_layer, layers_of, scheme_of, tagged_doc, words_and_tags
 
 _DOCUMENT = "-DOCSTART-"
+_ABOVE, _CELLS = "-above", "-cells"  # in an item's fields: the lines before it, and its own
+_CHUNKS = {"NP", "VP", "PP"}
 
 
 @dataclass
 class Conll:
     scheme: str = "iob2"
     separator: str = " "
+    columns: Sequence[tuple[int, str | None]] = ()  # of tags, each with its layer; None for `ents`
 
     name = "conll"
 
     @classmethod
     def read(cls, path: Path, lines: Sequence[str], nlp: Language) -> tuple[list[Item], "Conll"]:
-        """The tag is in the last column that holds tags. The token may follow its number."""
+        """Read every column of tags. The token may follow its number."""
         has_tabs = any("\t" in line.strip() for line in lines if not _is_comment(line))
         separator = "\t" if has_tabs else None
-        rows = [
-            (number, _cells(line, separator))
-            for number, line in enumerate(lines, 1)
-            if not _is_comment(line)
-        ]
-        tokens = [cells for _, cells in rows if cells and cells[0] != _DOCUMENT]
-        first = tokens[0] if tokens else []
-        tag = max((at for at in range(1, len(first)) if TAG.fullmatch(first[at])), default=-1)
-        tag = -1 if tag == len(first) - 1 else tag
-        word = int(len(first) > 2 and all(cells[0].isdigit() for cells in tokens))
-        items, tags, starts_document = [], set[str](), False
-        for is_sentence, group in groupby(
-            rows, lambda row: bool(row[1]) and row[1][0] != _DOCUMENT
-        ):
-            own = list(group)
-            if not is_sentence:
-                starts_document = any(cells for _, cells in own)
+        rows = [(number, _cells(line, separator)) for number, line in enumerate(lines, 1)]
+        tokens = [cells for _, cells in rows if cells]
+        width = len(tokens[0]) if tokens else 0
+        word = int(width > 2 and all(cells[0].isdigit() for cells in tokens))
+        columns = _tag_columns(tokens, word) or [(max(width - 1, word + 1), None)]
+        others = sorted(set(range(word + 1, width)).difference(at for at, _ in columns))
+        items, sentences, above = [], [], []
+        for is_break, group in groupby(rows, lambda row: not lines[row[0] - 1].strip()):
+            block = list(group)
+            if is_break:
+                above += [""] * bool(above)
                 continue
-            for number, cells in own:
-                if len(cells) <= max(tag, word + 1) or not TAG.fullmatch(cells[tag]):
+            above += [lines[number - 1].rstrip("\r\n") for number, cells in block if not cells]
+            if not (block := [row for row in block if row[1]]):
+                continue
+            for number, cells in block:
+                if not all(at < len(cells) and TAG.fullmatch(cells[at]) for at, _ in columns):
                     raise AlignError(
                         f"{path}, line {number}: {quote(' '.join(cells))} is no token with a tag. "
                         "CoNLL has a token and then O, B-LABEL or I-LABEL on each line. The other "
                         "formats are JSON Lines, SQuAD and DocBin."
                     )
-            place, columns = f"{path}, line {own[0][0]}", [(c[word], c[tag]) for _, c in own]
-            words, own_tags = zip(*columns, strict=True)
-            tags.update(own_tags)
-            doc = tagged_doc(nlp, words, own_tags, place)
-            items.append(Item(place, doc, {_DOCUMENT: True} if starts_document else {}))
-        return items, cls(scheme_of(tags), separator or " ")
+            place, table = f"{path}, line {block[0][0]}", [cells for _, cells in block]
+            tags = {layer: [cells[at] for cells in table] for at, layer in columns}
+            sentences.append(tags.pop(None))
+            doc = tagged_doc(nlp, [cells[word] for cells in table], sentences[-1], place)
+            for layer, some in tags.items():
+                add_layer(doc, str(layer), some)
+            bound = [f"column {at + 1}" for at in others]
+            bound += ["comments"] * any(map(_is_comment, above))
+            items.append(Item(place, doc, {_ABOVE: above, _CELLS: table}, bound))
+            above = []
+        return items, cls(scheme_of(sentences), separator or " ", columns)
 
     def write(self, items: Sequence[Item]) -> bytes:
-        lines = []
+        lines: list[str] = []
         for item in items:
-            words, tags = words_and_tags(item.doc, self.scheme)
-            lines += [f"{_DOCUMENT}{self.separator}O", ""] * (_DOCUMENT in item.fields)
-            for word, tag in zip(words, tags, strict=True):
-                lines.append(self.separator.join("_".join(cell.split()) for cell in (word, tag)))
-            lines += [""] * bool(words)
+            layers = [one for _, one in self.columns] or [*layers_of(item.doc), None]
+            found = [words_and_tags(item.doc, self.scheme, layer) for layer in layers]
+            table = [list(cells) for cells in zip(found[0][0], *(t for _, t in found), strict=True)]
+            above = item.fields.get(_ABOVE, [])
+            if self.columns and not item.is_rewritten:
+                for old, new in zip(item.fields[_CELLS], table, strict=True):
+                    tags = {at: tag for (at, _), tag in zip(self.columns, new[1:], strict=True)}
+                    new[:] = [tags.get(at, cell) for at, cell in enumerate(old)]
+            else:
+                start = self.separator.join([_DOCUMENT, *"O" * len(layers)])
+                above = [start, ""] * any(line.startswith(_DOCUMENT) for line in above)
+                table = [["_".join(cell.split()) for cell in cells] for cells in table]
+            lines += [*above, *map(self.separator.join, table), *[""] * bool(table)]
         return "".join(line + "\n" for line in lines).encode()
 
 
+def _tag_columns(tokens: Sequence[Sequence[str]], word: int) -> list[tuple[int, str | None]]:
+    """The entities are in the last column that has labels other than a chunker's."""
+    labels = {}
+    for at in range(word + 1, len(tokens[0]) if tokens else 0):
+        tags = [cells[at] for cells in tokens if at < len(cells) and TAG.fullmatch(cells[at])]
+        if 2 * len(tags) >= len(tokens):
+            labels[at] = {tag[2:] for tag in tags} - {""}
+    ranked = sorted(labels, key=lambda at: (not labels[at] & _CHUNKS, bool(labels[at]), at))
+    return [(at, None if at == ranked[-1] else f"column {at + 1}") for at in labels]
+
+
 def _cells(line: str, separator: str | None) -> list[str]:
+    """A line that holds no token has none."""
+    if _is_comment(line) or line.startswith(_DOCUMENT):
+        return []
     is_plain = "\t" not in line.strip()
     return [cell.strip() for cell in line.strip().split(None if is_plain else separator)]
 
 
 def _is_comment(line: str) -> bool:
-    """`#` can also be a token."""
-    return line.startswith("#") and not any(map(TAG.fullmatch, line.split()[1:][-2:]))
+    """`#` can also start a token, which a tag then follows."""
+    cells = line.split()
+    return line.startswith("#") and ("=" in cells[1:3] or not any(map(TAG.fullmatch, cells[1:])))

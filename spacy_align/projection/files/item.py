@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 from ...errors import AlignError, quote
 from ...formats.results import json_text
 from ...pipeline.inputs import as_doc
-from ..carrying import CONFIDENCES, ENTITIES
+from ..carrying import CONFIDENCES, group_name
 
 Json = tuple[str, Any]  # a value with its place
 
@@ -20,11 +20,15 @@ class Item(NamedTuple):
     place: str
     doc: Doc
     fields: Mapping[str, Any] = {}  # what else the file says of it
+    bound: Sequence[str] = ()  # the fields that describe its text, and cannot be carried
+    origins: Mapping[str, Sequence[int]] = {}  # once carried: each span's place in its old group
+    is_rewritten: bool = False  # so that the bound fields are left out
 
     @property
-    def own_fields(self) -> dict[str, Any]:
-        """Without those that a format keeps for itself, whose names start with a hyphen."""
-        return {name: value for name, value in self.fields.items() if name[:1] != "-"}
+    def kept_fields(self) -> dict[str, Any]:
+        """Leave out stale fields, and a format's private ones, whose names start with a hyphen."""
+        stale = self.bound if self.is_rewritten else ()
+        return {key: one for key, one in self.fields.items() if key[:1] != "-" and key not in stale}
 
 
 class Format(Protocol):
@@ -39,8 +43,8 @@ def json_lines(rows: Iterable[Any]) -> bytes:
 
 def with_confidences(doc: Doc, key: str | None) -> list[tuple[Span, float]]:
     """The carried spans of one group, or for None the entities."""
-    spans, name = (doc.ents, ENTITIES) if key is None else (doc.spans.get(key, ()), f"spans:{key}")
-    return list(zip(spans, doc.user_data[CONFIDENCES].get(name, ()), strict=True))
+    spans = doc.ents if key is None else doc.spans.get(key, ())
+    return list(zip(spans, doc.user_data[CONFIDENCES].get(group_name(key), ()), strict=True))
 
 
 def tokenise(nlp: Language, text: Any, place: str) -> Doc:
@@ -57,6 +61,7 @@ class Marked(NamedTuple):
     end: Any
     label: Any
     text: Any = None
+    kb_id: str = ""
 
 
 def with_spans(
@@ -74,7 +79,7 @@ def with_spans(
         spaces += [False] * len(inner) + [bool(token.whitespace_)]
     doc = Doc(nlp.vocab, words, spaces)
     spans = (
-        doc.char_span(*own, str(mark.label), alignment_mode="expand")
+        doc.char_span(*own, str(mark.label), kb_id=mark.kb_id, alignment_mode="expand")
         for own, mark in zip(ranges, marks, strict=True)
     )
     return doc, list(spans)  # type: ignore[arg-type]

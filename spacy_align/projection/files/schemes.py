@@ -1,38 +1,73 @@
 """Entities as one tag for each token: IOB, BILUO and its other spelling, IOBES."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from spacy.language import Language
-from spacy.tokens import Doc
-from spacy.training import biluo_tags_to_spans, biluo_to_iob, iob_to_biluo
-from spacy.training.iob_utils import doc_to_biluo_tags
+from spacy.tokens import Doc, Span, SpanGroup
 
+from ..carrying import LAYER
 from .item import tokenise
 
 TAG = re.compile(r"O|[BILUES]-\S.*")
-_TO_BILUO, _TO_IOBES = {"E": "L", "S": "U"}, {"L": "E", "U": "S"}
+_PREFIXES = {"biluo": "BILU", "iobes": "BIES"}  # first, inner, last, single
 
 
-def scheme_of(tags: Iterable[str]) -> str:
-    starts = {tag[0] for tag in tags}
-    return "iobes" if starts & set("ES") else "biluo" if starts & set("LU") else "iob2"
+def _ranges(tags: Sequence[str]) -> list[tuple[int, int, str]]:
+    """An I- that follows no entity starts one, as in IOB1."""
+    found: list[tuple[int, int, str]] = []
+    for at, (before, tag) in enumerate(pairwise(["O", *tags])):
+        if tag[0] in "ILE" and before[0] in "BI" and before[2:] == tag[2:]:
+            found[-1] = found[-1][0], at + 1, tag[2:]
+        elif tag != "O":
+            found.append((at, at + 1, tag[2:]))
+    return found
+
+
+def scheme_of(sentences: Sequence[Sequence[str]], names: Iterable[str] = ()) -> str:
+    starts = {tag[0] for tags in (*sentences, names) for tag in tags}
+    if starts & set("ESLU"):
+        return "iobes" if starts & set("ES") else "biluo"
+    is_iob1 = all(_tags(len(tags), _ranges(tags), "iob1") == list(tags) for tags in sentences)
+    return "iob1" if is_iob1 and any(map(_ranges, sentences)) else "iob2"
 
 
 def tagged_doc(nlp: Language, words: Sequence[str], tags: Sequence[str], place: str) -> Doc:
-    """An I- that follows no entity starts one, as in IOB1."""
     doc = tokenise(nlp, words, place)
-    iob = biluo_to_iob([_TO_BILUO.get(tag[0], tag[0]) + tag[1:] for tag in tags])
-    doc.set_ents(biluo_tags_to_spans(doc, iob_to_biluo(iob)), default="outside")
+    doc.set_ents([Span(doc, *one) for one in _ranges(tags)], default="outside")
     return doc
 
 
-def words_and_tags(doc: Doc, scheme: str) -> tuple[list[str], list[str]]:
+def add_layer(doc: Doc, key: str, tags: Sequence[str]) -> None:
+    """Keep a further column of tags as a span group."""
+    spans = [Span(doc, *one) for one in _ranges(tags)]
+    doc.spans[key] = SpanGroup(doc, name=key, attrs={LAYER: True}, spans=spans)
+
+
+def layers_of(doc: Doc) -> list[str]:
+    return [key for key, group in doc.spans.items() if group.attrs.get(LAYER)]
+
+
+def _tags(length: int, ranges: Iterable[tuple[int, int, str]], scheme: str) -> list[str]:
+    first, inner, last, single = _PREFIXES.get(scheme, "BIIB")
+    tags = ["O"] * length
+    for start, end, label in ranges:
+        prefixes = single if end - start == 1 else first + inner * (end - start - 2) + last
+        if scheme == "iob1" and not (start and tags[start - 1][2:] == label):
+            prefixes = inner * (end - start)
+        tags[start:end] = [f"{prefix}-{label}" for prefix in prefixes]
+    return tags
+
+
+def words_and_tags(doc: Doc, scheme: str, layer: str | None = None) -> tuple[list[str], list[str]]:
     """Whitespace is no token in these formats, and they have no tag for "unknown"."""
-    tags = doc_to_biluo_tags(doc, missing="O")
-    if scheme == "iob2":
-        tags = biluo_to_iob(tags)
-    elif scheme == "iobes":
-        tags = [_TO_IOBES.get(tag[0], tag[0]) + tag[1:] for tag in tags]
     words = [token for token in doc if not token.is_space]
-    return [token.text for token in words], [tags[token.i] for token in words]
+    places = [token.i for token in words]
+    ranges = [
+        (bisect_left(places, span.start), bisect_left(places, span.end), span.label_)
+        for span in (doc.ents if layer is None else doc.spans.get(layer, ()))
+        if span.text.strip()
+    ]
+    return [token.text for token in words], _tags(len(words), ranges, scheme)

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Span
 
 from ...errors import AlignError, quote
+from ..carrying import group_name
 from .item import Item, Json, Marked, json_lines, with_confidences, with_spans
+from .offsets import counts_utf16, from_utf16, points_into, utf16_offsets
 
-_GROUPS = ("answers", "plausible_answers")
+_GROUPS = ("answers", "answer", "plausible_answers")
+_STARTS = ("answer_start", "start", "start_char", "offset")
 _ROW = "-row"
 _ARTICLE = "-article"  # in a paragraph's fields: its article's number and other fields
 
@@ -39,13 +43,24 @@ def paragraphs_of(values: Iterable[Json]) -> Iterator[Json]:
                 yield f"{where}, paragraph {at}", {**paragraph, _ARTICLE: (number, own)}
 
 
-def _marks(question: dict[str, Any], group: str, place: str) -> Iterator[Marked]:
+def _answers(question: dict[str, Any], group: str, place: str) -> list[dict[str, Any]]:
+    """Read a list of answers, a single one, or Hugging Face's list for each field."""
     answers = question.get(group) or []
     if isinstance(answers, dict) and all(isinstance(one, list) for one in answers.values()):
-        both = zip(answers.get("text", ()), answers.get("answer_start", ()), strict=False)
-        answers = [{"text": text, "answer_start": start} for text, start in both]
-    for answer in _objects({group: answers}, group, place):
-        start, text = answer.get("answer_start"), answer.get("text")
+        rows = zip_longest(*answers.values())
+        return [dict(zip(answers, row, strict=True)) for row in rows]
+    if group == "answer" and not points_into(group, answers, 10**9):
+        return []  # free text
+    return _objects({group: [answers] if isinstance(answers, dict) else answers}, group, place)
+
+
+def _start_key(answer: dict[str, Any]) -> str:
+    return next(filter(answer.__contains__, _STARTS), _STARTS[0])
+
+
+def _marks(question: dict[str, Any], group: str, place: str) -> Iterator[Marked]:
+    for answer in _answers(question, group, place):
+        start, text = answer.get(_start_key(answer)), answer.get("text")
         end = start + len(text) if isinstance(start, int) and isinstance(text, str) else None
         yield Marked(start, end, question.get("id") or "answer", text)
 
@@ -59,16 +74,31 @@ class Squad:
     @classmethod
     def read(cls, rows: Sequence[Json], nlp: Language) -> tuple[list[Item], "Squad"]:
         """An answer is a span, whose label is its question's id and whose own id is its number."""
-        items = []
+        read = []
         for place, row in paragraphs_of(rows):
             questions = _objects(row, "qas", place) if "qas" in row else [row]
+            for name, value in (one for owner in (row, *questions) for one in owner.items()):
+                is_read = name in (*_GROUPS, "qas", _ARTICLE)
+                if not is_read and points_into(name, value, len(str(row.get("context")))):
+                    raise AlignError(
+                        f"{place}: `{name}` holds offsets, in a form that cannot be carried. Remove "
+                        'it, or write it as `answers`: [{"text": "...", "answer_start": 0}].'
+                    )
             found = [
                 (group, at, mark)
                 for group in _GROUPS
                 for at, question in enumerate(questions)
                 for mark in _marks(question, group, place)
             ]
-            doc, spans = with_spans(nlp, row.get("context"), [one[2] for one in found], place)
+            read.append((place, row, found))
+        is_utf16 = counts_utf16((p, r.get("context"), [f[2] for f in some]) for p, r, some in read)
+        items = []
+        for place, row, found in read:
+            text, marks = row.get("context"), [one[2] for one in found]
+            if is_utf16 and isinstance(text, str):
+                units = utf16_offsets(text)
+                marks = [Marked(*(from_utf16(units, at) for at in m[:2]), *m[2:]) for m in marks]
+            doc, spans = with_spans(nlp, text, marks, place)
             for (group, at, _), span in zip(found, spans, strict=True):
                 span.id_ = str(at)
                 doc.spans.setdefault(group, []).append(span)
@@ -89,24 +119,48 @@ class Squad:
 def _rows(item: Item) -> list[dict[str, Any]]:
     """There is none if no question is left."""
     row = {**item.fields[_ROW], "context": item.doc.text}
+    asked = row.get("qas", [row])
+    carried: dict[tuple[int, str], list[dict[str, Any]]] = {}
+    for group in _GROUPS:
+        given = [answer for one in asked for answer in _answers(one, group, item.place)]
+        origins = item.origins.get(group_name(group), ())
+        for at, (span, confidence) in zip(origins, with_confidences(item.doc, group), strict=True):
+            answer = _moved(given[at], span) | {"confidence": confidence}
+            carried.setdefault((int(span.id_), group), []).append(answer)
     questions = [
-        new for at, old in enumerate(row.get("qas", [row])) if (new := _question(item, old, at))
+        new
+        for at, old in enumerate(asked)
+        if (new := _question(old, {g: carried.get((at, g), []) for g in _GROUPS}, item.place))
     ]
-    return [{**row, "qas": questions}] * bool(questions) if "qas" in row else questions
+    return [{**row, "qas": questions}] * bool(questions or not asked) if "qas" in row else questions
 
 
-def _question(item: Item, old: dict[str, Any], number: int) -> dict[str, Any] | None:
+def _moved(answer: dict[str, Any], span: Span) -> dict[str, Any]:
+    """An end is moved by as much as the span's end, whether or not it counts the last character."""
+    start = _start_key(answer)
+    shift = span.end_char - answer[start] - len(answer["text"])
+    return {
+        key: value + shift if "end" in key and type(value) is int else value
+        for key, value in answer.items()
+        if key in (start, "end", "answer_end", "end_char") or not points_into(key, value, 10**9)
+    } | {"text": span.text, start: span.start_char}
+
+
+def _question(
+    old: dict[str, Any], carried: dict[str, list[dict[str, Any]]], place: str
+) -> dict[str, Any] | None:
     """One that has lost all its answers is dropped, or it would pass for unanswerable."""
     new = dict(old)
-    for group in filter(old.__contains__, _GROUPS):
-        found = [one for one in with_confidences(item.doc, group) if one[0].id_ == str(number)]
-        if group == "answers" and not found and any(_marks(old, group, item.place)):
+    for group, answers in carried.items():
+        if not _answers(old, group, place):
+            continue
+        if not answers and group != "plausible_answers":
             return None
-        answers = [
-            {"text": span.text, "answer_start": span.start_char, "confidence": confidence}
-            for span, confidence in found
-        ]
-        keys = "text", "answer_start", "confidence"
-        by_column = {key: [answer[key] for answer in answers] for key in keys}
-        new[group] = by_column if isinstance(old[group], dict) else answers
+        if isinstance(old[group], list):
+            new[group] = answers
+        elif isinstance(old[group]["text"], list):
+            keys = answers[0] if answers else old[group]
+            new[group] = {key: [answer.get(key) for answer in answers] for key in keys}
+        else:
+            new[group] = next(iter(answers), None)
     return new

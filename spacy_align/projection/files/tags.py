@@ -10,7 +10,11 @@ from spacy.language import Language
 
 from ...errors import AlignError, quote
 from .item import Item, Json, json_lines, with_confidences
-from .schemes import TAG, scheme_of, tagged_doc, words_and_tags
+from .offsets import points_into
+from .schemes import TAG, add_layer, layers_of, scheme_of, tagged_doc, words_and_tags
+from .spans import KEYS, PLACES, STUDIO_KEYS
+
+_SPAN_KEYS = ("text", "data", *KEYS, *STUDIO_KEYS)
 
 
 @dataclass
@@ -19,6 +23,7 @@ class TokenTags:
     key: str = "ner_tags"
     names: Sequence[str] = ()  # of the tags, if the file has them as numbers
     is_plain: bool = False  # a tag is a bare label, with no B- or I-
+    has_digits: bool = False  # the numbers are written as strings
 
     name = "tags"
     KEYS = ("ner_tags", "tags", "ner", "labels")
@@ -35,7 +40,12 @@ class TokenTags:
                     f"{place}: `tokens` is {quote(words)} and `{key}` is {quote(tags)}. Give two "
                     "lists, with one tag for each token."
                 )
-        is_numbers = any(type(tag) is int for _, row in rows for tag in row[key])
+        given = [tag for _, row in rows for tag in row[key]]
+        has_digits = bool(given) and all(isinstance(t, str) and t.isdecimal() for t in given)
+        if has_digits:
+            rows = [(place, {**row, key: list(map(int, row[key]))}) for place, row in rows]
+        is_numbers = has_digits or any(type(tag) is int for tag in given)
+        layers = [name for name in rows[0][1] if name != key and _is_layer(rows, name)]
         names = (labels or _usual_names(rows, key)) if is_numbers else ()
         tagged = [[_name(tag, names, place) for tag in row[key]] for place, row in rows]
         used = {*names, *(tag for tags in tagged for tag in tags)}
@@ -45,14 +55,22 @@ class TokenTags:
             tags = [f"I-{tag}" if is_plain and tag != "O" else tag for tag in tags]
             for tag in (tag for tag in tags if not TAG.fullmatch(tag)):
                 raise AlignError(f"{place}: {quote(tag)} is no tag. Use O, B-LABEL or I-LABEL.")
-            # What describes the old tokens, such as `pos_tags`, does not fit the new ones.
+            doc = tagged_doc(nlp, row["tokens"], tags, place)
+            for layer in layers:
+                add_layer(doc, layer, row[layer])
             fields = {
-                name: value
-                for name, value in row.items()
-                if name != "text" and not (isinstance(value, list) and len(value) == len(tags))
+                name: one for name, one in row.items() if name not in (key, "tokens", *layers)
             }
-            items.append(Item(place, tagged_doc(nlp, row["tokens"], tags, place), fields))
-        return items, cls("iob2" if is_plain else scheme_of(used), key, names, is_plain)
+            bound = [
+                name
+                for name, value in fields.items()
+                if name == "text"
+                or (isinstance(value, list) and len(value) == len(tags))
+                or points_into(name, value, len(doc.text))
+            ]
+            items.append(Item(place, doc, fields, bound))
+        scheme = "iob2" if is_plain else scheme_of(tagged, names)
+        return items, cls(scheme, key, names, is_plain, has_digits)
 
     def write(self, items: Sequence[Item]) -> bytes:
         return json_lines(map(self._row, items))
@@ -65,12 +83,25 @@ class TokenTags:
                 f"{item.place}: its paraphrase needs the tag {min(missing)}, which has no number. "
                 "Add it to --labels."
             )
+        numbers = list(map(self.names.index, tags)) if self.names else []
+        is_span_row = PLACES in item.fields  # its text and spans are not to be copied
         return {
-            **item.own_fields,
+            **{k: v for k, v in item.kept_fields.items() if not (is_span_row and k in _SPAN_KEYS)},
+            **{key: words_and_tags(item.doc, self.scheme, key)[1] for key in layers_of(item.doc)},
             "tokens": words,
-            self.key: list(map(self.names.index, tags)) if self.names else tags,
+            self.key: list(map(str, numbers)) if self.has_digits else numbers or tags,
             "confidences": [confidence for _, confidence in with_confidences(item.doc, None)],
         }
+
+
+def _is_layer(rows: Sequence[Json], name: str) -> bool:
+    """Tell whether a field is a further column of tags, such as chunks."""
+    return name != "tokens" and all(
+        isinstance(tags := row.get(name), list)
+        and len(tags) == len(row["tokens"])
+        and all(isinstance(tag, str) and TAG.fullmatch(tag) for tag in tags)
+        for _, row in rows
+    )
 
 
 def _name(tag: Any, names: Sequence[str], place: str) -> str:

@@ -1,0 +1,132 @@
+"""Two rules for links that the corpora hardly teach: values that swap, and letters that swap."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+
+from ..english.values import value_class
+from ..text import CONTENT, PUNCTUATION, Sentence
+from ..text.spelling import WORDS_CACHED
+from .cells import SURE, Cells, Link
+from .prediction import Pair
+
+_REACH = 9  # words from a value to the word that says whose it is
+_SEPARATORS = frozenset({"and", "or", "but", ",", ";", "."})
+_LONGEST = 30  # letters of a word in which a swap is looked for
+
+
+def repaired(pair: Pair, cells: Cells, is_english: bool) -> Cells:
+    """Apply both rules to the cells of a short pair."""
+    if is_english and _has_several_values(pair):
+        cells = _with_links(cells, _values_in_place(pair, cells), "value in place")
+    source, target = (set(text.forms) for text in pair)
+    if not (source - target).isdisjoint(chain.from_iterable(map(_swaps, target - source))):
+        cells = _with_links(cells, _swapped_letters(pair, cells), "swapped letters")
+    return cells
+
+
+def _with_links(cells: Cells, links: dict[Link, float], origin: str) -> Cells:
+    """Add sure links with their probabilities, and drop the other cells of their words."""
+    if not links:
+        return cells
+    new = Cells.certain(links, (), origin)
+    new.prob[:] = [links[link] for link in sorted(links)]
+    is_replaced = np.isin(cells.source, new.source) | np.isin(cells.target, new.target)
+    return Cells.join([cells[~is_replaced], new]).merged()
+
+
+def _sure_links(cells: Cells) -> dict[Link, float]:
+    return dict(zip(cells.links(SURE), cells.prob[cells.kind == SURE].tolist(), strict=True))
+
+
+def _has_several_values(pair: Pair) -> bool:
+    """A value can only take another's place if there are three between the two texts."""
+    counts = [len(list(filter(None, map(value_class, text.forms)))) for text in pair]
+    return all(counts) and sum(counts) > 2
+
+
+def _values_in_place(pair: Pair, cells: Cells) -> dict[Link, float]:
+    """Link the values that the same words lead to, where one was linked to its equal elsewhere."""
+    source, target = pair
+    sure = _sure_links(cells)
+    values = (at for at, form in enumerate(source.forms) if value_class(form))
+    paths = [_path(pair, sure, value) for value in values if not _is_listed(source, value)]
+    ends = {path[-1]: path for path in paths if path}
+    by_source, by_target = ({end[side]: path for end, path in ends.items()} for side in (0, 1))
+    found: dict[Link, float] = {}
+    for i, j in sure.keys() - ends.keys():
+        if source.forms[i] == target.forms[j] and i in by_source and j in by_target:
+            for anchor, *links in (by_source[i], by_target[j]):
+                found |= dict.fromkeys(links, sure[anchor])
+    return found
+
+
+def _path(pair: Pair, sure: dict[Link, float], value: int) -> list[Link]:
+    """Walk both texts in step from a linked word to a value. Return no links if they part."""
+    for step in (-1, 1):
+        anchor = _anchor(pair, value, step)
+        for partner in (j for i, j in sure if i == anchor):
+            path = [(i, i + partner - anchor) for i in range(anchor, value - step, -step)]
+            if all(_may_replace(pair, *link) for link in path[1:]):
+                return path
+    return []
+
+
+def _is_listed(text: Sentence, value: int) -> bool:
+    """The order of "March and July" is free."""
+    return any(
+        0 <= value + 2 * step < len(text)
+        and text.forms[value + step] in _SEPARATORS
+        and value_class(text.forms[value + 2 * step]) == value_class(text.forms[value])
+        for step in (-1, 1)
+    )
+
+
+def _anchor(pair: Pair, value: int, step: int) -> int:
+    """Find the nearest content word in the value's clause that each text has once; else -1."""
+    source = pair.source
+    for at in range(value + step, value + step * _REACH, step):
+        if not 0 <= at < len(source) or (form := source.forms[at]) in _SEPARATORS:
+            break
+        is_word = source.kinds[at] == CONTENT and not value_class(form)
+        if is_word and all(text.lemmas.count(source.lemmas[at]) == 1 for text in pair):
+            return at
+    return -1
+
+
+def _may_replace(pair: Pair, i: int, j: int) -> bool:
+    source, target = pair
+    if not 0 <= j < len(target):
+        return False
+    kind = value_class(source.forms[i])
+    return source.lemmas[i] == target.lemmas[j] or kind == value_class(target.forms[j]) != ""
+
+
+@lru_cache(maxsize=WORDS_CACHED)
+def _swaps(word: str) -> tuple[str, ...]:
+    """List the word with each two neighbouring letters swapped."""
+    places = range(len(word) - 1) if word.isalpha() and len(word) <= _LONGEST else ()
+    return tuple(word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in places)
+
+
+def _swapped_letters(pair: Pair, cells: Cells) -> dict[Link, float]:
+    """Link two unlinked words that are one swap apart, and stand beside the same linked word."""
+    sure = _sure_links(cells)
+    linked = [{link[side] for link in sure} for side in (0, 1)]
+    return {
+        (i, j): prob
+        for i, j, prob in _beside_links(pair, sure)
+        if i not in linked[0]
+        and j not in linked[1]
+        and pair.source.kinds[i] != PUNCTUATION
+        and pair.source.forms[i] in _swaps(pair.target.forms[j])
+    }
+
+
+def _beside_links(pair: Pair, links: dict[Link, float]) -> Iterator[tuple[int, int, float]]:
+    for (i, j), prob in sorted(links.items(), key=lambda link: link[1]):
+        for step in (-1, 1):
+            if 0 <= i + step < len(pair.source) and 0 <= j + step < len(pair.target):
+                yield i + step, j + step, prob

@@ -1,0 +1,181 @@
+"""Compare a claim with its evidence term by term, and list what the evidence says otherwise.
+
+What the claim leaves out is no fault.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from ..english.dates import contains_date
+from ..english.likeness import likeness
+from ..english.terms import CONTENT_TYPES, Term
+from ..english.values import ROUNDINGS, Value, is_within
+from ..judge.candidates import Candidate, Phrases
+from ..judge.comparison import JudgedPair
+from ..judge.matching import Statement, is_equal
+from ..learning import sigmoid
+
+_SYNONYMS = ("same", "stem", "short form", "main_synonym", "same sense", "kind of")
+_ALIASES = ("acronym", "same country", "same letters")
+_BACKED = 0.4  # the credit from which a term counts as said by the evidence
+_PHRASE = 3  # terms
+
+
+def negated_terms(side: Statement) -> dict[int, int]:
+    """Return the terms that are negated, each with its negation."""
+    found: dict[Any, int] = {}
+    for at in (at for at, term in enumerate(side.terms) if term.type == "negation"):
+        scope = side.beside(at, 1, CONTENT_TYPES)
+        heads = [head for head, _ in side.roles.get(at, ())] + [scope] * (scope is not None)
+        found |= dict.fromkeys(heads, at)
+    for at, term in enumerate(side.terms):
+        head = side.of_word[side.text.heads[term.start]]
+        if side.text.deps[term.start] == "conj" and head in found and side.form(at - 1) != "but":
+            has_own = any(side.terms[n].pos == "AUX" for n in range(max(at - 2, head + 1), at))
+            found |= {} if has_own else {at: found[head]}
+    return found
+
+
+def _holds(whole: Term, part: Term) -> bool:
+    """Tell whether a value is an end of a range, or a part of a date."""
+    a, b = whole.key, part.key
+    if not (isinstance(a, Value) and isinstance(b, Value)):
+        return False
+    if a.dimension == "date":
+        return contains_date(
+            str(a.amount), str(b.amount) if b.dimension == "date" else part.word.form
+        )
+    is_alike = a.dimension == b.dimension or not (a.dimension and b.dimension)
+    return is_alike and bool(b.numbers) and set(b.numbers) <= set(a.numbers)
+
+
+class ClaimComparison:
+    """`pair` has the evidence as its source and the claim as its target."""
+
+    def __init__(self, pair: JudgedPair) -> None:
+        self.pair, self.matching = pair, pair.matching
+        self.side = int(not pair.is_swapped)  # the claim's, in the matching
+        self.evidence, self.claim = pair.reordered(self.matching.sides)
+
+    @cached_property
+    def negated(self) -> list[dict[int, int]]:
+        """For each side of the matching."""
+        return list(map(negated_terms, self.matching.sides))
+
+    def link_prob(self, claim_term: int, evidence_term: int) -> float:
+        link: Any = tuple(self.pair.reordered((evidence_term, claim_term)))
+        return self.matching.probs.get(link, 0)
+
+    @cached_property
+    def in_place_of(self) -> dict[int, int]:
+        """The claim's values, each with the one that the same words lead to in its evidence.
+
+        Only the sentence that shares most with the claim counts.
+        """
+        terms, links = self.evidence.terms, (path[-1] for path in self.matching.paths)
+        matched = (terms[j] for j in self.evidence.equal)
+        shared = Counter(term.sentence for term in matched if term.type in CONTENT_TYPES)
+        main = [sentence for sentence, _ in shared.most_common(1)]
+        found = ((link[self.side], link[1 - self.side]) for link in links)
+        return {at: j for at, j in found if terms[j].sentence in main}
+
+    def _value_credit(self, at: int) -> bool:
+        term, others = self.claim.terms[at], self.evidence.terms
+        if at in self.in_place_of:  # it is not backed by what the evidence says of another thing
+            others = [others[self.in_place_of[at]]]
+        before = " ".join(self.claim.form(at - step) for step in (2, 1))
+        return at in self.claim.equal or any(
+            is_equal(term, other) or _holds(other, term) or is_within(other.key, term.key, before)
+            for other in others
+            if other.type == "value"
+        )
+
+    def _credit(self, at: int) -> float:
+        term = self.claim.terms[at]
+        if term.type == "value":
+            return self._value_credit(at)
+        if at in self.claim.equal or term.key in self._evidence_keys or self._only_rounds(at):
+            return 1.0
+        best = 0.0
+        for j in self.claim.links.get(at, ()) if term.type == "word" else ():
+            alike = likeness(self.evidence.terms[j].word, term.word)
+            closeness = any(map(alike.get, _SYNONYMS)) or alike.get("cosine", 0)
+            best = max(best, self.link_prob(at, j) * closeness * ("opposite" not in alike))
+        return best
+
+    @cached_property
+    def _evidence_keys(self) -> set:
+        return {term.key for term in self.evidence.terms}
+
+    def _only_rounds(self, at: int) -> bool:
+        value = self.claim.beside(at, 1, ["value"])
+        words = " ".join(map(self.claim.form, range(at, value or 0)))
+        return value is not None and words in ROUNDINGS and self._value_credit(value)
+
+    @cached_property
+    def credits(self) -> dict[int, float]:
+        """How far the evidence says each content term of the claim, from 0 to 1."""
+        terms = enumerate(self.claim.terms)
+        return {at: self._credit(at) for at, term in terms if term.type in CONTENT_TYPES}
+
+    def _negations(self, probs: list[float]) -> Iterator[tuple[Phrases, str, float]]:
+        """Yield the places where a word that both have is negated in one alone."""
+        scored = zip(self.pair.candidates, probs, strict=True)
+        by_term = {(s, at): p for one, p in scored for s in (0, 1) for at in one.phrases[s]}
+        for s, side in enumerate(self.matching.sides):
+            lone = {
+                negation
+                for at, negation in self.negated[s].items()
+                if at in side.equal and side.equal[at] not in self.negated[1 - s]
+            }
+            for at in sorted(lone - side.equal.keys()):
+                yield (([at], []) if s == 0 else ([], [at])), "negation", by_term.get((s, at), 0)
+
+    def _is_otherwise(self, candidate: Candidate) -> bool:
+        said, claimed = self.pair.reordered(candidate.phrases)
+        if candidate.is_reordering:
+            return candidate.kind == "roles" or self._is_exchange(candidate)
+        if candidate.kind == "modality" and not claimed:  # a hedge that the claim has left out
+            term, scope = (
+                self.evidence.terms[said[0]],
+                self.evidence.beside(said[0], 1, CONTENT_TYPES),
+            )
+            return term.key not in ("will", "must") and scope in self.evidence.equal
+        if not (said and claimed) or any(map(candidate.features.get, _ALIASES)):
+            return False
+        if candidate.is_other_value and candidate.kind != "value":  # a value may only be rounded
+            return True
+        is_lacking = any(self.credits.get(at, 1) < _BACKED for at in claimed)
+        if candidate.kind == "other":
+            after = self.claim.beside(claimed[-1], 1)
+            is_limit = not candidate.evidence and self.claim.terms[claimed[0]].pos == "ADP"
+            is_limit = is_limit and after is not None and self.claim.terms[after].type == "value"
+            is_in_place = "in place 2" in candidate.features and len(said) <= _PHRASE
+            return (is_lacking or is_limit) and is_in_place
+        return is_lacking or candidate.kind == "modality"
+
+    def _is_exchange(self, candidate: Candidate) -> bool:
+        """Tell whether two like phrases of one sentence have changed places."""
+        features, first = candidate.features, self.matching.sides[0]
+        are_alike = features.get("twins alike") or "twin other role object subject" in features
+        if not candidate.swap or not are_alike or features["between a list"]:
+            return False
+        places = [(at, first.equal.get(at)) for at in candidate.swap]
+        return "swapped 2" in features and all(
+            None not in terms and len({side.terms[at].sentence for at in terms}) == 1
+            for side, terms in zip(self.matching.sides, zip(*places, strict=True), strict=True)
+        )
+
+    @cached_property
+    def differences(self) -> list[tuple[Phrases, str, float]]:
+        """What the evidence says otherwise, with its kind and probability."""
+        candidates = self.pair.candidates
+        probs = sigmoid(self.pair.log_odds).tolist()
+        found = [
+            (one.phrases, "roles" if one.is_reordering and one.kind == "other" else one.kind, prob)
+            for one, prob in zip(candidates, probs, strict=True)
+            if self._is_otherwise(one)
+        ]
+        return [one for one in (*found, *self._negations(probs)) if one[2] >= 0.5]

@@ -1,0 +1,103 @@
+"""Find the candidates of two texts, and fit the networks that say how likely each matters.
+
+Two texts mean the same if no candidate matters. So the candidates are trained from pair labels, by
+multiple-instance learning with a noisy-or.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import log1p
+from typing import Any
+
+import numpy as np
+
+from ..learning import sigmoid
+from ..learning.network import FeatureNetwork, Features, fit_network
+from .candidates import KINDS, Candidate
+from .grammar import find_inflections, find_marks
+from .matching import Matching
+from .reorderings import find_reorderings
+from .rewordings import find_rewordings
+from .weights import Calibration
+
+_BY_THEMSELVES = ("negation", "modality", "opposite")  # matter whatever else has changed
+_OTHER_VALUE = 3.0  # the least log-odds of two amounts that differ; the corpora hold few
+_PRIOR = 0.3  # how firmly a calibration is held to no change
+
+
+def find_candidates(matching: Matching) -> list[Candidate]:
+    found = find_rewordings(matching)
+    found += [*find_reorderings(matching, found), *find_inflections(matching)]
+    words = len(found)
+    found += list(find_marks(matching, found))
+    for candidate in found:
+        side = int(not candidate.phrases[0])
+        candidate.passage = matching.sides[side].passages[candidate.phrases[side][0]]
+    counts = Counter((one.passage, one.is_reordering) for one in found[:words])
+    for candidate in found:
+        share, size = matching.shares[candidate.passage]
+        features = candidate.features
+        features[f"kind {candidate.kind}"] = 1
+        features[f"evidence {candidate.evidence or 'none'}"] = 1
+        if candidate.kind not in _BY_THEMSELVES or candidate.is_reordering:
+            features["unmatched"], features["size"] = 1 - share, log1p(size) / 4
+            features["rewordings"] = log1p(counts[candidate.passage, False])
+            features["reorderings"] = log1p(counts[candidate.passage, True])
+    return found
+
+
+def with_values(log_odds: np.ndarray, candidates: Sequence[Candidate]) -> np.ndarray:
+    """Overrule the networks where the values themselves settle it."""
+    log_odds = np.where([one.is_ambiguous for one in candidates], 0, log_odds)
+    is_other = [one.is_other_value for one in candidates]
+    return np.where(is_other, log_odds.clip(_OTHER_VALUE), log_odds)
+
+
+def calibrated(log_odds: np.ndarray, kinds: Sequence[str], calibration: Calibration) -> np.ndarray:
+    scales, shifts = np.array([calibration.get(kind, (1, 0)) for kind in kinds]).reshape(-1, 2).T
+    return log_odds * scales + shifts
+
+
+def _noisy_or_loss(
+    log_odds: np.ndarray, owners: np.ndarray, differs: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """Return the negative log-likelihood of the groups' labels, and its gradient for each row."""
+    evidence = np.bincount(owners, np.logaddexp(0, log_odds), len(differs)).clip(1e-6, 30)
+    loss = (1 - differs) * evidence - differs * np.log(-np.expm1(-evidence))
+    slope = (1 - differs) - differs / np.expm1(evidence)
+    return float(loss.sum()), slope[owners] * sigmoid(log_odds)
+
+
+def fit_noisy_or(
+    groups: Sequence[Sequence[Features]], differs: np.ndarray, weights: np.ndarray, **settings: Any
+) -> FeatureNetwork:
+    """Fit each row's log-odds. `differs` says of each group whether any of its rows matters."""
+
+    def gradient(outputs: np.ndarray, owners: np.ndarray, batch: np.ndarray) -> np.ndarray:
+        slopes = _noisy_or_loss(outputs[:, 0].astype(float), owners, differs[batch])[1]
+        return (slopes * weights[batch][owners])[:, None]
+
+    return fit_network(groups, gradient, **settings)
+
+
+def fit_calibration(
+    log_odds: Sequence[np.ndarray], kinds: Sequence[Sequence[str]], same: np.ndarray
+) -> Calibration:
+    """Fit a scale and a shift for each kind, to a user's labels on whole pairs."""
+    from scipy.optimize import minimize
+
+    owners = np.repeat(np.arange(len(same)), list(map(len, kinds)))
+    which = np.array([KINDS.index(kind) for pair in kinds for kind in pair], int)
+    given, start = np.concatenate(log_odds), np.repeat([1.0, 0.0], len(KINDS))
+    firmness = _PRIOR * np.repeat([10, 0.1], len(KINDS))
+
+    def loss(fit: np.ndarray) -> tuple[float, np.ndarray]:
+        scales, shifts = fit.reshape(2, -1)
+        total, slopes = _noisy_or_loss(given * scales[which] + shifts[which], owners, 1.0 - same)
+        by_kind = [np.bincount(which, part, len(KINDS)) for part in (slopes * given, slopes)]
+        pull = firmness * (fit - start)
+        return total + pull @ (fit - start) / 2, np.concatenate(by_kind) + pull
+
+    bounds = [(0, None)] * len(KINDS) + [(None, None)] * len(KINDS)
+    fitted = minimize(loss, start, jac=True, bounds=bounds).x.reshape(2, -1).round(4)
+    return dict(zip(KINDS, fitted.T.tolist(), strict=True))
