@@ -4,18 +4,16 @@ from setting import arguments, percent, table  # isort: skip
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from build_meaning import Training, aligned, fit_groups
 from corpora import GENRES
 from sklearn.metrics import roc_auc_score
+from workspace import DEFAULT_FOLDER, Workspace
 
 from spacy_align import Alignment
 from spacy_align.evaluation.meaning import chunks_report, count_edits, edit_scores, edits_report
 from spacy_align.formats.marked import EditedPair
-from spacy_align.judge.verdicts import judge
 
 
 def difflib_f1(gold: Sequence[EditedPair]) -> float:
@@ -32,32 +30,18 @@ def content_auc(results: Sequence[Alignment], gold: Sequence[EditedPair]) -> lis
     """Of content edits against language edits: by the differences in them, and by their length."""
     rows = []
     for result, pair in zip(results, gold, strict=True):
-        meaning = result._meaning
+        judged = result._judged
         for edit in (one for one in pair.alternatives[0] if one.intention != "Format"):
             tokens = [range(*span or (0, 0)) for span in edit[:2]]
-            within = meaning.touching(*tokens)
-            same = judge([meaning.candidates[at] for at in within], meaning.log_odds[within])[0]
+            same = np.prod(1 - judged.judgement.probs[judged.touching(*tokens)])
             rows.append((edit.intention == "Content", 1 - same, sum(map(len, tokens))))
     labels, *scores = np.array(rows).T
     return [roc_auc_score(labels, one) for one in scores]
 
 
-def on_unseen_corpora(training: Training) -> list[list[str]]:
-    rows = []
-    for corpus in dict.fromkeys(group.corpus for group in training.groups):
-        network = fit_groups([group for group in training.groups if group.corpus != corpus])
-        held = [group for group in training.groups if group.corpus == corpus]
-        evidence = np.array([np.logaddexp(0, network(group.rows)).sum() for group in held])
-        labels = np.array([group.differs for group in held])
-        right = np.mean((evidence > np.log(2)) == labels)
-        rows.append([corpus, *map(percent, (roc_auc_score(labels, evidence), right))])
-    return rows
-
-
 def main() -> None:
     parser = arguments(__doc__, "fast", "lite")
-    parser.add_argument("--work", type=Path, default=Path("training/meaning"), help="a cache")
-    parser.add_argument("--unseen", action="store_true", help="also fit without each corpus")
+    parser.add_argument("--work", type=Workspace, default=str(DEFAULT_FOLDER), help="a cache")
     parser.add_argument("--every", type=int, default=1, help="take every such pair of PAWS")
     args = parser.parse_args()
     corpora, columns = args.corpora, []
@@ -66,7 +50,7 @@ def main() -> None:
     for model in args.models:
 
         def run(name: str, pairs: Sequence[Any], model: str = model) -> list[Alignment]:
-            return aligned(args.work, name, model, lambda: ((p.source, p.target) for p in pairs))
+            return args.work.aligned(name, model, [(p.source, p.target) for p in pairs])
 
         results = run("arxiv-test", edited)
         found = {"arXivEdits: F1 of `revisions`": edits_report(results, edited)["scores"]["f1"]}
@@ -79,8 +63,8 @@ def main() -> None:
         labels = np.array([pair.rating == 1 for pair in paws])
         found["PAWS: accuracy of `same_meaning`"] = np.mean(same == labels)
         found["PAWS: false alarms"] = np.mean(~same[labels])
-        alarms = [result.same_meaning < 0.5 for result in run("sts-fives", fives)]
-        found[f"STS 2015, {len(fives)} pairs rated 5: false alarms"] = np.mean(alarms)
+        alarms = [result.verdict == "changed" for result in run("sts-fives", fives)]
+        found[f"STS 2015, {len(fives)} pairs rated 5: `changed`"] = np.mean(alarms)
         for genre in GENRES:
             gold = corpora.chunked("test", genre)
             scores = chunks_report(run(f"ists-{genre}", gold), gold)["scores"]
@@ -89,9 +73,6 @@ def main() -> None:
             found[f"iSTS {genre}: Spearman of 1 - the best link"] = scores["spearman_of_links"]
         columns.append(found)
     table("Meaning", ["", *args.models], ([n, *(percent(c[n]) for c in columns)] for n in found))
-    if args.unseen:
-        rows = on_unseen_corpora(Training(corpora, "fast", args.work))
-        table("`same_meaning`, fitted without", ["", "AUC", "Accuracy"], rows)
 
 
 if __name__ == "__main__":

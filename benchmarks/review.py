@@ -35,7 +35,9 @@ def main() -> None:
             )
             missed += [seed] * summary(compare(nlp, *paths))[0].startswith("No changes")
         for seed in range(args.redlines):
-            paths = write_versions(folder, f"redline{seed}", random.Random(seed), "word", edits=3)
+            paths = write_versions(
+                folder, f"redline{seed}", random.Random(seed), "redline", edits=3
+            )
             (path := folder / f"redline{seed}.docx").write_bytes(
                 redline(compare(nlp, *paths), paths)
             )

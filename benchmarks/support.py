@@ -1,4 +1,4 @@
-"""`support` on RAGTruth and on corpora that it was not fitted on, by cross-validation over sources."""
+"""`support` on RAGTruth by cross-validation over sources, and with each corpus left out."""
 
 from setting import arguments, percent, table  # isort: skip
 
@@ -10,6 +10,7 @@ from build_support import (
     AnswerExample,
     claim_score,
     final_scores,
+    fit_claims,
     fit_scorer,
     fit_words,
     read_examples,
@@ -102,13 +103,13 @@ def by_parts(examples: Sequence[AnswerExample], scorer: ClaimScorer, has_encoder
 def left_out_rows(
     examples: Sequence[AnswerExample], columns: Sequence[str], scorer: ClaimScorer
 ) -> Iterator[list[str]]:
-    """Fit the word model without each corpus. This replaces the examples' scores."""
+    """Fit the trees and their pooling without each corpus. This replaces the examples' scores."""
     for corpus in CORPORA:
         held = [one for one in examples if one.corpus == corpus]
         row = [corpus, by_parts(held, scorer, False)]
-        without = ClaimScorer(
-            fit_words((one for one in examples if one.corpus != corpus), columns), scorer.weights
-        )
+        others = [one for one in examples if one.corpus != corpus]
+        weights = scorer.weights | {"claim": fit_claims(with_evidence(others))}
+        without = ClaimScorer(*fit_words(others, columns), weights)
         for claim, _ in with_evidence(held):
             claim.scored = without.by_trees(claim.table)
             claim.encoded = claim.encoded if is_unsure(claim.scored) else None

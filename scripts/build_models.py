@@ -1,9 +1,9 @@
-"""Rebuild the bundled models in spacy_align/data. Needs the `train` extra.
+"""Train the bundled models. `build.py` runs this, and it needs the extra `train`.
 
-The small models also learn from pairs that `large` labels. The encoders are blended with `fast`.
+First the encoder of `large` learns from gold alone. It then labels further pairs for the small
+models. Last, the encoders are blended with `fast`.
 """
 
-import argparse
 import shutil
 from collections.abc import Iterator
 from dataclasses import replace
@@ -94,7 +94,9 @@ def teachers_links(corpora: Corpora, name: str, work: Path) -> Iterator[Path]:
     for style, pairs in pairs_to_teach(corpora, name).items():
         path = folder / f"teacher-{name}-{style}.spacy"
         if not path.exists():
-            results = align_pairs(load_pipeline(model=TEACHER, style=style), pairs)
+            results = align_pairs(
+                load_pipeline(model=str(work / TEACHER / "model-last"), style=style), pairs
+            )
             path.write_bytes(docs_to_bytes(result.source for result in results))
         yield path
 
@@ -162,22 +164,9 @@ def links_of(name: str, corpora: Corpora, work: Path) -> Model:
     return replace(trained(name, corpus, dev, work / name, **overrides), name=name)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of corpora")
-    parser.add_argument("models", nargs="*", default=list(DEFAULT_SCORERS))
-    parser.add_argument(
-        "--work",
-        type=Path,
-        default=ROOT / "training",
-        help="finished trainings in this folder are reused",
-    )
-    args = parser.parse_args()
-
-    if unknown := set(args.models) - set(DEFAULT_SCORERS):
-        parser.error(f"{', '.join(unknown)} is not among {', '.join(DEFAULT_SCORERS)}")
-
-    corpora = Corpora(args.data)
+def build_models(corpora: Corpora, work: Path) -> None:
+    """Trainings that are finished in `work` are reused."""
+    links_of(TEACHER, corpora, work)
     ratings: dict[Any, tuple[Rated, Rated]] = {}
 
     def finish(model: Model) -> None:
@@ -191,14 +180,6 @@ def main() -> None:
         (DATA / f"{model.name}.model").write_bytes(model_to_bytes(fitted))
         print(f"Wrote {model.name}.model")
 
-    for name in filter(args.models.__contains__, DEFAULT_SCORERS):
-        model = (
-            Model(name, describe(Rules()))
-            if name == "rules"
-            else links_of(name, corpora, args.work)
-        )
+    for name in DEFAULT_SCORERS:
+        model = Model(name, describe(Rules())) if name == "rules" else links_of(name, corpora, work)
         finish(with_features_of_fast(model) if name in ("accurate", "large") else model)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,9 +1,7 @@
-"""Rebuild spacy_align/data/sentences.json, the weights that pair sentences, on Aesop's fables."""
+"""Fit the weights that pair sentences, on Aesop's fables. `build.py` runs this."""
 
-import argparse
 import json
 from collections.abc import Sequence
-from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
@@ -73,12 +71,6 @@ def fit(stories: Sequence[Examples]) -> dict[str, list[float]]:
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of corpora")
-    stories = Corpora(parser.parse_args().data).stories()
+def build_sentences(corpora: Corpora) -> None:
+    stories = corpora.stories()
     FILE.write_text(json.dumps(fit(examples(stories, parsed(stories)))) + "\n")
-
-
-if __name__ == "__main__":
-    main()

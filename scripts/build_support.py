@@ -16,10 +16,11 @@ from spacy_align.claims.checking import Check, compare_with_evidence, find_evide
 from spacy_align.claims.scoring import (
     ClaimScorer,
     Scored,
+    WordScores,
     answer_features,
     is_unsure,
-    linear,
     pooled,
+    scored_by_trees,
     with_encoder,
 )
 from spacy_align.claims.word_encoder import (
@@ -29,16 +30,17 @@ from spacy_align.claims.word_encoder import (
     load_word_encoder,
 )
 from spacy_align.judge.weights import judge_folder
-from spacy_align.learning import sigmoid
+from spacy_align.learning import log_odds_of, sigmoid
 from spacy_align.learning.network import Features
 from spacy_align.learning.trees import BoostedTrees, as_table, fit_trees
 from spacy_align.model import load_model
 
 ENCODER_FOLD = 0  # the encoder's adapter has seen neither this fold nor QAGS
-# The weight of a word of each corpus, where that is not 1
-WEIGHTS = {"WiCE": 0.3, "BUMP": 0.7, "SummEdits": 0.5}
-TREES = {"max_iter": 220, "learning_rate": 0.06, "max_leaf_nodes": 24, "min_samples_leaf": 80}
-TREES |= {"max_features": 0.3, "l2_regularization": 20, "max_bins": 63}
+EDITS = ("BUMP", "SummEdits", "by rule")
+# The weight of a claim of each corpus in the regressions
+WEIGHTS = {"RAGTruth": 1, "QAGS": 8, "WiCE": 0.1} | dict.fromkeys(EDITS, 0.1)
+TREES = {"max_iter": 90, "learning_rate": 0.09, "max_leaf_nodes": 16, "min_samples_leaf": 200}
+TREES |= {"max_features": 0.2, "l2_regularization": 100, "max_bins": 31}
 
 
 @dataclass
@@ -49,7 +51,8 @@ class ClaimExample:
     labels: np.ndarray
     table: np.ndarray
     texts: tuple[str, str, str]  # for the encoder
-    scored: Scored | None = None  # by trees that have not seen it
+    pooled: Features = field(default_factory=dict)  # by trees that have not seen it
+    scored: Scored | None = None
     encoded: Scored | None = None
 
 
@@ -104,46 +107,68 @@ def with_evidence(examples: Iterable[AnswerExample]) -> list[tuple[ClaimExample,
     return [(claim, one) for one in examples for claim in one.claims if len(claim.table)]
 
 
-def fit_words(examples: Iterable[AnswerExample], columns: Sequence[str]) -> BoostedTrees:
-    claims, chance = with_evidence(examples), np.random.default_rng(0)
-    labels = np.concatenate([claim.labels for claim, _ in claims])
-    weights = np.concatenate(
-        [np.full(len(c.labels), WEIGHTS.get(one.corpus, 1.0)) for c, one in claims]
+def _fit_trees(
+    claims: Sequence[ClaimExample], weights: Sequence[float], columns: Sequence[str]
+) -> BoostedTrees:
+    sizes = [len(claim.labels) for claim in claims]
+    # Most words are in sound claims, and a quarter of those teaches as much.
+    chances = np.repeat([1 if claim.is_unsupported else 1 / 4 for claim in claims], sizes)
+    by_word = np.repeat(weights, sizes) / chances
+    kept = (np.random.default_rng(0).random(len(chances)) < chances) & (by_word > 0)
+    table, labels = (
+        np.concatenate([vars(c)[key] for c in claims])[kept] for key in ("table", "labels")
     )
-    # Most words are in sound claims, and a third of those teaches as much.
-    chances = np.concatenate(
-        [np.full(len(c.labels), 1 if c.is_unsupported else 1 / 3) for c, _ in claims]
-    )
-    kept = chance.random(len(chances)) < chances
-    table = np.concatenate([claim.table for claim, _ in claims])[kept]
-    return fit_trees(table, columns, labels[kept], (weights / chances)[kept], **TREES)
+    return fit_trees(table, columns, labels, by_word[kept], **TREES)
 
 
-def fit_linear(rows: Sequence[dict], labels: Iterable[Any], weights: Any = None) -> Features:
-    """Fit a logistic regression. A row's values may be arrays, with one item for each label."""
-    table = np.concatenate([np.column_stack(np.broadcast_arrays(*row.values())) for row in rows])
-    fitted = LogisticRegression(max_iter=500).fit(table, np.hstack(list(labels)), weights)
-    found = np.append(fitted.coef_[0], fitted.intercept_).round(3).tolist()
+def fit_words(
+    examples: Iterable[AnswerExample], columns: Sequence[str]
+) -> tuple[BoostedTrees, BoostedTrees]:
+    """Fit the trees for what answers add, and those for edits."""
+    found = with_evidence(examples)
+    claims = [claim for claim, _ in found]
+    added = [0 if one.corpus in EDITS else min(WEIGHTS[one.corpus], 1) for _, one in found]
+    edited = [1 if one.corpus in EDITS else 0.3 * (not c.is_unsupported) for c, one in found]
+    return _fit_trees(claims, added, columns), _fit_trees(claims, edited, columns)
+
+
+def fit_linear(
+    rows: Sequence[dict], labels: Iterable[Any], origins: Sequence[AnswerExample] = ()
+) -> Features:
+    """Fit a logistic regression. A row's values may be arrays, with one item for each label.
+
+    Each corpus of the `origins` has its weight, and an intercept of its own. RAGTruth's is kept.
+    """
+    tables = [np.column_stack(np.broadcast_arrays(*row.values())) for row in rows]
+    table, weights = np.concatenate(tables), None
+    if origins:
+        sizes = list(map(len, tables))
+        weights = np.repeat([WEIGHTS[one.corpus] for one in origins], sizes)
+        parts = np.repeat([f"{one.corpus} {one.part}" for one in origins], sizes)
+        others = [part for part in np.unique(parts) if not part.startswith("RAGTruth")]
+        table = np.column_stack([table, *(10.0 * (parts == part) for part in others)])
+    fitted = LogisticRegression(max_iter=1000).fit(table, np.hstack(list(labels)), weights)
+    found = np.append(fitted.coef_[0][: len(rows[0])], fitted.intercept_).round(3).tolist()
     return dict(zip([*rows[0], "bias"], found, strict=True))
 
 
+def fit_claims(claims: Sequence[tuple[ClaimExample, AnswerExample]]) -> Features:
+    rows, labels = ([vars(c)[key] for c, _ in claims] for key in ("pooled", "is_unsupported"))
+    return fit_linear(rows, labels, [one for _, one in claims])
+
+
 def score_held_out(examples: Sequence[AnswerExample], columns: Sequence[str]) -> Features:
-    """Score each claim by trees that were fitted without its fold. Return the claims' regression."""
+    """Score each claim by trees that were fitted without its fold. Return the claims' weights."""
     trees = [
         fit_words((one for one in examples if one.fold != fold), columns) for fold in range(FOLDS)
     ]
     claims = with_evidence(examples)
-    terms = [trees[one.fold](claim.table) for claim, one in claims]
-    rows = [
-        pooled(found, claim.table, columns) for found, (claim, _) in zip(terms, claims, strict=True)
-    ]
-    labels, weights = (
-        [c.is_unsupported for c, _ in claims],
-        [WEIGHTS.get(one.corpus, 1) for _, one in claims],
-    )
-    fitted = fit_linear(rows, labels, weights)
-    for (claim, _), row, found in zip(claims, rows, terms, strict=True):
-        claim.scored = Scored(float(linear(fitted, row)), found)
+    words = [WordScores(*(own(claim.table) for own in trees[one.fold])) for claim, one in claims]
+    for (claim, _), found in zip(claims, words, strict=True):
+        claim.pooled = pooled(found, claim.table, columns)
+    fitted = fit_claims(claims)
+    for (claim, _), found in zip(claims, words, strict=True):
+        claim.scored = scored_by_trees(fitted, found, claim.pooled)
     return fitted
 
 
@@ -180,14 +205,20 @@ def _fit_answers(
         answer_features(list(map(claim_score, final_scores(one, scorer, has_encoder))))
         for one in answers
     ]
-    return fit_linear(rows, (not one.answer.unsupported for one in answers))
+    labels = np.array([not one.answer.unsupported for one in answers])
+    fitted = fit_linear(rows, labels)
+    if not has_encoder:  # the trees miss more, so they are calibrated to even odds
+        fitted["bias"] = round(fitted["bias"] - float(log_odds_of(labels.mean())), 3)
+    return fitted
 
 
 def fit_scorer(
     examples: Sequence[AnswerExample], columns: Sequence[str], workspace: Workspace | None
 ) -> ClaimScorer:
     """With a workspace, also fit how the encoder corrects the trees."""
-    scorer = ClaimScorer(fit_words(examples, columns), {"claim": score_held_out(examples, columns)})
+    scorer = ClaimScorer(
+        *fit_words(examples, columns), {"claim": score_held_out(examples, columns)}
+    )
     scorer.weights["answer"] = _fit_answers(examples, scorer, False)
     if workspace is not None:
         fit_corrections(examples, scorer, workspace)
@@ -199,19 +230,22 @@ def fit_corrections(
 ) -> None:
     encode_held_out(examples, workspace)
     held_out = [one for one in examples if one.fold == ENCODER_FOLD and one.corpus != "QAGS"]
-    claims = [claim for claim, _ in with_evidence(held_out) if claim.encoded is not None]
+    claims, origins = zip(*(one for one in with_evidence(held_out) if one[0].encoded), strict=True)
     words, wholes = zip(
         *(with_encoder(claim.scored, claim.encoded) for claim in claims), strict=True
     )
-    scorer.weights["encoded words"] = fit_linear(words, (claim.labels for claim in claims))
-    scorer.weights["encoded claim"] = fit_linear(wholes, (c.is_unsupported for c in claims))
+    scorer.weights["encoded words"] = fit_linear(words, (claim.labels for claim in claims), origins)
+    scorer.weights["encoded claim"] = fit_linear(
+        wholes, (c.is_unsupported for c in claims), origins
+    )
     scorer.weights["encoded answer"] = _fit_answers(held_out, scorer, True)
 
 
 def save_scorer(scorer: ClaimScorer, model: str) -> None:
-    path = judge_folder() / ("support-parsed.npz" if model == "fast" else "support-unparsed.npz")
-    scorer.trees.save(path)
-    path.with_suffix(".json").write_text(json.dumps(scorer.weights, indent=1) + "\n")
+    folder, inputs = judge_folder(), "parsed" if model == "fast" else "unparsed"
+    scorer.added.save(folder / f"support-added-{inputs}.npz")
+    scorer.edited.save(folder / f"support-edited-{inputs}.npz")
+    (folder / f"support-{inputs}.json").write_text(json.dumps(scorer.weights, indent=1) + "\n")
 
 
 def build_support(corpora: Corpora, workspace: Workspace, model: str) -> None:

@@ -1,9 +1,8 @@
-"""Rebuild every table in spacy_align/data.
+"""Make the tables of words. `build.py` runs this.
 
 Needs the `tables` extra, en_core_web_lg, WordNet 3.0 (Debian: wordnet-base) and the data folder.
 """
 
-import argparse
 import json
 from pathlib import Path
 
@@ -19,17 +18,10 @@ from tables.words import word_tables
 from spacy_align.english.tables import DATA, load_tables
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of corpora")
-    parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
-    parser.add_argument("--keep-first", action="store_true", help="keep the tables of version 1")
-    args = parser.parse_args()
-
-    wordnet = WordNet(args.wordnet)
-    if not args.keep_first:
-        write_first_tables(wordnet, args.data)
-    texts = dict.fromkeys(text for pair in Corpora(args.data).unlabelled() for text in pair)
+def build_tables(corpora: Corpora, wordnet_folder: Path) -> None:
+    wordnet = WordNet(wordnet_folder)
+    write_first_tables(wordnet, corpora.folder)
+    texts = dict.fromkeys(text for pair in corpora.unlabelled() for text in pair)
     first = load_tables(1)
     np.savez_compressed(DATA / "annotations.npz", **annotation_table(first.words, texts, wordnet))
     senses = sense_table(first.words, len(first.packed_vectors), wordnet)
@@ -46,7 +38,3 @@ def write_first_tables(wordnet: WordNet, data: Path) -> None:
     (DATA / "countries.json").write_text(f"[\n{countries}\n]\n")
     fits = fit_word_similarity(data / "wordsim", data / PPDB)
     (DATA / "word_similarity.json").write_text(json.dumps(fits, indent=2) + "\n")
-
-
-if __name__ == "__main__":
-    main()

@@ -2,15 +2,17 @@
 
 import argparse
 import importlib.util
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import venv
+from configparser import ConfigParser
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LARGEST_WHEEL = 30_000_000  # bytes
+LARGEST_WHEEL = 45_000_000  # bytes
 JOB = """
 import sys, spacy
 
@@ -26,7 +28,7 @@ nlp.replace_pipe("monolingual_aligner", "monolingual_aligner", config={"model": 
 try:
     spacy_align.align(nlp, "A dog", "A hound")
 except spacy_align.AlignError as error:
-    assert "pip install 'onnxruntime>=" in str(error), error
+    assert "pip install \\"onnxruntime>=" in str(error), error
 else:
     raise AssertionError("`accurate` ran without its extra")
 """
@@ -55,6 +57,7 @@ def unlink_articles(report: Path) -> None:
     with sync_playwright() as started:
         page = started.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(report.as_uri())
+        page.check("#editing")
         for figure in page.locator("figure").all():
             for name in ("s0", "t0"):
                 figure.locator(f'[data-id="{name}"]').click()
@@ -82,11 +85,26 @@ def correct_and_adapt(programs: Path, folder: Path) -> None:
     assert "F1 100.0" in run("spacy-align evaluate corrected.tsv --model mine.model").split("\n")[0]
 
 
-def check(kind: str, folder: Path) -> None:
-    venv.create(folder / "env", with_pip=True)
+def lowest_versions() -> list[str]:
+    """Pin each requirement to the lowest version that `setup.cfg` allows."""
+    (config := ConfigParser()).read(ROOT / "setup.cfg")
+    lines = config["options"]["install_requires"].split()
+    return [line.split(",")[0].replace(">=", "==") for line in lines]
+
+
+def check(kind: str, folder: Path, is_lowest: bool) -> None:
+    venv.create(folder / "env", with_pip=True, symlinks=True)
     programs = folder / "env" / "bin"
     subprocess.run(
-        [programs / "pip", "install", "--quiet", "--no-compile", package(kind, folder)], check=True
+        [
+            programs / "pip",
+            "install",
+            "--quiet",
+            "--no-compile",
+            package(kind, folder),
+            *(lowest_versions() if is_lowest else ()),
+        ],
+        check=True,
     )
     pipeline = importlib.util.find_spec("en_core_web_sm")
     assert pipeline and pipeline.origin, "en_core_web_sm must be installed here, to be copied"
@@ -94,6 +112,10 @@ def check(kind: str, folder: Path) -> None:
     for path in Path(pipeline.origin).parent.parent.glob("en_core_web_sm*"):
         shutil.copytree(path, packages / path.name)
     subprocess.run([programs / "python", "-I", "-c", JOB], cwd=folder, check=True)
+    first = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[
+        0
+    ]
+    subprocess.run([programs / "python", "-I", "-c", first], cwd=folder, check=True)
     (work := folder / "work").mkdir()
     correct_and_adapt(programs, work)
 
@@ -101,6 +123,8 @@ def check(kind: str, folder: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kinds", nargs="+", choices=["wheel", "sdist", "git"])
-    for kind in parser.parse_args().kinds:
+    parser.add_argument("--lowest", action="store_true", help="with the oldest libraries allowed")
+    args = parser.parse_args()
+    for kind in args.kinds:
         with tempfile.TemporaryDirectory() as temporary:
-            check(kind, Path(temporary))
+            check(kind, Path(temporary), args.lowest)

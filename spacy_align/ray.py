@@ -8,7 +8,6 @@ from .formats.results import Extras, kept_fields
 from .formats.rows import Layout
 from .jobs.cluster import import_ray, start_local
 from .jobs.rows import RowAligner, Settings, chunks
-from .results.fields import as_fields
 
 __all__ = ["align_dataset", "start_local"]
 
@@ -61,7 +60,7 @@ class _Mapper:
         items = [
             {"error": done.problem}
             if done.result is None
-            else as_fields(done.result, extras.edits, extras.differences, done.row.exact)
+            else done.result._fields(extras.edits, extras.differences, done.row.exact)
             for chunk in chunks(enumerate(rows))
             for done in self.aligner(chunk)
         ]

@@ -19,6 +19,8 @@ INLINE = {
     "markdown": ["bold", "link", "struck"],
     "pdf": ["bold", "link", "form", "annotation"],
 }
+# LibreOffice never tracks the insertion of an old-style check box, so it cannot judge one.
+INLINE["redline"] = [kind for kind in INLINE["word"] if kind != "box"]
 
 # A document is a list of blocks. A block is a table, which is a list of rows of strings, or a dict
 # with a `style` and `parts`. A part is a list of its kind, its text and a detail.
@@ -267,7 +269,7 @@ def as_pdf(blocks):
                     name="value", value=line[1].replace("é", "e"), x=50, y=top, height=14
                 )
             elif kind == "annotation":
-                canvas.freeTextAnnotation(area, line[1], "")
+                canvas.freeTextAnnotation(line[1], "/Helv 9 Tf", area)
             else:
                 canvas.drawString(50, top, line[1])
                 if kind == "link":
@@ -281,7 +283,7 @@ FORMATS = {"word": (".docx", as_word), "markdown": (".md", as_markdown), "pdf": 
 
 def write_versions(folder, name, chance, format, edits=1):
     """Write a document and an edited copy. Return their paths."""
-    kinds, (suffix, write) = INLINE[format], FORMATS[format]
+    kinds, (suffix, write) = INLINE[format], FORMATS.get(format, FORMATS["word"])
     versions = [document(chance, kinds)] * 2
     for _ in range(edits):
         versions[1] = edited(versions[1], chance, kinds, blanks=edits > 1)

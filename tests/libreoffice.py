@@ -92,7 +92,10 @@ def _main(profile):
             for text in (page.HeaderText, page.FooterText)
             if text and text.getString()
         ]
-        found.append([*_blocks(file.Text), *margins])
+        blocks = _blocks(file.Text)
+        if len(blocks) > 1 and blocks[-1] == "" and isinstance(blocks[-2], dict):
+            blocks.pop()  # a table cannot end a file
+        found.append([*blocks, *margins])
         file.close(True)
     print(json.dumps(found))
     desktop.terminate()

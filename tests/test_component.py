@@ -1,6 +1,7 @@
 import gc
 import subprocess
 import sys
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -238,3 +239,29 @@ def test_workers_share_the_end_of_a_stream(count, sizes):
     assert list(map(len, batches)) == sizes and [i for b in batches for i in b] == list(
         range(count)
     )
+
+
+def test_a_span_finds_its_partner(nlp):
+    result = align(nlp, "The old mill is shut.", "Sadly, the old mill is closed.")
+    assert result.source[:3]._.aligned.text == "the old mill"
+    assert nlp("The mill")[:1]._.aligned is None
+
+
+def test_pairs_as_tuples_warn_once():
+    nlp = new_pipeline("lite")
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        list(nlp.pipe([("It is shut.", "id-7")], as_tuples=True))
+        assert not caught
+        list(nlp.pipe([("It is shut.", "It is closed.")] * 3, as_tuples=True, batch_size=1))
+    assert ["align_pairs" in str(one.message) for one in caught] == [True]
+
+
+def test_splits_and_merges(nlp):
+    one, two = "The mill, which stands in Kent, was sold.", "The mill stands in Kent. It was sold."
+    result = align(nlp, one, two)
+    ((whole, parts),) = result.splits
+    assert (whole.text, [part.text for part in parts]) == (one, two.replace(". ", ".|").split("|"))
+    assert result.to_dict()["splits"] == [{"whole": [0, 11], "parts": [[0, 6], [6, 10]]}]
+    assert not result.merges and "<strong>split" in result._repr_html_()
+    assert len(align(nlp, two, one).merges) == 1

@@ -3,7 +3,12 @@
 import json
 
 import pytest
-from conftest import ACCURATE, LARGE, MULTILINGUAL
+from build_sentences import gold_pairs, parsed
+from conftest import ACCURATE, LARGE, MULTILINGUAL, pipeline
+from corpora import Corpora
+
+from spacy_align import align_pairs
+from spacy_align.aligners.scores import count_links, micro
 
 MSR, EDINBURGH = "msr-rte/RTE2_test_M.align.json", "edinburgh/gold.test.sure.json"
 
@@ -57,3 +62,40 @@ def test_revisions_and_relations(run, data, corpus, score, floor):
 def test_an_annotators_original_file(run, data):
     run("convert", data / "msr-rte/RTE2_test_A.align.txt", "out.spacy")
     assert "800 pairs" in run.stderr
+
+
+def rows(path, count):
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()[:count]]
+
+
+def test_verdicts(nlp, data):
+    """The judge was fitted on BUMP, so this catches a fault and measures nothing."""
+    bump = rows(data / "edits/bump.jsonl", 60)
+    pairs = [(row["summary"], edit["text"]) for row in bump for edit in row["edits"]]
+    verdicts = [result.verdict for result in align_pairs(nlp, pairs)]
+    assert verdicts.count("same") <= 0.02 * len(pairs)
+    assert verdicts.count("changed") >= 0.85 * len(pairs)
+
+
+def test_same_meaning(nlp, data):
+    paws = Corpora(data).paws("test")[:500]
+    results = align_pairs(nlp, [(pair.source, pair.target) for pair in paws])
+    right = sum(
+        (r.same_meaning >= 0.5) == bool(p.rating) for r, p in zip(results, paws, strict=True)
+    )
+    assert right >= 0.84 * len(paws)
+
+
+def test_support(run, data, tmp_path):
+    """As for BUMP, `support` was fitted on these."""
+    sample = rows(data / "ragtruth/qa.jsonl", 15) + rows(data / "ragtruth/data2txt.jsonl", 10)
+    (tmp_path / "gold.jsonl").write_text("".join(json.dumps(row) + "\n" for row in sample))
+    scores = json.loads(run("evaluate", "gold.jsonl", "--json", "-"))["scores"]
+    assert scores["claims_auc"] >= 0.8 and scores["characters_f1"] >= 0.3
+
+
+def test_sentence_pairs(data):
+    stories, found = Corpora(data).stories()[:40], []
+    for story, result in zip(stories, align_pairs(pipeline(), parsed(stories)), strict=True):
+        found.append({link for both in result.sentences for link in gold_pairs(story, *both)})
+    assert micro(count_links(found, [story.links for story in stories]))[2] >= 0.8

@@ -19,7 +19,7 @@ def interface():
     functions = [
         getattr(spacy_align, name)
         for name in ("align", "align_pairs", "pair", "render", "apply_edits", "support", "Sources")
-    ]
+    ] + [spacy_align.compare]
     for function in (
         *functions,
         align_dataset,
@@ -37,6 +37,8 @@ def interface():
         spacy_align.Alignment,
         spacy_align.Edit,
         spacy_align.Claim,
+        spacy_align.Comparison,
+        spacy_align.Difference,
         spacy_align.Explanation,
     ):
         names = [*dir(cls), *getattr(cls, "__annotations__", ())]

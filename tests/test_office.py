@@ -2,19 +2,23 @@
 
 import io
 import json
-import shutil
-import subprocess
+import random
+import tempfile
 import zipfile
+from pathlib import Path
 
+import libreoffice
 import pytest
 from conftest import pipeline
+from generated import write_versions
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import STORY
 
-from spacy_align.formats import pdf, word
-from spacy_align.formats.word import W, WordFile
-from spacy_align.review.comparing import compare_versions
+from spacy_align import compare
+from spacy_align.formats import pdf, word_package
+from spacy_align.formats.documents import read_document
+from spacy_align.formats.word_package import W
 from spacy_align.review.redline import redline
 
 docx = pytest.importorskip("docx")
@@ -87,7 +91,10 @@ def text_of(data, reject=False):
                         xml = xml.replace(a + end, b + end)
                 out.writestr(name, xml)
         data = new.getvalue()
-    return WordFile(io.BytesIO(data)).text
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder) / "file.docx").write_bytes(data)
+        document = read_document(path)
+    return document.text
 
 
 @pytest.fixture
@@ -108,11 +115,12 @@ def test_a_redline_holds_both_texts_and_the_new_formatting(run, files, tmp_path)
     run("diff", "old.docx", "new.docx", "-o", "redline.docx")
     data = (tmp_path / "redline.docx").read_bytes()
     assert text_of(data) == text_of(NEW) and text_of(data, reject=True) == text_of(OLD)
-    accepted = WordFile(io.BytesIO(data)).package
-    assert accepted.paragraphs[0].style.name == "Heading 1" and len(accepted.tables[0].rows) == 3
-    assert "".join(run.text for run in accepted.paragraphs[1].runs if run.bold) == "tenant may"
-    assert run("diff", "redline.docx", "new.docx", "-U", 0) == "No changes.\n"
-    assert "not compared: earlier tracked changes" in run.stderr
+    file = docx.Document(io.BytesIO(data))
+    bold = file.paragraphs[1]._p.xpath(".//w:r[w:rPr/w:b]/w:t/text()")
+    assert file.paragraphs[0].style.name == "Heading 1" and "".join(bold) == "tenant may"
+    assert any("degree of certainty" in comment.text for comment in file.comments)
+    again = json.loads(run("diff", "redline.docx", "new.docx", "-f", "json"))["changes"]
+    assert all("the comment is gone" in one["reason"] for one in again)
 
 
 BLOCKS = st.lists(
@@ -125,49 +133,26 @@ BLOCKS = st.lists(
 
 @given(BLOCKS, BLOCKS)
 def test_any_redline_gives_both_texts_back(old, new):
-    both = [WordFile(io.BytesIO(word_file(blocks))) for blocks in (old, new)]
-    data = redline(compare_versions(pipeline("lite"), *(one.text for one in both)), *both)
-    assert [text_of(data, reject=True), text_of(data)] == [one.text for one in both]
+    both = word_file(old), word_file(new)
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder) / name for name in ("old.docx", "new.docx")]
+        for path, data in zip(paths, both, strict=True):
+            path.write_bytes(data)
+        data = redline(compare(pipeline("lite"), *paths), paths)
+    assert [text_of(data, reject=True), text_of(data)] == list(map(text_of, both))
 
 
-MACRO = """
-import subprocess, sys, time, uno
-from com.sun.star.beans import PropertyValue
-folder = sys.argv[1]
-office = subprocess.Popen(["soffice", "--headless", f"-env:UserInstallation={folder}/profile",
-                           f"--accept=pipe,name={sys.argv[2]};urp;"])
-local = uno.getComponentContext()
-resolver = local.ServiceManager.createInstance("com.sun.star.bridge.UnoUrlResolver")
-for attempt in range(300):
-    try:
-        context = resolver.resolve(f"uno:pipe,name={sys.argv[2]};urp;StarOffice.ComponentContext")
-        break
-    except Exception:
-        time.sleep(0.2)
-desktop, helper = (context.ServiceManager.createInstance(f"com.sun.star.frame.{name}")
-                   for name in ("Desktop", "DispatchHelper"))
-for action in ("Accept", "Reject"):
-    file = desktop.loadComponentFromURL(f"{folder}/redline.docx", "_blank", 0, ())
-    frame = file.getCurrentController().getFrame()
-    helper.executeDispatch(frame, f".uno:{action}AllTrackedChanges", "", 0, ())
-    as_word = PropertyValue("FilterName", 0, "MS Word 2007 XML", 0)
-    file.storeToURL(f"{folder}/{action}.docx", (as_word,))
-    file.close(True)
-desktop.terminate()
-office.wait()
-"""
-
-
-def test_libreoffice_accepts_and_rejects(run, files, tmp_path):
-    python = shutil.which("python3", path="/usr/bin")
-    if not (shutil.which("soffice") and python) or subprocess.call([python, "-c", "import uno"]):
-        pytest.skip("needs libreoffice-writer and python3-uno")
-    run("diff", "old.docx", "new.docx", "-o", "redline.docx")
-    subprocess.run([python, "-c", MACRO, tmp_path.as_uri(), tmp_path.name], check=True, timeout=200)
-    for action, expected in (("Accept", NEW), ("Reject", OLD)):
-        found, wanted = WordFile.open(tmp_path / f"{action}.docx"), WordFile(io.BytesIO(expected))
-        assert not found.left_out and len(found.package.tables[0].rows) == 3
-        assert [p.text.strip() for p in found.paragraphs] == [p.text for p in wanted.paragraphs]
+@pytest.mark.skipif(not libreoffice.is_installed(), reason="needs LibreOffice and python3-uno")
+def test_libreoffice_accepts_and_rejects(files, tmp_path):
+    pairs = [[tmp_path / "old.docx", tmp_path / "new.docx"]]
+    pairs += [write_versions(tmp_path, n, random.Random(n), "redline", 3) for n in range(10)]
+    jobs = []
+    for at, paths in enumerate(pairs):
+        path = tmp_path / f"redline{at}.docx"
+        path.write_bytes(redline(compare(pipeline("lite"), *paths), paths))
+        jobs += [(path, "Reject"), (paths[0], "Accept"), (path, "Accept"), (paths[1], "Accept")]
+    found = libreoffice.shown(jobs, tmp_path)
+    assert found[::2] == found[1::2] and found[0] != found[2]
 
 
 def test_a_redline_of_plain_texts(run, tmp_path):
@@ -204,7 +189,7 @@ def test_files_that_cannot_be_read(run, tmp_path, files, monkeypatch):
     (tmp_path / "cut.pdf").write_bytes((tmp_path / "big.pdf").read_bytes()[:300])
     (tmp_path / "cut.docx").write_bytes(OLD[:3000])
     (tmp_path / "locked.docx").write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600))
-    for module in (pdf, word):
+    for module in (pdf, word_package):
         monkeypatch.setattr(module, "MAX_UNPACKED", 1000)
     causes = {"scan.pdf": "OCR", "big.pdf": "limit", "old.docx": "limit", "old.rtf": "Save it as"}
     for kind in ("pdf", "docx"):

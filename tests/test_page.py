@@ -8,6 +8,7 @@ from samples import DOG, PAIRS, STORY
 
 from spacy_align import align_pairs, render
 from spacy_align.formats.gold import read_gold
+from spacy_align.formats.rows import Layout
 
 LONG = " ".join(a for a, _ in STORY[:4]), " ".join(b for _, b in STORY[:4])
 
@@ -23,6 +24,8 @@ def report(page, tmp_path):
         (tmp_path / "report.html").write_text(render(results, style, page=True), encoding="utf-8")
         page.set_viewport_size({"width": width, "height": height})
         page.goto((tmp_path / "report.html").as_uri())
+        if style == "links":
+            page.check("#editing")
         return results
 
     yield open_page
@@ -34,11 +37,11 @@ def word(page, name, pair=0):
     return page.locator("figure").nth(pair).locator(f'[data-id="{name}"]')
 
 
-def exported(page, button="#export"):
+def exported(page, button="#export", unchecked=True):
     with page.expect_download() as download:
         page.click(button)
     download.value.save_as(path := f"{download.value.path()}.tsv")
-    return read_gold(Path(path))
+    return read_gold(Path(path), layout=Layout(unchecked=unchecked))
 
 
 def settle(page):
@@ -216,3 +219,69 @@ def test_the_labels_of_the_matrix_stay_in_sight(report, page):
     assert page.evaluate("document.querySelector('.table').scrollTop") > 100
     assert page.locator('[data-part="headings"]').bounding_box()["y"] == table["y"]
     assert page.locator('[data-part="rows"]').bounding_box()["x"] == table["x"]
+
+
+def test_reading_does_not_edit(report, page):
+    report(PAIRS[:2])
+    page.uncheck("#editing")
+    for name in ("s1", "t4"):
+        word(page, name).click()
+    page.keyboard.press("Delete")
+    assert page.text_content("#export") == "Export 0 checked"
+
+
+def test_keys_leave_an_unseen_pair_alone_and_a_reload_keeps_the_place(report, page):
+    report(PAIRS * 3, height=400)
+    word(page, "s4").focus()
+    page.evaluate("scrollTo(0, 1500)")
+    settle(page)
+    for key in ("Delete", "c"):
+        page.keyboard.press(key)
+    assert page.text_content("#export") == "Export 0 checked"
+    top = "figures.findIndex(isInSight)"
+    before = page.evaluate(top)
+    page.reload()
+    settle(page)
+    assert page.evaluate(top) == before > 0
+
+
+def test_an_export_says_what_was_checked(report, page):
+    report(PAIRS[:3])
+    page.locator("figcaption input").nth(1).check()
+    with pytest.warns(UserWarning, match="2 pairs were not checked"):
+        (pair,) = exported(page, "#export-all", unchecked=False)
+    assert pair.source[0] == PAIRS[1][0].split()[0]
+
+
+def test_undo_spares_the_work_of_another_tab(report, page):
+    report(PAIRS[:1])
+    page.check("figcaption input")
+    with page.expect_popup() as opened:
+        page.evaluate("open(location.href)")
+    other = opened.value
+    other.check("#editing")
+    word(other, "s4").focus()
+    other.keyboard.press("Delete")
+    page.wait_for_selector("#undo:disabled")
+    page.keyboard.press("u")
+    assert page.locator(".reset").is_visible()
+    other.close()
+
+
+def test_keys_work_after_sorting_and_either_apostrophe_is_found(report, page):
+    report([("We don’t know.", "We do not know."), *PAIRS[:2]])
+    page.focus("#order")
+    page.keyboard.press("n")
+    assert focused(page) == "1"
+    page.fill("#search", "don't")
+    assert page.locator("figure:visible").count() == 1
+
+
+def test_arrows_reach_every_cell_of_the_matrix(report, page):
+    report(PAIRS[:1], "matrix")
+    cells, seen = page.locator(".w"), set()
+    cells.first.focus()
+    for _ in range(cells.count()):
+        seen.add(page.evaluate("document.activeElement.dataset.to"))
+        page.keyboard.press("ArrowRight")
+    assert len(seen) == cells.count()

@@ -180,14 +180,14 @@ def conll(tags, line="{} {}\n"):
     "content",
     [
         conll(TAGS),
-        conll([tag.replace("B-", "I-") for tag in TAGS]),
         "\ufeff# id = 1\r\n" + conll(TAGS, "{}\t{}\r\n"),
         "-DOCSTART- -X- -X- O\n\n" + conll(TAGS, "{} NNP B-NP {}\n") + "\n\n",
         conll(TAGS, "1\t{}\t{}\t-\n"),
     ],
 )
 def test_conll_as_it_is_written(project, content):
-    rows = [line.split() for line in project("in.txt", content).splitlines()]
+    lines = project("in.txt", content).splitlines()
+    rows = [line.split()[:1] + line.split()[-1:] for line in lines]
     assert rows[-11:] == [
         *map(list, zip(NEW.replace(".", " .").split(), NEW_TAGS, strict=True)),
         [],
@@ -197,6 +197,7 @@ def test_conll_as_it_is_written(project, content):
 def test_the_scheme_and_the_format_can_change(project, nlp):
     biluo = conll(["B-PER", "L-PER", *TAGS[2:6], "U-LOC", "O"])
     assert "Kent U-LOC" in project("in.conll", biluo)
+    assert "Kent I-LOC" in project("in.conll", conll([tag.replace("B-", "I-") for tag in TAGS]))
     assert "Lovelace L-PER" in project("in.conll", conll(TAGS), "--scheme", "biluo")
     assert (
         project("in.conll", biluo, "--scheme", "iob2", output="out.jsonl")["ner_tags"] == NEW_TAGS

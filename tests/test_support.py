@@ -10,8 +10,8 @@ from samples import STORY
 from spacy.language import Language
 
 from spacy_align import AlignError, Sources, support
+from spacy_align.claims.fields import claims_as_fields
 from spacy_align.claims.job import AnswersJob, RowChecker
-from spacy_align.claims.rows import claims_as_fields
 
 TOWN = " ".join(source for source, _ in STORY)
 TERMS = """Terms of hire

@@ -5,6 +5,7 @@ import io
 import json
 import warnings
 
+import openpyxl
 import pytest
 from conftest import needs
 from hypothesis import Phase, example, given, settings
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 
 from spacy_align import AlignError
 from spacy_align.formats.inputs import read_rows
+from spacy_align.formats.pairs import read_pairs
 from spacy_align.formats.rows import Layout
 
 PIECES = [*"ab1é\"',;|\t\n\r \\-=\u00a0\u2028[{", "e\u0301", "\r\n", "|||", '""', "dog "]
@@ -207,3 +209,28 @@ def test_a_parquet_job_has_one_schema(run, tmp_path):
         "split": [None, None, "dev"],
     }
     assert table["at"][2].value == 10**18 + 1
+
+
+@pytest.mark.parametrize("cells", [("weight", "0.5", "2"), ("label", "bad", "good")])
+def test_one_text_beside_a_number_or_a_label(tmp_path, cells):
+    rows = zip(["text", "The mill is shut.", "The gate is open."], cells, strict=True)
+    (path := tmp_path / "in.csv").write_text("".join(f"{a},{b}\n" for a, b in rows))
+    with pytest.raises(AlignError, match="only one text column"):
+        list(read_pairs(path))
+
+
+def test_a_title_as_wide_as_the_header(tmp_path):
+    (path := tmp_path / "in.csv").write_text("Mills, spring\nsentence1,sentence2\nA b.,A c.\n")
+    assert [row.source for row in read_pairs(path)] == ["A b."]
+
+
+def test_hidden_and_empty_sheets_and_formulas_without_values(tmp_path):
+    book = openpyxl.Workbook()
+    book.create_sheet("draft").append(["An old draft.", "An older one."])
+    book["draft"].sheet_state = "hidden"
+    sheet = book.create_sheet("pairs")
+    sheet.append(["It is shut.", "It is closed."])
+    sheet.append(["It is open.", "=A2"])
+    book.save(path := tmp_path / "in.xlsx")
+    first, second = read_pairs(path)
+    assert first.source == "It is shut." and "formula in B2" in second.problem

@@ -23,8 +23,8 @@ _SPELLINGS |= {"inches": "inch", "yr": "year", "centuries": "century", "decade":
 _SPELLINGS |= {"KB": "kilobyte", "degrees": "degree", "°": "degree", "nm": "nanometer"}
 _COMMON = 40  # ten times a Zipf frequency
 _EVERYDAY = frozenset(
-    """m g l h L W MB Mb ms mi ha hp sec min second minute hour day week month year century inch foot yard
-    mile ton cup barrel degree bit dollar pound euro""".split()  # noqa: SIM905
+    """m g l h L W MB Mb ms mi ha hp sec min second minute hour day week month year century
+    inch foot yard mile ton cup barrel degree bit dollar pound euro""".split()  # noqa: SIM905
 )
 _CURRENT = date(2025, 1, 1)
 

@@ -41,7 +41,8 @@ class _Block:
 
 
 def _blocks(text: str) -> Iterator[_Block]:
-    lines, lead_ins, last_text = line_starts(text), [], None
+    lead_ins: list = []
+    lines, last_text = line_starts(text), None
     header: list[Range] = []
     for token in parse_markdown(text, with_code=False):
         start = lines[token.map[0]] if token.map else 0

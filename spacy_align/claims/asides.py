@@ -8,13 +8,15 @@ from ..english.numbers import number_value
 
 # Bullets, the numbers of items, emphasis, the bars of tables and the targets of links
 _MARKUP = re.compile(
-    r"(?m)^[ \t>]*(?:[-*+•]|\d+[.)]|#+)(?=\s)|^[ \t]*>+|\*+|`+|__+|\||\[(?=[^][]*\]\()|\]\([^)\s]*\)"
+    r"(?m)^[ \t>]*(?:[-*+•]|\d+[.)]|#+)(?=\s)|^[ \t]*>+"
+    r"|\*+|`+|__+|\||\[(?=[^][]*\]\()|\]\([^)\s]*\)"
 )
 _NOUN = r"(?:passage|source|document|doc|context|excerpt|article|text|data|information)s?"
 _NUMBERS = r"\d{1,3}(?:(?:, ?| ?[-–&] ?|,? and )\d{1,3})*(?![\d.,]?\d)"
 _ORDINAL = r"first|second|third|fourth|fifth"
 _SOURCE = (
-    rf"(?:the |these |this )?(?:(?:given|provided|above|retrieved|available|structured|{_ORDINAL}) )*"
+    rf"(?:the |these |this )?"
+    rf"(?:(?:given|provided|above|retrieved|available|structured|{_ORDINAL}) )*"
     rf"{_NOUN}(?: {_NUMBERS})?(?: (?:provided|given|above))?\b"
 )
 _SAYS = r"(?:state|say|mention|note|explain|suggest|indicate|describe|report|provide|show)s?"
@@ -35,10 +37,12 @@ _COURTESY = re.compile(
     r"|if you (?:have|need) (?:any|more|further)\b\D*"
     r"|(?:i(?:'d| would| am|'m)(?: be)? )?(?:happy|glad) to help.*"
     r"|(?:i(?:'m| am) )?sorry|i apologi[sz]e\b.*|in (?:short|summary|conclusion)"
-    r"|the answer (?:to the question )?is|(?:i can|i will) help\b.*|note|(?:here|below)(?:'s| is| are)\b\D*(?:\d+ words\D*)?)"
+    r"|the answer (?:to the question )?is|(?:i can|i will) help\b.*|note"
+    r"|(?:here|below)(?:'s| is| are)\b\D*(?:\d+ words\D*)?)"
 )
 _REFUSAL = re.compile(
-    r"(?i)(?:(?:i(?:'m| am| was)? )?(?:unable|not able) to|i (?:cannot|can't|(?:could|do) ?n[o']t)) "
+    r"(?i)(?:(?:i(?:'m| am| was)? )?(?:unable|not able) to"
+    r"|i (?:cannot|can't|(?:could|do) ?n[o']t)) "
     r"(?:answer|know|find|say|tell|determine|provide|have|help|confirm)\b.*"
     rf"|(?:none of )?{_SOURCE} (?:do(?:es)? ?n[o']t|did ?n[o']t|fails? to|gives? no|ha(?:s|ve) no"
     rf"|contains? no)\b.*|there is (?:no|not enough) (?:\w+ )?(?:information|mention)\b.*"

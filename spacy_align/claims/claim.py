@@ -13,7 +13,7 @@ SUPPORTED_FROM, DOUBTFUL_BELOW = 0.8, 0.5
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    """A sentence, list item or table cell. One that claims nothing is not `checked`, and scores 1."""
+    """A sentence, list item or table cell. One that claims nothing is not `checked`."""
 
     span: Span
     score: float  # the probability that the sources support it

@@ -51,7 +51,7 @@ def _checked(nlp: Language, gold: Sequence[Labelled]) -> tuple[list[Claims], np.
     labels = np.array([answer.is_supported for one in gold for answer in one.answers], bool)
     if labels.all() or not labels.any():
         raise AlignError("The gold needs both supported and unsupported answers. Add some of each.")
-    found = []
+    found: list[Claims] = []
     for one in gold:
         sources = Sources(nlp, one.sources)
         found += (support(nlp, sources, answer.text, one.question) for answer in one.answers)

@@ -75,7 +75,7 @@ class Excerpt:
         """Find where a Span of this Doc is from, as far as it runs on there."""
         if not len(inner):
             token = self.origin(inner.doc[max(inner.start - 1, 0)].idx)
-            return token and token.doc[(at := token.i + bool(inner.start)) : at]
+            return None if token is None else token.doc[(at := token.i + bool(inner.start)) : at]
         offsets = (*(token.idx for token in inner), inner.end_char - 1)
         if not (tokens := [token for token in map(self.origin, offsets) if token is not None]):
             return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import log1p
+from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import LCSseq
@@ -20,6 +21,8 @@ _REACHES = {"evidence": 0, "near": 2, "source": 60}  # in sentences around the e
 _TYPES = ("word", "name", "value", "negation", "modality", "function", "mark")
 _POS = ("NOUN", "VERB", "ADJ", "ADV")
 _CLOSE = 0.7  # the share of a claim's content that is matched, from which the judge is asked
+_LACKING = ("without", "lacks", "lack")
+_CONTRASTS = ("but", ";", "however", "although", "while")
 _KINDS = ("value", "name", "negation", "modality", "opposite", "roles", "other")
 
 
@@ -43,6 +46,8 @@ def _in_sources(comparison: ClaimComparison, sources: Sources, evidence: Sequenc
         return np.where([bool(term) for term in words], means, default)
 
     found: Columns = {"rarity": by_term(weights, 0)}
+    has_digit = np.array([word[0].isdigit() for word in flat], bool)
+    found["unknown figure"] = by_term(has_digit & (keys < 0), 0)
     vectors = _unit_vectors(np.array(list(map(vector_row, flat)), int))
     for name, reach in _REACHES.items():
         near = index.keys_near(evidence, reach)
@@ -80,30 +85,31 @@ def _in_sources(comparison: ClaimComparison, sources: Sources, evidence: Sequenc
 def _in_flags(comparison: ClaimComparison, sources: Sources, evidence: Sequence[int]) -> Columns:
     """Say whether each term names a record's flag, and whether the claim agrees with that flag."""
     terms, negated = comparison.claim.terms, comparison.negated[comparison.side]
-    states: dict[str, set[str]] = {}
+    keys = [key_and_weight(term.word.form)[0] for term in terms]
     fields = [sources.sentences[at].field for at in evidence]
+    # A flag is named by the last word of its key: "parking" in BusinessParking.
+    states: dict[str, set[str]] = {}
     for field in (field for field in fields if field and field.state):
-        for word in (word for key in key_words(field.path) for word in key):
+        for word in key_words(field.path)[-1][-1:]:
             states.setdefault(key_and_weight(word)[0], set()).add(field.state)
-    found = [states.get(key_and_weight(term.word.form)[0], set()) for term in terms]
+    found = [states.get(key, set()) for key in keys]
     # A negation reaches to the end of its clause: "no WiFi, parking or music".
+    denies = [term.type == "negation" or term.word.form in _LACKING for term in terms]
     denied, is_denied = [], False
     for at, term in enumerate(terms):
-        is_denied = (
-            term.type == "negation" or term.word.form in ("without", "lacks", "lack") or is_denied
-        )
-        is_denied &= term.word.form not in ("but", ";", "however", "although", "while")
+        is_denied = (denies[at] or is_denied) and term.word.form not in _CONTRASTS
         denied.append(is_denied or at in negated)
-    agrees = [(FALSE if flag else TRUE) in state for flag, state in zip(denied, found, strict=True)]
-    is_flag, is_unknown = (
-        np.array(list(map(bool, found))),
-        np.array([s == {UNKNOWN} for s in found]),
+    agrees = np.array(
+        [(FALSE if flag else TRUE) in state for flag, state in zip(denied, found, strict=True)]
     )
+    is_flag = np.array(list(map(bool, found)))
+    is_unknown = np.array([state == {UNKNOWN} for state in found])
     return {
         "is denied": np.array(denied),
-        "agrees with flag": np.array(agrees),
-        "against flag": is_flag & ~np.array(agrees) & ~is_unknown,
+        "agrees with flag": agrees,
+        "against flag": is_flag & ~agrees & ~is_unknown,
         "flag is unknown": is_unknown,
+        "has denial": any(denies),
         "share of fields": np.mean([field is not None for field in fields]),
     }
 
@@ -120,7 +126,7 @@ def _by_links(comparison: ClaimComparison) -> Columns:
         "jump",
         "other value",
     ]
-    found = {name: np.zeros(count) for name in names}
+    found: dict[str, Any] = {name: np.zeros(count) for name in names}
     previous = None
     for at, term in enumerate(claim.terms):
         partners = claim.links.get(at) or [j for j in [claim.equal.get(at)] if j is not None]
@@ -153,7 +159,7 @@ def _by_links(comparison: ClaimComparison) -> Columns:
 def _by_judge(comparison: ClaimComparison) -> Columns:
     """Mark what the evidence says otherwise. In a free paraphrase that tells little."""
     claim, credits = comparison.claim, comparison.credits
-    found = {f"differs in {kind}": np.zeros(len(claim.terms)) for kind in _KINDS}
+    found: dict[str, Any] = {f"differs in {kind}": np.zeros(len(claim.terms)) for kind in _KINDS}
     lacking = sum(credit < 1 for credit in credits.values())
     is_close = lacking <= max(1, (1 - _CLOSE) * len(credits)) and lacking < len(credits)
     for phrases, kind, prob in comparison.differences if is_close else ():

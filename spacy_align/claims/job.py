@@ -15,7 +15,6 @@ from ..jobs.language import check_language
 from ..jobs.rows import AlignedRow, NumberedRows, RowAligner
 from ..jobs.writers import Writer
 from . import page
-from . import views as views
 from .claim import Claims
 from .fields import claims_as_fields
 from .rows import question_of, read_answers

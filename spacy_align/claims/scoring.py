@@ -1,6 +1,8 @@
 """From a claim's features to the probabilities of its words, of the claim, and of the answer.
 
-Boosted trees give each word its log-odds of being unsupported. Logistic regressions then pool the
+Two sets of boosted trees give each word its log-odds of being unsupported. One has learnt from real
+answers, which mostly add things; the other from small edits of sound sentences, which real answers
+seldom make. Fitted together, they spoil each other. Logistic regressions then pool the
 words into a claim, and the claims into an answer. With `large`, the encoder corrects the words of
 the claims that the trees are unsure of. `scripts/build_support.py` fits all of these.
 """
@@ -9,6 +11,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +27,13 @@ from .word_encoder import by_range, encoder_texts
 # characters of the claim's word pieces
 Encode = Callable[[str, str, str], tuple[np.ndarray, Sequence[tuple[int, int]]]]
 
-_CLAIM_COLUMNS = ("new in claim", "runs of 4 in source", "in order", "differs most")
+# How far a claim is from its evidence. Each weight is the inverse of the column's standard
+# deviation, or half of it: fitted weights carried over worse to other corpora.
+_DISTANCE = {"link": -4.2, "runs of 3 in source": -3.7, "in order": -4.1, "new value in claim": 1.5}
+_DISTANCE |= {"lost role share of claim": 6.1, "other sentence share of claim": 3.4}
+_DISTANCE |= {"not in evidence share of claim": 5.5, "conflict in claim": 0.7}
+_NEW_WORDS = 1.5
+_EDIT_SCALE, _EDIT_SHIFT = 3, -2  # so that the trees for edits count only where they are sure
 _SURE = 0.05, 0.97  # beyond these probabilities of a fault, the encoder is not asked
 _WORST = 3  # claims that an answer's score rests on, so that its length does not count
 
@@ -40,15 +49,31 @@ def linear(weights: Features, features: dict) -> np.ndarray:
     return np.asarray(weights["bias"] + sum(weights[name] * features[name] for name in features))
 
 
-def pooled(terms: np.ndarray, table: np.ndarray, columns: Sequence[str]) -> Features:
-    """Return the features of a claim. `table` has the word model's inputs for its terms."""
-    probs = sigmoid(terms)
+class WordScores(NamedTuple):
+    """The log-odds of a claim's terms, by each set of trees."""
+
+    added: np.ndarray
+    edited: np.ndarray
+
+
+def pooled(words: WordScores, table: np.ndarray, columns: Sequence[str]) -> Features:
+    """Return the features of a claim. `table` has the trees' inputs for its terms."""
+    means = dict(zip(columns, table.mean(axis=0).tolist(), strict=True))
+    distance = sum(weight * means[name] for name, weight in _DISTANCE.items())
+    found = {"added": float(words.added.max()), "edited": float(words.edited.max())}
+    in_prose = found | {"distance": distance + _NEW_WORDS * log1p(means["new in claim"]), "is": 1}
+    is_prose = not means["share of fields"]  # against a record, every claim is worded anew
     return {
-        "highest": float(terms.max()),
-        "total": float(np.log(probs.sum())),
-        "mean": float(log_odds_of(probs.mean())),
-        **{name: float(table[0, columns.index(name)]) for name in _CLAIM_COLUMNS},
+        **found,
+        "mean": float(log_odds_of(sigmoid(words.added).mean())),
+        **{f"{name} in prose": is_prose * value for name, value in in_prose.items()},
     }
+
+
+def scored_by_trees(weights: Features, words: WordScores, features: Features) -> Scored:
+    edited = _EDIT_SCALE * words.edited + _EDIT_SHIFT
+    claim = np.logaddexp(linear(weights, features), edited.max())
+    return Scored(float(claim), np.logaddexp(words.added, edited))
 
 
 def is_unsure(scored: Scored) -> bool:
@@ -76,19 +101,19 @@ def read_by_encoder(encode: Encode, check: Check) -> Scored:
 
 def answer_features(scores: Sequence[float]) -> Features:
     """Describe an answer by its worst claims. `scores` are their probabilities of support."""
-    return {"worst": float(log_odds_of(np.prod(sorted(scores)[:_WORST]), 1e-3))}
+    return {"worst": float(log_odds_of(np.array(np.prod(sorted(scores)[:_WORST])), 1e-3))}
 
 
 @dataclass(frozen=True)
 class ClaimScorer:
-    trees: BoostedTrees
+    added: BoostedTrees
+    edited: BoostedTrees
     weights: dict[str, Features]  # of the logistic regressions
 
     def by_trees(self, table: np.ndarray) -> Scored:
-        terms = self.trees(table)
-        return Scored(
-            float(linear(self.weights["claim"], pooled(terms, table, self.trees.columns))), terms
-        )
+        words = WordScores(self.added(table), self.edited(table))
+        features = pooled(words, table, self.added.columns)
+        return scored_by_trees(self.weights["claim"], words, features)
 
     def corrected(self, scored: Scored, encoded: Scored) -> Scored:
         words, claim = with_encoder(scored, encoded)
@@ -98,7 +123,7 @@ class ClaimScorer:
         )
 
     def __call__(self, check: Check, encode: Encode | None) -> Scored:
-        table = as_table(check.features(), self.trees.columns, len(check.is_own))
+        table = as_table(check.features(), self.added.columns, len(check.is_own))
         scored = self.by_trees(table[check.is_own])
         if encode is None or not is_unsure(scored):
             return scored
@@ -117,4 +142,7 @@ def load_scorer(version: int, inputs: str) -> ClaimScorer:
     """`inputs` is "parsed" or "unparsed"."""
     folder = judge_folder(version)
     weights = json.loads((folder / f"support-{inputs}.json").read_bytes())
-    return ClaimScorer(BoostedTrees.load(folder / f"support-{inputs}.npz"), weights)
+    added, edited = (
+        BoostedTrees.load(folder / f"support-{name}-{inputs}.npz") for name in ("added", "edited")
+    )
+    return ClaimScorer(added, edited, weights)

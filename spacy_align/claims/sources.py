@@ -87,7 +87,7 @@ class Sources:
             source, fields = record_text(source)
         elif not isinstance(source, str | Doc | Span):
             raise NotText(
-                f"The source {quote(name)} is {quote(source)}. Pass a string, a Doc, a dict or a list."
+                f"The source {quote(name)} is {quote(source)}. Pass a string, a Doc or a record."
             )
         self.docs.append(as_doc(self.nlp, source, f"source {quote(name)}", False))
         self.texts.append(text := source if isinstance(source, str) else self.docs[-1].text)

@@ -59,7 +59,7 @@ class WordEncoder:
         self.model, self.weights = EntailmentModel(base, graph, gpu, weights), weights
 
     def __call__(self, evidence: str, context: str, claim: str) -> tuple[np.ndarray, list[Range]]:
-        """Return the log-odds that the claim, and then each piece, is unsupported; and the pieces."""
+        """Return the log-odds of a fault in the claim and in each piece; and the pieces."""
         pieces = encoder_input(self.model.base.tokenizer, evidence, context, claim)
         vectors = self.model.vectors(pieces.ids, pieces.types)
         entailed, *others = self.model.classify(vectors)

@@ -14,7 +14,8 @@ def summary(claims: Claims) -> str:
     if not counts:
         return "There is no claim to check."
     unsure = f", and {counts['unsure']} unsure" * bool(counts["unsure"])
-    return f"Supported: {counts['supported']} of {counts.total()}{unsure}. The whole answer: {claims.score:.2f}."
+    supported = f"Supported: {counts['supported']} of {counts.total()}{unsure}."
+    return f"{supported} The whole answer: {claims.score:.2f}."
 
 
 def source_label(name: Hashable) -> str:

@@ -57,7 +57,8 @@ def info() -> None:
         rows.append(
             (
                 f"model {name}",
-                f"{model.checksum}, judge {model.judge_version}, {state}{', the default' * (name == DEFAULT_MODEL)}",
+                f"{model.checksum}, judge {model.judge_version}, "
+                f"{state}{', the default' * (name == DEFAULT_MODEL)}",
             )
         )
     for extra, names in missing.items():

@@ -101,9 +101,11 @@ def _fraction(words: Sequence[str]) -> tuple[int, float] | None:
         if second == "a" and (scale := _scale(third)):
             return 3, scale / 2
         return (2 if second in ("a", "an") and third in _AFTER_ARTICLE else 1), 0.5
-    count = 1 if first == "a" and third == "of" else (first.isalpha() and number_value(first)) or 0
-    below = 2 if second == "half" else _denominator(second.removesuffix("s"))
-    return (2, count / below) if 0 < count < below and second.endswith("s") == (count > 1) else None
+    count: float = (
+        1 if first == "a" and third == "of" else (first.isalpha() and number_value(first)) or 0
+    )
+    parts = 2 if second == "half" else _denominator(second.removesuffix("s"))
+    return (2, count / parts) if 0 < count < parts and second.endswith("s") == (count > 1) else None
 
 
 def _number(words: Sequence[str]) -> tuple[int, float] | None:

@@ -103,7 +103,8 @@ class Document:
 
     def edited(self, edits: Iterable[Edit]) -> "Document":
         """Apply some sorted edits to the text, and move all offsets with it."""
-        parts, steps, last, size = [], [(0, 0)], 0, 0
+        parts: list[str] = []
+        steps, last, size = [(0, 0)], 0, 0
         for start, end, new in edits:
             parts += self.text[last:start], new
             size += start - last + len(new)

@@ -15,8 +15,8 @@ _FRONT_MATTER = re.compile(r"---\n.*?\n---(?:\n|\Z)", re.DOTALL)
 _HTML = re.compile(r"<!--.*?-->|</?[a-zA-Z][^<>]*>", re.DOTALL)
 _TAG = re.compile(r"</?([a-zA-Z][\w-]*)")
 _HARMLESS_TAGS = frozenset(
-    """span a b i em strong u mark small big sub sup code kbd abbr font div p center section ul ol li
-    h1 h2 h3 h4 h5 h6 blockquote pre br hr table thead tbody tr td th""".split()  # noqa: SIM905
+    """span a b i em strong u mark small big sub sup code kbd abbr font div p center section ul ol
+    li h1 h2 h3 h4 h5 h6 blockquote pre br hr table thead tbody tr td th""".split()  # noqa: SIM905
 )
 _STRUCK_TAGS = ("s", "del", "strike")
 _BREAKING_TAGS = ("br", "hr", "p", "div", "li", "tr", "td", "th")

@@ -9,7 +9,8 @@ from .document import Block, Document
 
 _LABEL = re.compile(
     r"(?P<heading>#{1,6} +)?(?:"
-    r"(?:(?:Section|Article|Clause|§) ?(?P<named>\d{1,3}(?:\.\d{1,3})*|[IVX]+)[.:]?(?= +[-–—:A-Z]|$)"
+    r"(?:(?:Section|Article|Clause|§) ?(?P<named>\d{1,3}(?:\.\d{1,3})*|[IVX]+)[.:]?"
+    r"(?= +[-–—:A-Z]|$)"
     r"|(?P<dotted>\d{1,3}(?:\.\d{1,3})+)\.?(?=\s+[\"“'‘(\[]?[A-Z])"
     r"|(?P<whole>\d{1,3})[.)]"
     r"|(?P<letter>\((?:[a-zA-Z]|[ivx]+|\d{1,2})\)|(?:[a-z]|[ivx]+)[.)]|[A-Z]\))"

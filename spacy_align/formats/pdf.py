@@ -120,7 +120,7 @@ def read_pdf(path: Path) -> Document:
     document = Document(
         path.name, text, "page", starts, list(text_blocks(text, is_wrapped=True)), "pdf"
     )
-    floating = []
+    floating: list = []
     for number, (page, start) in enumerate(zip(pages, starts, strict=True), 1):
         at, key = min(start, len(text)), digest("\n".join(page.lines).encode())
         document.attachments += (one._replace(at=at) for one in page.attachments)
@@ -129,7 +129,7 @@ def read_pdf(path: Path) -> Document:
     for line, numbers in running.items():
         if any(map(str.isalnum, PAGE_NUMBER.sub("", line))):
             floating.append(("header", "Header or footer", line, numbers[0]))
-            lacking = sorted(set(range(2, len(pages) + 1)).difference(numbers))
+            lacking = [at for at, one in enumerate(pages[1:], 2) if one.lines and at not in numbers]
             value = f"pages without “{line}”: {', '.join(map(str, lacking)) or 'none'}"
             document.attachments.append(
                 Attachment(len(text), "header or footer", value, True, line)

@@ -1,4 +1,4 @@
-"""What a Word file's styles and lists say of a paragraph: its number, and whether it is a heading."""
+"""What a Word file's styles and lists say of a paragraph: its number and heading level."""
 
 import re
 from collections import defaultdict

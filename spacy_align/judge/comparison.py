@@ -23,7 +23,7 @@ from ..learning.network import FeatureNetwork, Features
 from ..revisions.edits import derived, shared_span
 from ..text.reading import PARSE
 from .candidates import Candidate, Phrases
-from .entailment import LONGEST, Entail, both_ways, passage_features, rescaled
+from .entailment import LONGEST, Entail, both_ways, with_entailments
 from .matching import Matching
 from .relations import RELATIONS, plain_relation, relation_features, term_differences
 from .scoring import calibrated, find_candidates, fit_calibration, with_values
@@ -32,7 +32,6 @@ from .verdicts import (
     SAME,
     UNSHOWN_DOUBT,
     Judgement,
-    by_passage,
     judge_candidates,
     reason_for,
 )
@@ -46,7 +45,7 @@ _MIRRORED |= {other: name for name, other in _MIRRORED.items()}
 
 @dataclass(frozen=True, eq=False)
 class Difference:
-    """A place where two texts differ. Where one side has nothing, its Span is empty and marks the place."""
+    """A place where two texts differ. A side that has nothing there has an empty Span."""
 
     source: Span
     target: Span
@@ -146,11 +145,9 @@ class JudgedPair:
         """How likely each candidate matters, before any calibration."""
         candidates = self.candidates
         found = self.network("differences")([one.features for one in candidates])[:, 0]
-        for passage, indices in by_passage(candidates).items():
-            if read := self.entailments.get(passage):
-                row = passage_features(read, [candidates[at] for at in indices], found[indices])
-                whole = self.judge.network("differences", "entailed")([row])[0, 0]
-                found[indices] = rescaled(found[indices], whole)
+        if self.entailments:
+            network = self.judge.network("differences", "entailed")
+            found = with_entailments(found, candidates, self.entailments, network)
         return with_values(found, candidates)
 
     @cached_property

@@ -6,8 +6,9 @@ from math import log1p
 
 import numpy as np
 
-from ..learning.network import Features
+from ..learning.network import FeatureNetwork, Features
 from .candidates import Candidate
+from .verdicts import by_passage
 
 # From a premise and a hypothesis to the log-probabilities of entailment, neither and contradiction
 Entail = Callable[[str, str], np.ndarray]
@@ -46,7 +47,22 @@ def passage_features(
     return found
 
 
-def rescaled(log_odds: np.ndarray, passage_log_odds: float) -> np.ndarray:
+def with_entailments(
+    log_odds: np.ndarray,
+    candidates: Sequence[Candidate],
+    entailments: dict[int, Features],
+    network: FeatureNetwork,
+) -> np.ndarray:
+    """Correct the candidates of each passage that the encoder has read."""
+    found = log_odds.copy()
+    for passage, indices in by_passage(candidates).items():
+        if read := entailments.get(passage):
+            row = passage_features(read, [candidates[at] for at in indices], found[indices])
+            found[indices] = _rescaled(found[indices], network([row])[0, 0])
+    return found
+
+
+def _rescaled(log_odds: np.ndarray, passage_log_odds: float) -> np.ndarray:
     """Scale the candidates' shares so that their noisy-or gives the passage's probability."""
     evidence = np.logaddexp(0, log_odds)
     evidence *= np.logaddexp(0, passage_log_odds) / evidence.sum()

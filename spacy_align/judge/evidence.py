@@ -42,7 +42,7 @@ def rewording_evidence(matching: Matching, candidate: Candidate) -> str:
 
 
 def _is_respaced(matching: Matching, candidate: Candidate) -> bool:
-    """Tell whether each phrase, with its neighbours, is in the other text but for spaces or hyphens."""
+    """Tell whether the phrases, with their neighbours, differ only in spaces or hyphens."""
     for side, other, phrase in zip(
         matching.sides, matching.sides[::-1], candidate.phrases, strict=True
     ):

@@ -39,7 +39,7 @@ def find_inflections(matching: Matching) -> Iterator[Candidate]:
 
 
 def _has_other_verb(side: Statement, at: int) -> bool:
-    """Tell whether the sentence has an unchanged finite verb, whose tense a verb may be following."""
+    """Tell whether the sentence has an unchanged finite verb, whose tense others may follow."""
     near = range(max(at - 40, 0), min(at + 40, len(side.terms)))
     return any(
         other != at

@@ -192,7 +192,7 @@ class Matching:
                 self._match(i, waiting[key].popleft())
         # Equal values can have other keys: "5 pounds" and "£5", or a date in digits and in words.
         source, target = self.sides
-        values = defaultdict(list)
+        values: dict[object, list] = defaultdict(list)
         for j, (passage, _) in free[1]:
             values[passage] += [j] * (target.terms[j].type == "value" and j not in target.equal)
         for i, (passage, _) in free[0]:

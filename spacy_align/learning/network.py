@@ -1,4 +1,4 @@
-"""A small feed-forward network over named features. It ignores a name that it was not fitted with."""
+"""A small feed-forward network over named features. It ignores names that are new to it."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -78,7 +78,8 @@ def _sparse_relu(inputs: int, width: int) -> Any:
         return hidden, backprop
 
     weights = np.random.normal(0, 0.1, (inputs, width)).astype(np.float32)
-    return Model("sparse_relu", forward, params={"W": weights, "b": np.zeros(width, np.float32)})
+    params: Any = {"W": weights, "b": np.zeros(width, np.float32)}
+    return Model("sparse_relu", forward, params=params)
 
 
 def fit_network(
@@ -90,7 +91,7 @@ def fit_network(
     decay: float = 0.05,
 ) -> FeatureNetwork:
     """Fit several networks with thinc, and average them. The rows of a group share a loss."""
-    from thinc.api import Adam, Dropout, Linear, Model, fix_random_seed
+    from thinc.api import Adam, Dropout, Linear, fix_random_seed
     from thinc.api import chain as in_sequence
 
     rows = list(chain.from_iterable(groups))
@@ -100,11 +101,11 @@ def fit_network(
     }
     table, sizes = _sparse_table(rows, columns), np.array(list(map(len, groups)))
     starts, batches = sizes.cumsum() - sizes, max(len(sizes) // 128, 24)
-    layers: list[tuple[Model, Model]] = []
+    layers: list[tuple[Any, Any]] = []
     for seed in range(_MEMBERS):
         fix_random_seed(seed)
         hidden, last = _sparse_relu(len(columns), width), Linear(outputs, width).initialize()
-        model = in_sequence(hidden, Dropout(0.2), last)
+        model: Any = in_sequence(hidden, Dropout(0.2), last)
         optimizer, random = (
             Adam(L2=decay, grad_clip=0, use_averages=False),
             np.random.default_rng(seed),

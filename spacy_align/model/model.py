@@ -84,7 +84,8 @@ class Model:
         if not self.entails:
             return self
         weights = within(self.weights, "features")
-        return replace(self, settings=self.settings["features"], weights=weights)
+        scorers = [one for one in self.scorers if "Encoder" not in one.scorer]
+        return replace(self, settings=self.settings["features"], weights=weights, scorers=scorers)
 
     @property
     def is_english(self) -> bool:

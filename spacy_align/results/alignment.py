@@ -189,7 +189,7 @@ class Alignment:
 
     @property
     def differences(self) -> list[Difference]:
-        """What changes the meaning or may, in the target's order. Empty if the verdict is "same"."""
+        """What changes the meaning or may, in the target's order. Empty for "same"."""
         return list(self._judged.differences)
 
     @property

@@ -164,8 +164,8 @@ def compile_patterns(patterns: Iterable[str | re.Pattern] | str) -> list[re.Patt
             )
         except re.error as error:
             raise AlignError(
-                f"The pattern to ignore, {quote(pattern)}, is no regular expression ({error}). Put a "
-                "backslash before a bracket or other sign that is meant as it is."
+                f"The pattern to ignore, {quote(pattern)}, is no regular expression ({error}). "
+                "Put a backslash before a bracket or other sign that is meant as it is."
             ) from None
     return compiled
 
@@ -227,8 +227,8 @@ def _check_sizes(nlp: Language, documents: Sequence[Document]) -> None:
     for name, document in zip(("old", "new"), documents, strict=True):
         if (size := len(document.text.split())) > limit:
             raise AlignError(
-                f"The {name} text has {size:,} words, and the limit is {limit:,} tokens. Split it, or "
-                "raise `max_tokens` (--max-tokens)."
+                f"The {name} text has {size:,} words, and the limit is {limit:,} tokens. "
+                "Split it, or raise `max_tokens` (--max-tokens)."
             )
 
 

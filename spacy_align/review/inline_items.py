@@ -76,7 +76,8 @@ def items_of(
 ) -> list[Item]:
     """`notes` has a key for each note's element, which is equal for two notes that are paired."""
     leaves = list(_leaves(paragraph))
-    ends, items, at = _field_ends(leaves), [], 0
+    items: list = []
+    ends, at = _field_ends(leaves), 0
     while at < len(leaves):
         leaf, end = leaves[at], ends.get(at, at) + 1
         offset = next((offsets[one] for one in leaf.iter() if one in offsets), None)

@@ -82,7 +82,7 @@ def tidied(document: Document, texts: Sequence[str]) -> Tidied:
         if is_invisible:
             new = "\n" * (found[0].endswith("\n") and "\u00ad" not in found[0])
         if new != found[0]:
-            edits[(*found.span(), new)] = "Unicode forms"
+            edits[found.start(), found.end(), new] = "Unicode forms"
     places, shift = [], 0
     for start, end, new in sorted(edits):
         places += [(start + shift, edits[start, end, new])] * (new != "-")

@@ -80,13 +80,13 @@ def _with_labels_apart(gap: Part, starts: Sequence[Sequence[int]]) -> Iterator[P
         if is_clear and change.op != "substitute":
             for side in (0, 1):
                 cuts[side].append(blocks[side] if here[side] else cuts[side][-1])
-    ends = []
-    for side, some in enumerate(gap[2:]):
-        last = max([gap[side][0], *((one.old, one.new)[side][1] for one in some)])
+    ends, limits = [], (gap.old, gap.new)
+    for side, some in enumerate((gap.removed, gap.added)):
+        last = max([limits[side][0], *((one.old, one.new)[side][1] for one in some)])
         following = starts[side][bisect_left(starts[side], last) :][:1]
-        ends.append(following[0] if following and following[0] <= gap[side][1] else None)
+        ends.append([start for start in following if start <= limits[side][1]])
     for side in (0, 1):
-        cuts[side] += [ends[side]] * (None not in ends) + [gap[side][1]]
+        cuts[side] += [*(ends[side] if all(ends) else ()), limits[side][1]]
     for old, new in zip(pairwise(cuts[0]), pairwise(cuts[1]), strict=True):
         removed = [one for one in gap.removed if old[0] <= one.old[0] < old[1]]
         yield Part(old, new, removed, [one for one in gap.added if new[0] <= one.new[0] < new[1]])
@@ -207,14 +207,14 @@ class _Page:
         }
 
     def by_kind(self) -> Iterator[tuple[str, bool, list[dict[str, Any]]]]:
-        """Yield each kind, whether it matters, and its changes. A move that matters is under both."""
+        """Yield each kind, whether it matters, and its changes. A move may be under two."""
         listed = [change for change in self.numbers if not change.is_repeat]
         for kind in {**self.versions.counts(self.kinds), "move": 0}:
             changes = [one for one in listed if one.kind == kind or kind == one.op]
             yield from [(kind, kind not in HARMLESS, list(map(self.item, changes)))] * bool(changes)
 
     def outline(self) -> Iterator[tuple[str, str, int, Counter[str]]]:
-        """Yield each clause that has changes: its name, its fate, its first change, and the verdicts."""
+        """Yield each changed clause: its name, its fate, its first change, and the verdicts."""
         comparison, found = self.comparison, defaultdict(list)
         for change in self.numbers:
             found[comparison._clause_names[comparison._clause_of(change)]].append(change)

@@ -99,7 +99,7 @@ def _pair_cells(outlines: Sequence[Outline]) -> Iterator[tuple[Clause, Clause]]:
 def _pair_lines(
     old: dict[tuple[int, int], str], new: dict[tuple[int, int], str], axis: int
 ) -> dict[int, int]:
-    """Pair rows (axis 0) or columns: by a first cell that is unique, and else by all their words."""
+    """Pair rows (axis 0) or columns: by a unique first cell, and else by all their words."""
     lines: list[dict[int, list[str]]] = [defaultdict(list), defaultdict(list)]
     for table, found in zip((old, new), lines, strict=True):
         for place, text in table.items():
@@ -115,11 +115,9 @@ def _pair_lines(
         [at for at in found if at not in taken]
         for found, taken in zip(lines, (pairs, {*pairs.values()}), strict=True)
     ]
-    texts = ([" ".join(found[at]) for at in some] for found, some in zip(lines, rest, strict=True))
-    return pairs | {
-        rest[0][i]: rest[1][j]
-        for i, j in pair_texts(next(texts), next(texts), by_place=True).items()
-    }
+    joined = ([" ".join(found[at]) for at in some] for found, some in zip(lines, rest, strict=True))
+    by_words = pair_texts(next(joined), next(joined), by_place=True)
+    return pairs | {rest[0][i]: rest[1][j] for i, j in by_words.items()}
 
 
 def pair_clauses(outlines: Sequence[Outline]) -> dict[Clause, Clause]:

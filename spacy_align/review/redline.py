@@ -1,7 +1,7 @@
 """Two versions as a Word file with tracked changes, made in the new version's own file.
 
-It compares the files' elements and not their text. So rejecting all gives the old paragraphs, cells,
-fields and notes back, whatever the judge thinks of a change. The judge only adds comments.
+It compares the files' elements and not their text. So rejecting all gives the old paragraphs,
+cells, fields and notes back, whatever the judge thinks of a change. The judge only adds comments.
 """
 
 from bisect import bisect_right
@@ -163,7 +163,8 @@ class _Redline:
             or rows[0] == columns[0] == 0
             or (rows[1], columns[1]) == (len(before), len(places))
         ]
-        bounds, part, children = [0, *places[1:], len(every)], self.packages[1].part_of(new), []
+        children: list = []
+        bounds, part = [0, *places[1:], len(every)], self.packages[1].part_of(new)
         children += self._elements(every * (not places), 1, part)
         for gap, run in zip(between(runs, whole), [*runs, ((0, 0), (0, 0))], strict=True):
             children += self._tracked(before[slice(*gap[0])], 0, part)
@@ -229,7 +230,7 @@ class _Redline:
                 self._keep_last_end(*zip(*run, strict=True))
 
     def _keep_last_end(self, steps: Sequence[Step], made: Sequence[Any]) -> None:
-        """Shift tracked ends one paragraph up, since the last before a table or an end cannot go."""
+        """Shift tracked ends one paragraph up: the last before a table or an end cannot go."""
         kept = [at for at, step in enumerate(steps) if None not in step]
         if not kept or len({old is None for old, _ in steps[kept[-1] + 1 :]}) != 1:
             return
@@ -302,7 +303,7 @@ def _widen_grid(old: Any, new: Any) -> None:
 
 
 def _as_word(path: Path, document: Document) -> tuple[WordPackage, dict[Any, int]]:
-    """Open a Word file, or put any other's blocks into a new one. Also return the text's offsets."""
+    """Open a Word file, or put another's blocks into a new one. Also return their offsets."""
     if document.format == "word":
         package = WordPackage.open(path)
         return package, word_document(path.name, package)[1]

@@ -117,7 +117,7 @@ def full_text(comparison: Comparison, width: int, colour: bool) -> str:
 def hunks_text(
     comparison: Comparison, kinds: Collection[str] | None, context: int, width: int, colour: bool
 ) -> str:
-    """Render each change with `context` lines around it, as they are shown and without blank ones."""
+    """Render each change with `context` lines around it, blank ones not counted."""
     versions, documents = comparison._versions, comparison._documents
     new, changes = documents[1], versions.in_text()
     shown = kinds if kinds is not None else {*KINDS, "wording", "move", UNJUDGED}

@@ -69,7 +69,7 @@ def _definitions(text: str) -> dict[str, str]:
 
 
 def _whole_term(text: str, span: Range) -> str:
-    """Return the words with capitals that a range is part of. An article before them is left out."""
+    """Return the words with capitals that a range is part of. Leave out an article."""
     before = _CAPITALS_BEFORE.search(text[max(span[0] - 80, 0) : span[0]])
     start, end = span[0] - (len(before[0]) if before else 0), span[1]
     after = _CAPITALS_AFTER.match(" " * (span[0] == end) + text[end : end + 80])
@@ -79,7 +79,7 @@ def _whole_term(text: str, span: Range) -> str:
 
 
 def judge_terms(changes: Sequence[Change], texts: Sequence[str]) -> None:
-    """Fold a term that is replaced in several places into one change, and judge it by its definition."""
+    """Fold a term that is replaced throughout into one change, judged by its definition."""
     groups, definitions = defaultdict(list), None
     for change in (one for one in changes if one.op != "move" and one.is_judged and not one.label):
         old, new = (

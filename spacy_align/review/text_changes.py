@@ -107,7 +107,7 @@ class TextComparer:
     def _by_clause(self, stretch: Ranges) -> Iterator[tuple[Hashable, Ranges]]:
         """Cut a stretch that differs into parts, each with the pair of clauses that it is in.
 
-        A part with no counterpart here has one empty side. Unpaired clauses in one place are a part.
+        A part with no counterpart here has one empty side. Unpaired neighbours form one part.
         """
         sides = [self._pieces(side, span) for side, span in enumerate(stretch)]
         keys = [
@@ -172,7 +172,8 @@ class TextComparer:
                 )
                 and stretches
             ):
-                todo.append((result, *map(_Excerpts, self.texts, zip(*stretches, strict=True))))
+                old, new = map(_Excerpts, self.texts, zip(*stretches, strict=True))
+                todo.append((result, old, new))
             else:
                 result.changes += map(self._one_sided, stretches)
         results = align_pairs(self.nlp, [(old.text, new.text) for _, old, new in todo])

@@ -70,7 +70,7 @@ class Tracker:
     def mark_whole(self, element: Any, name: str) -> None:
         """Track all the runs, paragraphs and rows in an element of the new file."""
         boxed = {one for box in element.iter(W + "txbxContent") for one in box.iter()}
-        # LibreOffice loses tracked changes in a plain-text control, and keeps them in a rich-text one.
+        # LibreOffice keeps tracked changes only in a rich-text control.
         for plain in element.findall(f".//{W}sdtPr/{W}text"):
             plain.getparent().remove(plain)
         for one in [one for one in element.iter(W + "r", W + "p", W + "tr") if one not in boxed]:
@@ -173,7 +173,7 @@ class Tracker:
         section.insert(0, self.make(f"w:{kind}Reference", {W + "type": pages, R + "id": relation}))
 
     def sort_notes(self) -> None:
-        """Number the notes in the order of their references, which LibreOffice takes for granted."""
+        """Number the notes in the order of their references, as LibreOffice expects."""
         for kind in NOTES:
             notes = self.new.notes(kind)
             references = [

@@ -35,7 +35,8 @@ class Conll:
         word = int(width > 2 and all(cells[0].isdigit() for cells in tokens))
         columns = _tag_columns(tokens, word) or [(max(width - 1, word + 1), None)]
         others = sorted(set(range(word + 1, width)).difference(at for at, _ in columns))
-        items, sentences, above = [], [], []
+        above: list[str] = []
+        items, sentences = [], []
         for is_break, group in groupby(rows, lambda row: not lines[row[0] - 1].strip()):
             block = list(group)
             if is_break:

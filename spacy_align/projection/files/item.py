@@ -12,6 +12,7 @@ from ...errors import AlignError, quote
 from ...formats.results import json_text
 from ...pipeline.inputs import as_doc
 from ..carrying import CONFIDENCES, group_name
+from .offsets import from_utf16
 
 Json = tuple[str, Any]  # a value with its place
 
@@ -62,6 +63,9 @@ class Marked(NamedTuple):
     label: Any
     text: Any = None
     kb_id: str = ""
+
+    def from_utf16(self, units: Sequence[int]) -> "Marked":
+        return self._replace(start=from_utf16(units, self.start), end=from_utf16(units, self.end))
 
 
 def with_spans(

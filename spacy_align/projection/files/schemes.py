@@ -51,7 +51,7 @@ def layers_of(doc: Doc) -> list[str]:
 
 
 def _tags(length: int, ranges: Iterable[tuple[int, int, str]], scheme: str) -> list[str]:
-    first, inner, last, single = _PREFIXES.get(scheme, "BIIB")
+    first, inner, last, single = tuple(_PREFIXES.get(scheme, "BIIB"))
     tags = ["O"] * length
     for start, end, label in ranges:
         prefixes = single if end - start == 1 else first + inner * (end - start - 2) + last

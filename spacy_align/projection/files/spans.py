@@ -12,7 +12,7 @@ from spacy.util import filter_spans
 from ...errors import AlignError, quote
 from ..carrying import group_name
 from .item import Item, Json, Marked, json_lines, with_confidences, with_spans
-from .offsets import counts_utf16, from_utf16, points_into, utf16_offsets
+from .offsets import counts_utf16, points_into, utf16_offsets
 
 GROUP = "sc"  # spaCy's usual key, for a file whose spans overlap
 REJECTED = "rejected"  # the group of the spans that a person turned down in Prodigy
@@ -109,7 +109,7 @@ class CharacterSpans:
             text, marks = _text(row), [entry.mark for entry in entries]
             if is_utf16 and isinstance(text, str):
                 units = utf16_offsets(text)
-                marks = [Marked(*(from_utf16(units, at) for at in m[:2]), *m[2:]) for m in marks]
+                marks = [mark.from_utf16(units) for mark in marks]
             doc, spans = with_spans(nlp, text, marks, place)
             groups: dict[str | None, list[tuple[Span, _Entry]]] = {None: []}
             for span, entry in zip(spans, entries, strict=True):
@@ -162,7 +162,7 @@ class CharacterSpans:
                 elif _offsets(span) and isinstance(span, dict) and "id" in span:
                     lost.add(str(span["id"]))
             if item.is_rewritten:
-                kept.sort(key=lambda one: one[1].start)
+                kept.sort(key=lambda one: one[1].start * (GROUP not in doc.spans))
                 for span, new, _ in kept:
                     _move(span, new, units)
                 spans[:] = [one[0] for one in kept] + [one for one in spans if not _offsets(one)]
@@ -187,7 +187,8 @@ def _move(span: Any, new: Span, units: Sequence[int]) -> None:
     owner, start, end = _offsets(span)  # type: ignore[misc]
     if isinstance(owner, dict):
         for key in [key for key, value in owner.items() if points_into(key, value, 10**9)]:
-            del owner[key]
+            if key not in (start, end):
+                del owner[key]
         if isinstance(owner.get("text"), str):
             owner["text"] = new.text
     owner[start], owner[end] = units[new.start_char], units[new.end_char]

@@ -11,7 +11,7 @@ from spacy.tokens import Span
 from ...errors import AlignError, quote
 from ..carrying import group_name
 from .item import Item, Json, Marked, json_lines, with_confidences, with_spans
-from .offsets import counts_utf16, from_utf16, points_into, utf16_offsets
+from .offsets import counts_utf16, points_into, utf16_offsets
 
 _GROUPS = ("answers", "answer", "plausible_answers")
 _STARTS = ("answer_start", "start", "start_char", "offset")
@@ -81,7 +81,7 @@ class Squad:
                 is_read = name in (*_GROUPS, "qas", _ARTICLE)
                 if not is_read and points_into(name, value, len(str(row.get("context")))):
                     raise AlignError(
-                        f"{place}: `{name}` holds offsets, in a form that cannot be carried. Remove "
+                        f"{place}: `{name}` holds offsets, which cannot be carried. Remove "
                         'it, or write it as `answers`: [{"text": "...", "answer_start": 0}].'
                     )
             found = [
@@ -97,7 +97,7 @@ class Squad:
             text, marks = row.get("context"), [one[2] for one in found]
             if is_utf16 and isinstance(text, str):
                 units = utf16_offsets(text)
-                marks = [Marked(*(from_utf16(units, at) for at in m[:2]), *m[2:]) for m in marks]
+                marks = [mark.from_utf16(units) for mark in marks]
             doc, spans = with_spans(nlp, text, marks, place)
             for (group, at, _), span in zip(found, spans, strict=True):
                 span.id_ = str(at)

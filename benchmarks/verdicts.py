@@ -1,0 +1,94 @@
+"""The verdicts on edits that people judged: cross-validated, and with each corpus left out."""
+
+from setting import arguments, percent, table  # isort: skip
+
+from collections.abc import Sequence
+
+import numpy as np
+from build_judge import (
+    FOLDS,
+    Group,
+    Training,
+    fit_differences,
+    fit_entailed,
+    held_out_log_odds,
+    log_odds_of_group,
+)
+from sklearn.metrics import roc_auc_score
+from workspace import DEFAULT_FOLDER, Workspace
+
+from spacy_align.judge.comparison import JudgedPair
+from spacy_align.judge.entailment import with_entailments
+from spacy_align.judge.scoring import with_values
+from spacy_align.judge.verdicts import Judgement
+
+Scored = Sequence[tuple[Group, np.ndarray]]
+HEADER = ["", "BUMP `same`", "BUMP `changed`", "Fluency `same`", "Fluency `changed`"]
+HEADER += ["Meaning changed, `same`", "SummEdits AUC", "PAWS accuracy"]
+CORPORA = ("BUMP", "IteraTeR", "SummEdits", "PAWS")
+
+
+def _judged(group: Group, log_odds: np.ndarray, has_encoder: bool) -> Judgement:
+    pair: JudgedPair = group.pair
+    vars(pair).pop("evidence", None)  # it depends on what the encoder has read
+    pair.entailments = group.entailments if has_encoder else {}
+    return pair.judged(with_values(log_odds, group.candidates))
+
+
+def figures(scored: Scored, has_encoder: bool = False) -> list[str]:
+    found = {corpus: [] for corpus in CORPORA}
+    for group, log_odds in (one for one in scored if one[0].corpus in found):
+        found[group.corpus].append((group.differs, _judged(group, log_odds, has_encoder)))
+
+    def share(corpus: str, differs: int, verdict: str) -> float:
+        return np.mean([one.verdict == verdict for label, one in found[corpus] if label == differs])
+
+    labels, same = zip(
+        *((label, one.same_meaning) for label, one in found["SummEdits"]), strict=True
+    )
+    row = [share(*kind, v) for kind in (("BUMP", 1), ("IteraTeR", 0)) for v in ("same", "changed")]
+    row += [share("IteraTeR", 1, "same"), 1 - roc_auc_score(labels, same)]
+    row.append(np.mean([(one.same_meaning < 0.5) == label for label, one in found["PAWS"]]))
+    return list(map(percent, row))
+
+
+def with_encoder(scored: Scored, by_corpus: bool = False) -> Scored:
+    """Correct the log-odds as `large` does, by networks that have not seen the fold or corpus."""
+    found = []
+    for part in CORPORA if by_corpus else range(FOLDS):
+        is_held = [part == (group.corpus if by_corpus else group.fold) for group, _ in scored]
+        network = fit_entailed(one for one, held in zip(scored, is_held, strict=True) if not held)
+        found += [
+            (group, with_entailments(log_odds, group.candidates, group.entailments, network))
+            for (group, log_odds), held in zip(scored, is_held, strict=True)
+            if held and group.entailments is not None
+        ]
+    return found
+
+
+def main() -> None:
+    parser = arguments(__doc__, "fast", "lite")
+    parser.add_argument("--work", type=Workspace, default=str(DEFAULT_FOLDER), help="a cache")
+    args, rows = parser.parse_args(), []
+    for model in args.models:
+        groups = Training(args.corpora, model, args.work).groups
+        folded = list(zip(groups, held_out_log_odds(groups), strict=True))
+        without = {c: fit_differences(g for g in groups if g.corpus != c) for c in CORPORA}
+        unseen = [
+            (
+                group,
+                log_odds_of_group(without[group.corpus], group) if group.corpus in without else own,
+            )
+            for group, own in folded
+        ]
+        for name, scored in (("cross-validated", folded), ("corpus left out", unseen)):
+            rows.append([f"`{model}`, {name}", *figures(scored)])
+            if model == "fast":
+                rows.append(
+                    [f"`large`, {name}", *figures(with_encoder(scored, scored is unseen), True)]
+                )
+    table("Verdicts", HEADER, rows)
+
+
+if __name__ == "__main__":
+    main()

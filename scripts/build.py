@@ -1,0 +1,168 @@
+"""Build every bundled file in spacy_align/data that is out of date, in order.
+
+`built.json` there records what each file was built from: the digests of other bundled files, and of
+the names of the features that it reads. Name a step to build it in any case, as after a change to
+its corpora or to what a feature measures.
+"""
+
+import argparse
+import hashlib
+import json
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from corpora import Corpora
+from workspace import DEFAULT_FOLDER, Workspace, pipeline
+
+from spacy_align import Sources, align
+from spacy_align.claims.checking import compare_with_evidence, find_evidence
+from spacy_align.english.tables import DATA
+from spacy_align.judge.weights import judge_folder
+
+RECORD = DATA / "built.json"
+_JUDGE = judge_folder().name
+_TABLES = "words.npz vectors.npz wordnet.npz annotations.npz senses.npz countries.json"
+_PROBE = (
+    "In 2019 Ann sold the big mill to Ben for 5 dollars, and she may not buy it back.",
+    "Ben sold the large mills to Ann for 7 dollars in 2019; she must buy them back soon.",
+)
+
+
+def _judge_features(model: str) -> Iterable[str]:
+    candidates = align(pipeline(model), *_PROBE)._judged.candidates
+    return {name for candidate in candidates for name in candidate.features}
+
+
+def _support_features(model: str) -> Iterable[str]:
+    nlp = pipeline(model)
+    checks = find_evidence(Sources(nlp, _PROBE[0]), nlp.make_doc(_PROBE[1]))
+    compare_with_evidence(nlp, checks)
+    return checks[0].features()
+
+
+class Step(NamedTuple):
+    files: Sequence[str]  # patterns
+    inputs: Sequence[str] = ()  # earlier steps
+    features: Callable[[], Iterable[str]] = tuple
+
+
+STEPS = {
+    "tables": Step([*_TABLES.split(), "word_similarity.json"]),
+    "units": Step(["units.json"]),
+    "models": Step(["*.model"], ["tables"]),
+    "sentences": Step(["sentences.json"], ["models"]),
+    "judge-fast": Step(
+        [f"{_JUDGE}/[drt]*-parsed.npz", f"{_JUDGE}/*-entailed.npz"],
+        ["models", "units", "sentences"],
+        lambda: _judge_features("fast"),
+    ),
+    "judge-lite": Step(
+        [f"{_JUDGE}/[drt]*-unparsed.npz"],
+        ["models", "units", "sentences"],
+        lambda: _judge_features("lite"),
+    ),
+    "word-encoder": Step([f"{_JUDGE}/word-encoder.npz"], ["models"]),
+    "support-fast": Step(
+        [f"{_JUDGE}/support*-parsed.*"],
+        ["judge-fast", "word-encoder"],
+        lambda: _support_features("fast"),
+    ),
+    "support-lite": Step(
+        [f"{_JUDGE}/support*-unparsed.*"], ["judge-lite"], lambda: _support_features("lite")
+    ),
+}
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def _files(name: str) -> dict[str, str]:
+    paths = sorted(path for pattern in STEPS[name].files for path in DATA.glob(pattern))
+    return {path.relative_to(DATA).as_posix(): _digest(path.read_bytes()) for path in paths}
+
+
+def state(name: str) -> dict[str, Any]:
+    """Describe a step's files and inputs as they are now."""
+    step = STEPS[name]
+    inputs = {other: _digest(json.dumps(_files(other)).encode()) for other in step.inputs}
+    if features := sorted(step.features()):
+        inputs["features"] = _digest(json.dumps(features).encode())
+    return {"files": _files(name), "from": inputs}
+
+
+def recorded() -> dict[str, Any]:
+    return json.loads(RECORD.read_bytes()) if RECORD.exists() else {}
+
+
+def is_stale(name: str) -> bool:
+    return not _files(name) or recorded().get(name) != state(name)
+
+
+def record(name: str) -> None:
+    RECORD.write_text(json.dumps(recorded() | {name: state(name)}, indent=1) + "\n")
+
+
+def build(name: str, corpora: Corpora, workspace: Workspace, wordnet: Path) -> None:
+    """Imports are late, since each step needs other extras."""
+    kind, _, model = name.partition("-")
+    if kind == "tables":
+        from build_tables import build_tables
+
+        build_tables(corpora, wordnet)
+    elif kind == "units":
+        from tables.units import unit_table
+
+        (DATA / "units.json").write_text(
+            json.dumps(unit_table(), ensure_ascii=False) + "\n", "utf-8"
+        )
+    elif kind == "models":
+        from build_models import build_models
+
+        build_models(corpora, workspace.folder)
+    elif kind == "sentences":
+        from build_sentences import build_sentences
+
+        build_sentences(corpora)
+    elif kind == "judge":
+        from build_judge import build_judge
+
+        build_judge(corpora, workspace, model)
+    elif kind == "word":
+        from train_word_encoder import train_word_encoder
+
+        train_word_encoder(corpora, workspace)
+    else:
+        from build_support import build_support
+
+        build_support(corpora, workspace, model)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of corpora")
+    parser.add_argument("steps", nargs="*", help=f"build just these: {', '.join(STEPS)}")
+    parser.add_argument("--work", type=Path, default=DEFAULT_FOLDER, help="a cache")
+    parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
+    parser.add_argument("--if-stale", action="store_true", help="skip those that are up to date")
+    args = parser.parse_args()
+    if unknown := set(args.steps) - set(STEPS):
+        parser.error(f"{', '.join(unknown)} is not among {', '.join(STEPS)}")
+    if len(args.steps) == 1:
+        (name,) = args.steps
+        if args.if_stale and not is_stale(name):
+            return print(f"{name} is up to date")
+        build(name, Corpora(args.data), Workspace(args.work), args.wordnet)
+        return record(name)
+    # A process for each step, since a process keeps the files that it has loaded.
+    flags = ["--work", args.work, "--wordnet", args.wordnet]
+    flags += ["--if-stale"] * (args.if_stale or not args.steps)
+    for name in (name for name in STEPS if name in (args.steps or STEPS)):
+        subprocess.run([sys.executable, __file__, args.data, name, *flags], check=True)
+
+
+if __name__ == "__main__":
+    main()

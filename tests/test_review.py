@@ -1,0 +1,124 @@
+"""`compare` on documents with a structure. The expected verdicts are model-labelled."""
+
+import json
+import random
+
+import pytest
+from conftest import needs, pipeline
+from generated import FORMATS, word_of_xml, write_versions
+from generated import run as word_run
+
+from spacy_align import AlignError, compare
+
+TERMS = """# Terms
+
+1. Fees
+
+   The Buyer pays 40 euros each month.
+
+2. Liability
+
+   Neither party is liable for storms.
+
+3. Notices
+
+   A claim under Section 2 needs a letter to the Buyer.
+"""
+NEW_CLAUSE = "2. Parking\n\n   Cars stand behind the mill.\n\n3. Liability"
+
+
+@pytest.fixture
+def changes(nlp, tmp_path):
+    def found(old, new, suffix=".md", **options):
+        paths = [tmp_path / f"{name}{suffix}" for name in ("old", "new")]
+        for path, data in zip(paths, (old, new), strict=True):
+            path.write_bytes(data if isinstance(data, bytes) else data.encode())
+        return compare(nlp, *paths, **options)
+
+    return found
+
+
+def beyond_form(comparison):
+    return [one for one in comparison.changes if one.kind != "form"]
+
+
+@needs("docx", "pypdf", "reportlab")
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_visible_edit_is_never_no_change(format, tmp_path):
+    for seed in range(40):
+        paths = write_versions(tmp_path, seed, random.Random(seed), format)
+        assert compare(pipeline("lite"), *paths).changes, seed
+        assert not compare(pipeline("lite"), paths[0], paths[0]).changes, seed
+
+
+def test_a_change_names_its_clause(changes):
+    found = changes(TERMS, TERMS.replace("40", "50"))
+    (change,) = found.changes
+    assert (change.kind, change.verdict, change.new.text) == ("value", "changed", "50")
+    assert "1" in change.place and "Fees" in change.place
+    assert found.clauses["changed"] == [change.place] and found.verdict == "changed"
+
+
+def test_a_reference_that_follows_its_clause_is_form(changes):
+    renumbered = TERMS.replace("3. Notices", "4. Notices").replace("2. Liability", NEW_CLAUSE)
+    followed = changes(TERMS, renumbered.replace("Section 2", "Section 3"))
+    assert {one.op for one in beyond_form(followed)} == {"insert"}
+    assert "Parking" in followed.clauses["added"][0] and not followed.clauses["changed"]
+    (stale,) = (one for one in beyond_form(changes(TERMS, renumbered)) if "Notices" in one.place)
+    assert stale.verdict == "changed" and "Liability" in stale.reason
+
+
+def test_markup_and_quotation_marks_are_form(changes):
+    found = changes('The "Mill" is shut.', "The **“Mill”** is shut.")
+    assert found.changes and not beyond_form(found) and found.verdict == "same"
+
+
+def test_a_link_that_leads_elsewhere(changes):
+    found = changes("See [the fees](https://a.example/1).", "See [the fees](https://a.example/2).")
+    assert found.verdict != "same" and found.changes[0].new.text.endswith("/2")
+
+
+def test_cells_are_compared_under_their_headers(changes):
+    table = "| Item | Buyer | Seller |\n|---|---|---|\n| Tax | {} | {} |\n"
+    found = changes(table.format("pays", ""), table.format("", "pays"))
+    assert found.verdict != "same" and any("Seller" in one.place for one in found.changes)
+
+
+def test_a_term_that_is_replaced_throughout_is_one_change(changes):
+    text = (
+        '"{0}" means the firm that buys the mill.\n\n{0} pays the tax.\n\nWe write to {0} yearly.'
+    )
+    (change,) = changes(text.format("Customer"), text.format("Client")).changes
+    assert (change.count, change.kind) == (3, "wording")
+
+
+@needs("docx")
+def test_what_cannot_be_read_is_a_change(changes):
+    body = "<w:p>" + word_run("The rate is ") + '<x:rate xmlns:x="urn:x" value="{}"/></w:p>'
+    found = changes(*(word_of_xml(body.format(rate)) for rate in (2, 3)), suffix=".docx")
+    assert [(one.kind, one.verdict) for one in found.changes] == [("not compared", "unsure")]
+
+
+def test_latex_inputs_are_followed(nlp, tmp_path):
+    for name, days in (("old", 14), ("new", 30)):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "main.tex").write_text("\\section{Terms}\n\\input{part}\n")
+        (tmp_path / name / "part.tex").write_text(f"We reply within {days} days.\n")
+    found = compare(nlp, tmp_path / "old/main.tex", tmp_path / "new/main.tex")
+    assert [one.kind for one in found.changes] == ["value"]
+
+
+def test_ignored_patterns_are_counted(changes):
+    found = changes(
+        "Printed 2026-01-05. Pay now.", "Printed 2026-02-07. Pay now.", ignore=[r"\d+-\d+-\d+"]
+    )
+    assert (found.changes, found.ignored) == ([], 1)
+    with pytest.raises(AlignError, match="no regular expression"):
+        changes("a", "b", ignore=["("])
+
+
+def test_python_gives_what_the_command_gives(changes, run):
+    found = changes(TERMS, TERMS.replace("storms", "storms or floods")).to_dict()
+    written = json.loads(run("diff", "old.md", "new.md", "-f", "json"))
+    assert written["changes"] == found["changes"] != []
+    assert run("diff", "old.md", "new.md", "--only", "meaning", "--exit-code", fails=True) == "1"
