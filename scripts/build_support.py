@@ -168,7 +168,7 @@ def score_held_out(examples: Sequence[AnswerExample], columns: Sequence[str]) ->
         claim.pooled = pooled(found, claim.table, columns)
     fitted = fit_claims(claims)
     for (claim, _), found in zip(claims, words, strict=True):
-        claim.scored = scored_by_trees(fitted, found, claim.pooled)
+        claim.scored = scored_by_trees(fitted, found, claim.table, columns)
     return fitted
 
 

@@ -4,6 +4,7 @@ It leaves out one fold of the sources and all of QAGS. Those calibrate it, and s
 """
 
 import random
+import shutil
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from spacy_align import Sources
 from spacy_align.claims.checking import find_evidence
 from spacy_align.claims.word_encoder import EncoderInput, encoder_input, encoder_texts
 from spacy_align.judge.weights import judge_folder
+from spacy_align.learning import Weights
 from spacy_align.learning.adapter import Encoder
 from spacy_align.learning.entailment import LABELS
 from spacy_align.learning.pretrained import EMBEDDINGS, Pretrained
@@ -26,8 +28,13 @@ from spacy_align.model import load_model
 
 HELD_OUT = 0  # the fold
 _RANK, _FROZEN_LAYERS, _BATCH, _RATE = 16, 2, 8, 6e-4
-# How often an unsupported claim of each corpus is read on average, and how often a sound one
-_SHARES = {"RAGTruth": (1.6, 0.36), "WiCE": (0.8, 1), "BUMP": (0.5, 0.8), "SummEdits": (0.5, 0.45)}
+# For each epoch: how often an unsupported claim of a corpus is read on average, and how often a
+# sound one. The second is mostly real answers, whose faults are less plain than edits.
+EPOCHS = [
+    {"RAGTruth": (1.6, 0.36), "WiCE": (0.8, 1), "BUMP": (0.5, 0.8), "SummEdits": (0.5, 0.45)},
+    {"RAGTruth": (1.3, 0.42), "WiCE": (0.3, 0.3), "BUMP": (0.1, 0.3), "SummEdits": (0.1, 0.1)},
+]
+Shares = dict[str, tuple[float, float]]
 
 
 class Example(NamedTuple):
@@ -36,9 +43,11 @@ class Example(NamedTuple):
     labels: list[bool] | None  # of the claim's pieces, where people marked them
 
 
-def _examples(items: Sequence[Item], tokenizer: Any, chance: random.Random) -> Iterator[Example]:
+def _examples(
+    items: Sequence[Item], shares: Shares, tokenizer: Any, chance: random.Random
+) -> Iterator[Example]:
     nlp = pipeline("lite")
-    for item in (item for item in items if item.corpus in _SHARES and item.fold != HELD_OUT):
+    for item in (item for item in items if item.corpus in shares and item.fold != HELD_OUT):
         sources = Sources(nlp, item.sources)
         for answer in item.answers:
             for check in find_evidence(sources, nlp.make_doc(answer.text), item.question):
@@ -49,7 +58,7 @@ def _examples(items: Sequence[Item], tokenizer: Any, chance: random.Random) -> I
                     any(a < start + last and start + first < b for a, b in answer.unsupported)
                     for first, last in pieces.offsets
                 ]
-                count = int(_SHARES[item.corpus][not any(labels)] + chance.random())
+                count = int(shares[item.corpus][not any(labels)] + chance.random())
                 yield from [
                     Example(pieces, any(labels), labels if answer.is_marked else None)
                 ] * count
@@ -82,14 +91,25 @@ def _loss(base: Pretrained, vectors: Any, head: dict[str, Any], example: Example
 
 
 def train_word_encoder(corpora: Corpora, workspace: Workspace) -> None:
-    torch.manual_seed(0)
-    chance, base = random.Random(0), load_model("large").decide.base
-    items = support_items(corpora, workspace)
-    batches = _batches(list(_examples(items, base.tokenizer, chance)), chance)
+    """Each epoch is kept in the workspace, and one that is there is not run again."""
+    items, start = support_items(corpora, workspace), None
+    for epoch in range(len(EPOCHS)):
+        if not (path := workspace.folder / f"word-encoder-epoch-{epoch + 1}.npz").exists():
+            np.savez_compressed(path, **_trained(items, epoch, start))
+        start = dict(np.load(path))
+    shutil.copy(path, judge_folder() / "word-encoder.npz")
+
+
+def _trained(items: Sequence[Item], epoch: int, start: Weights | None) -> Weights:
+    torch.manual_seed(epoch)
+    chance, base = random.Random(epoch), load_model("large").decide.base
+    batches = _batches(list(_examples(items, EPOCHS[epoch], base.tokenizer, chance)), chance)
     encoder = Encoder(base, 0, dropout=0.0)
     adapter = encoder.add_adapter(_RANK, _FROZEN_LAYERS)
     head = {"words": torch.zeros(2 * base.config["hidden_size"]), "words_bias": torch.tensor(-1.0)}
     weights = adapter | {name: value.requires_grad_() for name, value in head.items()}
+    for name, array in (start or {}).items():
+        weights[name].data.copy_(torch.from_numpy(array))
     optimizer = torch.optim.AdamW(weights.values(), _RATE, betas=(0.9, 0.98), weight_decay=0.01)
     rates = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((done := (step + 0.5) / len(batches)) / 0.05, 1 - done)
@@ -113,9 +133,4 @@ def train_word_encoder(corpora: Corpora, workspace: Workspace) -> None:
         optimizer.zero_grad()
         mean += (loss.item() - mean) / min(step, 60)
         progress.set_postfix(loss=f"{mean:.3f}", refresh=False)
-        if not step % 50 or step == len(batches):
-            arrays = {
-                name: value.detach().numpy().astype(np.float16) for name, value in weights.items()
-            }
-            folder = judge_folder() if step == len(batches) else workspace.folder  # or a checkpoint
-            np.savez_compressed(folder / "word-encoder.npz", **arrays)
+    return {name: value.detach().numpy().astype(np.float16) for name, value in weights.items()}

@@ -179,7 +179,7 @@ def test_page_breaks_of_a_pdf_are_no_changes(run, tmp_path):
     write_pdf(tmp_path / "new.pdf", [one.replace("swans", "ducks") for one in SENTENCES], 7)
     (change,) = json.loads(run("diff", "old.pdf", "new.pdf", "-f", "json"))["changes"]
     assert (change["new"]["text"], change["new"]["at"]) == ("ducks", 3)
-    assert "not compared: running headers" in run.stderr
+    assert "not compared: the layout" in run.stderr
 
 
 def test_files_that_cannot_be_read(run, tmp_path, files, monkeypatch):

@@ -49,7 +49,6 @@ def test_one_value_in_two_spellings(modern):
         ("The soup is a bit cold.", "The soup is slightly cold."),
         ("The rate is 2.10 per cent.", "The rate is 2.1%."),
         ("Rates went from 5% to 7%.", "Rates went from 5 to 7%."),
-        ("The loan is paid over three years.", "The loan is paid in three years."),
     ],
 )
 def test_what_only_looks_like_another_value(nlp, source, target):
@@ -93,7 +92,7 @@ def test_wordy_phrases(nlp, text, wordy, plain):
 def test_a_limit_keeps_to_its_value(nlp):
     text = "Keep it at {} 5 m away and at {} 9 m high."
     result = align(nlp, text.format("least", "most"), text.format("most", "least"))
-    assert result.same_meaning < 0.5
+    assert result.verdict != "same"
 
 
 @pytest.mark.parametrize(

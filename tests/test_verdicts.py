@@ -14,6 +14,7 @@ from spacy_align import AlignError, align
         ("The crate weighs 5 lb.", "The crate weighs £5."),
         ("The barge carries 9 tons.", "The barge carries 9 tonnes."),
         ("The mill is insured.", "The mill was insured."),
+        ("See https://example.com/terms/2.0/ now.", "See https://example.com/terms/2.1/ now."),
         ("Rent is due by June.", "Rent is due from June."),
         ("The clinic trains fathers.", "The clinic trains mothers."),
         ("Rent is due in March and tax in July.", "Rent is due in July and tax in March."),

@@ -8,7 +8,7 @@ from ..english.numbers import number_value
 
 # Bullets, the numbers of items, emphasis, the bars of tables and the targets of links
 _MARKUP = re.compile(
-    r"(?m)^[ \t>]*(?:[-*+•]|\d+[.)]|#+)(?=\s)|^[ \t]*>+"
+    r"(?m)^[ \t>]*(?:[-*+•]|\d+[.)]|#+|Step \d+[:.])(?=\s)|^[ \t]*>+"
     r"|\*+|`+|__+|\||\[(?=[^][]*\]\()|\]\([^)\s]*\)"
 )
 _NOUN = r"(?:passage|source|document|doc|context|excerpt|article|text|data|information)s?"

@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import log1p
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from ..learning import log_odds_of, sigmoid
 from ..learning.network import Features
 from ..learning.trees import BoostedTrees, as_table
 from .checking import Check
+from .plain_faults import plain_faults
 from .word_encoder import by_range, encoder_texts
 
 # From the evidence, a claim's context and the claim to the output of `WordEncoder`, and the
@@ -35,6 +36,7 @@ _DISTANCE |= {"not in evidence share of claim": 5.5, "conflict in claim": 0.7}
 _NEW_WORDS = 1.5
 _EDIT_SCALE, _EDIT_SHIFT = 3, -2  # so that the trees for edits count only where they are sure
 _SURE = 0.05, 0.97  # beyond these probabilities of a fault, the encoder is not asked
+_PLAIN = 0.3  # the least log-odds of a plain fault
 _WORST = 3  # claims that an answer's score rests on, so that its length does not count
 
 
@@ -43,6 +45,13 @@ class Scored(NamedTuple):
 
     claim: float
     terms: np.ndarray  # the claim's own, without its context
+    plain: Any = False  # which of those are plainly at fault
+
+    def floored(self) -> "Scored":
+        if not np.any(self.plain):
+            return self
+        terms = np.where(self.plain, np.logaddexp(self.terms, _PLAIN), self.terms)
+        return Scored(float(np.logaddexp(self.claim, _PLAIN)), terms, self.plain)
 
 
 def linear(weights: Features, features: dict) -> np.ndarray:
@@ -70,10 +79,14 @@ def pooled(words: WordScores, table: np.ndarray, columns: Sequence[str]) -> Feat
     }
 
 
-def scored_by_trees(weights: Features, words: WordScores, features: Features) -> Scored:
+def scored_by_trees(
+    weights: Features, words: WordScores, table: np.ndarray, columns: Sequence[str]
+) -> Scored:
     edited = _EDIT_SCALE * words.edited + _EDIT_SHIFT
-    claim = np.logaddexp(linear(weights, features), edited.max())
-    return Scored(float(claim), np.logaddexp(words.added, edited))
+    claim = np.logaddexp(linear(weights, pooled(words, table, columns)), edited.max())
+    return Scored(
+        float(claim), np.logaddexp(words.added, edited), plain_faults(table, columns)
+    ).floored()
 
 
 def is_unsure(scored: Scored) -> bool:
@@ -112,15 +125,16 @@ class ClaimScorer:
 
     def by_trees(self, table: np.ndarray) -> Scored:
         words = WordScores(self.added(table), self.edited(table))
-        features = pooled(words, table, self.added.columns)
-        return scored_by_trees(self.weights["claim"], words, features)
+        return scored_by_trees(self.weights["claim"], words, table, self.added.columns)
 
     def corrected(self, scored: Scored, encoded: Scored) -> Scored:
         words, claim = with_encoder(scored, encoded)
         weights = self.weights
         return Scored(
-            float(linear(weights["encoded claim"], claim)), linear(weights["encoded words"], words)
-        )
+            float(linear(weights["encoded claim"], claim)),
+            linear(weights["encoded words"], words),
+            scored.plain,
+        ).floored()
 
     def __call__(self, check: Check, encode: Encode | None) -> Scored:
         table = as_table(check.features(), self.added.columns, len(check.is_own))

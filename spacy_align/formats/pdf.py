@@ -33,13 +33,15 @@ def _read_page(page: Any) -> _Page:
     operations = []
 
     def note(operator: bytes, operands: list[Any], *_: Any) -> None:
-        if operator not in _SHOWS_TEXT:
+        if operator in _SHOWS_TEXT:  # which places have text, as in a row with an empty cell
+            operations.append((operator, [], [bool(operands and operands[-1])]))
+        else:
             numbers = [
                 round(float(one)) if abs(one) > 2 else round(float(one), 1)
                 for one in operands
                 if isinstance(one, int | float)
             ]
-            operations.append((operator, numbers))
+            operations.append((operator, numbers, operands[:1] * (operator == b"Tf")))  # the font
 
     text = _cleaned(page.extract_text(visitor_operand_before=note))
     lines = [line.strip() for line in text.splitlines() if line.strip()]

@@ -18,6 +18,7 @@ from ..aligners.tokens import to_words, token_range, word_of
 from ..english import read_parsed, read_unparsed
 from ..english.likeness import TABLES
 from ..english.tables import load_tables
+from ..english.terms import CONTENT_TYPES
 from ..learning import log_odds_of, sigmoid
 from ..learning.network import FeatureNetwork, Features
 from ..revisions.edits import derived, shared_span
@@ -247,6 +248,12 @@ class JudgedPair:
                 mended += zip(a, b, strict=True) if len(a) == len(b) else product(a, b)
         taken = [{link[side] for link in mended} for side in (0, 1)]
         return mended + [(i, j) for i, j in links if i not in taken[0] and j not in taken[1]]
+
+    def says_something(self, source: Iterable[int], target: Iterable[int]) -> bool:
+        """Tell whether these tokens hold a content word, a negation or a modal verb."""
+        sides = zip(self.matching.sides, self.phrases(source, target), strict=True)
+        types = {side.terms[at].type for side, phrase in sides for at in phrase}
+        return not types.isdisjoint({*CONTENT_TYPES, "negation", "modality"})
 
     def touching(self, source: Sequence[int], target: Sequence[int]) -> list[int]:
         """The places among the candidates of the rewordings of these tokens."""

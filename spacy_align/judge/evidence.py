@@ -76,6 +76,10 @@ def _is_whole_name(matching: Matching, candidate: Candidate) -> bool:
 def _word_evidence(term: Term, other: Term) -> str:
     if "value" in (term.type, other.type) or other.type in IGNORED_TYPES:
         return ""
+    if any(one.type == "word" and " " in one.word.form for one in (term, other)):
+        return ""  # a fixed phrase does not mean what its words do: "a few" and "few"
+    if _figures(term) != _figures(other):
+        return ""
     alike = likeness(term.word, other.word)
     if alike.keys() & {"opposite", "antonym"}:
         return ""
@@ -90,12 +94,16 @@ def _word_evidence(term: Term, other: Term) -> str:
     return "synonym" * bool(alike.keys() & {"synonym", "same sense", "similar"})
 
 
+def _figures(term: Term) -> str:
+    return "".join(filter(str.isdigit, term.word.form))
+
+
 def _is_slip(a: Term, b: Term) -> bool:
     """A rare word is not taken for a slip of another rare one, such as a second drug's name."""
     words = [entry(term.word) for term in (a, b)]
     frequency = max((word.frequency for word in words if word.is_spelt_right), default=0)
     is_near = OSA.distance(a.word.form, b.word.form) == 1 and "name" not in (a.type, b.type)
-    is_long = min(len(a.word.form), len(b.word.form)) >= _LONG
+    is_long = all(len(term.word.form) >= _LONG and term.word.form.isalpha() for term in (a, b))
     return frequency >= _FAMILIAR or (is_near and (frequency > 0 or is_long))
 
 

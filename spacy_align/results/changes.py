@@ -21,6 +21,7 @@ HARMLESS = ("wording", "move", "form")  # the kinds of a change that holds no di
 UNJUDGED = "change"  # in place of "wording", in a language whose meaning is not judged
 NOT_COMPARED = "not compared"
 _VISIBLE = re.compile(r"\S|\Z")
+_ONE_SIDED = {"insert": "added", "delete": "dropped"}
 _CLAUSE = 10  # words
 _TELLING = {"value", "negation", "modality", "opposite"}  # even within a rewritten clause
 _REACH = 3  # tokens
@@ -202,11 +203,13 @@ def _add_verdicts(result: Alignment, made: Sequence[tuple[Edit, Change]]) -> Non
         for change in changes:
             found[change].append(one)
     for edit, change in made:
-        _judge(
-            edit,
-            change,
-            sorted(found[change], key=lambda one: (-VERDICTS.index(one.verdict), -one.prob)),
-        )
+        differences = sorted(found[change], key=lambda d: (-VERDICTS.index(d.verdict), -d.prob))
+        _judge(edit, change, differences)
+        tokens = ([token.i for token in span] for span in (edit.source, edit.target))
+        is_unexplained = not differences and change.verdict == SAME and edit.op in _ONE_SIDED
+        if is_unexplained and pair.says_something(*tokens):
+            kind = _ONE_SIDED[edit.op]
+            change.judge(UNSURE, "these words stand elsewhere in the other version", kind)
 
 
 def _distance(edit: Edit, difference: Difference) -> int:
@@ -224,7 +227,7 @@ def _judge(edit: Edit, change: Change, differences: Sequence[Difference]) -> Non
     words = sum(token.is_alpha for token in (*edit.source, *edit.target))
     if edit.op != "move" and words >= _CLAUSE:
         if edit.op != "substitute":
-            kinds = {kind := "added" if edit.op == "insert" else "dropped"}
+            kinds = {kind := _ONE_SIDED[edit.op]}
             verdict, reason = CHANGED, reason_for(CHANGED, kind)
         elif kinds:
             kinds = kinds & _TELLING or {"other"}

@@ -272,7 +272,7 @@ class _Redline:
         body, anchors = self.packages[1].body, self.anchors[side]
         at = max(bisect_right(anchors, offset, key=lambda anchor: anchor[0]) - 1, 0)
         element = anchors[at][1] if anchors else None
-        if element is not None and _is_in_tracked_row(element):  # LibreOffice would keep the row
+        if element is not None and _is_in_tracked_row(element):  # LibreOffice would keep it
             others = sorted(self.anchors[1], key=lambda anchor: abs(anchor[0] - near))
             element = next((one for _, one in others if not _is_in_tracked_row(one)), None)
         if element is None or body not in element.iterancestors():
@@ -285,14 +285,28 @@ class _Redline:
             paragraph.append(element := self.tracker.make("w:r"))
         while element.getparent().tag not in (W + "p", W + "ins", W + "del"):
             element = element.getparent()
-        self.tracker.comment(element, text)
+        self.tracker.comment(_after_field(element), text)
 
 
 def _is_in_tracked_row(element: Any) -> bool:
+    marks = f"{W}trPr/{W}ins", f"{W}trPr/{W}del"
     rows = element.iterancestors(W + "tr")
-    return any(
-        row.find(f"{W}trPr/{W}{name}") is not None for row in rows for name in ("ins", "del")
-    )
+    return any(row.find(mark) is not None for row in rows for mark in marks)
+
+
+def _is_begin(run: Any) -> bool:
+    return run.find(f"{W}fldChar[@{W}fldCharType='begin']") is not None
+
+
+def _after_field(run: Any) -> Any:
+    """Return the run that ends the field which this run is in, or else the run itself."""
+    depth = 0
+    for later in (run, *run.itersiblings()):
+        for mark in later.iter(W + "fldChar"):
+            depth += {"begin": 1, "end": -1}.get(mark.get(W + "fldCharType"), 0)
+        if depth < 0 or (depth == 0 and later.find(W + "fldChar") is not None and _is_begin(run)):
+            return later
+    return run
 
 
 def _widen_grid(old: Any, new: Any) -> None:
