@@ -78,9 +78,9 @@ def main() -> None:
             fitted = untrained.fitted(gold[1 - fold :: 2] + more, "fold", adapt=False)
             found[fold::2] = sure_links(fitted, gold[fold::2])
             passed[0] += [(0, 5) in links for links in sure_links(fitted, countries)]
-            for own, make in zip(passed[1:], MAKERS, strict=True):
+            for results, make in zip(passed[1:], MAKERS, strict=True):
                 wanted = (set(pair.links.links(SURE)) for pair in made_up(make, fold))
-                own += map(eq, sure_links(fitted, made_up(make, fold)), wanted)
+                results += map(eq, sure_links(fitted, made_up(make, fold)), wanted)
         counts = count_links(found, right)
         scores = [macro(counts[np.array(owners) == name]).f1 for name in CORPORA]
         return [label, *map(percent, (*scores, np.mean(scores), *map(np.mean, passed)))]

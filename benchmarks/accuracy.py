@@ -31,14 +31,14 @@ CASED = ("MSR", "Edinburgh++")
 
 
 def f1(results: Sequence[Alignment], gold: Sequence[GoldPair], possible: bool = False) -> str:
-    ours = ({*r.pairs, *(r.possible if possible else ())} for r in results)
-    theirs = (pair.sure | pair.possible if possible else pair.sure for pair in gold)
-    return f"{100 * macro(count_links(ours, theirs)).f1:.2f}"
+    predicted = ({*r.pairs, *(r.possible if possible else ())} for r in results)
+    expected = (pair.sure | pair.possible if possible else pair.sure for pair in gold)
+    return f"{100 * macro(count_links(predicted, expected)).f1:.2f}"
 
 
 def over_the_record(results: Sequence[Alignment], gold: Sequence[GoldPair]) -> str:
-    ours = ({*result.pairs, *result.possible} for result in results)
-    counts = count_links(ours, (pair.sure | pair.possible for pair in gold))
+    predicted = ({*result.pairs, *result.possible} for result in results)
+    counts = count_links(predicted, (pair.sure | pair.possible for pair in gold))
     found = bootstrap(
         [np.arange(len(counts))], lambda at: 100 * macro(counts[at]).f1 - RECORD, rng=0
     ).confidence_interval
@@ -52,12 +52,12 @@ def pruning(nlp: Language, gold: Sequence[GoldPair], docs: Sequence[tuple[Doc, D
     stage_one = replace(model.aligner, second=()).build(model.weights)
     counts = np.zeros((2, 2))
     for pair, both in zip(gold, docs, strict=True):
-        own = as_gold(pair, both)
-        own = longer_first(own)
-        grid = Grid([own[:2]], model.lexicon)
+        example = as_gold(pair, both)
+        example = longer_first(example)
+        grid = Grid([example[:2]], model.lexicon)
         skipped = stage_one.probabilities(grid).max(axis=0)[0] < model.aligner.floor
         for row, some in zip(
-            counts, (skipped, skipped[own.links.source, own.links.target]), strict=True
+            counts, (skipped, skipped[example.links.source, example.links.target]), strict=True
         ):
             row += some.sum(), some.size
     return " / ".join(percent(part / whole) for part, whole in counts)

@@ -101,10 +101,10 @@ def distinct(pairs: Sequence[GoldPair]) -> list[GoldPair]:
     """The corpora hold several versions of some sentences, which have no one right match."""
     kept, bags = [], []
     for pair in pairs:
-        own = [{w.lower() for w in side if len(w) > 3} for side in (pair.source, pair.target)]
-        if all(len(a & b) <= 0.5 * min(len(a), len(b)) for a in own for b in bags):
+        word_sets = [{w.lower() for w in side if len(w) > 3} for side in (pair.source, pair.target)]
+        if all(len(a & b) <= 0.5 * min(len(a), len(b)) for a in word_sets for b in bags):
             kept.append(pair)
-            bags += own
+            bags += word_sets
     return kept
 
 

@@ -31,8 +31,8 @@ def main() -> None:
 
     def of_words(links: list[set]) -> list[set]:
         return [
-            {(i, j) for i, j in own if all(any(map(str.isalnum, w)) for w in (a[i], b[j]))}
-            for own, (a, b) in zip(links, tokens, strict=True)
+            {(i, j) for i, j in pair_links if all(any(map(str.isalnum, w)) for w in (a[i], b[j]))}
+            for pair_links, (a, b) in zip(links, tokens, strict=True)
         ]
 
     found = {

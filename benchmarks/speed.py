@@ -173,10 +173,12 @@ def main() -> None:
     def f1(links: list[set]) -> str:
         return percent(macro(count_links(links, (pair.sure for pair in gold))).f1)
 
-    rows, theirs = [], float("nan")
+    rows, gold_links = [], float("nan")
     if not args.no_simalign:
-        theirs, links, peak = apart(simalign, tokens)
-        rows.append(["SimAlign", f1(links), "", f"{len(gold) / theirs:.1f}", "1.0", f"{peak:.0f}"])
+        gold_links, links, peak = apart(simalign, tokens)
+        rows.append(
+            ["SimAlign", f1(links), "", f"{len(gold) / gold_links:.1f}", "1.0", f"{peak:.0f}"]
+        )
     # The machine's speed drifts, so the models take turns, and each has the median of its own.
     turns = [{m: apart(on_text, m, texts) for m in args.models} for _ in range(args.turns)]
     parses = []
@@ -190,7 +192,7 @@ def main() -> None:
                 f1(apart(our_links, model, tokens)),
                 f"{aligning / parse:.1%}" if model not in UNPARSED else "",
                 f"{len(gold) / whole:.1f}",
-                f"{theirs / whole:.1f}",
+                f"{gold_links / whole:.1f}",
                 f"{peak:.0f}",
             ]
         )
@@ -199,7 +201,7 @@ def main() -> None:
         rows.append(["The parse alone", "", "", f"{rate:.1f}", "", ""])
     for name in ("difflib", "The tokenizer alone"):
         seconds, links = apart(baseline, name, texts, tokens)
-        rate, times = f"{len(gold) / seconds:.0f}", f"{theirs / seconds:.0f}"
+        rate, times = f"{len(gold) / seconds:.0f}", f"{gold_links / seconds:.0f}"
         rows.append([name, f1(links) * (name == "difflib"), "", rate, times, ""])
     table(
         "One thread",

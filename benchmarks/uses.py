@@ -54,13 +54,13 @@ def edit_scores(model: str, gold: list[GoldPair]) -> list[str]:
             (i + k, j + k) for i, j, size in matcher.get_matching_blocks() for k in range(size)
         ]
         found[2].append(changes(find_edits(result.source, result.target, links)))
-    return [model, *(percent(micro(count_links(ours, true)).f1) for ours in found)]
+    return [model, *(percent(micro(count_links(predicted, true)).f1) for predicted in found)]
 
 
 def by_string(span: Span, target: Doc) -> tuple[int, int] | None:
     """The nearest stretch with the same words, in any case."""
-    words, theirs = [t.lower_ for t in span], [t.lower_ for t in target]
-    starts = [at for at in range(len(theirs)) if theirs[at : at + len(words)] == words]
+    words, target_words = [t.lower_ for t in span], [t.lower_ for t in target]
+    starts = [at for at in range(len(target_words)) if target_words[at : at + len(words)] == words]
     start = min(starts, key=lambda at: abs(at - span.start), default=None)
     return None if start is None else (start, start + len(words))
 
@@ -75,10 +75,15 @@ def projection_scores(model: str, gold: list[GoldPair]) -> list[str]:
         for chunk in result.source.noun_chunks:
             linked = [j for i, j in pair.sure if chunk.start <= i < chunk.end]
             true = (min(linked), max(linked) + 1) if linked else None
-            ours, confidence = result.project_with_confidence(chunk)
-            confidences += [(confidence, (ours.start, ours.end) == true)] if ours else []
+            predicted, confidence = result.project_with_confidence(chunk)
+            confidences += (
+                [(confidence, (predicted.start, predicted.end) == true)] if predicted else []
+            )
             right.append(
-                [(ours and (ours.start, ours.end)) == true, by_string(chunk, result.target) == true]
+                [
+                    (predicted and (predicted.start, predicted.end)) == true,
+                    by_string(chunk, result.target) == true,
+                ]
             )
     scores, is_right = np.array(confidences).T
     judged = roc_auc_score(is_right, scores), is_right.mean(), is_right[scores >= _SURE].mean()

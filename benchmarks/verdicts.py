@@ -77,9 +77,11 @@ def main() -> None:
         unseen = [
             (
                 group,
-                log_odds_of_group(without[group.corpus], group) if group.corpus in without else own,
+                log_odds_of_group(without[group.corpus], group)
+                if group.corpus in without
+                else log_odds,
             )
-            for group, own in folded
+            for group, log_odds in folded
         ]
         for name, scored in (("cross-validated", folded), ("corpus left out", unseen)):
             rows.append([f"`{model}`, {name}", *figures(scored)])

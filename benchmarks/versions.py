@@ -51,8 +51,8 @@ def main() -> None:
             }
     parsing, whole, _ = found["Parsing both"]
     rows = (
-        [name, f"{own:.1f}", f"{own / parsing:.2f}", f"{total / whole:.2f}", f"{peak:.0f}"]
-        for name, (own, total, peak) in found.items()
+        [name, f"{seconds:.1f}", f"{seconds / parsing:.2f}", f"{total / whole:.2f}", f"{peak:.0f}"]
+        for name, (seconds, total, peak) in found.items()
     )
     table("Versions", ["", "Seconds", "Share", "Share, both with start-up", "Peak MB"], rows)
 

@@ -28,7 +28,7 @@ def parsed(stories: Sequence[Story]) -> list[tuple[Doc, Doc]]:
 
 def gold_pairs(story: Story, source: Span, target: Span) -> set[tuple[int, int]]:
     """The pairs of the corpus's own sentences that have a word in these two Spans."""
-    ours, theirs = (
+    in_source, in_target = (
         np.searchsorted(
             np.cumsum([len(text) + 1 for text in texts]),
             [token.idx for token in span if token.is_alpha],
@@ -36,7 +36,7 @@ def gold_pairs(story: Story, source: Span, target: Span) -> set[tuple[int, int]]
         ).tolist()
         for texts, span in zip(story[:2], (source, target), strict=True)
     )
-    return {(s, t) for s in ours for t in theirs}
+    return {(s, t) for s in in_source for t in in_target}
 
 
 def examples(stories: Sequence[Story], docs: Sequence[tuple[Doc, Doc]]) -> list[Examples]:
@@ -46,17 +46,19 @@ def examples(stories: Sequence[Story], docs: Sequence[tuple[Doc, Doc]]) -> list[
         with patch.object(aligning, "WHOLE", 1000):
             cells = model.predict([pair], Options())[0].cells
         segments = [Segments(text, model.lexicon.tables) for text in pair]
-        found.append(own := {})
+        found.append(by_evidence := {})
         for shared in (
             by_links(pair, cells),
             by_words(*segments, *(range(len(s)) for s in segments)),
         ):
-            ours, theirs = (
+            in_source, in_target = (
                 [doc[slice(*token_range(text, words))] for words in ranges]
                 for doc, text, ranges in zip(both, pair, shared.ranges, strict=True)
             )
-            labels = [bool(gold_pairs(story, a, b) & story.links) for a in ours for b in theirs]
-            own[shared.evidence] = shared.features().reshape(len(labels), -1), labels
+            labels = [
+                bool(gold_pairs(story, a, b) & story.links) for a in in_source for b in in_target
+            ]
+            by_evidence[shared.evidence] = shared.features().reshape(len(labels), -1), labels
     return found
 
 

@@ -163,7 +163,9 @@ def score_held_out(examples: Sequence[AnswerExample], columns: Sequence[str]) ->
         fit_words((one for one in examples if one.fold != fold), columns) for fold in range(FOLDS)
     ]
     claims = with_evidence(examples)
-    words = [WordScores(*(own(claim.table) for own in trees[one.fold])) for claim, one in claims]
+    words = [
+        WordScores(*(model(claim.table) for model in trees[one.fold])) for claim, one in claims
+    ]
     for (claim, _), found in zip(claims, words, strict=True):
         claim.pooled = pooled(found, claim.table, columns)
     fitted = fit_claims(claims)

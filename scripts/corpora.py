@@ -155,7 +155,7 @@ class Corpora:
         """Two people's translations of one sentence."""
         files = list(map(_lines, sorted(self.folder.glob("unlabelled/wmt22.*"))))
         sides = zip(files[::2], files[1::2], strict=True)
-        return [pair for ours, theirs in sides for pair in zip(ours, theirs, strict=True)]
+        return [pair for first, second in sides for pair in zip(first, second, strict=True)]
 
     def unlabelled(self) -> list[tuple[str, str]]:
         """Pairs for a teacher to label: two translations, reading levels, and split sentences."""

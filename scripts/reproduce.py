@@ -145,8 +145,8 @@ def spelt(scores: dict[str, float], names: Iterable[str] = ("precision", "recall
     return " / ".join(percent(scores[name]) for name in names)
 
 
-def beside(name: str, ours: Iterable[str], published: Sequence[str]) -> list[str]:
-    return [name, *(cell for both in zip(ours, published, strict=True) for cell in both)]
+def beside(name: str, predicted: Iterable[str], published: Sequence[str]) -> list[str]:
+    return [name, *(cell for both in zip(predicted, published, strict=True) for cell in both)]
 
 
 def full_vectors(data: Path, work: Path) -> None:

@@ -80,6 +80,11 @@ def test_a_title_ends_no_sentence(nlp):
     assert len(align(nlp, "Capt. Moss and Sgt. Bell landed.", "Bell landed.").sentences) == 1
 
 
+def test_a_number_sign_ends_no_sentence(nlp):
+    result = align(nlp, "The team is ranked first here.", "The team is No . 1 here .")
+    assert len(result.sentences) == 1
+
+
 def test_wrapping_ends_no_sentence(nlp):
     text = " ".join(SENTENCES[:3])
     result = align(nlp, textwrap.fill(text, 31), text)

@@ -184,6 +184,14 @@ def test_a_doc_and_a_model_of_version_2():
     assert result.record["result"]["calibration"] == stored.record["result"]["calibration"]
 
 
+def test_a_model_of_version_3():
+    folder, nlp = FIXTURES / "v3", spacy.blank("en")
+    expected = json.loads((folder / "expected.json").read_text())
+    nlp.add_pipe(NAME, config={"model": str(folder / "lite.model")})
+    assert align(nlp, *UNSURE).matrix == pytest.approx(np.array(expected["matrix"]), abs=0.005)
+    assert align(nlp, "Cats nad dogs", "Cats and dogs").origins[1] == "swapped letters"
+
+
 def test_results_of_version_1_are_read_as_gold(run):
     for name in ("results.jsonl", "results.tsv"):
         assert run("evaluate", V1 / name, "--predictions", V1 / "docs.spacy").startswith(

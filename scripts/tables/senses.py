@@ -26,7 +26,7 @@ def sense_table(words: Sequence[str], common: int, wordnet: WordNet) -> dict[str
             parents[numbers[name]] = numbers[parent]
     return {
         "counts": np.array(list(map(len, senses)), np.uint8),
-        "senses": np.array([sense for own in senses for sense in own], np.int32),
+        "senses": np.array([sense for of_word in senses for sense in of_word], np.int32),
         "parents": parents,
         "antonyms": np.array(sorted(antonyms), np.int32),
     }

@@ -29,11 +29,11 @@ class Joined:
             return found
         (rows, columns), cells, links = self.bounds, found.cells, []
         for at, (i, j) in enumerate(zip(cells.source.tolist(), cells.target.tolist(), strict=True)):
-            ours, theirs = range(rows[i], rows[i + 1]), range(columns[j], columns[j + 1])
+            in_source, in_target = range(rows[i], rows[i + 1]), range(columns[j], columns[j + 1])
             both = (
-                zip(ours, theirs, strict=True)
-                if len(ours) == len(theirs)
-                else product(ours, theirs)
+                zip(in_source, in_target, strict=True)
+                if len(in_source) == len(in_target)
+                else product(in_source, in_target)
             )
             links += [(at, *link) for link in both]
         which, source, target = np.array(links, np.intp).reshape(-1, 3).T

@@ -36,7 +36,9 @@ class Prediction(NamedTuple):
     sentences: Sequence[tuple[Range, Range]] | None = None  # None: aligned whole
 
     def mirrored(self) -> "Prediction":
-        sentences = self.sentences and sorted((theirs, ours) for ours, theirs in self.sentences)
+        sentences = self.sentences and sorted(
+            (in_target, in_source) for in_source, in_target in self.sentences
+        )
         return Prediction(self.cells.mirrored(), self.similarity, self.is_paraphrase, sentences)
 
 

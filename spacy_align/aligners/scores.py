@@ -18,8 +18,8 @@ class Scores(NamedTuple):
 def count_links(predicted: Iterable[Set[Link]], gold: Iterable[Set[Link]]) -> np.ndarray:
     """One row per pair: the numbers of right, predicted and gold links."""
     rows = [
-        (len(ours & theirs), len(ours), len(theirs))
-        for ours, theirs in zip(predicted, gold, strict=True)
+        (len(model_links & gold_links), len(model_links), len(gold_links))
+        for model_links, gold_links in zip(predicted, gold, strict=True)
     ]
     return np.array(rows, np.int64).reshape(-1, 3)
 

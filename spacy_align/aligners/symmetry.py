@@ -13,8 +13,8 @@ def longer_first(pair: T) -> T:
     source, target = pair.source, pair.target
     if len(source) != len(target):
         return pair if len(source) > len(target) else pair.mirrored()
-    ours, theirs = ((s.forms, s.texts, s.tags, s.heads) for s in (source, target))
-    return pair if ours >= theirs else pair.mirrored()
+    in_source, in_target = ((s.forms, s.texts, s.tags, s.heads) for s in (source, target))
+    return pair if in_source >= in_target else pair.mirrored()
 
 
 def symmetric(predict: Predict) -> Predict:

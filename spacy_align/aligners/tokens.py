@@ -19,7 +19,8 @@ def _is_plain(sentence: Sentence) -> bool:
 
 def to_tokens(found: Prediction, source: Sentence, target: Sentence) -> Prediction:
     sentences = found.sentences and [
-        (token_range(source, ours), token_range(target, theirs)) for ours, theirs in found.sentences
+        (token_range(source, in_source), token_range(target, in_target))
+        for in_source, in_target in found.sentences
     ]
     cells = _token_cells(found.cells, source, target)
     return Prediction(cells, found.similarity, found.is_paraphrase, sentences)
@@ -43,14 +44,14 @@ def _link_tokens(source: WordTokens, target: WordTokens) -> list[tuple[int, int]
     """The links within two linked words: part to part where parts are alike."""
     if [form for _, form in source] == [form for _, form in target]:
         return [(i, j) for (i, _), (j, _) in zip(source, target, strict=True)]
-    ours, theirs = ({at: stem(form) for at, form in side[::2]} for side in (source, target))
+    in_source, in_target = ({at: stem(form) for at, form in side[::2]} for side in (source, target))
     links = []
-    for i, form in list(ours.items()):
-        j = next((j for j in theirs if theirs[j] == form), None)
+    for i, form in list(in_source.items()):
+        j = next((j for j in in_target if in_target[j] == form), None)
         if j is not None:
             links.append((i, j))
-            del ours[i], theirs[j]
-    links += product(ours, theirs)
+            del in_source[i], in_target[j]
+    links += product(in_source, in_target)
     linked = set(links)
     return links + [(i + 1, j + 1) for i, j in links if (i + 2, j + 2) in linked]  # the hyphens
 

@@ -113,14 +113,14 @@ class TwoStage:
         outputs = self.learner.outputs
         if self.temperature != 1:
             probs = sigmoid(log_odds_of(probs) / np.float32(self.temperature)) * grid.mask
-        own = probs[outputs.index(options.style)]
+        style_probs = probs[outputs.index(options.style)]
         default = self.sparing_threshold if options.style == "sparing" else self.threshold
         kinds = np.zeros(grid.shape, np.int8)
         if "dense" in outputs:
             kinds[probs[outputs.index("dense")] >= self.possible_threshold] = POSSIBLE
         # Compared as they are reported
-        kinds[own.round(4) >= np.float32(options.threshold or default)] = SURE
-        return Decision(own, kinds * grid.mask, np.zeros_like(kinds), [origin])
+        kinds[style_probs.round(4) >= np.float32(options.threshold or default)] = SURE
+        return Decision(style_probs, kinds * grid.mask, np.zeros_like(kinds), [origin])
 
 
 class FittedTwoStage:
@@ -128,8 +128,10 @@ class FittedTwoStage:
         self.settings = settings
         self.stages = []
         for number, (stage, learner) in enumerate(settings.stages, 1):
-            own = within(weights, f"stage{number}")
-            self.stages.append((stage, learner.build(own), learner.neutral(own)))
+            stage_weights = within(weights, f"stage{number}")
+            self.stages.append(
+                (stage, learner.build(stage_weights), learner.neutral(stage_weights))
+            )
 
     def probabilities(self, grid: Grid, muted: tuple[str, int] | None = None) -> np.ndarray:
         """Shape (outputs, pairs, n, m). `muted` is a group, and the flat cell that lacks it."""

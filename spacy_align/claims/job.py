@@ -22,7 +22,7 @@ from .sources import Sources
 from .supporting import support
 from .terminal import claims_text
 
-_OURS = ("answer", "score", "answer_score", "claims", "format_version", "error")
+_RESULT_KEYS = ("answer", "score", "answer_score", "claims", "format_version", "error")
 
 
 class RowChecker(RowAligner):
@@ -72,7 +72,7 @@ class ClaimWriter(Writer):
         return page.page_end().encode() * (self.format == "html")
 
     def _jsonl(self, done: AlignedRow) -> str:
-        fields = {f"input_{k}" if k in _OURS else k: v for k, v in done.row.fields.items()}
+        fields = {f"input_{k}" if k in _RESULT_KEYS else k: v for k, v in done.row.fields.items()}
         if done.problem:
             return json_text(fields | {"error": done.problem})
         return json_text(fields | claims_as_fields(_answer(done.row), done.result))

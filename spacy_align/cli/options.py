@@ -157,8 +157,8 @@ def settings(
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command that takes `settings` or `layout` the options of those two functions."""
-    own = dict(signature(command).parameters)
-    groups: list[Any] = [g for g in (settings, layout) if own.pop(g.__name__, None)]
+    declared = dict(signature(command).parameters)
+    groups: list[Any] = [g for g in (settings, layout) if declared.pop(g.__name__, None)]
     shared = [one for group in groups for one in signature(group).parameters.values()]
 
     def run(**given: Any) -> None:
@@ -166,7 +166,7 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
             given[group.__name__] = group(*map(given.pop, signature(group).parameters))
         command(**given)
 
-    parameters = [one.replace(kind=one.KEYWORD_ONLY) for one in (*own.values(), *shared)]
+    parameters = [one.replace(kind=one.KEYWORD_ONLY) for one in (*declared.values(), *shared)]
     run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {one.name: one.annotation for one in parameters}
     run.__name__, run.__doc__ = command.__name__, command.__doc__

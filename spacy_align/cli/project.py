@@ -92,14 +92,14 @@ def project(
     carrier = Carrier(min_confidence, not keep_changed_names, given.name != "docbin")
     kept, rows, carried = [], [], 0
     for number, (item, outcomes) in enumerate(project_items(nlp, items, texts, carrier), 1):
-        own = [row for outcome in outcomes if (row := report_row(number, outcome))]
-        lost = [row for row in own if not row["carried"]]
+        reported = [row for outcome in outcomes if (row := report_row(number, outcome))]
+        lost = [row for row in reported if not row["carried"]]
         if lost and drop_incomplete:
-            own = lost
+            reported = lost
         else:
             kept.append(item)
             carried += len(outcomes) - len(lost)
-        rows += own
+        rows += reported
         for row in lost if report is None else ():
             now = f" ({row['new_text']!r})" if row["new_text"] else ""
             what = f"{row['label']} {row['text']!r} in {row['group']}"

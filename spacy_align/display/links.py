@@ -55,7 +55,7 @@ class _Words:
             f"{label(t)} {p:.2f}{'' if sure else ' (possible)'}" for t, p, sure in partners
         )
         classes = "w" if any(is_sure for _, _, is_sure in partners) else "w lone"
-        own = f"{'st'[side]}{token.i}"
+        word_id = f"{'st'[side]}{token.i}"
         ids = " ".join(f"{'ts'[side]}{other.i}" for other, _, _ in partners)
         middle, note = f"{width(token) / 2:.0f}", self.notes.get((side, token.i))
         kind, is_first = self.kinds.get((side, token.i), ("", False))
@@ -63,7 +63,7 @@ class _Words:
         return "".join(
             [
                 f'<g class="{classes}" tabindex="-1"' + f' data-kind="{kind}"' * bool(kind),
-                f' data-id="{own}" data-to="{ids}" transform="translate({x:.0f} {y})">',
+                f' data-id="{word_id}" data-to="{ids}" transform="translate({x:.0f} {y})">',
                 f"<title>{escape(label(token))}: {escape(others or 'unaligned')}</title>",
                 f'<rect width="{width(token):.0f}" height="{_BOX}" rx="4"/>',
                 f'<text x="{middle}" y="16">{escape(label(token))}</text>',
@@ -90,12 +90,12 @@ def links_view(result: Alignment) -> str:
 def _picture(row: TokenLines, links: Sequence[Weighted], words: _Words, mirrored: bool) -> str:
     edges = [np.cumsum([_MARGIN, *(width(token) + GAP for token in tokens)]) for tokens in row]
     middles = [
-        {token.i: x + width(token) / 2 for token, x in zip(tokens, own, strict=False)}
-        for tokens, own in zip(row, edges, strict=True)
+        {token.i: x + width(token) / 2 for token, x in zip(tokens, side_edges, strict=False)}
+        for tokens, side_edges in zip(row, edges, strict=True)
     ]
     # The shorter line moves towards its partners.
     slant = float(np.median([middles[1][j] - middles[0][i] for i, j, _, _ in links] or [0]))
-    whole = round(max(own[-1] for own in edges))
+    whole = round(max(side_edges[-1] for side_edges in edges))
     for side, way in enumerate((1, -1)):
         indent = max(0, min(way * slant, whole - edges[side][-1]))
         middles[side] = {

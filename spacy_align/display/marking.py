@@ -50,8 +50,12 @@ class Marking:
             return
         lead = self._old((part.old[0], part.removed[0].old[0]))
         trail = self._old((part.removed[-1].old[1], part.old[1]))
-        own = self._new((part.new[0], added[0].new[0] if added else part.new[1]))
-        yield own if "\n" in own.text and (added or "\n" not in lead.text + trail.text) else lead
+        spacing = self._new((part.new[0], added[0].new[0] if added else part.new[1]))
+        yield (
+            spacing
+            if "\n" in spacing.text and (added or "\n" not in lead.text + trail.text)
+            else lead
+        )
         for before, change in pairwise([None, *removed]):
             if before and change:
                 space = self._old((before.old[1], change.old[0])).text
@@ -94,7 +98,9 @@ class Marking:
         for change in part.removed:
             yield self._old((at, change.old[0]))
             if change.op == "move":
-                for run in (run for own in parts_of(change) for run in self.old_side(own)):
+                for run in (
+                    run for inner_part in parts_of(change) for run in self.old_side(inner_part)
+                ):
                     yield run if run.change else run._replace(role="gone", change=change)
             else:
                 yield self._old(change.old, "old", change)

@@ -12,29 +12,31 @@ _CELL, _CHARACTER = 20, 7.3
 
 def matrix_view(result: Alignment, gold: Iterable[Link] | None) -> str:
     """Only stored cells are drawn, so a long text costs no more than its links."""
-    ours, theirs = ([label(token) for token in doc] for doc in (result.source, result.target))
+    in_source, in_target = (
+        [label(token) for token in doc] for doc in (result.source, result.target)
+    )
     true = None if gold is None else {(i, j) for i, j in gold}
     for i, j in true or ():
-        if not (0 <= i < len(ours) and 0 <= j < len(theirs)):
+        if not (0 <= i < len(in_source) and 0 <= j < len(in_target)):
             raise AlignError(
-                f"The gold link {i}-{j} is out of range, as the source has {len(ours)} tokens and "
-                f"the target {len(theirs)}. Align the gold's own tokens."
+                f"The gold link {i}-{j} is out of range, as the source has {len(in_source)} tokens "
+                f"and the target {len(in_target)}. Align the gold's own tokens."
             )
-    left = round(_CHARACTER * max(map(columns, ours), default=0)) + 10
-    slant = round(0.72 * _CHARACTER * max(map(columns, theirs), default=0))
-    top, width, height = slant + 18, _CELL * len(theirs), _CELL * len(ours)
-    lines = [f"M0 {_CELL * i}h{width}" for i in range(len(ours) + 1)]
-    lines += [f"M{_CELL * j} 0v{height}" for j in range(len(theirs) + 1)]
+    left = round(_CHARACTER * max(map(columns, in_source), default=0)) + 10
+    slant = round(0.72 * _CHARACTER * max(map(columns, in_target), default=0))
+    top, width, height = slant + 18, _CELL * len(in_target), _CELL * len(in_source)
+    lines = [f"M0 {_CELL * i}h{width}" for i in range(len(in_source) + 1)]
+    lines += [f"M{_CELL * j} 0v{height}" for j in range(len(in_target) + 1)]
     parts = [f'<path class="grid" d="{"".join(lines)}"/>']
     rows = (
         f'<text class="row" data-id="s{i}" x="{left - 6}" y="{_CELL * i + 14}">'
         f"{escape(text)}</text>"
-        for i, text in enumerate(ours)
+        for i, text in enumerate(in_source)
     )
     headings = (
         f'<text data-id="t{j}" transform="translate({_CELL * j + 12} {top - 5})'
         f' rotate(-45)">{escape(text)}</text>'
-        for j, text in enumerate(theirs)
+        for j, text in enumerate(in_target)
     )
     cells, sure, possible = result.cells, set(result.pairs), set(result.possible)
     probs = dict(
@@ -51,7 +53,7 @@ def matrix_view(result: Alignment, gold: Iterable[Link] | None) -> str:
             verdict = {(True, True): "right", (True, False): "wrong", (False, True): "missed"}.get(
                 (link in sure, link in true), ""
             )
-        title = f"{ours[i]} / {theirs[j]}: {probs.get(link, 0):.2f} {verdict}".strip()
+        title = f"{in_source[i]} / {in_target[j]}: {probs.get(link, 0):.2f} {verdict}".strip()
         parts.append(
             f'<g class="w" data-to="s{i} t{j}" tabindex="-1" transform="translate({_CELL * j}'
             f' {_CELL * i})"><title>{escape(title)}</title><rect class="cell" width="{_CELL}"'

@@ -68,10 +68,10 @@ def _stretches(result: Alignment) -> list[TokenLines]:
     """The source in its order, each part above the sentences that it corresponds to."""
     starts: dict[int, list[Token]] = {0: []}
     shown: set[int] = set()
-    for ours, theirs in result.sentences:
-        starts.setdefault(ours.start, []).extend(t for t in theirs if t.i not in shown)
-        starts.setdefault(ours.end, [])
-        shown.update(range(theirs.start, theirs.end))
+    for in_source, in_target in sorted(result.sentences, key=lambda both: both[1].start):
+        starts.setdefault(in_source.start, []).extend(t for t in in_target if t.i not in shown)
+        starts.setdefault(in_source.end, [])
+        shown.update(range(in_target.start, in_target.end))
     bounds = sorted({*starts, len(result.source)})
     stretches: list[TokenLines] = [
         (list(result.source[a:b]), starts[a]) for a, b in pairwise(bounds)

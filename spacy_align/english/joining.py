@@ -38,8 +38,8 @@ def find_runs(source: Sentence, target: Sentence) -> tuple[list[JoinedWord], lis
     """Those of each text, in order. What both texts write alike is left as it is."""
     if not (len(source) and len(target)):
         return [], []
-    ours, theirs = (_Text(side.forms) for side in (source, target))
-    return ours.runs(theirs), theirs.runs(ours)
+    in_source, in_target = (_Text(side.forms) for side in (source, target))
+    return in_source.runs(in_target), in_target.runs(in_source)
 
 
 class _Text:
@@ -68,10 +68,10 @@ class _Text:
                 if (joined := joined + letters[end - 1]) not in starts or not letters[start]:
                     break
                 if joined in words and letters[end - 1]:
-                    like, own = other.like[joined], self.forms[start:end]
+                    like, run_forms = other.like[joined], self.forms[start:end]
                     # The features see the parts of a hyphenated word, and "1 2" is not 12.
-                    is_parts = hyphen_parts(other.forms[like]) == [f for f in own if f != "-"]
-                    if not is_parts and _WHOLE_DIGITS.fullmatch(" ".join(own)):
+                    is_parts = hyphen_parts(other.forms[like]) == [f for f in run_forms if f != "-"]
+                    if not is_parts and _WHOLE_DIGITS.fullmatch(" ".join(run_forms)):
                         yield JoinedWord(start, end, other.forms[like], like)
 
     @cached_property

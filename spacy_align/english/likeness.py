@@ -119,17 +119,19 @@ def _is_negated(word: str, root: str) -> bool:
 @lru_cache(maxsize=WORDS_CACHED)
 def likeness(a: Word, b: Word) -> dict[str, float]:
     """Measures from 0 to 1, of which those that are 0 are left out."""
-    ours, theirs = entry(a), entry(b)
+    entry_a, entry_b = entry(a), entry(b)
     x, y = bare(a.form), bare(b.form)
-    relations = _relations(ours.id, theirs.id)
-    shared = [(ours.above[s], theirs.above[s]) for s in ours.above.keys() & theirs.above.keys()]
-    opposed = load_tables(TABLES).senses.opposed(ours.above, theirs.above)
-    cosine = max(float(ours.vector @ theirs.vector), 0)
+    relations = _relations(entry_a.id, entry_b.id)
+    shared = [
+        (entry_a.above[s], entry_b.above[s]) for s in entry_a.above.keys() & entry_b.above.keys()
+    ]
+    opposed = load_tables(TABLES).senses.opposed(entry_a.above, entry_b.above)
+    cosine = max(float(entry_a.vector @ entry_b.vector), 0)
     shorter = min(len(x), len(y))
     edits = OSA.distance(x, y) if max(len(x), len(y)) <= LONGEST_WORD else LONGEST_WORD
     same_sense = (0, 0) in shared
     # "information" and "invaluable" are not negated. "Un" and rare words are taken as spelt.
-    is_rare = not (ours.above and theirs.above)
+    is_rare = not (entry_a.above and entry_b.above)
     negated = (_is_negated(x, y) or _is_negated(y, x)) and (
         cosine > 0.35 or is_rare or max(x, y, key=len).startswith(("un", "non"))
     )
@@ -139,11 +141,11 @@ def likeness(a: Word, b: Word) -> dict[str, float]:
             relations & Relation.ANTONYM or negated or opposed == 0 or (opposed and cosine > 0.45)
         )
     )
-    both_right = ours.is_spelt_right and theirs.is_spelt_right
+    both_right = entry_a.is_spelt_right and entry_b.is_spelt_right
     found = {
         "same": x == y or a.lemma == b.lemma,
         "cosine": cosine,
-        "stem": ours.stem == theirs.stem,
+        "stem": entry_a.stem == entry_b.stem,
         "spelling": 1 - edits / max(len(x), len(y), edits, 1),
         "misspelt": not (both_right or opposite)
         and shorter > 2

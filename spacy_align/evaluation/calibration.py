@@ -15,10 +15,10 @@ def reliability(results: Sequence[Alignment], gold: Sequence[Set[Link]]) -> np.n
     cells = [
         (prob, link in sure)
         for result, sure in zip(results, gold, strict=True)
-        for own in [result.cells]
+        for stored in [result.cells]
         for prob, link in zip(
-            own.prob.tolist(),
-            zip(own.source.tolist(), own.target.tolist(), strict=True),
+            stored.prob.tolist(),
+            zip(stored.source.tolist(), stored.target.tolist(), strict=True),
             strict=True,
         )
         if prob > _LEAST

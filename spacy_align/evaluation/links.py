@@ -51,14 +51,14 @@ def predict_from_text(nlp: Language, gold: Sequence[GoldPair]) -> Predictions:
     """spaCy tokenises, as it does for users."""
     texts = [(detokenise(pair.source), detokenise(pair.target)) for pair in gold]
     links = []
-    for ((_, ours), (_, theirs)), result in zip(
+    for ((_, in_source), (_, in_target)), result in zip(
         texts, align_pairs(nlp, ((a, b) for (a, _), (b, _) in texts)), strict=True
     ):
         sure, possible = (
             {
                 link
                 for i, j in found
-                for link in map_back(result.source[i], result.target[j], ours, theirs)
+                for link in map_back(result.source[i], result.target[j], in_source, in_target)
             }
             for found in (result.pairs, result.possible)
         )
@@ -86,8 +86,8 @@ def report(
     against: Predictions | None = None,
 ) -> dict[str, Any]:
     """All scores as JSON-safe data, in the range 0 to 1. `docs` are the gold's, parsed."""
-    ours, theirs = predictions.counted(possible), _gold_links(gold, possible)
-    counts = count_links(ours, theirs)
+    predicted, expected = predictions.counted(possible), _gold_links(gold, possible)
+    counts = count_links(predicted, expected)
     by_pair = harmonic_mean(*per_pair(counts))
     types = [[word_types(doc) for doc in pair] for pair in docs]
 
@@ -108,11 +108,11 @@ def report(
             name: interval(lambda rows, at=at: macro(rows)[at], [counts])
             for at, name in enumerate(("precision", "recall", "f1", "exact"))
         },
-        "aer": error_rate(ours, gold),
-        "by_identity": _breakdown(ours, theirs, identity),
-        "by_pair_type": _breakdown(ours, theirs, pair_type),
+        "aer": error_rate(predicted, gold),
+        "by_identity": _breakdown(predicted, expected, identity),
+        "by_pair_type": _breakdown(predicted, expected, pair_type),
         "worst": [
-            _mistakes(gold[at], ours[at], theirs[at], by_pair[at])
+            _mistakes(gold[at], predicted[at], expected[at], by_pair[at])
             for at in by_pair.argsort(kind="stable")[:worst]
         ],
     }
@@ -150,13 +150,13 @@ def word_types(doc: Doc) -> dict[int, int]:
 
 
 def _breakdown(
-    ours: Sequence[set[Link]],
-    theirs: Sequence[set[Link]],
+    model_links: Sequence[set[Link]],
+    gold_links: Sequence[set[Link]],
     group: Callable[[int, int, int], Hashable],
 ) -> dict[Any, dict[str, float]]:
     """Micro-averaged scores for each group of links, the largest group first."""
     counts: dict[Hashable, np.ndarray] = defaultdict(lambda: np.zeros((1, 3), np.int64))
-    for at, (predicted, gold) in enumerate(zip(ours, theirs, strict=True)):
+    for at, (predicted, gold) in enumerate(zip(model_links, gold_links, strict=True)):
         for link in sorted(predicted | gold):
             counts[group(at, *link)] += [
                 link in predicted and link in gold,
@@ -172,7 +172,9 @@ def _breakdown(
     }
 
 
-def _mistakes(pair: GoldPair, ours: set[Link], theirs: set[Link], f1: float) -> dict[str, Any]:
+def _mistakes(
+    pair: GoldPair, predicted: set[Link], expected: set[Link], f1: float
+) -> dict[str, Any]:
     def spelt(links: set[Link]) -> list[str]:
         return [f"{i}-{j} {pair.source[i]}/{pair.target[j]}" for i, j in sorted(links)]
 
@@ -181,6 +183,6 @@ def _mistakes(pair: GoldPair, ours: set[Link], theirs: set[Link], f1: float) -> 
         "f1": float(f1),
         "source": " ".join(pair.source),
         "target": " ".join(pair.target),
-        "missed": spelt(theirs - ours),
-        "wrong": spelt(ours - theirs),
+        "missed": spelt(expected - predicted),
+        "wrong": spelt(predicted - expected),
     }

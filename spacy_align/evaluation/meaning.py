@@ -29,7 +29,7 @@ def marked(edits: Iterable[Edit]) -> Iterator[Marked]:
             yield ends(edit.source), ends(edit.target)
 
 
-def count_edits(ours: Iterable[Marked], pair: EditedPair) -> tuple[int, int, int]:
+def count_edits(predicted: Iterable[Marked], pair: EditedPair) -> tuple[int, int, int]:
     """Right, predicted and gold, against the alternative that suits best. Case is no edit."""
 
     def counted(edits: Iterable[Marked]) -> set[Marked]:
@@ -38,8 +38,11 @@ def count_edits(ours: Iterable[Marked], pair: EditedPair) -> tuple[int, int, int
 
         return {(a, b) for a, b in edits if words(pair.source, a) != words(pair.target, b)}
 
-    found = counted(ours)
-    golds = (counted((edit.source, edit.target) for edit in own) for own in pair.alternatives)
+    found = counted(predicted)
+    golds = (
+        counted((edit.source, edit.target) for edit in alternative)
+        for alternative in pair.alternatives
+    )
     counts = ((len(found & gold), len(found), len(gold)) for gold in golds)
     return max(counts, key=lambda one: one[0] / max(one[1] + one[2], 1))
 
@@ -53,8 +56,8 @@ def edit_scores(counts: np.ndarray) -> dict[str, float]:
 def edits_report(
     results: Sequence[Alignment], gold: Sequence[EditedPair], worst: int = 0
 ) -> dict[str, Any]:
-    ours = [result.revisions for result in results]
-    counts = np.array(list(map(count_edits, map(marked, ours), gold)))
+    predicted = [result.revisions for result in results]
+    counts = np.array(list(map(count_edits, map(marked, predicted), gold)))
     errors = counts[:, 1:].sum(axis=1) - 2 * counts[:, 0]
     return {
         "task": "revisions",
@@ -63,7 +66,7 @@ def edits_report(
         "scores": edit_scores(counts),
         "intervals": {"f1": interval(lambda rows: edit_scores(rows)["f1"], [counts])},
         "worst": [
-            _texts(gold[at]) | {"predicted": list(map(repr, ours[at]))}
+            _texts(gold[at]) | {"predicted": list(map(repr, predicted[at]))}
             for at in (-errors).argsort(kind="stable")[:worst]
         ],
     }
@@ -102,11 +105,11 @@ def chunks_report(
             if (found := result.relation(a, b)) != one.relation:
                 wrong[-1].append(f"{a} / {b}: {found} for {one.relation}")
         counts.append((len(aligned) - len(wrong[-1]), len(aligned)))
-        for axis, (ours, theirs) in enumerate(
+        for axis, (predicted, expected) in enumerate(
             zip(result.token_differences, gold_differences(pair), strict=True)
         ):
             by_links = 1 - result.matrix.max(axis=1 - axis, initial=0)
-            tokens += [(value, ours[at], by_links[at]) for at, value in theirs.items()]
+            tokens += [(value, predicted[at], by_links[at]) for at, value in expected.items()]
 
     def accuracy(rows: np.ndarray) -> float:
         return float(rows[:, 0].sum() / max(rows[:, 1].sum(), 1))

@@ -24,9 +24,9 @@ def interval(statistic: Callable[..., float], sets: Sequence[np.ndarray]) -> lis
     return list(map(float, found.confidence_interval))
 
 
-def wilcoxon_p(ours: np.ndarray, theirs: np.ndarray) -> float:
+def wilcoxon_p(first: np.ndarray, second: np.ndarray) -> float:
     """Two-sided signed-rank test on per-pair scores, with Pratt's treatment of ties at zero."""
     from scipy.stats import wilcoxon
 
-    differences = (np.asarray(ours, float) - theirs).round(12)
+    differences = (np.asarray(first, float) - second).round(12)
     return float(wilcoxon(differences, zero_method="pratt").pvalue) if differences.any() else 1.0

@@ -39,13 +39,13 @@ def on_ratings(
             f"{sets[0].name} holds ratings, and --same-meaning needs labels of 0 and 1. "
             "Leave it out."
         )
-    ours, *others = (
+    predicted, *others = (
         ratings.read_predictions(file, sets)
         if file
         else ratings.predict(load(), sets, same_meaning)
         for file, load in systems
     )
-    report = ratings.report(ours, sets, worst=worst, against=others[0] if others else None)
+    report = ratings.report(predicted, sets, worst=worst, against=others[0] if others else None)
     return report | {"task": "same_meaning"} if same_meaning else report
 
 

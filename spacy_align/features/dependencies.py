@@ -36,12 +36,12 @@ def equivalent_arcs(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The pairs of arcs, as indices, whose relations are equivalent and whose neighbours match."""
     pair, i, j = np.nonzero(matches)
-    cell, ours = _arcs_to(source, pair, i)
-    which, theirs = _arcs_to(target, pair[cell], j[cell])
-    ours = ours[which]
-    equivalent = source.arcs.role[ours] == target.arcs.role[theirs]
-    equivalent |= source.arcs.offers[ours] & target.arcs.accepts[theirs] != 0
-    return ours[equivalent], theirs[equivalent]
+    cell, in_source = _arcs_to(source, pair, i)
+    which, in_target = _arcs_to(target, pair[cell], j[cell])
+    in_source = in_source[which]
+    equivalent = source.arcs.role[in_source] == target.arcs.role[in_target]
+    equivalent |= source.arcs.offers[in_source] & target.arcs.accepts[in_target] != 0
+    return in_source[equivalent], in_target[equivalent]
 
 
 def _arcs_to(layout: Units, pair: np.ndarray, word: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -58,8 +58,8 @@ def _arcs_to(layout: Units, pair: np.ndarray, word: np.ndarray) -> tuple[np.ndar
 
 def _share_of_arcs(matches: np.ndarray, source: Units, target: Units) -> list[np.ndarray]:
     """The share of the two words' parents that have a match, and the share of their children."""
-    ours, theirs = equivalent_arcs(matches, source, target)
-    at = source.arcs.pair[ours], source.arcs.word[ours], target.arcs.word[theirs]
+    in_source, in_target = equivalent_arcs(matches, source, target)
+    at = source.arcs.pair[in_source], source.arcs.word[in_source], target.arcs.word[in_target]
     cells = np.ravel_multi_index(at, matches.shape)
 
     def count(arcs: Arcs, which: np.ndarray, is_parent: bool) -> np.ndarray:
@@ -69,6 +69,6 @@ def _share_of_arcs(matches: np.ndarray, source: Units, target: Units) -> list[np
 
     sizes = total_size(source.parents, target.parents), total_size(source.children, target.children)
     return [
-        (count(source.arcs, ours, is_parent) + count(target.arcs, theirs, is_parent)) / size
+        (count(source.arcs, in_source, is_parent) + count(target.arcs, in_target, is_parent)) / size
         for is_parent, size in zip((True, False), sizes, strict=True)
     ]

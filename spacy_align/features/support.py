@@ -67,10 +67,12 @@ def text_support(grid: Grid, probs: np.ndarray) -> Features:
 def tree_support(grid: Grid, probs: np.ndarray) -> Features:
     probs = _exact(probs)
     source, target = grid.source, grid.target
-    ours, theirs = source.by_word.arcs, target.by_word.arcs
+    source_arcs, target_arcs = source.by_word.arcs, target.by_word.arcs
     a, b = equivalent_arcs(probs > 0.2, source.by_word, target.by_word)
-    cells = np.ravel_multi_index((ours.pair[a], ours.word[a], theirs.word[b]), grid.shape)
-    weights = probs[ours.pair[a], ours.neighbour[a], theirs.neighbour[b]]
+    cells = np.ravel_multi_index(
+        (source_arcs.pair[a], source_arcs.word[a], target_arcs.word[b]), grid.shape
+    )
+    weights = probs[source_arcs.pair[a], source_arcs.neighbour[a], target_arcs.neighbour[b]]
     by_relation = np.bincount(cells, weights, probs.size).reshape(grid.shape)
     in_source, in_target = source.same_group @ probs, probs @ target.same_group
     around = [side.by_word.parents + side.by_word.children for side in (source, target)]
@@ -141,14 +143,16 @@ def _gaps(grid: Grid, probs: np.ndarray) -> Features:
         before, after = _nearest(best >= _LINKED)
         anchors.append((before + 1, after + 1))
         position, beside = np.arange(best.shape[1]), np.pad(best, ((0, 0), (1, 1)))
-        own = {
+        gap_columns = {
             "to_link_before": 1 / (position - before),
             "to_link_after": 1 / np.maximum(np.minimum(after, side.lengths[:, None]) - position, 1),
             "left_is_linked": beside[:, :-2],
             "right_is_linked": beside[:, 2:],
             "head_is_linked": np.take_along_axis(best, side.heads, axis=1),
         }
-        found |= {f"{name}_{key}": np.expand_dims(values, axis) for key, values in own.items()}
+        found |= {
+            f"{name}_{key}": np.expand_dims(values, axis) for key, values in gap_columns.items()
+        }
     for i, j in ((0, 0), (1, 1), (0, 1), (1, 0)):
         found[f"gap_{i}{j}"] = take_cells(padded, anchors[0][i], anchors[1][j])
     return found

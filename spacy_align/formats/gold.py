@@ -85,19 +85,20 @@ def read_predicted_links(
     )
     if not first.strip() or (first.split()[0][0].isdigit() and not is_multimwa(first)):
         return read_links(path, pairs)
-    theirs = read_gold(path)
-    if len(theirs) != len(pairs):
+    predicted = read_gold(path)
+    if len(predicted) != len(pairs):
         raise AlignError(
-            f"{theirs[min(len(theirs), len(pairs) + 1) - 1].place}: the file has {len(theirs):,} "
+            f"{predicted[min(len(predicted), len(pairs) + 1) - 1].place}: the file has "
+            f"{len(predicted):,} "
             f"pairs, and the gold has {len(pairs):,}. Both must hold the same pairs."
         )
-    for pair, other in zip(pairs, theirs, strict=True):
+    for pair, other in zip(pairs, predicted, strict=True):
         if (len(pair.source), len(pair.target)) != (len(other.source), len(other.target)):
             raise AlignError(
                 f"{other.place}: has other tokens than {pair.place}. Align the gold's own tokens,"
                 " in its order."
             )
-    return [(pair.sure, pair.possible) for pair in theirs]
+    return [(pair.sure, pair.possible) for pair in predicted]
 
 
 def read_links(path: Path, pairs: Sequence[GoldPair]) -> list[tuple[set[Link], set[Link]]]:

@@ -48,8 +48,8 @@ def read_rows(paths: Sequence[Path], layout: Layout, tokenized: bool) -> Iterato
 
 def _from_result(row: Row) -> Row:
     """A row that `align` wrote keeps its tokens, and loses its old result."""
-    ours = FIELDS + MEANING_FIELDS * (row.fields.keys() >= set(MEANING_FIELDS[:2]))
-    fields = {name: value for name, value in row.fields.items() if name not in ours}
+    result_keys = FIELDS + MEANING_FIELDS * (row.fields.keys() >= set(MEANING_FIELDS[:2]))
+    fields = {name: value for name, value in row.fields.items() if name not in result_keys}
     if row.fields.get("error"):
         return replace(
             row,

@@ -48,19 +48,19 @@ def _spans(result: Alignment, piece: Piece) -> tuple[Span, Span]:
 
 
 def _is_reordered(source: Span, target: Span) -> bool:
-    ours, theirs = ([word.lower() for word in _words(span)] for span in (source, target))
-    return ours != theirs and sorted(ours) == sorted(theirs)
+    in_source, in_target = ([word.lower() for word in _words(span)] for span in (source, target))
+    return in_source != in_target and sorted(in_source) == sorted(in_target)
 
 
 def _error_type(source: Span, target: Span) -> str:
-    ours, theirs = _words(source), _words(target)
+    in_source, in_target = _words(source), _words(target)
     tokens = [token for token in (*source, *target) if not token.is_space]
     is_tagged = language_of(source.doc) == "en" or tokens[0].pos
     classes = {_BY_POS.get(annotation_of(token).pos, "OTHER") for token in tokens}
     name = classes.pop() if len(classes) == 1 and (is_tagged or "PUNCT" in classes) else "OTHER"
-    if not (ours and theirs):
-        return f"{'U' if ours else 'M'}:{name}"
-    if "".join(ours).lower() == "".join(theirs).lower():
+    if not (in_source and in_target):
+        return f"{'U' if in_source else 'M'}:{name}"
+    if "".join(in_source).lower() == "".join(in_target).lower():
         return "R:ORTH"
     if _is_reordered(source, target):
         return "R:WO"
@@ -72,8 +72,8 @@ def m2_block(result: Alignment) -> str:
     """Offsets count the source's tokens without whitespace."""
     changes: list[Piece] = []
     for piece in _changes(result):
-        ours, theirs = map(_words, _spans(result, piece))
-        if ours != theirs:
+        in_source, in_target = map(_words, _spans(result, piece))
+        if in_source != in_target:
             changes.append(piece)
             for count in (2, 3):
                 whole = joined(changes[-count:])

@@ -31,10 +31,10 @@ def check_output(path: Path | None, inputs: Iterable[Path | None]) -> None:
 
 def _is_same(path: Path, other: Path) -> bool:
     try:
-        theirs = os.fstat(sys.stdin.fileno()) if str(other) == "-" else other.stat()
+        other_status = os.fstat(sys.stdin.fileno()) if str(other) == "-" else other.stat()
     except (OSError, ValueError):
         return False
-    return os.path.samestat(path.stat(), theirs)
+    return os.path.samestat(path.stat(), other_status)
 
 
 def cannot_write(path: object, error: OSError) -> AlignError:

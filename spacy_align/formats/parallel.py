@@ -31,8 +31,8 @@ def read_parallel_pairs(source: Path, target: Path, encoding: str | None = None)
         elif not (is_numbered and any(texts)):
             yield Row(place, texts[0], texts[1])
         elif shared:
-            ours, theirs = (text[len(shared) + 1 :] for text in texts)
-            yield Row(place, ours, theirs, {"id": shared})
+            in_source, in_target = (text[len(shared) + 1 :] for text in texts)
+            yield Row(place, in_source, in_target, {"id": shared})
         else:
             yield Row(place, problem="the two lines lack a common number. Put the files in step.")
 

@@ -66,9 +66,11 @@ def give_one_schema(paths: Sequence[Path]) -> None:
     pa, schemas = require("pyarrow", "parquet"), [_open(path).schema_arrow for path in paths]
     types = {}
     for name in dict.fromkeys(name for schema in schemas for name in schema.names):
-        own = [pa.schema([schema.field(name)]) for schema in schemas if name in schema.names]
+        field_schemas = [
+            pa.schema([schema.field(name)]) for schema in schemas if name in schema.names
+        ]
         try:
-            types[name] = pa.unify_schemas(own, promote_options="permissive").types[0]
+            types[name] = pa.unify_schemas(field_schemas, promote_options="permissive").types[0]
         except pa.ArrowException:
             types[name] = pa.string()
     for path, schema in zip(paths, schemas, strict=True):

@@ -41,10 +41,10 @@ class Extras:
 
 def kept_fields(fields: Mapping[str, Any], differences: bool = False) -> dict[str, Any]:
     """The input's other fields. One that is named like ours becomes `input_...`."""
-    kept, ours = {}, FIELDS + MEANING_FIELDS * differences
+    kept, result_keys = {}, FIELDS + MEANING_FIELDS * differences
     for name, value in fields.items():
         new = name
-        while new in ours or (new != name and new in fields):
+        while new in result_keys or (new != name and new in fields):
             new = f"input_{new}"
         kept[new] = value
     return kept
@@ -66,10 +66,10 @@ def pharaoh_line(result: Alignment, extras: Extras) -> str:
         cells.source.tolist(), cells.target.tolist(), cells.prob, cells.kind, strict=True
     ):
         if extras.words:  # as awesome-align writes them
-            ours, theirs = (
+            in_source, in_target = (
                 printable(tokens_cell([t.text])) for t in (result.source[i], result.target[j])
             )
-            item = f"{ours}{'<sep>' if kind == SURE else '<p>'}{theirs}"
+            item = f"{in_source}{'<sep>' if kind == SURE else '<p>'}{in_target}"
         else:
             item = f"{i}{'-' if kind == SURE else 'p'}{j}"
         items.append(f"{item}:{prob:.4f}" if extras.probs else item)

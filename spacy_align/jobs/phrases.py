@@ -22,13 +22,13 @@ class _Counting:
         batch, counts = self.aligner(rows), Counts()
         for done in batch:
             for spans in done.result.phrases if done.result else ():
-                ours, theirs = (
+                in_source, in_target = (
                     " ".join((s.text if self.keep_case else s.text.lower()).split()) for s in spans
                 )
-                if normalise(ours) != normalise(theirs) and not all(
+                if normalise(in_source) != normalise(in_target) and not all(
                     t.is_punct for s in spans for t in s
                 ):
-                    counts[ours, theirs] += 1
+                    counts[in_source, in_target] += 1
         return counts, len(batch), [done.problem for done in batch if done.problem]
 
 

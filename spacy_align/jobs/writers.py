@@ -26,12 +26,12 @@ from .rows import AlignedRow, NumberedRows, RowAligner
 
 
 def as_item(done: AlignedRow, extras: Extras) -> dict[str, Any]:
-    own = (
+    result_fields = (
         {"error": done.problem}
         if done.result is None
         else done.result._fields(extras.edits, extras.differences, done.row.exact)
     )
-    return {**kept_fields(done.row.fields, extras.differences), **own}
+    return {**kept_fields(done.row.fields, extras.differences), **result_fields}
 
 
 @dataclass

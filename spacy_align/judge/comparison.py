@@ -211,9 +211,9 @@ class JudgedPair:
     def _last_equals(self) -> list[list[int | None]]:
         """For each term, the other text's equal of the last term before it that has one."""
         found: list[list[int | None]] = [[None], [None]]
-        for side, own in zip(self.matching.sides, found, strict=True):
+        for side, side_equals in zip(self.matching.sides, found, strict=True):
             for at in range(len(side.terms)):
-                own.append(side.equal.get(at, own[-1]))
+                side_equals.append(side.equal.get(at, side_equals[-1]))
         return found
 
     def _tokens(self, at_side: int, at: int) -> tuple[int, int]:
@@ -231,11 +231,11 @@ class JudgedPair:
 
     def phrases(self, source: Sequence[int], target: Sequence[int]) -> Phrases:
         """The terms of some tokens."""
-        ours, theirs = (
+        in_source, in_target = (
             sorted({terms[at] for at in tokens if at in terms})
             for terms, tokens in zip(self.terms, self.reordered((source, target)), strict=True)
         )
-        return ours, theirs
+        return in_source, in_target
 
     def with_values_in_place(self, links: Sequence[Link]) -> list[Link]:
         """Links of tokens, mended where a value was linked with its equal in another role."""

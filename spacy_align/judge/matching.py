@@ -85,21 +85,24 @@ class Matching:
     """Equal terms are matched wherever they stand, except that a value keeps to its place."""
 
     def __init__(self, source: Sentence, target: Sentence, cells: Cells) -> None:
-        self.sides = ours, theirs = Statement(source), Statement(target)
+        self.sides = source_side, target_side = Statement(source), Statement(target)
         self.probs: dict[tuple[int, int], float] = {}
         columns = (column.tolist() for column in (cells.source, cells.target, cells.prob))
         for word, other, prob, kind in zip(*columns, cells.kind, strict=True):
-            i, j = ours.of_word[word], theirs.of_word[other]
+            i, j = source_side.of_word[word], target_side.of_word[other]
             self.probs[i, j] = max(self.probs.get((i, j), 0), prob)
-            ours.probs[i], theirs.probs[j] = max(ours.probs[i], prob), max(theirs.probs[j], prob)
+            source_side.probs[i], target_side.probs[j] = (
+                max(source_side.probs[i], prob),
+                max(target_side.probs[j], prob),
+            )
             if kind == SURE:
                 self._link(i, j)
-                equate_verbs(ours.terms, theirs.terms, i, j)
+                equate_verbs(source_side.terms, target_side.terms, i, j)
         self._find_passages()
         self._put_values_in_place()
-        links = [(i, j) for i, others in ours.links.items() for j in others]
+        links = [(i, j) for i, others in source_side.links.items() for j in others]
         for i, j in sorted(links, key=lambda link: (-self.probs.get(link, 1), link)):
-            if is_equal(ours.terms[i], theirs.terms[j]):
+            if is_equal(source_side.terms[i], target_side.terms[j]):
                 self._match(i, j)
         self._match_the_rest()
 
@@ -108,37 +111,37 @@ class Matching:
         self.sides[1].links[j].add(i)
 
     def _match(self, i: int, j: int) -> None:
-        ours, theirs = self.sides
-        if i not in ours.equal and j not in theirs.equal:
-            ours.equal[i], theirs.equal[j] = j, i
+        source, target = self.sides
+        if i not in source.equal and j not in target.equal:
+            source.equal[i], target.equal[j] = j, i
 
     def _find_passages(self) -> None:
         from scipy.cluster.hierarchy import DisjointSet
 
-        ours, theirs = self.sides
-        numbers = [t.sentence for t in ours.terms], [~t.sentence for t in theirs.terms]
+        source, target = self.sides
+        numbers = [t.sentence for t in source.terms], [~t.sentence for t in target.terms]
         joined: Any = DisjointSet([*numbers[0], *numbers[1]])
-        for i, others in ours.links.items():
-            for j in others if ours.terms[i].type != "mark" else ():
+        for i, others in source.links.items():
+            for j in others if source.terms[i].type != "mark" else ():
                 joined.merge(numbers[0][i], numbers[1][j])
         if len(joined) == 2:
             joined.merge(*joined)
-        ours.passages, theirs.passages = (list(map(joined.__getitem__, own)) for own in numbers)
+        source.passages, target.passages = (list(map(joined.__getitem__, side)) for side in numbers)
 
     def _put_values_in_place(self) -> None:
         """Values that the same words lead to are linked, even if one of them recurs elsewhere."""
-        ours, theirs = self.sides
+        source, target = self.sides
         self.paths: list[list[tuple[int, int]]] = []  # each ends in the link of two values
-        for i in (at for at, term in enumerate(ours.terms) if term.type == "value"):
-            near = [at for at in (i - 2, i + 2) if 0 <= at < len(ours.terms)]
+        for i in (at for at, term in enumerate(source.terms) if term.type == "value"):
+            near = [at for at in (i - 2, i + 2) if 0 <= at < len(source.terms)]
             if any(
-                ours.terms[at].type == "value" and ours.form((at + i) // 2) in _BREAKS
+                source.terms[at].type == "value" and source.form((at + i) // 2) in _BREAKS
                 for at in near
             ):
                 continue  # the order of a list is free
             path = self._path(i, -1) or self._path(i, 1)
             for link in path:
-                for side, other, at in zip(self.sides, (theirs, ours), link, strict=True):
+                for side, other, at in zip(self.sides, (target, source), link, strict=True):
                     for partner in side.links.pop(at, ()):
                         other.links[partner].discard(at)
                 self._link(*link)
@@ -146,12 +149,15 @@ class Matching:
 
     def _path(self, value: int, step: int) -> list[tuple[int, int]]:
         """The links from the nearest word that each text has once, through equal words."""
-        ours, theirs = self.sides
+        source, target = self.sides
         way, at = [value], value + step
-        while 0 <= at < len(ours.terms) and len(way) < _REACH and ours.form(at) not in _BREAKS:
-            key = ours.passages[at], ours.terms[at].key
-            if ours.terms[at].type in ("word", "name") and ours.keys[key] == theirs.keys[key] == 1:
-                for j in ours.links.get(at, ()):
+        while 0 <= at < len(source.terms) and len(way) < _REACH and source.form(at) not in _BREAKS:
+            key = source.passages[at], source.terms[at].key
+            if (
+                source.terms[at].type in ("word", "name")
+                and source.keys[key] == target.keys[key] == 1
+            ):
+                for j in source.links.get(at, ()):
                     path = [(i, j + i - at) for i in (at, *reversed(way))]
                     if all(self._may_replace(*link) for link in path):
                         return path
@@ -161,13 +167,13 @@ class Matching:
         return []
 
     def _may_replace(self, i: int, j: int) -> bool:
-        ours, theirs = (side.terms for side in self.sides)
-        if not 0 <= j < len(theirs):
+        in_source, in_target = (side.terms for side in self.sides)
+        if not 0 <= j < len(in_target):
             return False
-        keys: Any = ours[i].key, theirs[j].key
-        if ours[i].type == theirs[j].type == "value":
+        keys: Any = in_source[i].key, in_target[j].key
+        if in_source[i].type == in_target[j].type == "value":
             return keys[0].dimension == keys[1].dimension
-        return is_equal(ours[i], theirs[j])
+        return is_equal(in_source[i], in_target[j])
 
     def _match_the_rest(self) -> None:
         taken = [{path[-1][side] for path in self.paths} for side in (0, 1)]

@@ -26,15 +26,15 @@ def _readings(terms: Sequence[Term], verb: int) -> Iterator[tuple[Word, int | No
             yield Word(phrase, phrase), at
 
 
-def equate_verbs(ours: list[Term], theirs: list[Term], i: int, j: int) -> None:
+def equate_verbs(in_source: list[Term], in_target: list[Term], i: int, j: int) -> None:
     """Give two linked verbs one key if they are such synonyms, and make the second words mute."""
-    if not ours[i].pos == theirs[j].pos == "VERB" or ours[i].key == theirs[j].key:
+    if not in_source[i].pos == in_target[j].pos == "VERB" or in_source[i].key == in_target[j].key:
         return
-    for a, second in _readings(ours, i):
-        for b, other in _readings(theirs, j):
+    for a, second in _readings(in_source, i):
+        for b, other in _readings(in_target, j):
             if (second or other) and "main_synonym" in likeness(a, b):
-                key = min(ours[i].word.lemma, theirs[j].word.lemma)
-                for terms, verb, at in ((ours, i, second), (theirs, j, other)):
+                key = min(in_source[i].word.lemma, in_target[j].word.lemma)
+                for terms, verb, at in ((in_source, i, second), (in_target, j, other)):
                     terms[verb] = terms[verb]._replace(key=key)
                     if at:
                         terms[at] = terms[at]._replace(type="particle")

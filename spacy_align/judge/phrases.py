@@ -76,14 +76,15 @@ def _likeness(term: Term, other: Term, is_source: bool = True) -> dict[str, floa
     return likeness(term.word, other.word) if is_source else likeness(other.word, term.word)
 
 
-def _as_wholes(ours: Sequence[Term], theirs: Sequence[Term]) -> Features:
+def _as_wholes(in_source: Sequence[Term], in_target: Sequence[Term]) -> Features:
     words = [
-        [t.word.form for t in terms if t.type not in IGNORED_TYPES] for terms in (ours, theirs)
+        [t.word.form for t in terms if t.type not in IGNORED_TYPES]
+        for terms in (in_source, in_target)
     ]
     letters = ["".join(filter(str.isalnum, "".join(side))) for side in words]
     # 1/2 is not 12, nor 5% 5.
     figures = [re.findall(r"\d+|[^\w\s.,'\"/()-]", " ".join(side)) for side in words]
-    saying = [[t for t in terms if t.type in CONTENT_TYPES] for terms in (ours, theirs)]
+    saying = [[t for t in terms if t.type in CONTENT_TYPES] for terms in (in_source, in_target)]
     initials = ["".join(t.word.form[0] for t in terms) for terms in saying]
     countries = [
         {found[2] for found in load_tables(TABLES).countries.find(side, range(len(side)))}
@@ -104,8 +105,8 @@ def _as_wholes(ours: Sequence[Term], theirs: Sequence[Term]) -> Features:
     }
 
 
-def _of_values(ours: Sequence[Term], theirs: Sequence[Term]) -> Features:
-    a, b = (next((t for t in terms if t.type == "value"), None) for terms in (ours, theirs))
+def _of_values(in_source: Sequence[Term], in_target: Sequence[Term]) -> Features:
+    a, b = (next((t for t in terms if t.type == "value"), None) for terms in (in_source, in_target))
     if a is None or b is None:
         return {}
     keys: Any = a.key, b.key

@@ -20,10 +20,10 @@ _LONGEST = 10  # terms in a chunk
 
 def relation_features(matching: Matching, phrases: Phrases) -> Features:
     found = compare_phrases(matching, phrases)
-    ours, theirs = matching.sides
-    found["unmatched"] = 1 - matching.shares[ours.passages[phrases[0][0]]][0]
+    source, target = matching.sides
+    found["unmatched"] = 1 - matching.shares[source.passages[phrases[0][0]]][0]
     for name, end, step in (("before", 0, -1), ("after", -1, 1)):
-        a, b = ours.beside(phrases[0][end], step), theirs.beside(phrases[1][end], step)
+        a, b = source.beside(phrases[0][end], step), target.beside(phrases[1][end], step)
         found[f"link {name}"] = 1 if a == b is None else matching.probs.get((a, b), 0)  # type: ignore[arg-type]
     heads = [
         {role for at in phrase for role in side.roles.get(at, ()) if role[0] not in phrase}
@@ -105,14 +105,19 @@ def term_features(matching: Matching, at_side: int) -> dict[int, Features]:
             whole = {_mirrored(name): value for name, value in whole.items()}
         for at in chunk:
             term = side.terms[at]
-            own = {"link": side.probs[at], "equal": at in side.equal, term.pos: 1, term.type: 1}
-            own[f"{term.type} link"] = side.probs[at]
-            own["unmatched"] = 1 - share
+            term_row = {
+                "link": side.probs[at],
+                "equal": at in side.equal,
+                term.pos: 1,
+                term.type: 1,
+            }
+            term_row[f"{term.type} link"] = side.probs[at]
+            term_row["unmatched"] = 1 - share
             for step in (-2, -1, 1, 2):
                 near = at + step
                 is_there = 0 <= near < len(side.terms) and side.terms[near].type != "mark"
-                own[f"link {step}"] = side.probs[near] if is_there else side.probs[at]
-            found[at] = whole | prefixed("term", own)
+                term_row[f"link {step}"] = side.probs[near] if is_there else side.probs[at]
+            found[at] = whole | prefixed("term", term_row)
     return found
 
 

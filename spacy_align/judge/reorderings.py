@@ -19,51 +19,51 @@ _LIST_WORDS = ("and", "or", ",", "&", "/", "nor")
 
 
 def _counterparts(matching: Matching, rewordings: Sequence[Candidate]) -> dict[int, int]:
-    ours, theirs = matching.sides
-    found = {i: j for i, j in ours.equal.items() if ours.terms[i].type not in IGNORED_TYPES}
+    source, target = matching.sides
+    found = {i: j for i, j in source.equal.items() if source.terms[i].type not in IGNORED_TYPES}
     for a, b in (one.phrases for one in rewordings if all(one.phrases)):
-        found[head_of(ours, a)] = head_of(theirs, b)
+        found[head_of(source, a)] = head_of(target, b)
     return found
 
 
 def _blocks(matching: Matching, partner: dict[int, int]) -> Iterator[list[Block]]:
     """Those of each passage, in the source's order, without sentences that only moved."""
-    ours, theirs = matching.sides
+    source, target = matching.sides
     rank = {j: at for at, j in enumerate(sorted(partner.values()))}
     blocks: list[Block] = []
     last = None
     for i, j in sorted(partner.items()):
-        here = ours.terms[i].sentence, theirs.terms[j].sentence
+        here = source.terms[i].sentence, target.terms[j].sentence
         if last != (rank[j] - 1, here):
             blocks.append([])
         blocks[-1].append((i, j))
         last = rank[j], here
     by_passage = defaultdict(list)
     for block in blocks:
-        by_passage[ours.passages[block[0][0]]].append(block)
+        by_passage[source.passages[block[0][0]]].append(block)
     yield from by_passage.values()
 
 
 def _role_changes(matching: Matching, partner: dict[int, int], block: Block) -> Counter[str]:
-    ours, theirs = matching.sides
+    source, target = matching.sides
     changes: Counter[str] = Counter()
     for i, j in block:
-        if ours.terms[i].type not in (*CONTENT_TYPES, "negation", "modality"):
+        if source.terms[i].type not in (*CONTENT_TYPES, "negation", "modality"):
             continue
-        old = {(partner.get(head), name) for head, name in ours.roles.get(i, ())}
-        new = theirs.roles.get(j, set())
+        old = {(partner.get(head), name) for head, name in source.roles.get(i, ())}
+        new = target.roles.get(j, set())
         if old & new or not (old or new):
             changes["kept"] += 1
             continue
         change = "other head"
         if {head for head, _ in old} & {head for head, _ in new}:
             change = "other role"
-        elif any(head == j for other, _ in old for head, _ in theirs.roles.get(other, ())):  # type: ignore[arg-type]
+        elif any(head == j for other, _ in old for head, _ in target.roles.get(other, ())):  # type: ignore[arg-type]
             change = "reversed"
         elif not (old and new) or all(head is None for head, _ in old):
             change = "unknown"
         names = sorted(min((name for _, name in side), default="") for side in (old, new))
-        changes.update([change, f"{change} {ours.terms[i].type}", f"{change} {' '.join(names)}"])
+        changes.update([change, f"{change} {source.terms[i].type}", f"{change} {' '.join(names)}"])
     return changes
 
 
@@ -121,24 +121,28 @@ class _Passage:
         return (at - 1, at + 1) if at and self.twin(at - 1)[0] == at + 1 else ()
 
     def describe(self, at: int) -> Features:
-        ours, theirs = self.matching.sides
+        source, target = self.matching.sides
         block = self.blocks[at]
-        terms = [ours.terms[i] for i, _ in block]
-        head = ours.terms[head_of(ours, [i for i, _ in block])]
+        terms = [source.terms[i] for i, _ in block]
+        head = source.terms[head_of(source, [i for i, _ in block])]
         found: Features = {name: log1p(count) for name, count in self.changes[at].items()}
         found |= {f"{n}s": log1p(c) for n, c in Counter(term.type for term in terms).items()}
         found |= {f"first {terms[0].pos}": 1, f"last {terms[-1].pos}": 1, f"head {head.pos}": 1}
         found |= {"one term": len(terms) == 1, "share": len(terms) / self.size}
-        found |= {f"label {ours.text.labels[head.start]}": 1, f"head {head.type}": 1}
+        found |= {f"label {source.text.labels[head.start]}": 1, f"head {head.type}": 1}
         found["a verb"] = any(term.pos in ("VERB", "AUX") for term in terms)
         if terms[0].type not in CONTENT_TYPES or terms[0].pos == "ADV":
             found[f"opens with {terms[0].word.lemma}"] = 1
         for name, end, step in (("before", 0, -1), ("after", -1, 1)):
             i, j = block[end]
-            near = [(side, side.beside(own, step)) for side, own in ((ours, i), (theirs, j))]
-            forms = [side.form(own) for side, own in near]
-            kinds = sorted("edge" if own is None else side.terms[own].pos for side, own in near)
-            marks = {ours.form(i + step), theirs.form(j + step)}
+            near = [
+                (side, side.beside(term_at, step)) for side, term_at in ((source, i), (target, j))
+            ]
+            forms = [side.form(term_at) for side, term_at in near]
+            kinds = sorted(
+                "edge" if term_at is None else side.terms[term_at].pos for side, term_at in near
+            )
+            marks = {source.form(i + step), target.form(j + step)}
             found[f"same word {name}"] = forms[0] == forms[1]
             found[f"{name} {' '.join(kinds)}"] = 1
             found[f"listed {name}"] = len(marks & set(_LIST_WORDS)) / 2
@@ -155,7 +159,7 @@ class _Passage:
             return found
         found |= prefixed("twin", self.describe(twin))
         for side, statement in enumerate(self.matching.sides):
-            a, b = sorted([link[side] for link in self.blocks[own]] for own in (at, twin))
+            a, b = sorted([link[side] for link in self.blocks[number]] for number in (at, twin))
             for name, value in _gap(statement, a[-1], b[0]).items():
                 found[f"between {name}"] = found.get(f"between {name}", 0) + value / 2
             heads = [head_of(statement, phrase) for phrase in (a, b)]
@@ -169,13 +173,13 @@ class _Passage:
 
 def _changed_voice(matching: Matching, block: Block) -> list[int]:
     """The places in a block of the verbs that are active in one text and passive in the other."""
-    ours, theirs = matching.sides
+    source, target = matching.sides
     return [
         at
         for at, (i, j) in enumerate(block)
-        if ours.terms[i].pos == theirs.terms[j].pos == "VERB"
-        and is_passive(ours.text, ours.terms[i].start)
-        != is_passive(theirs.text, theirs.terms[j].start)
+        if source.terms[i].pos == target.terms[j].pos == "VERB"
+        and is_passive(source.text, source.terms[i].start)
+        != is_passive(target.text, target.terms[j].start)
     ]
 
 
@@ -211,7 +215,7 @@ def _are_other_roles(matching: Matching, block: Block, features: Features, is_sw
 
 
 def find_reorderings(matching: Matching, rewordings: Sequence[Candidate]) -> Iterator[Candidate]:
-    ours, theirs = matching.sides
+    source, target = matching.sides
     partner = _counterparts(matching, rewordings)
     for blocks in _blocks(matching, partner):
         voices = [_changed_voice(matching, block) for block in blocks]
@@ -219,7 +223,7 @@ def find_reorderings(matching: Matching, rewordings: Sequence[Candidate]) -> Ite
             continue
         passage = _Passage(matching, partner, blocks)
         for at in passage.crossing:
-            if any(ours.terms[i].type != "function" for i, _ in blocks[at]):
+            if any(source.terms[i].type != "function" for i, _ in blocks[at]):
                 features = passage.features(at) | {"other voice": any(voices)}
                 swap = [blocks[one][0][0] for one in passage.swap(at)]
                 yield _candidate(matching, blocks[at], features, swap)
@@ -229,13 +233,13 @@ def find_reorderings(matching: Matching, rewordings: Sequence[Candidate]) -> Ite
                     (
                         n
                         for n in range(at + 1, len(block))
-                        if ours.terms[block[n][0]].pos in ("NOUN", "PROPN", "PRON")
+                        if source.terms[block[n][0]].pos in ("NOUN", "PROPN", "PRON")
                     ),
                     None,
                 )
                 if at and after:
-                    own = block[at : after + 1]
+                    stretch = block[at : after + 1]
                     changes = _role_changes(matching, partner, block[max(at - 4, 0) : after + 1])
-                    by = "by" in (ours.form(own[0][0] + 1), theirs.form(own[0][1] + 1))
+                    by = "by" in (source.form(stretch[0][0] + 1), target.form(stretch[0][1] + 1))
                     features = prefixed("voice", {**dict.fromkeys(changes, 1), f"by {by}": 1})
-                    yield _candidate(matching, own, features)
+                    yield _candidate(matching, stretch, features)

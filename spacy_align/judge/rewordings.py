@@ -50,10 +50,10 @@ class _Pairing:
         self.free = [{at for run in _runs(side) for at in run} for side in self.sides]
         self.found: list[Phrases] = []
 
-    def take(self, ours: Sequence[int], theirs: Sequence[int]) -> None:
-        self.found.append((ours, theirs))
-        self.free[0].difference_update(ours)
-        self.free[1].difference_update(theirs)
+    def take(self, in_source: Sequence[int], in_target: Sequence[int]) -> None:
+        self.found.append((in_source, in_target))
+        self.free[0].difference_update(in_source)
+        self.free[1].difference_update(in_target)
 
     def runs(self, at: int) -> list[list[int]]:
         side, free = self.sides[at], self.free[at]
@@ -63,35 +63,35 @@ class _Pairing:
 
     def pair_cues(self) -> None:
         """Values and modals with their like: by a link, and else in order within the passage."""
-        ours, theirs = self.sides
+        source, target = self.sides
         waiting = defaultdict(list)
         for j in sorted(self.free[1]):
-            waiting[theirs.passages[j], theirs.terms[j].type].append(j)
-        cues = [i for i in sorted(self.free[0]) if ours.terms[i].type in ("value", "modality")]
+            waiting[target.passages[j], target.terms[j].type].append(j)
+        cues = [i for i in sorted(self.free[0]) if source.terms[i].type in ("value", "modality")]
         for by_link in (True, False):
             for i in (i for i in cues if i in self.free[0]):
-                term = ours.terms[i]
-                others = waiting[ours.passages[i], term.type][:_REACH]
-                for j in sorted(ours.links.get(i, ())) if by_link else others:
-                    if j in self.free[1] and theirs.terms[j].type == term.type:
-                        keys: Any = term.key, theirs.terms[j].key
+                term = source.terms[i]
+                others = waiting[source.passages[i], term.type][:_REACH]
+                for j in sorted(source.links.get(i, ())) if by_link else others:
+                    if j in self.free[1] and target.terms[j].type == term.type:
+                        keys: Any = term.key, target.terms[j].key
                         is_like = term.type == "value" and keys[0].dimension == keys[1].dimension
                         if by_link or self.in_place([i], [j]) or (is_like and len(others) == 1):
                             self.take([i], [j])
                             break
 
-    def in_place(self, ours: Sequence[int], theirs: Sequence[int]) -> int:
+    def in_place(self, in_source: Sequence[int], in_target: Sequence[int]) -> int:
         """On how many sides two phrases have the same neighbour."""
         source, target = self.sides
         count = 0
         for end, step in ((0, -1), (-1, 1)):
-            a, b = source.beside(ours[end], step), target.beside(theirs[end], step)
+            a, b = source.beside(in_source[end], step), target.beside(in_target[end], step)
             count += a == b is None or (a is not None and source.equal.get(a, -1) == b)
         return count
 
     def pair_links(self) -> None:
         """Words that the aligner has linked, with all that is linked to them."""
-        ours = self.sides[0]
+        source = self.sides[0]
 
         def partners(at: int, terms: Sequence[int]) -> list[int]:
             linked = {j for i in terms for j in self.sides[at].links.get(i, ())}
@@ -103,14 +103,14 @@ class _Pairing:
             )
 
         for i in sorted(self.free[0]):
-            is_open = i in self.free[0] and ours.terms[i].type not in (*_CUES, *IGNORED_TYPES)
+            is_open = i in self.free[0] and source.terms[i].type not in (*_CUES, *IGNORED_TYPES)
             if is_open and (right := partners(0, [i])):
                 left = partners(1, right)
                 self.take(left, partners(0, left))
 
     def pair_runs(self) -> None:
         """Short phrases in the same place. What then remains is added or dropped."""
-        ours, theirs = self.sides
+        source, target = self.sides
         for at, side in enumerate(self.sides):
             for run in self.runs(at):
                 for i in run if _count_saying(side, run) < 3 else ():
@@ -119,15 +119,15 @@ class _Pairing:
         by_neighbour: dict[tuple, list[list[int]]] = defaultdict(list)
         for run in self.runs(1):
             for end, step in ((0, -1), (-1, 1)):
-                by_neighbour[theirs.passages[run[0]], theirs.beside(run[end], step), step] += [run]
+                by_neighbour[target.passages[run[0]], target.beside(run[end], step), step] += [run]
         for run in self.runs(0):
             near = []
             for end, step in ((0, -1), (-1, 1)):
-                at_side = ours.beside(run[end], step)
-                partner = None if at_side is None else ours.equal.get(at_side, -1)
-                near += by_neighbour[ours.passages[run[0]], partner, step][:_REACH]
+                at_side = source.beside(run[end], step)
+                partner = None if at_side is None else source.equal.get(at_side, -1)
+                near += by_neighbour[source.passages[run[0]], partner, step][:_REACH]
             for other in near:
-                sizes = _count_saying(ours, run), _count_saying(theirs, other)
+                sizes = _count_saying(source, run), _count_saying(target, other)
                 is_like = max(sizes) <= _LONGEST and bool(sizes[0]) == bool(sizes[1])
                 if other[0] in self.free[1] and is_like:
                     self.take(run, other)
@@ -139,8 +139,10 @@ class _Pairing:
 
 
 def _kind(matching: Matching, phrases: Phrases) -> str:
-    terms = [[s.terms[at] for at in own] for s, own in zip(matching.sides, phrases, strict=True)]
-    types = [{term.type for term in own} for own in terms]
+    terms = [
+        [s.terms[at] for at in phrase] for s, phrase in zip(matching.sides, phrases, strict=True)
+    ]
+    types = [{term.type for term in phrase} for phrase in terms]
     for cue in _CUES[1:]:
         if types[0] | types[1] == {cue}:
             return cue
@@ -148,7 +150,7 @@ def _kind(matching: Matching, phrases: Phrases) -> str:
         return "added" if terms[1] else "dropped"
     if "value" in types[0] & types[1]:
         return "value"
-    says = [[t for t in own if t.type in CONTENT_TYPES] or own for own in terms]
+    says = [[t for t in phrase if t.type in CONTENT_TYPES] or phrase for phrase in terms]
     if any("opposite" in likeness(a.word, b.word) for a in says[0] for b in says[1]):
         return "opposite"
     return "name" if "name" in types[0] & types[1] else "other"
@@ -158,7 +160,7 @@ def _is_wordy(matching: Matching, phrases: Phrases) -> bool:
     """A fixed phrase in the place of its one word, with which it has no link."""
     if not len(phrases[0]) == len(phrases[1]) == 1:
         return False
-    a, b = (side.terms[own[0]] for side, own in zip(matching.sides, phrases, strict=True))
+    a, b = (side.terms[phrase[0]] for side, phrase in zip(matching.sides, phrases, strict=True))
     return a.key == b.key and a.type != "value" and a.word.form != b.word.form
 
 
@@ -176,8 +178,11 @@ def _without_double_negations(matching: Matching, found: list[tuple[Phrases, str
         if kind == "negation":
             scope = matching.sides[at].beside(phrases[at][0], 1, CONTENT_TYPES)
             if (other := opposites.pop((at, scope), None)) is not None:  # type: ignore[arg-type]
-                own = found[other][0]
-                found[other] = ([*phrases[0], *own[0]], [*phrases[1], *own[1]]), "other"
+                other_phrases = found[other][0]
+                found[other] = (
+                    ([*phrases[0], *other_phrases[0]], [*phrases[1], *other_phrases[1]]),
+                    "other",
+                )
                 merged.add(number)
     return [one for number, one in enumerate(found) if number not in merged]
 

@@ -98,9 +98,9 @@ class Encoder(torch.nn.Module):
         for name in linear:
             self.model.get_submodule(name).cast_input_dtype_enabled = False
         return {
-            f"{name}.{ours}": self.model.get_parameter(f"{name}.{theirs}")
+            f"{name}.{short_name}": self.model.get_parameter(f"{name}.{library_name}")
             for name in linear
-            for theirs, ours in _PARTS.items()
+            for library_name, short_name in _PARTS.items()
         }
 
     def padded(self, pairs: Sequence[Pieces], sides: Any) -> list[Any]:
@@ -115,7 +115,9 @@ class Encoder(torch.nn.Module):
         self._limit_distances(states.shape[1])
         with torch.autocast("cpu", enabled=_HALF):
             found = self(states, types, torch.arange(states.shape[1]) < lengths[:, None])
-        return [own[:length] for own, length in zip(found.float(), lengths, strict=True)]
+        return [
+            row_vectors[:length] for row_vectors, length in zip(found.float(), lengths, strict=True)
+        ]
 
     def _limit_distances(self, length: int) -> None:
         """DeBERTa projects all its 512 distances in each layer, where a batch needs a fifth."""

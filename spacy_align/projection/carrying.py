@@ -72,16 +72,16 @@ class Carrier:
     def _outcome(self, group: str, span: Span, result: Alignment | None) -> Outcome:
         if result is None:
             return Outcome(group, span, span, 1.0, None)
-        own = _on(result.source, span)
-        found, confidence = result.project_with_confidence(own)
+        source_span = _on(result.source, span)
+        found, confidence = result.project_with_confidence(source_span)
         if found is None:
             return Outcome(group, span, None, 0.0, "the paraphrase has nothing linked to it")
         problem = None
         if group == ENTITIES or self.check_groups:
-            if is_name(own):
-                taken = {j for i, j in result.pairs if not own.start <= i < own.end}
-                found = whole_name(own, found, taken)
-            problem = name_problem(own, found) if self.check_names else None
+            if is_name(source_span):
+                taken = {j for i, j in result.pairs if not source_span.start <= i < source_span.end}
+                found = whole_name(source_span, found, taken)
+            problem = name_problem(source_span, found) if self.check_names else None
         if not problem and confidence < self.min_confidence:
             problem = f"its confidence is below {self.min_confidence:g}"
         return Outcome(group, span, found, confidence, problem)

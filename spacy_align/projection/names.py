@@ -98,9 +98,9 @@ def name_problem(span: Span, found: Span) -> str | None:
         return NO_NAME
     if not is_name(span):
         return None
-    ours, theirs = _forms(_words(span)), _forms(_words(found))
+    old_forms, new_forms = _forms(_words(span)), _forms(_words(found))
     is_english = language_of(span.doc) == "en"
-    if _are_initials(span, theirs) or _are_initials(found, ours):
+    if _are_initials(span, new_forms) or _are_initials(found, old_forms):
         return None
     if is_english and all(countries := list(map(_country, (span, found)))):
         return None if countries[0] == countries[1] else OTHER_NAME
@@ -110,21 +110,25 @@ def name_problem(span: Span, found: Span) -> str | None:
     if was_shown and not any(map(_is_name, _words(found))):
         return NO_NAME
     left = [
-        {a for a in own if not any(_is_variant(a, b, is_english) for b in others)}
-        for own, others in ((ours, theirs), (theirs, ours))
+        {a for a in name_forms if not any(_is_variant(a, b, is_english) for b in others)}
+        for name_forms, others in ((old_forms, new_forms), (new_forms, old_forms))
     ]
-    shared, plain = set(ours) - left[0] - _TITLES - _LEGAL_FORMS, _TITLES | _LEGAL_FORMS
-    are_titles = all(left) and all(own <= _TITLES for own in left)
-    is_same = shared and not are_titles and not all(own - plain for own in left)
-    are_namesakes = _are_namesakes(span, found, [own - plain for own in left])
+    shared, plain = set(old_forms) - left[0] - _TITLES - _LEGAL_FORMS, _TITLES | _LEGAL_FORMS
+    are_titles = all(left) and all(name_forms <= _TITLES for name_forms in left)
+    is_same = shared and not are_titles and not all(name_forms - plain for name_forms in left)
+    are_namesakes = _are_namesakes(span, found, [name_forms - plain for name_forms in left])
     return None if is_same and not are_namesakes else OTHER_NAME
 
 
 def _are_namesakes(span: Span, found: Span, own_words: Sequence[Collection[str]]) -> bool:
     """A place, and an organisation that is named after it. `own_words` are in one name alone."""
     labels = [
-        {annotation_of(t).label for t in _words(one) if not own or _forms([t])[0] in own}
-        for one, own in zip((span, found), own_words, strict=True)
+        {
+            annotation_of(t).label
+            for t in _words(one)
+            if not kept_words or _forms([t])[0] in kept_words
+        }
+        for one, kept_words in zip((span, found), own_words, strict=True)
     ]
     if span.label_.upper() in _LABELS:  # the user's label outranks ours
         labels[0] = {span.label_.upper()}
@@ -171,8 +175,8 @@ def _is_variant(a: str, b: str, is_english: bool) -> bool:
         return False
     if not is_english:
         return Prefix.similarity(a, b) >= max(len(short) - 1, len(long) - 3, 4)
-    ours, theirs = Word(a, a), Word(b, b)
+    word_a, word_b = Word(a, a), Word(b, b)
     # "Iran" and "Iraq" are both well known, and so are "Niger" and "Nigeria".
-    is_rare = min(entry(ours).frequency, entry(theirs).frequency) < 2.5
+    is_rare = min(entry(word_a).frequency, entry(word_b).frequency) < 2.5
     is_near = len(short) > 4 and OSA.distance(a, b, score_cutoff=2) <= 1 + (len(short) > 6)
-    return long == short + "s" or "short form" in likeness(ours, theirs) or (is_rare and is_near)
+    return long == short + "s" or "short form" in likeness(word_a, word_b) or (is_rare and is_near)

@@ -210,12 +210,12 @@ class Alignment:
         for name, span, doc, offset in sides:
             if not isinstance(span, Span):
                 raise TypeError(f"`relation` takes Spans, such as doc[2:4], not {quote(span)}.")
-            if (own := _within(span, doc, offset)) is None:
+            if (local := _within(span, doc, offset)) is None:
                 raise AlignError(
                     f"The Span {quote(span.text)} is not from this result's {name}. Pass a Span of "
                     "result.source, and then one of result.target."
                 )
-            tokens.append(range(own.start, own.end))
+            tokens.append(range(local.start, local.end))
         return self._judged.relation(*tokens)
 
     def project(self, span: Span) -> Span | None:
@@ -235,11 +235,11 @@ class Alignment:
         if not isinstance(span, Span):
             raise TypeError(f"`project` takes a Span, such as doc[2:4], not {quote(span)}.")
         for doc, offset, other, links in sorted(sides, key=lambda side: side[0] is not span.doc):
-            if (own := _within(span, doc, offset)) is not None:
-                if (ends := project(own, other, links[links.kind == SURE])) is None:
+            if (local := _within(span, doc, offset)) is not None:
+                if (ends := project(local, other, links[links.kind == SURE])) is None:
                     return None, 0.0
                 found = Span(other, *ends, label=span.label_, kb_id=span.kb_id_, span_id=span.id_)
-                return found, confidence(own, found, links)
+                return found, confidence(local, found, links)
         raise AlignError(
             f"The Span {quote(span.text)} is from neither text of this result. Take it from "
             "result.source or result.target."
@@ -324,8 +324,8 @@ class Alignment:
         ]
         widths = [max((len(row[column]) for row in rows), default=0) for column in range(3)]  # type: ignore[arg-type]
         lines = [
-            f"{link:>{widths[0]}}  {ours:<{widths[1]}}  {theirs:<{widths[2]}}  {prob:.2f}"
-            for link, ours, theirs, prob in rows
+            f"{link:>{widths[0]}}  {in_source:<{widths[1]}}  {in_target:<{widths[2]}}  {prob:.2f}"
+            for link, in_source, in_target, prob in rows
         ]
         for side, tokens in (("source", self.unaligned_source), ("target", self.unaligned_target)):
             words = " ".join(printable(token.text) for token in tokens)
@@ -346,14 +346,14 @@ def _within(span: Span, doc: Doc, offset: int) -> Span | None:
     """The same tokens in `doc`, if that is the Span's Doc or was taken from it at `offset`."""
     if span.doc is doc:
         return span
-    theirs = span.doc.to_array("ORTH")
+    span_words = span.doc.to_array("ORTH")
     for start in (0, offset):
         inside = start <= span.start and span.end <= start + len(doc)
-        whole = start == offset or len(theirs) == len(doc)
+        whole = start == offset or len(span_words) == len(doc)
         if (
             inside
             and whole
-            and np.array_equal(theirs[start : start + len(doc)], doc.to_array("ORTH"))
+            and np.array_equal(span_words[start : start + len(doc)], doc.to_array("ORTH"))
         ):
             return doc[span.start - start : span.end - start]
     return None

@@ -19,10 +19,13 @@ def text_and_tokens(doc: Doc, exact: Any) -> tuple[str, list[str], list[list[int
     text, offsets = doc.text, doc.to_array(["IDX", "LENGTH"]).cumsum(axis=1)
     if isinstance(exact, str) and exact != text:
         # Composing accents keeps the count of decomposed characters.
-        ours, theirs = (
+        tidy_ends, exact_ends = (
             np.cumsum([0, *(len(normalize("NFD", c)) for c in t)]) for t in (text, exact)
         )
-        text, offsets = exact, theirs.searchsorted(ours[offsets] + len(exact) - len(exact.lstrip()))
+        text, offsets = (
+            exact,
+            exact_ends.searchsorted(tidy_ends[offsets] + len(exact) - len(exact.lstrip())),
+        )
     spans = offsets.tolist()
     return text, [text[start:end] for start, end in spans], spans
 

@@ -21,13 +21,13 @@ def project(span: Span, other: Doc, links: Cells) -> tuple[int, int] | None:
     A Span with content words is absent if only its function words are linked.
     """
     inside = (links.source >= span.start) & (links.source < span.end)
-    own, elsewhere = links[inside], set(links.target[~inside].tolist())
-    is_content = np.array([_is_content(span.doc[i]) for i in own.source.tolist()], bool)
-    if not len(own) or (not is_content.any() and any(map(_is_content, span))):
+    span_links, elsewhere = links[inside], set(links.target[~inside].tolist())
+    is_content = np.array([_is_content(span.doc[i]) for i in span_links.source.tolist()], bool)
+    if not len(span_links) or (not is_content.any() and any(map(_is_content, span))):
         return None
-    weights = own.prob * np.where(is_content, 1, 0.1)
+    weights = span_links.prob * np.where(is_content, 1, 0.1)
     stretches: list[list[int]] = []
-    for j in np.unique(own.target).tolist():
+    for j in np.unique(span_links.target).tolist():
         gap = range(stretches[-1][1], j) if stretches else None
         if gap is not None and len(gap) <= _WIDEST_GAP + len(span) // 2:
             foreign = sum(at in elsewhere and _is_content(other[at]) for at in gap)
@@ -38,15 +38,16 @@ def project(span: Span, other: Doc, links: Cells) -> tuple[int, int] | None:
                 continue
         stretches.append([j, j + 1])
     start, end = max(
-        stretches, key=lambda s: weights[(own.target >= s[0]) & (own.target < s[1])].sum()
+        stretches,
+        key=lambda s: weights[(span_links.target >= s[0]) & (span_links.target < s[1])].sum(),
     )
     return start, end
 
 
 def confidence(span: Span, found: Span, cells: Cells) -> float:
     """The probability that the Span's links start and end just where `found` does."""
-    own = cells[(cells.source >= span.start) & (cells.source < span.end)]
+    span_cells = cells[(cells.source >= span.start) & (cells.source < span.end)]
     best = np.zeros(len(found.doc))
-    np.maximum.at(best, own.target, own.prob)
+    np.maximum.at(best, span_cells.target, span_cells.prob)
     ends = best[sorted({found.start, found.end - 1})]
     return round(float(ends.prod() * np.delete(1 - best, range(found.start, found.end)).prod()), 4)

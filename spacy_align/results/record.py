@@ -26,12 +26,12 @@ FORMAT_VERSION = 2
 Record = Mapping[str, Any]
 
 
-def _fingerprint(own: Doc | Mapping[str, Any]) -> int:
+def _fingerprint(holder: Doc | Mapping[str, Any]) -> int:
     """Of the text, which merging and splitting leave as it is. `doc.text` is slow to ask for."""
-    if isinstance(own, Doc):
-        keys, spaces = own.to_array(["ORTH", "SPACY"]).T.tolist()
-        own = {"words": map(own.vocab.strings.__getitem__, keys), "spaces": spaces}
-    text = "".join(map(add, own["words"], map(("", " ").__getitem__, own["spaces"])))
+    if isinstance(holder, Doc):
+        keys, spaces = holder.to_array(["ORTH", "SPACY"]).T.tolist()
+        holder = {"words": map(holder.vocab.strings.__getitem__, keys), "spaces": spaces}
+    text = "".join(map(add, holder["words"], map(("", " ").__getitem__, holder["spaces"])))
     return zlib.crc32(text.encode("utf-8", "replace"))
 
 

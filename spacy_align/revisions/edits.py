@@ -88,14 +88,14 @@ def find_edits(source: Doc, target: Doc, links: Sequence[Link]) -> list[Edit]:
 
 def _pieces(source: Doc, target: Doc, links: Sequence[Link]) -> list[Piece]:
     """The tokens of one character, such as a flag's two halves, are kept or changed together."""
-    ours, theirs = cuts = cut_characters(source), cut_characters(target)
+    in_source, in_target = cuts = cut_characters(source), cut_characters(target)
     texts = [
         [f"{doc[slice(*cut[t.i])]} {t.i - cut[t.i][0]}" if t.i in cut else t.text for t in doc]
         for doc, cut in zip((source, target), cuts, strict=True)
     ]
     whole: dict[Link, None] = {}
     for i, j in links:
-        rows, columns = range(*ours.get(i, (i, i + 1))), range(*theirs.get(j, (j, j + 1)))
+        rows, columns = range(*in_source.get(i, (i, i + 1))), range(*in_target.get(j, (j, j + 1)))
         whole |= dict.fromkeys(product(rows, columns))
     return one_to_one(texts[0], texts[1], list(whole))
 
@@ -117,14 +117,16 @@ def edits_within(source: Doc, target: Doc, whole: Piece, pieces: Sequence[Piece]
 def _move(source: Doc, target: Doc, run: Sequence[Piece]) -> Edit:
     whole = joined(run)
     changes = edits_within(source, target, whole, run)
-    ours, theirs = source[slice(*whole.source)], target[slice(*whole.target)]
+    in_source, in_target = source[slice(*whole.source)], target[slice(*whole.target)]
     if (
         len(changes) == 1
         and changes[0].op == "substitute"
-        and ours.text.casefold() != theirs.text.casefold()
+        and in_source.text.casefold() != in_target.text.casefold()
     ):
         return changes[0]
-    return Edit("move", ours, theirs, () if [e.op for e in changes] == ["keep"] else changes)
+    return Edit(
+        "move", in_source, in_target, () if [e.op for e in changes] == ["keep"] else changes
+    )
 
 
 def _walk(

@@ -42,16 +42,16 @@ class Reviser:
         cells: Cells,
         stretches: Sequence[Ranges] | None = None,
     ) -> None:
-        self.sides = ours, theirs = Units(source), Units(target)
+        self.sides = source_side, target_side = Units(source), Units(target)
         if stretches is None:
-            whole = (0, len(ours.text)), (0, len(theirs.text))
-            stretches = between(shared_runs(ours.text, theirs.text), whole)
-        wholes = [Piece(ours.within(a), theirs.within(b), False) for a, b in stretches]
+            whole = (0, len(source_side.text)), (0, len(target_side.text))
+            stretches = between(shared_runs(source_side.text, target_side.text), whole)
+        wholes = [Piece(source_side.within(a), target_side.within(b), False) for a, b in stretches]
         self._places = [
             {at: number for number, whole in enumerate(wholes) for at in range(*whole.side(side))}
             for side in (0, 1)
         ]
-        found = ((ours.of_token(i), theirs.of_token(j)) for i, j in links)
+        found = ((source_side.of_token(i), target_side.of_token(j)) for i, j in links)
         linked: Any = sorted(
             {(i, j) for i, j in found if i in self._places[0] and j in self._places[1]}
         )
@@ -63,9 +63,11 @@ class Reviser:
             self.moves = find_moves(self.sides, pieces, staying, self._place)
             held = {i for p in chain(staying, *self.moves) for i in range(*p.source)}
             linked = [(i, j) for i, j in linked if i in held]
-        apart = [dict.fromkeys(own, "lone") for own in self.lone]
-        for side, own in enumerate(apart):
-            own |= {at: "moved" for run in self.moves for at in range(*joined(run).side(side))}
+        apart = [dict.fromkeys(lone_units, "lone") for lone_units in self.lone]
+        for side, lone_units in enumerate(apart):
+            lone_units |= {
+                at: "moved" for run in self.moves for at in range(*joined(run).side(side))
+            }
         within = defaultdict(list)
         for piece in sorted(staying):
             within[self._place(piece)[0]].append(piece)
@@ -79,13 +81,18 @@ class Reviser:
         """Within the stretches, and outside the lone sentences."""
         places, lone = self._places, self.lone
         texts = [
-            [text if at in own and at not in out else f" {n}" for at, text in enumerate(side.texts)]
-            for n, (side, own, out) in enumerate(zip(self.sides, places, lone, strict=True))
+            [
+                text if at in side_places and at not in out else f" {n}"
+                for at, text in enumerate(side.texts)
+            ]
+            for n, (side, side_places, out) in enumerate(zip(self.sides, places, lone, strict=True))
         ]
 
         def is_whole(piece: Piece) -> bool:
             spans = zip(places, piece[:2], strict=True)
-            return all(own[start] == own[end - 1] for own, (start, end) in spans)
+            return all(
+                side_places[start] == side_places[end - 1] for side_places, (start, end) in spans
+            )
 
         return list(filter(is_whole, one_to_one(texts[0], texts[1], links)))
 
@@ -121,11 +128,11 @@ class Reviser:
             return 0
         both = groups[-2 - has_gap], groups[-1]
         wholes = list(map(joined, both))
-        if any(self.runs.is_lone(step) for own in both for step in (own[0], own[-1])):
+        if any(self.runs.is_lone(step) for group in both for step in (group[0], group[-1])):
             is_one_side = any(not any(size(w.side(at)) for w in wholes) for at in (0, 1))
             return 2 * (is_one_side and not has_gap)
-        ours, theirs = self.sides
-        if not has_gap and all(ours.lower(w.source) == theirs.lower(w.target) for w in wholes):
+        source, target = self.sides
+        if not has_gap and all(source.lower(w.source) == target.lower(w.target) for w in wholes):
             return 2
         kept = self.runs.words(0, groups[-2][0].source) if has_gap else []
         weight = sum(_CONTENT_WEIGHT if word.kind == CONTENT else 1 for word in kept)
@@ -135,25 +142,25 @@ class Reviser:
 
     def _paired(self, groups: Sequence[Steps]) -> list[Steps]:
         """A short phrase that is reworded and stands elsewhere is one substitution."""
-        ours, theirs = self.sides
+        source, target = self.sides
         found, wholes = dict(enumerate(groups)), list(map(joined, groups))
         short = [
             (at, p) for at, p in enumerate(wholes) if size(p.source) + size(p.target) <= _SHORT
         ]
         inserted = {j: at for at, p in short if not size(p.source) for j in range(*p.target)}
         for at, deleted in ((at, p.source) for at, p in short if not size(p.target)):
-            words = (i for i in range(*deleted) if ours.annotations[i].kind == CONTENT)
+            words = (i for i in range(*deleted) if source.annotations[i].kind == CONTENT)
             linked = (j for i in words for j, prob in self.runs.probs[0][i].items() if prob > 0.5)
             for other in (inserted[j] for j in linked if inserted.get(j) in found):
-                if ours.lower(deleted) != theirs.lower(wholes[other].target):
+                if source.lower(deleted) != target.lower(wholes[other].target):
                     found[at] = [Piece(deleted, wholes[other].target, False)]
                     del found[other]
                     break
         return list(found.values())
 
     def in_tokens(self, piece: Piece) -> Piece:
-        ours, theirs = self.sides
-        return Piece(ours.tokens(piece.source), theirs.tokens(piece.target), piece.same)
+        source, target = self.sides
+        return Piece(source.tokens(piece.source), target.tokens(piece.target), piece.same)
 
     def _edit(self, steps: Steps) -> Edit:
         source, target = (side.doc for side in self.sides)
@@ -173,8 +180,8 @@ class Reviser:
         """With the text that is kept within the stretches."""
         found: list[Edit] = []
         for groups in (self._grouped(steps, network) for steps in self.rows):
-            found += (self._edit(own) for own in groups if is_kept(own[0]))
-            found += map(self._edit, self._paired([own for own in groups if not own[0].same]))
+            found += (self._edit(group) for group in groups if is_kept(group[0]))
+            found += map(self._edit, self._paired([group for group in groups if not group[0].same]))
         for run in self.moves:
             inner = list(map(self._edit, self._grouped(self.move_steps(run), network)))
             whole = self._edit([joined(run, True)])

@@ -53,17 +53,17 @@ def _is_move(
 def _is_set_off(side: Units, span: Range) -> bool:
     """It has a mark, or an end of the text, at each of its ends."""
     edges = (side.annotations[max(at - 1, 0) : at + 1] for at in span)
-    return all(len(own) < 2 or any(word.kind == PUNCTUATION for word in own) for own in edges)
+    return all(len(edge) < 2 or any(word.kind == PUNCTUATION for word in edge) for edge in edges)
 
 
 def _surroundings(whole: Piece, anchors: Sequence[Piece]) -> tuple[list[int], int]:
     """How many other words changed where it was and where it is, and how far it went."""
     others, places = [], []
     for side in (0, 1):
-        own = whole.side(side)
-        at = bisect_left(anchors, own[1], 1, key=lambda p: p.side(side)[0])
+        moved = whole.side(side)
+        at = bisect_left(anchors, moved[1], 1, key=lambda p: p.side(side)[0])
         before, after = anchors[at - 1], anchors[at]
         between = after.source[0] - before.source[1] + after.target[0] - before.target[1]
-        others.append(between - size(own))
+        others.append(between - size(moved))
         places.append(after.target[0])
     return others, abs(places[0] - places[1])

@@ -42,9 +42,9 @@ def find_phrases(links: Sequence[Link]) -> list[tuple[Range, Range]]:
     sources, targets = {i for i, _ in links}, {j for _, j in links}
     found: set[tuple[Range, Range]] = set()
     for members in _components(links):
-        ours, theirs = (
+        in_source, in_target = (
             _runs((i for i, _ in members), sources),
             _runs((j for _, j in members), targets),
         )
-        found.update((ours[i], theirs[j]) for i, j in members)
+        found.update((in_source[i], in_target[j]) for i, j in members)
     return sorted(found)

@@ -24,17 +24,21 @@ def one_to_one(source: Sequence[str], target: Sequence[str], links: Sequence[Lin
     free = set(range(len(source))), set(range(len(target)))
     pieces: list[Piece] = []
 
-    def add(ours: Range, theirs: Range) -> bool:
-        if not (free[0].issuperset(range(*ours)) and free[1].issuperset(range(*theirs))):
+    def add(in_source: Range, in_target: Range) -> bool:
+        if not (free[0].issuperset(range(*in_source)) and free[1].issuperset(range(*in_target))):
             return False
-        free[0].difference_update(range(*ours))
-        free[1].difference_update(range(*theirs))
-        pieces.append(Piece(ours, theirs, source[slice(*ours)] == target[slice(*theirs)]))
+        free[0].difference_update(range(*in_source))
+        free[1].difference_update(range(*in_target))
+        pieces.append(
+            Piece(in_source, in_target, source[slice(*in_source)] == target[slice(*in_target)])
+        )
         return True
 
     def shared(phrase: tuple[Range, Range]) -> tuple[int, int]:
-        ours, theirs = source[slice(*phrase[0])], target[slice(*phrase[1])]
-        return len(set(ours) & set(theirs)), len("".join(ours)) + len("".join(theirs))
+        in_source, in_target = source[slice(*phrase[0])], target[slice(*phrase[1])]
+        return len(set(in_source) & set(in_target)), len("".join(in_source)) + len(
+            "".join(in_target)
+        )
 
     for phrase in sorted(find_phrases(links), key=shared, reverse=True):
         add(*_trimmed(source, target, phrase))
@@ -53,13 +57,13 @@ def _trimmed(
 ) -> tuple[Range, Range]:
     """From "houses" to "brick houses" a word is inserted. A name's longer form stays whole."""
     (start, end), (first, stop) = phrase
-    ours, theirs = source[start:end], target[first:stop]
-    if all(word[:1].isupper() for word in (*ours, *theirs)):
+    in_source, in_target = source[start:end], target[first:stop]
+    if all(word[:1].isupper() for word in (*in_source, *in_target)):
         return phrase
-    size = min(len(ours), len(theirs))
-    if ours[-size:] == theirs[-size:]:
+    size = min(len(in_source), len(in_target))
+    if in_source[-size:] == in_target[-size:]:
         return (end - size, end), (stop - size, stop)
-    if ours[:size] == theirs[:size]:
+    if in_source[:size] == in_target[:size]:
         return (start, start + size), (first, first + size)
     return phrase
 

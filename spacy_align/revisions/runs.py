@@ -30,8 +30,8 @@ class StepRun(NamedTuple):
 class StepRuns:
     def __init__(self, sides: Sequence[Units], cells: Cells, lone: Sequence[set[int]]) -> None:
         self.sides, self.lone = sides, lone
-        ours, theirs = sides
-        self.is_english = language_of(ours.doc) == "en"
+        source, target = sides
+        self.is_english = language_of(source.doc) == "en"
         self._step = lru_cache(4 * _MOST_STEPS)(self._describe)  # each is in many runs
         self.probs: list[dict[int | None, dict[Any, float]]] = [
             defaultdict(dict),
@@ -40,7 +40,7 @@ class StepRuns:
         for i, j, prob in zip(
             cells.source.tolist(), cells.target.tolist(), cells.prob.tolist(), strict=True
         ):
-            a, b = ours.of_token(i), theirs.of_token(j)
+            a, b = source.of_token(i), target.of_token(j)
             self.probs[0][a][b] = self.probs[1][b][a] = prob
 
     def is_lone(self, step: Piece) -> bool:
@@ -79,12 +79,12 @@ class StepRuns:
         return found
 
     def _features(self, steps: Steps, first: int, end: int) -> Features:
-        own, whole = steps[first:end], joined(steps[first:end])
+        run_steps, whole = steps[first:end], joined(steps[first:end])
         found: Counter[str] = Counter()
-        for step in own:
+        for step in run_steps:
             found.update(self._step(step))
         features = {name: log1p(value) for name, value in found.items()}
-        features |= {f"steps {min(len(own), 5)}": 1, "steps": log1p(len(own))}
+        features |= {f"steps {min(len(run_steps), 5)}": 1, "steps": log1p(len(run_steps))}
         for name, at in (
             ("first", first),
             ("last", end - 1),
@@ -107,7 +107,7 @@ class StepRuns:
                 features[f"{name} of a kind"] = sides[0][at].kind == sides[1][at].kind
             says = [any(word.kind == CONTENT for word in words) for words in sides]
             marks = [all(word.kind == PUNCTUATION for word in words) for words in sides]
-            features |= self._linking(own, whole)
+            features |= self._linking(run_steps, whole)
             features |= {f"sides that say {sum(says)}": 1, f"sides of marks {sum(marks)}": 1}
         return features
 
@@ -124,16 +124,19 @@ class StepRuns:
             )
             cells = (self.probs[side].get(at, {}).items() for at in changed)
             best.append(
-                [max((p for at, p in own if at in others), default=0) ** 0.5 for own in cells]
+                [
+                    max((p for at, p in word_cells if at in others), default=0) ** 0.5
+                    for word_cells in cells
+                ]
                 or [0]
             )
-        means = sorted(sum(own) / len(own) for own in best)
+        means = sorted(sum(word_cells) / len(word_cells) for word_cells in best)
         return {
             "best link": max(best[0]),
             "less linked": means[0],
             "more linked": means[1],
-            "linked at the start": min(own[0] for own in best),
-            "linked at the end": min(own[-1] for own in best),
+            "linked at the start": min(word_cells[0] for word_cells in best),
+            "linked at the end": min(word_cells[-1] for word_cells in best),
         }
 
 

@@ -39,21 +39,26 @@ def find_steps(
 
 
 def _gap(
-    sides: Sequence[Units], ours: Range, theirs: Range, apart: Sequence[Apart]
+    sides: Sequence[Units], in_source: Range, in_target: Range, apart: Sequence[Apart]
 ) -> Iterator[Piece]:
     """Equal words that the links have missed are kept. So is what moved, on its one side."""
     blocks = []
-    if 0 < min(size(ours), size(theirs)) <= max(size(ours), size(theirs)) <= _WIDEST:
+    if (
+        0
+        < min(size(in_source), size(in_target))
+        <= max(size(in_source), size(in_target))
+        <= _WIDEST
+    ):
         a, b = (
             [(at, n) if at in apart[n] else sides[n].texts[at] for at in range(*span)]
-            for n, span in enumerate((ours, theirs))
+            for n, span in enumerate((in_source, in_target))
         )
         ends = (0, 0), (len(a) - 1, len(b) - 1)
         found = LCSseq.editops(a, b).as_matching_blocks()
         blocks = [m for m in found if m.size > 1 or (m.a, m.b) in ends]
-    i, j = ours[0], theirs[0]
+    i, j = in_source[0], in_target[0]
     matches = [(i + block.a, j + block.b, block.size) for block in blocks]
-    for start, first, count in [*matches, (ours[1], theirs[1], 0)]:
+    for start, first, count in [*matches, (in_source[1], in_target[1], 0)]:
         yield from _replaced((i, start), (j, first), apart)
         i, j = start + count, first + count
         yield Piece((start, i), (first, j), True)
@@ -82,17 +87,17 @@ def _stretches(flags: Sequence[Any]) -> Iterator[tuple[int, int, Any]]:
     return ((start, end, flags[start]) for start, end in pairwise([*bounds, len(flags)]))
 
 
-def _replaced(ours: Range, theirs: Range, apart: Sequence[Apart]) -> Iterator[Piece]:
+def _replaced(in_source: Range, in_target: Range, apart: Sequence[Apart]) -> Iterator[Piece]:
     """Deletions and then insertions, but words that follow a lone sentence stay together."""
     sides = [
         [
             (span[0] + a, span[0] + b, name)
-            for a, b, name in _stretches(list(map(own.get, range(*span))))
+            for a, b, name in _stretches(list(map(side_apart.get, range(*span))))
         ]
-        for span, own in zip((ours, theirs), apart, strict=True)
+        for span, side_apart in zip((in_source, in_target), apart, strict=True)
     ]
     names = [[name for *_, name in parts] for parts in sides]
-    i, j = ours[0], theirs[0]
+    i, j = in_source[0], in_target[0]
     before = sides[1][:1] if names == [[None], ["lone", None]] else []
     for side, parts in ((1, before), (0, sides[0]), (1, sides[1][len(before) :])):
         for start, end, name in parts:

@@ -49,10 +49,10 @@ def kind_of(source: Span, target: Span) -> str:
         return "case"
     if _has_number(source) and _has_number(target):
         return "number"
-    ours, theirs = _letters(source), _letters(target)
-    if ours == theirs:
+    in_source, in_target = _letters(source), _letters(target)
+    if in_source == in_target:
         return "spelling"
-    if max(len(ours), len(theirs)) > _LONGEST_VARIANT or language_of(source.doc) != "en":
+    if max(len(in_source), len(in_target)) > _LONGEST_VARIANT or language_of(source.doc) != "en":
         return "other"
     sides = [
         Words([[normalise(span.text)]], [[_lemmas(span)]], load_tables())
@@ -67,13 +67,15 @@ def kind_of(source: Span, target: Span) -> str:
     ):
         return "inflection"
     relations = words.relations.item()
-    shorter = min(len(ours), len(theirs))
-    is_variant = shorter >= 3 and OSA.distance(ours, theirs) <= 1 + (shorter >= 6)
+    shorter = min(len(in_source), len(in_target))
+    is_variant = shorter >= 3 and OSA.distance(in_source, in_target) <= 1 + (shorter >= 6)
     # "colour" and "color" are both right, and are synonyms.
     alike = likeness(*(Word(normalise(span.text), _lemmas(span)) for span in (source, target)))
     if "opposite" in alike:
         return "other"
-    if is_variant and (relations & Relation.SYNONYM or not (known or is_other_party(ours, theirs))):
+    if is_variant and (
+        relations & Relation.SYNONYM or not (known or is_other_party(in_source, in_target))
+    ):
         return "spelling"
     if _is_name(source) and _is_name(target):
         return "name"

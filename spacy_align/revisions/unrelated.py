@@ -26,8 +26,12 @@ def without_chance(
     """The links between related sentences, and each side's units in the other sentences."""
     numbers = list(map(_sentences, sides))
     sizes = [
-        Counter(n for n, word in zip(own, side.annotations, strict=True) if word.kind == CONTENT)
-        for own, side in zip(numbers, sides, strict=True)
+        Counter(
+            n
+            for n, word in zip(side_numbers, side.annotations, strict=True)
+            if word.kind == CONTENT
+        )
+        for side_numbers, side in zip(numbers, sides, strict=True)
     ]
     shared: dict[Link, float] = Counter()  # type: ignore[assignment]
     for i, j in dict(links).items():
@@ -37,11 +41,11 @@ def without_chance(
     linked: list[dict[int, float]] = [Counter(), Counter()]  # type: ignore[list-item]
     for pair, weight in shared.items():
         is_held = weight >= max(_MOST * min(sizes[0][pair[0]], sizes[1][pair[1]]), 1.5)
-        for own, size, number in zip(linked, sizes, pair, strict=True):
-            own[number] += size[number] if is_held else weight
+        for side_numbers, size, number in zip(linked, sizes, pair, strict=True):
+            side_numbers[number] += size[number] if is_held else weight
     lone = [
-        {n for n, size in own.items() if size >= _FEWEST and found[n] < _SOME * size}
-        for own, found in zip(sizes, linked, strict=True)
+        {n for n, size in side_numbers.items() if size >= _FEWEST and found[n] < _SOME * size}
+        for side_numbers, found in zip(sizes, linked, strict=True)
     ]
 
     def is_sound(i: int, j: int) -> bool:
@@ -50,8 +54,10 @@ def without_chance(
         return s not in lone[0] and t not in lone[1] and (is_small or (s, t) in shared)
 
     sound = [link for link in links if is_sound(*link)]
-    related = [{own[link[side]] for link in sound} for side, own in enumerate(numbers)]
+    related = [
+        {side_numbers[link[side]] for link in sound} for side, side_numbers in enumerate(numbers)
+    ]
     return sound, [
-        {at for at, n in enumerate(own) if n not in held and size[n] >= _FEWEST}
-        for own, held, size in zip(numbers, related, sizes, strict=True)
+        {at for at, n in enumerate(side_numbers) if n not in held and size[n] >= _FEWEST}
+        for side_numbers, held, size in zip(numbers, related, sizes, strict=True)
     ]

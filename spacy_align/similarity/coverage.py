@@ -49,7 +49,7 @@ def coverage(grid: Grid, decision: Decision) -> Evidence:
     """The constants were set on STS 2012 to 2014, with each kind of text held out in turn."""
     words, sides, probs = grid.words, (grid.source, grid.target), decision.probs
     counted = list(counted_words(grid, *(side.mask & ~side.is_punctuation for side in sides)))
-    weights = [_weights(side) * own for side, own in zip(sides, counted, strict=True)]
+    weights = [_weights(side) * is_counted for side, is_counted in zip(sides, counted, strict=True)]
     same = words.same_stem | words.same_number | words.abbreviation | words.misspelt
     same |= grid.acronym | np.logical_or(*words.hyphen_part)
     opposed = (words.antonyms | words.different_numbers) & ~same
@@ -60,10 +60,12 @@ def coverage(grid: Grid, decision: Decision) -> Evidence:
     amounts = np.array([_total(c * w) for c, w in zip(covered, weights, strict=True)])
     totals = np.array([_total(w) for w in weights]).clip(1e-6)
     share = harmonic_mean(*(amounts / totals))
-    lengths = np.array([_total(own) for own in counted]).clip(1)
+    lengths = np.array([_total(is_counted) for is_counted in counted]).clip(1)
 
     def unmatched(flags: list[np.ndarray]) -> np.ndarray:
-        return np.array([_total(~m & own) for m, own in zip(matched, flags, strict=True)])
+        return np.array(
+            [_total(~m & is_counted) for m, is_counted in zip(matched, flags, strict=True)]
+        )
 
     numbers = unmatched([side.words.is_number for side in sides])
     names = unmatched([side.is_name for side in sides])

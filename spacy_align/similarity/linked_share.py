@@ -19,14 +19,15 @@ def linked_share(grid: Grid, decision: Decision) -> Evidence:
     sides, same = (grid.source, grid.target), grid.words.identical
     counted = counted_words(grid, *(side.mask & ~side.is_punctuation for side in sides))
     weights = [
-        side.words["length"].clip(0, 8) * own for side, own in zip(sides, counted, strict=True)
+        side.words["length"].clip(0, 8) * is_counted
+        for side, is_counted in zip(sides, counted, strict=True)
     ]
     linked, identical = (shares(best_cells(cells), weights) for cells in (decision.probs, same))
     share, totals = harmonic_mean(*linked), np.array([w.sum(axis=1) for w in weights]).clip(1)
     numbers = np.array(
         [
-            (s.words["has_digit"] & ~own).sum(axis=1)
-            for s, own in zip(sides, best_cells(same), strict=True)
+            (s.words["has_digit"] & ~is_counted).sum(axis=1)
+            for s, is_counted in zip(sides, best_cells(same), strict=True)
         ]
     )
     found = {

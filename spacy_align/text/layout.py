@@ -37,7 +37,9 @@ def block_starts(text: str) -> Iterator[int]:
         yield paragraph.start()
         if len(found) > 1:
             breaks = _breaks([line[0] for line in found])
-            yield from (line.start() for line, own in zip(found[1:], breaks, strict=True) if own)
+            yield from (
+                line.start() for line, is_break in zip(found[1:], breaks, strict=True) if is_break
+            )
 
 
 def _breaks(lines: Sequence[str]) -> list[bool]:

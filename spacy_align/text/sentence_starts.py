@@ -33,6 +33,8 @@ def sentence_starts(
             cut: int | None = blocks[-1]
         elif count == 1 and len(text.forms[before]) < 4 and text.forms[before].isdigit():
             continue  # the number of an item in a list
+        elif text.forms[before:after] == ["no", "."] and text.forms[after][:1].isdigit():
+            continue  # "No. 5", with its full stop as a token
         elif not by_parser and text.forms[before] != "no" and _is_abbreviated(text, before, after):
             continue
         elif stops := [at for at in marks if text.forms[at] in STOPS]:

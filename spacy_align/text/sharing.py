@@ -30,17 +30,17 @@ def shared_runs(
 
     `places` say for each text where an offset is, such as in which cell. That must be equal too.
     """
-    ours, theirs = map(all_sentence_spans, (old, new))
+    in_source, in_target = map(all_sentence_spans, (old, new))
     keys = (
         [(places and places[side](a), " ".join(text[a:b].split())) for a, b in spans]
-        for side, (text, spans) in enumerate(((old, ours), (new, theirs)))
+        for side, (text, spans) in enumerate(((old, in_source), (new, in_target)))
     )
     return [
-        ((ours[a][0], ours[b - 1][1]), (theirs[c][0], theirs[d - 1][1]))
+        ((in_source[a][0], in_source[b - 1][1]), (in_target[c][0], in_target[d - 1][1]))
         for (a, b), (c, d) in equal_runs(*keys)
-        if ours[b - 1][1] - ours[a][0] >= _LEAST
+        if in_source[b - 1][1] - in_source[a][0] >= _LEAST
         or a == c == 0
-        or (b, d) == (len(ours), len(theirs))
+        or (b, d) == (len(in_source), len(in_target))
     ]
 
 

@@ -70,9 +70,9 @@ def _reordered(doc: Doc, first: Phrase, second: Phrase, chance: random.Random) -
         same = [first[1].text if token == second[1] else token.text for token in second[0]]
         b = b if [w.lower() for w in same] == [w.lower() for w in a] else same
     elif mode < 0.8:  # the two then differ only in their heads
-        own, other = (first, second) if len(a) > len(b) else (second, first)
-        a = [token.text for token in own[0]]
-        b = [other[1].text if token == own[1] else token.text for token in own[0]]
+        longer, other = (first, second) if len(a) > len(b) else (second, first)
+        a = [token.text for token in longer[0]]
+        b = [other[1].text if token == longer[1] else token.text for token in longer[0]]
     words, start, end = [token.text for token in doc], first[0][0].i, second[0][-1].i + 1
     # Often little is left around the two, so that the rest cannot give the answer away.
     reach = chance.choice([1, 2, 4, len(doc)])
@@ -135,9 +135,9 @@ def changed_pairs(docs: Sequence[Doc], count: int) -> list[MadeUpPair]:
         if (
             chance.random() < 0.4
         ):  # the same words stand around both, and only a further one differs
-            own = [*words[max(0, first - chance.randint(1, 2)) : first + chance.randint(1, 2)]]
+            context = [*words[max(0, first - chance.randint(1, 2)) : first + chance.randint(1, 2)]]
             heads = chance.choices([word for word in words if len(word) > 3] or words, k=2)
-            again = [words[second] if _is_value(word) else word for word in own]
-            source = [heads[0], *own, chance.choice(["and", ",", "but"]), heads[1], *again, "."]
+            again = [words[second] if _is_value(word) else word for word in context]
+            source = [heads[0], *context, chance.choice(["and", ",", "but"]), heads[1], *again, "."]
         pairs.append((source, _changed(source, chance), [(at, at) for at in range(len(source))]))
     return pairs

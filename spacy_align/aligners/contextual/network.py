@@ -157,11 +157,11 @@ def log_odds(
 def _own_evidence(
     ops: Backend, weights: Mapping[str, Any], inputs: Inputs, source: Any, target: Any
 ) -> Any:
-    ours, theirs = (
+    in_source, in_target = (
         _times(words, weights["compare"]).reshape(*words.shape[:2], _COMPARISONS, -1).swapaxes(1, 2)
         for words in (source, target)
     )
-    comparisons = (ours @ theirs.swapaxes(2, 3)).swapaxes(1, 2).swapaxes(2, 3)
+    comparisons = (in_source @ in_target.swapaxes(2, 3)).swapaxes(1, 2).swapaxes(2, 3)
     rows, columns = (
         _times(
             ops.join([words, weights["codes"][codes].reshape(*codes.shape[:2], -1)]), weights[name]

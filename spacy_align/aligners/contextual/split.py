@@ -110,8 +110,8 @@ class SplitReader:
             self.session, [self.embeddings[ids] + self.positions[: len(ids)] for ids in windows]
         )
         ends = accumulate(len(windows) for windows, _ in new.values())
-        for (key, (own, pooling)), end in zip(new.items(), ends, strict=True):
-            states = np.concatenate(outputs[end - len(own) : end], axis=1)
+        for (key, (pieces, pooling)), end in zip(new.items(), ends, strict=True):
+            states = np.concatenate(outputs[end - len(pieces) : end], axis=1)
             found[key] = encoding = Encoding(
                 states[0].copy(), pooling, _unit(pooling @ states), _unit(states[1].mean(axis=0))
             )

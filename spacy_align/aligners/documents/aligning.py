@@ -57,8 +57,10 @@ def _with_sentences(pair: Pair, found: Prediction, weights: PairingWeights) -> P
     shared = by_links(pair, found.cells)
     if shared.weights.size == 1:
         return found
-    ours, theirs = shared.ranges
-    return found._replace(sentences=[(ours[s], theirs[t]) for s, t in shared.pairs(weights)])
+    in_source, in_target = shared.ranges
+    return found._replace(
+        sentences=[(in_source[s], in_target[t]) for s, t in shared.pairs(weights)]
+    )
 
 
 def deciding_block(
@@ -78,14 +80,16 @@ class _LongPair:
 
     def __init__(self, pair: Pair, settings: LongTextSettings) -> None:
         self.settings = settings
-        ours = Segments(pair.source, settings.tables, settings.by_capitals)
+        in_source = Segments(pair.source, settings.tables, settings.by_capitals)
         if pair.source.forms == pair.target.forms:
-            theirs, groups = ours, [[(at, at)] for at in range(len(ours))]
+            in_target, groups = in_source, [[(at, at)] for at in range(len(in_source))]
         else:
-            theirs = Segments(pair.target, settings.tables, settings.by_capitals)
-            groups = match_segments(ours, theirs, settings.pairing)
-        ranges = [[(ours.ranges[s], theirs.ranges[t]) for s, t in group] for group in groups]
-        self.pair, self.segments = pair, (ours, theirs)
+            in_target = Segments(pair.target, settings.tables, settings.by_capitals)
+            groups = match_segments(in_source, in_target, settings.pairing)
+        ranges = [
+            [(in_source.ranges[s], in_target.ranges[t]) for s, t in group] for group in groups
+        ]
+        self.pair, self.segments = pair, (in_source, in_target)
         self.matched = {link for group in ranges for link in group}
         self.blocks = list(map(Block.of, ranges))
 
@@ -95,7 +99,7 @@ class _LongPair:
         return parts if len(parts) > 1 else []
 
     def sentences(self, block: Block, cells: Cells) -> list[tuple[Range, Range]]:
-        """The pairs that a block's links bear out. SentenceOverlap words alone join too many."""
+        """The pairs that a block's links bear out. Shared words alone join too many."""
         rows, columns = ((int(words[0]), int(words[-1]) + 1) for words in block)
         if (rows, columns) in self.matched:  # one sentence a side
             return [(rows, columns)]
@@ -104,13 +108,17 @@ class _LongPair:
             for text, words in zip(self.segments, block, strict=True)
         ]
         shared = by_links(block.cut(self.pair), cells, starts)
-        ours, theirs = (
+        in_source, in_target = (
             [(int(words[start]), int(words[end - 1]) + 1) for start, end in ranges]
             for words, ranges in zip(block, shared.ranges, strict=True)
         )
         covered = np.argwhere(shared.weights >= _COVERED * shared.smaller).tolist()
-        kept = self.matched & {(ours[s], theirs[t]) for s, t in covered}
-        return [*kept.union((ours[s], theirs[t]) for s, t in shared.pairs(self.settings.pairing))]
+        kept = self.matched & {(in_source[s], in_target[t]) for s, t in covered}
+        return [
+            *kept.union(
+                (in_source[s], in_target[t]) for s, t in shared.pairs(self.settings.pairing)
+            )
+        ]
 
     def aligned(self, predict: Predict) -> Prediction:
         """Similarity is the mean over all words, with 0 for those of a sentence without a match."""

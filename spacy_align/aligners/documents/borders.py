@@ -19,8 +19,8 @@ def across_borders(
     texts = source, target
     owners = np.full(len(source), -1), np.full(len(target), -2)
     for number, block in enumerate(blocks):
-        for own, words in zip(owners, block, strict=True):
-            own[words] = number
+        for side_owners, words in zip(owners, block, strict=True):
+            side_owners[words] = number
     return _with_quotes(_with_runs(cells, texts, owners), texts, owners[0], blocks)
 
 

@@ -32,22 +32,24 @@ def candidates(source: Segments, target: Segments) -> set[tuple[int, int]]:
     terms = _terms(source), _terms(target)
     known, columns = np.unique(np.concatenate([terms[0][0], terms[1][0]]), return_inverse=True)
     matrices = []
-    for text, (_, weights, rows), own in zip(
+    for text, (_, weights, rows), per_text in zip(
         (source, target), terms, np.split(columns, [len(terms[0][0])]), strict=True
     ):
-        _, once = np.unique(rows * len(known) + own, return_index=True)
-        holders = np.bincount(own[once], minlength=len(known))[own[once]]
+        _, once = np.unique(rows * len(known) + per_text, return_index=True)
+        holders = np.bincount(per_text[once], minlength=len(known))[per_text[once]]
         kept = once[holders <= _MOST_HOLDERS]
         values = np.sqrt(
             weights[kept] / np.sqrt(text.totals[rows[kept]] * holders[holders <= _MOST_HOLDERS])
         )
-        matrices.append(csr_array((values, (rows[kept], own[kept])), (len(text), len(known))))
+        matrices.append(csr_array((values, (rows[kept], per_text[kept])), (len(text), len(known))))
     shared = (matrices[0] @ matrices[1].T).tocoo()
     found = {(s, s * len(target) // len(source)) for s in range(len(source))}
     found |= {(t * len(source) // len(target), t) for t in range(len(target))}
     distance = abs(shared.row / len(source) - shared.col / len(target))
-    for own in (shared.row, shared.col):
-        order = np.lexsort((distance, -shared.data, own))
-        best = order[np.arange(len(order)) - np.searchsorted(own[order], own[order]) < _PER_SEGMENT]
+    for per_text in (shared.row, shared.col):
+        order = np.lexsort((distance, -shared.data, per_text))
+        best = order[
+            np.arange(len(order)) - np.searchsorted(per_text[order], per_text[order]) < _PER_SEGMENT
+        ]
         found.update(zip(shared.row[best].tolist(), shared.col[best].tolist(), strict=True))
     return found

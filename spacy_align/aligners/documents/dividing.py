@@ -20,9 +20,11 @@ _SHORTEST = 3  # words
 def divide(block: Block, cells: Cells, texts: Sequence[Segments]) -> list[Block]:
     """`cells` count from the block's start. One side of each cut is the start of a sentence."""
     sure = cells[cells.kind == SURE]
-    ours, theirs = (text.weights[words] for text, words in zip(texts, block, strict=True))
-    weights = np.zeros((len(ours), len(theirs)))
-    weights[sure.source, sure.target] = sure.prob * (ours[sure.source] + theirs[sure.target]) / 2
+    in_source, in_target = (text.weights[words] for text, words in zip(texts, block, strict=True))
+    weights = np.zeros((len(in_source), len(in_target)))
+    weights[sure.source, sure.target] = (
+        sure.prob * (in_source[sure.source] + in_target[sure.target]) / 2
+    )
     return list(_parts(block, weights, texts))
 
 

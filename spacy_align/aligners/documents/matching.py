@@ -84,11 +84,13 @@ class _Matcher:
     def _matched(self, link: Link) -> list[np.ndarray]:
         """How much of each word of the two segments matches what the other has left over."""
         source, target = self.texts
-        ours, theirs = (
+        in_source, in_target = (
             self.left_over[0][source.words(link[0])],
             self.left_over[1][target.words(link[1])],
         )
-        matches = source.matches(link[0], target, link[1]) * np.minimum(ours[:, None], theirs)
+        matches = source.matches(link[0], target, link[1]) * np.minimum(
+            in_source[:, None], in_target
+        )
         # A word is used once, however often the other side says it.
         rows, columns = matches.sum(axis=1, keepdims=True), matches.sum(axis=0, keepdims=True)
         best = matches.max(axis=1), matches.max(axis=0)
@@ -127,9 +129,11 @@ class _Matcher:
 
     def link_equals(self) -> None:
         """In order, which alone tells apart the lines of a repetitive text."""
-        for ours, theirs in equal_runs(*(text.keys() for text in self.texts)):
+        for in_source, in_target in equal_runs(*(text.keys() for text in self.texts)):
             for link in (
-                zip(range(*ours), range(*theirs), strict=True) if ours[1] - ours[0] > 1 else ()
+                zip(range(*in_source), range(*in_target), strict=True)
+                if in_source[1] - in_source[0] > 1
+                else ()
             ):
                 self.share(link)
                 self.add(link)

@@ -48,7 +48,8 @@ class SentenceOverlap(NamedTuple):
     def features(self) -> np.ndarray:
         """Shape (n, m, features)."""
         places = [
-            (np.mean(own, axis=1) - own[0][0]) / (own[-1][1] - own[0][0]) for own in self.ranges
+            (np.mean(ranges, axis=1) - ranges[0][0]) / (ranges[-1][1] - ranges[0][0])
+            for ranges in self.ranges
         ]
         scores, distance = self.scores, abs(places[0][:, None] - places[1])
         padded, sizes = np.pad(scores, 1), np.log1p(np.broadcast_arrays(*np.ix_(*self.totals)))
@@ -104,10 +105,13 @@ def by_links(
     weights = np.zeros(list(map(len, starts)))
     np.add.at(
         weights,
-        tuple(np.searchsorted(own, linked, "right") - 1 for own, linked in sides),
+        tuple(np.searchsorted(side_starts, linked, "right") - 1 for side_starts, linked in sides),
         cells.prob * np.minimum(words[0][cells.source], words[1][cells.target]),
     )
-    ranges = [list(pairwise([*own, len(text)])) for own, text in zip(starts, texts, strict=True)]
+    ranges = [
+        list(pairwise([*side_starts, len(text)]))
+        for side_starts, text in zip(starts, texts, strict=True)
+    ]
     return SentenceOverlap("links", weights, list(map(np.add.reduceat, words, starts)), ranges)
 
 
@@ -118,17 +122,18 @@ def by_words(source: Segments, target: Segments, rows: range, columns: range) ->
     def spread(best: Sequence[np.ndarray], text: Segments, at: int) -> np.ndarray:
         return np.square(best) / np.maximum(np.sum(best, axis=0), 1) @ text.weights[text.words(at)]
 
-    ours = [
-        spread([one.max(axis=1) for one in own], source, s)
-        for s, own in zip(rows, matches, strict=True)
+    in_source = [
+        spread([one.max(axis=1) for one in row_matches], source, s)
+        for s, row_matches in zip(rows, matches, strict=True)
     ]
-    theirs = [
-        spread([own[at].max(axis=0) for own in matches], target, t) for at, t in enumerate(columns)
+    in_target = [
+        spread([row_matches[at].max(axis=0) for row_matches in matches], target, t)
+        for at, t in enumerate(columns)
     ]
     sides = (source, rows), (target, columns)
     return SentenceOverlap(
         "words",
-        (np.array(ours) + np.transpose(theirs)) / 2,
-        [text.totals[own] for text, own in sides],
-        [text.ranges[own.start : own.stop] for text, own in sides],
+        (np.array(in_source) + np.transpose(in_target)) / 2,
+        [text.totals[row_matches] for text, row_matches in sides],
+        [text.ranges[row_matches.start : row_matches.stop] for text, row_matches in sides],
     )

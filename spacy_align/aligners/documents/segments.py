@@ -84,12 +84,12 @@ class Segments:
         vectors = self._tables.vectors(self._rows[words])
         return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)
 
-    def matches(self, segment: int, other: "Segments", theirs: int) -> np.ndarray:
+    def matches(self, segment: int, other: "Segments", other_segment: int) -> np.ndarray:
         """How well each word of one segment matches each word of the other, from 0 to 1."""
         from rapidfuzz.distance import Indel
         from rapidfuzz.process import cdist
 
-        a, b = self.words(segment), other.words(theirs)
+        a, b = self.words(segment), other.words(other_segment)
         same = (self.stems[a, None] == other.stems[b]) | (self.lemmas[a, None] == other.lemmas[b])
         near = (2 * (self._vectors(a) @ other._vectors(b).T) - 0.7).clip(0, 0.8)
         # Words without a vector are mostly names, whose spellings vary.

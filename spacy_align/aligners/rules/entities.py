@@ -29,13 +29,16 @@ def named_entities(state: PairState) -> None:
     done: tuple[set[Entity], set[Entity]] = set(), set()
 
     counts = [Counter(entity.forms for entity in side) for side in sides]
-    for ours, theirs in product(*sides):
-        if ours.forms == theirs.forms and counts[0][ours.forms] == counts[1][ours.forms] == 1:
-            for link in zip(ours.words, theirs.words, strict=True):
+    for in_source, in_target in product(*sides):
+        if (
+            in_source.forms == in_target.forms
+            and counts[0][in_source.forms] == counts[1][in_source.forms] == 1
+        ):
+            for link in zip(in_source.words, in_target.words, strict=True):
                 if state.is_free(*link):
                     state.link(*link)
-            done[0].add(ours)
-            done[1].add(theirs)
+            done[0].add(in_source)
+            done[1].add(in_target)
 
     for side in (0, 1):
         for short, long in product(sides[side], sides[1 - side]):
@@ -68,10 +71,10 @@ def _link_mentions(
 ) -> None:
     """Equal words link, and the longer mention's other words link to the whole of the shorter."""
     shared = False
-    for (i, ours), (j, theirs) in product(
+    for (i, in_source), (j, in_target) in product(
         zip(short.words, short.forms, strict=True), zip(long.words, long.forms, strict=True)
     ):
-        if ours == theirs:
+        if in_source == in_target:
             if i not in state.taken[side] and j not in state.taken[1 - side]:
                 state.link(i, j, side)
             shared |= ((j, i) if side else (i, j)) in state.links
@@ -91,7 +94,7 @@ def _entity(sentence: Sentence, words: range, label: str) -> Entity:
 
 
 def _with_learned(
-    sentence: Sentence, ours: list[Entity], other: Sentence, theirs: list[Entity]
+    sentence: Sentence, in_source: list[Entity], other: Sentence, in_target: list[Entity]
 ) -> list[Entity]:
     """A capitalised word takes the type of an entity on the other side that holds or spells it."""
     learned: list[Entity] = []
@@ -100,14 +103,14 @@ def _with_learned(
         teacher = None
         if text[0].isupper() and not sentence.is_name[i] and sentence.kinds[i] == CONTENT:
             fitting = (
-                e for e in theirs if sentence.forms[i] in e.forms or _abbreviates(text, other, e)
+                e for e in in_target if sentence.forms[i] in e.forms or _abbreviates(text, other, e)
             )
             teacher = next(fitting, None)
         if teacher is not None:
             start = learned.pop().words.start if teacher is last_teacher else i
             learned.append(_entity(sentence, range(start, i + 1), teacher.type))
         last_teacher = teacher
-    return sorted(ours + learned, key=lambda entity: entity.words.start)
+    return sorted(in_source + learned, key=lambda entity: entity.words.start)
 
 
 def _abbreviates(text: str, sentence: Sentence, entity: Entity) -> bool:

@@ -12,9 +12,13 @@ _WINDOW = 3  # tokens on either side
 
 
 def final_token(state: PairState) -> None:
-    ours, theirs = (sentence.forms for sentence in state.sentences)
-    if ours and theirs and (ours[-1] == theirs[-1] or {ours[-1], theirs[-1]} <= _FINAL_MARKS):
-        state.link(len(ours) - 1, len(theirs) - 1)
+    in_source, in_target = (sentence.forms for sentence in state.sentences)
+    if (
+        in_source
+        and in_target
+        and (in_source[-1] == in_target[-1] or {in_source[-1], in_target[-1]} <= _FINAL_MARKS)
+    ):
+        state.link(len(in_source) - 1, len(in_target) - 1)
 
 
 def identical_runs(state: PairState) -> None:
@@ -23,8 +27,8 @@ def identical_runs(state: PairState) -> None:
     The paper asks for a content word in the run. The authors' program, which made the published
     scores, does not, and that is a point of F1 better on the Edinburgh++ training set.
     """
-    ours, theirs = (sentence.forms for sentence in state.sentences)
-    same = {(i, j) for i, j in state.candidates if ours[i] == theirs[j]}
+    in_source, in_target = (sentence.forms for sentence in state.sentences)
+    same = {(i, j) for i, j in state.candidates if in_source[i] == in_target[j]}
     runs = []
     for i, j in same:
         if (i - 1, j - 1) not in same:
@@ -91,8 +95,10 @@ def content_by_dependencies(state: PairState) -> None:
 
 
 def content_by_text(state: PairState) -> None:
-    ours, theirs = state.is_content
-    content = {(i, j): value for (i, j), value in state.candidates.items() if ours[i] and theirs[j]}
+    in_source, in_target = state.is_content
+    content = {
+        (i, j): value for (i, j), value in state.candidates.items() if in_source[i] and in_target[j]
+    }
     steps = [step for step in range(-_WINDOW, _WINDOW + 1) if step]
     state.take_best(
         {

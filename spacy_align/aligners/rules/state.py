@@ -83,10 +83,16 @@ def pair_states(grid: Grid) -> list[PairState]:
         np.argwhere(similarity).tolist(), similarity[similarity > 0].tolist(), strict=True
     ):
         states[pair].candidates[i, j] = value
-    ours, theirs = equivalent_arcs(similarity > 0, grid.source.by_word, grid.target.by_word)
+    in_source, in_target = equivalent_arcs(similarity > 0, grid.source.by_word, grid.target.by_word)
     a, b = grid.source.by_word.arcs, grid.target.by_word.arcs
     rows = np.stack(
-        [a.pair[ours], a.word[ours], b.word[theirs], a.neighbour[ours], b.neighbour[theirs]]
+        [
+            a.pair[in_source],
+            a.word[in_source],
+            b.word[in_target],
+            a.neighbour[in_source],
+            b.neighbour[in_target],
+        ]
     )
     for pair, i, j, k, m in rows.T.tolist():
         states[pair].supporters.setdefault((i, j), set()).add((k, m))

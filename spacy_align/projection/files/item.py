@@ -75,7 +75,7 @@ def with_spans(
     if not isinstance(text, str):
         raise AlignError(f"{place}: the text is {quote(text)}. Give a string.")
     ranges = [_range(text, mark, place) for mark in marks]
-    cuts, words, spaces = sorted({at for own in ranges for at in own}), [], []
+    cuts, words, spaces = sorted({at for bounds in ranges for at in bounds}), [], []
     for token in tokenise(nlp, text, place):
         start, end = token.idx, token.idx + len(token)
         inner = cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
@@ -83,8 +83,8 @@ def with_spans(
         spaces += [False] * len(inner) + [bool(token.whitespace_)]
     doc = Doc(nlp.vocab, words, spaces)
     spans = (
-        doc.char_span(*own, str(mark.label), kb_id=mark.kb_id, alignment_mode="expand")
-        for own, mark in zip(ranges, marks, strict=True)
+        doc.char_span(*bounds, str(mark.label), kb_id=mark.kb_id, alignment_mode="expand")
+        for bounds, mark in zip(ranges, marks, strict=True)
     )
     return doc, list(spans)  # type: ignore[arg-type]
 
@@ -93,14 +93,14 @@ def _range(text: str, mark: Marked, place: str) -> tuple[int, int]:
     """Without the spaces at its ends."""
     start, end = mark[:2]
     is_inside = type(start) is type(end) is int and 0 <= start < end <= len(text)
-    if not (is_inside and (own := text[start:end]).strip() and mark.label not in (None, "")):
+    if not (is_inside and (marked := text[start:end]).strip() and mark.label not in (None, "")):
         raise AlignError(
             f"{place}: the span {quote(mark[:3])} marks no words of a text of {len(text):,} "
             "characters. Give its start and end, counted in characters from 0, and its label."
         )
-    if isinstance(mark.text, str) and mark.text.strip() != own.strip():
+    if isinstance(mark.text, str) and mark.text.strip() != marked.strip():
         raise AlignError(
-            f"{place}: the characters {start} to {end} are {quote(own)}, and the span says "
+            f"{place}: the characters {start} to {end} are {quote(marked)}, and the span says "
             f"{quote(mark.text)}. Mend its offsets."
         )
-    return start + len(own) - len(own.lstrip()), start + len(own.rstrip())
+    return start + len(marked) - len(marked.lstrip()), start + len(marked.rstrip())

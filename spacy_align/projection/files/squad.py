@@ -38,9 +38,9 @@ def paragraphs_of(values: Iterable[Json]) -> Iterator[Json]:
             if "context" in article:
                 yield where, article
                 continue
-            own = {name: one for name, one in article.items() if name != "paragraphs"}
+            article_fields = {name: one for name, one in article.items() if name != "paragraphs"}
             for at, paragraph in enumerate(_objects(article, "paragraphs", where), 1):
-                yield f"{where}, paragraph {at}", {**paragraph, _ARTICLE: (number, own)}
+                yield f"{where}, paragraph {at}", {**paragraph, _ARTICLE: (number, article_fields)}
 
 
 def _answers(question: dict[str, Any], group: str, place: str) -> list[dict[str, Any]]:
@@ -110,8 +110,8 @@ class Squad:
         if self.whole is None:
             return json_lines(rows)
         data: list[Any] = []
-        for article, own in groupby(rows, lambda row: row.pop(_ARTICLE, None)):
-            paragraphs = list(own)
+        for article, group in groupby(rows, lambda row: row.pop(_ARTICLE, None)):
+            paragraphs = list(group)
             data += [{**article[1], "paragraphs": paragraphs}] if article else paragraphs
         return json_lines([{**self.whole, "data": data}])
 
