@@ -97,10 +97,7 @@ JOINING = pytest.mark.parametrize("model", ["fast", "lite", ACCURATE, LARGE])
         ("Try the go ##ul ##ash", "Taste the goul ##ash", "2-2 4-3", ""),
     ],
 )
-def test_values_and_split_words(model, source, target, linked, not_linked, request):
-    if model == "accurate" and source.startswith("Tom owes"):
-        reason = "the bundled `accurate` can follow two values that are swapped"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_values_and_split_words(model, source, target, linked, not_linked):
     assert_links(pipeline(model), source, target, linked, not_linked)
 
 

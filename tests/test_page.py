@@ -241,7 +241,8 @@ def test_keys_leave_an_unseen_pair_alone_and_a_reload_keeps_the_place(report, pa
     top = "figures.findIndex(isInSight)"
     before = page.evaluate(top)
     page.reload()
-    settle(page)
+    for _ in range(2):
+        settle(page)
     assert page.evaluate(top) == before > 0
 
 

@@ -46,10 +46,10 @@ def test_a_claim_finds_its_words_in_a_long_sentence(each):
     [
         ("The shop opened in 1992 in Leeds.", "value", "1987", ["1992"]),
         ("The shop opened in 1987 in Bristol.", "name", "Leeds", ["Bristol"]),
-        ("A customer may sell a bicycle.", "negation", "not", []),
+        ("A customer may sell a bicycle.", "negation", "not", ["sell"]),
         ("The insurer never pays the customer.", "negation", "", ["never"]),
         ("The deposit must be kept by the shop.", "modality", "may", ["must"]),
-        ("The customer pays the insurer.", "roles", "customer", []),
+        ("The customer pays the insurer.", "roles", "customer", ["customer", "insurer"]),
     ],
 )
 def test_what_the_source_says_otherwise(nlp, claim, kind, source, unsupported):

@@ -20,6 +20,7 @@ from ..learning import sigmoid
 _SYNONYMS = ("same", "stem", "short form", "main_synonym", "same sense", "kind of")
 _ALIASES = ("acronym", "same country", "same letters")
 _BACKED = 0.4  # the credit from which a term counts as said by the evidence
+_OTHER_LIMIT = 0.6  # the least probability of such a change
 _PHRASE = 3  # terms
 
 
@@ -149,12 +150,18 @@ class ClaimComparison:
             return True
         is_lacking = any(self.credits.get(at, 1) < _BACKED for at in claimed)
         if candidate.kind == "other":
-            after = self.claim.beside(claimed[-1], 1)
-            is_limit = not candidate.evidence and self.claim.terms[claimed[0]].pos == "ADP"
-            is_limit = is_limit and after is not None and self.claim.terms[after].type == "value"
             is_in_place = "in place 2" in candidate.features and len(said) <= _PHRASE
-            return (is_lacking or is_limit) and is_in_place
+            return (is_lacking or self._is_other_limit(candidate)) and is_in_place
         return is_lacking or candidate.kind == "modality"
+
+    def _is_other_limit(self, candidate: Candidate) -> bool:
+        """Tell whether a value has another preposition, as in "fell by" and "fell to"."""
+        said, claimed = self.pair.reordered(candidate.phrases)
+        if candidate.evidence or not len(said) == len(claimed) == 1:
+            return False
+        after = self.claim.beside(claimed[0], 1)
+        is_preposition = self.claim.terms[claimed[0]].pos == "ADP"
+        return is_preposition and after is not None and self.claim.terms[after].type == "value"
 
     def _is_exchange(self, candidate: Candidate) -> bool:
         """Tell whether two like phrases of one sentence have changed places."""
@@ -172,7 +179,12 @@ class ClaimComparison:
     def differences(self) -> list[tuple[Phrases, str, float]]:
         """What the evidence says otherwise, with its kind and probability."""
         candidates = self.pair.candidates
-        probs = sigmoid(self.pair.log_odds).tolist()
+        probs = [
+            max(prob, _OTHER_LIMIT * self._is_other_limit(candidate))
+            for candidate, prob in zip(
+                candidates, sigmoid(self.pair.log_odds).tolist(), strict=True
+            )
+        ]
         found = [
             (one.phrases, "roles" if one.is_reordering and one.kind == "other" else one.kind, prob)
             for one, prob in zip(candidates, probs, strict=True)

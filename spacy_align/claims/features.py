@@ -156,6 +156,14 @@ def _by_links(comparison: ClaimComparison) -> Columns:
     }
 
 
+def _in_scope(comparison: ClaimComparison, dropped: int) -> list[int]:
+    """Return the claim's terms that a negation or hedge of the evidence applies to."""
+    evidence, negated = comparison.evidence, comparison.negated[1 - comparison.side]
+    scope = [evidence.beside(dropped, 1, CONTENT_TYPES)]
+    scope += [term for term, negation in negated.items() if negation == dropped]
+    return [evidence.equal[term] for term in scope if term in evidence.equal]
+
+
 def _by_judge(comparison: ClaimComparison) -> Columns:
     """Mark what the evidence says otherwise. In a free paraphrase that tells little."""
     claim, credits = comparison.claim, comparison.credits
@@ -164,8 +172,7 @@ def _by_judge(comparison: ClaimComparison) -> Columns:
     is_close = lacking <= max(1, (1 - _CLOSE) * len(credits)) and lacking < len(credits)
     for phrases, kind, prob in comparison.differences if is_close else ():
         said, claimed = comparison.pair.reordered(phrases)
-        scope = comparison.evidence.beside(said[0], 1, CONTENT_TYPES) if not claimed else None
-        terms = claimed or [at for at in [comparison.evidence.equal.get(scope)] if at is not None]
+        terms = claimed or _in_scope(comparison, said[0])
         found[f"differs in {kind}"][terms] = prob
     return found | {"differs": np.max(list(found.values()), axis=0), "is close": is_close}
 

@@ -1,6 +1,6 @@
 """The faults that need no model to be seen. No claim that has one counts as supported.
 
-People marked the first two in about two thirds of RAGTruth's claims that have them. The last two
+People marked the first three in about two thirds of RAGTruth's claims that have them. The last two
 are too rare there for the trees to learn, and too grave to pass.
 """
 
@@ -19,6 +19,8 @@ def plain_faults(table: np.ndarray, columns: Sequence[str]) -> np.ndarray:
     faults = (term["against flag"] > term["has denial"]) | (term["flag is unknown"] > 0)
     # A figure that no source has, in any spelling
     faults |= (term["unknown figure"] > 0) & (term["credit"] < 1)
+    # A name that no source has, in a claim that is mostly new
+    faults |= (term["new name"] > 0.5) & (term["new share of claim"] > 0.5)
     # A claim, such as a list item, of which no source has a word
     if not ((term["rarity"] > 0.1) & (term["in source"] + term["credit"] > 0)).any():
         faults |= term["strange"] > 0.2

@@ -122,10 +122,12 @@ history.scrollRestoration = "manual";
 const [query = "", ordered = "0", place = 0, below = 0] = history.state ?? [];
 [search.value, order.value] = [query, ordered];
 arrange();
-if (place || below < 0) {
-  drawNear();
+// Figures get their true heights only as they come near, so this takes a few frames.
+function restorePlace(frames) {
   scrollBy(0, figures[place]?.getBoundingClientRect().top - below);
+  if (frames) requestAnimationFrame(() => restorePlace(frames - 1));
 }
+if (place || below) restorePlace(4);
 let keeping;
 function keepPlace() {
   const top = scrollY ? shown().find(isInSight) : null;

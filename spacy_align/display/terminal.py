@@ -148,6 +148,7 @@ def diff_text(result: Alignment, width: int, colour: bool) -> str:
 def _verdict(result: Alignment, width: int) -> list[Text]:
     if result.similarity is None:
         return []
+    result = with_whole_characters(result)
     judged = f", {verdict(result)}" if is_judged(result) else ""
     lines = wrapped([(f"similarity {result.similarity:.2f}{judged}", "faint")], width)
     differences = result.differences if judged else []

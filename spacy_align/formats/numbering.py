@@ -14,11 +14,13 @@ _LABEL = re.compile(
     r"|(?P<dotted>\d{1,3}(?:\.\d{1,3})+)\.?(?=\s+[\"“'‘(\[]?[A-Z])"
     r"|(?P<whole>\d{1,3})[.)]"
     r"|(?P<letter>\((?:[a-zA-Z]|[ivx]+|\d{1,2})\)|(?:[a-z]|[ivx]+)[.)]|[A-Z]\))"
-    r"|[-*+•–◦▪●○■\uf000-\uf8ff](?! *\d))\s+|[•◦▪●\uf000-\uf8ff]\s*)?"
+    r"|[-*+•–◦▪●○■\uf000-\uf8ff](?! *\d))(?:\s+|(?<=\d\.)(?=[A-Z][a-z ]))"
+    r"|[•◦▪●\uf000-\uf8ff]\s*)?"
 )
 # A line that starts like this is a block even where the line before it is full, as in a PDF.
 _NUMBERED_LINE = re.compile(
-    r"(?<=\n)(?:\d{1,3}(?:\.\d{1,3})*\.?\s+(?=[\"“A-Z])|[•◦▪●\uf000-\uf8ff]|\((?:[a-z]|[ivx]+)\) )"
+    r"(?<=\n)(?:\d{1,3}(?:\.\d{1,3})*(?:\.?\s+|\.)(?=[\"“A-Z])"
+    r"|[•◦▪●\uf000-\uf8ff]|\((?:[a-z]|[ivx]+)\) )"
 )
 _CITING = re.compile(r"(?i)\b(?:section|clause|article|paragraph|and|or|in|of|to|under)s?\s*$")
 _LATEX_HEADING = re.compile(r"\\(?:(?:sub)*section|chapter|part)\*?\{")

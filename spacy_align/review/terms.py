@@ -45,17 +45,27 @@ def judge_references(changes: Sequence[Change], references: Sequence[Sequence[Re
 
 
 def judge_item_letters(changes: Sequence[Change], texts: Sequence[str]) -> None:
-    """Take "(b)" for "(c)" as form, where it numbers a list within a sentence."""
+    """Take a new, lost or changed "(b)" as form, where it numbers a list within a sentence."""
+    for change in (one for one in changes if one.op in ("insert", "delete")):
+        text, (start, end) = (
+            (texts[0], change.old) if change.op == "delete" else (texts[1], change.new)
+        )
+        is_label = re.fullmatch(r"\((?:[a-z]|[ivx]+)\)", text[start:end])
+        if is_label and text[start - 1 : start].isspace() and not _is_cited(text, start):
+            change.judge(SAME, "numbering").label = "form"
     for change in (one for one in changes if one.op == "substitute"):
         sides = list(zip(texts, (change.old, change.new), strict=True))
         if all(
             _ITEM_LETTER.fullmatch(text, *span)
             and re.search(r" \(\w+\) ", text[max(span[0] - 2, 0) : span[1] + 2])
             for text, span in sides
-        ):
-            before = texts[1][max(change.new[0] - 20, 0) : change.new[0]]
-            if not re.search(r"(?i)(?:section|clause|paragraph|item|under|in)s? \(?$", before):
-                change.judge(SAME, "numbering").label = "form"
+        ) and not _is_cited(texts[1], change.new[0]):
+            change.judge(SAME, "numbering").label = "form"
+
+
+def _is_cited(text: str, start: int) -> bool:
+    before = text[max(start - 20, 0) : start]
+    return bool(re.search(r"(?i)\b(?:section|clause|paragraph|item|under|in)s? \(?$", before))
 
 
 def _definitions(text: str) -> dict[str, str]:
