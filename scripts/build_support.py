@@ -39,6 +39,9 @@ ENCODER_FOLD = 0  # the encoder's adapter has seen neither this fold nor QAGS
 EDITS = ("BUMP", "SummEdits", "by rule")
 # The weight of a claim of each corpus in the regressions
 WEIGHTS = {"RAGTruth": 1, "QAGS": 8, "WiCE": 0.1} | dict.fromkeys(EDITS, 0.1)
+# The share of sound answers that the score is calibrated to, without the encoder and with it. These
+# keep the sound answers that fail at 0.5 under 25% and 18%.
+_SOUND_SHARES = 0.5, 0.54
 TREES = {"max_iter": 90, "learning_rate": 0.09, "max_leaf_nodes": 16, "min_samples_leaf": 200}
 TREES |= {"max_features": 0.2, "l2_regularization": 100, "max_bins": 31}
 
@@ -209,8 +212,8 @@ def _fit_answers(
     ]
     labels = np.array([not one.answer.unsupported for one in answers])
     fitted = fit_linear(rows, labels)
-    if not has_encoder:  # the trees miss more, so they are calibrated to even odds
-        fitted["bias"] = round(fitted["bias"] - float(log_odds_of(labels.mean())), 3)
+    shift = log_odds_of(np.array(_SOUND_SHARES[has_encoder])) - log_odds_of(labels.mean())
+    fitted["bias"] = round(fitted["bias"] + float(shift), 3)
     return fitted
 
 

@@ -42,7 +42,10 @@ def test_spacy_train_evaluate_and_debug(corpus, run):
     config = ROOT / "configs" / "paper.cfg"
     assert "Config is valid" in python_m_spacy("debug", "config", config, *flags)
     assert "ALIGN_F" in python_m_spacy("train", config, "-o", "out", *flags)
-    python_m_spacy("evaluate", "out/model-best", "gold.spacy", "--per-component", "-o", "out.json")
+    claimed = json.loads(Path("out/model-best/meta.json").read_text())["performance"]
+    assert "align_f" in claimed and not {"tag_acc", "dep_las", "ents_f"} & claimed.keys()
+    flags = "--per-component", "-o", "out.json"
+    assert "ALIGN F" in python_m_spacy("evaluate", "out/model-best", "gold.spacy", *flags)
     assert json.loads(Path("out.json").read_text())[NAME]["align_f"] == 1
     assert run("evaluate", "gold.tsv", "--model", "out/model-best").startswith(
         "P 100.0  R 100.0  F1 100.0"

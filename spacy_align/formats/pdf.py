@@ -30,7 +30,7 @@ class _Page(NamedTuple):
 
 
 def _read_page(page: Any) -> _Page:
-    operations = []
+    operations: list[tuple] = []
 
     def note(operator: bytes, operands: list[Any], *_: Any) -> None:
         if operator in _SHOWS_TEXT:  # which places have text, as in a row with an empty cell

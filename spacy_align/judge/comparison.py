@@ -249,7 +249,7 @@ class JudgedPair:
         taken = [{link[side] for link in mended} for side in (0, 1)]
         return mended + [(i, j) for i, j in links if i not in taken[0] and j not in taken[1]]
 
-    def says_something(self, source: Iterable[int], target: Iterable[int]) -> bool:
+    def says_something(self, source: Sequence[int], target: Sequence[int]) -> bool:
         """Tell whether these tokens hold a content word, a negation or a modal verb."""
         sides = zip(self.matching.sides, self.phrases(source, target), strict=True)
         types = {side.terms[at].type for side, phrase in sides for at in phrase}
