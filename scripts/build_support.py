@@ -41,7 +41,7 @@ EDITS = ("BUMP", "SummEdits", "by rule")
 WEIGHTS = {"RAGTruth": 1, "QAGS": 8, "WiCE": 0.1} | dict.fromkeys(EDITS, 0.1)
 # The share of sound answers that the score is calibrated to, without the encoder and with it. These
 # keep the sound answers that fail at 0.5 under 25% and 18%.
-_SOUND_SHARES = 0.5, 0.54
+_SOUND_SHARES = 0.5, 0.55
 TREES = {"max_iter": 90, "learning_rate": 0.09, "max_leaf_nodes": 16, "min_samples_leaf": 200}
 TREES |= {"max_features": 0.2, "l2_regularization": 100, "max_bins": 31}
 

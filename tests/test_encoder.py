@@ -252,7 +252,7 @@ def test_a_wrong_damaged_or_missing_encoder(encoder):
 
 def test_without_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(AlignError, match="pip install 'onnxruntime>="):
+    with pytest.raises(AlignError, match='pip install "onnxruntime>='):
         read_pretrained("any/name", None)
 
 

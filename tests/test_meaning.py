@@ -216,7 +216,7 @@ def test_entailment_is_asked_only_for_meaning_and_by_stored_docs_too(model, monk
     assert result.pairs and result.revisions and not asked
     stored = Doc(Vocab()).from_bytes(result.source.to_bytes())._.alignment
     assert stored.same_meaning == result.same_meaning
-    assert ("A poodle sleeps .", "A dog sleeps .") in asked
+    assert ("A poodle sleeps.", "A dog sleeps.") in asked
     assert result.relation(result.source[:2], result.target[:2]) == "less specific"
 
 
