@@ -86,15 +86,16 @@ def project_items(
         Row(one.place, plain(one.doc), plain(text)) for one, text in zip(items, texts, strict=True)
     )
     aligner = RowAligner(nlp)
+    are_same = list(map(_is_same, (item.doc for item in items), texts))
     # One answer for the whole file, so that all its rows have the same fields.
-    is_rewritten = not all(map(_is_same, (item.doc for item in items), texts))
+    is_rewritten = not all(are_same)
     with Reporter(skip=False) as report:
         for chunk in chunks(enumerate(rows, 1)):
             for done in aligner(chunk):
                 if done.result is None:
                     raise AlignError(done.problem)
                 item = items[done.number - 1]
-                is_same = _is_same(item.doc, texts[done.number - 1])
+                is_same = are_same[done.number - 1]
                 doc, outcomes = carrier(item.doc, None if is_same else done.result)
                 origins = {
                     group: [at for at, _ in carried(some)]

@@ -12,7 +12,7 @@ from ...errors import AlignError, quote
 from ...formats.results import json_text
 from ...pipeline.inputs import as_doc
 from ..carrying import CONFIDENCES, group_name
-from .offsets import from_utf16
+from .offsets import from_utf16, utf16_offsets
 
 Json = tuple[str, Any]  # a value with its place
 
@@ -64,16 +64,19 @@ class Marked(NamedTuple):
     text: Any = None
     kb_id: str = ""
 
-    def from_utf16(self, units: Sequence[int]) -> "Marked":
-        return self._replace(start=from_utf16(units, self.start), end=from_utf16(units, self.end))
-
 
 def with_spans(
-    nlp: Language, text: Any, marks: Sequence[Marked], place: str
+    nlp: Language, text: Any, marks: Sequence[Marked], place: str, is_utf16: bool
 ) -> tuple[Doc, list[Span]]:
     """A token is split where a span starts or ends within it."""
     if not isinstance(text, str):
         raise AlignError(f"{place}: the text is {quote(text)}. Give a string.")
+    if is_utf16:
+        units = utf16_offsets(text)
+        marks = [
+            mark._replace(start=from_utf16(units, mark.start), end=from_utf16(units, mark.end))
+            for mark in marks
+        ]
     ranges = [_range(text, mark, place) for mark in marks]
     cuts, words, spaces = sorted({at for bounds in ranges for at in bounds}), [], []
     for token in tokenise(nlp, text, place):

@@ -107,10 +107,7 @@ class CharacterSpans:
         read = []
         for place, row, entries in found:
             text, marks = _text(row), [entry.mark for entry in entries]
-            if is_utf16 and isinstance(text, str):
-                units = utf16_offsets(text)
-                marks = [mark.from_utf16(units) for mark in marks]
-            doc, spans = with_spans(nlp, text, marks, place)
+            doc, spans = with_spans(nlp, text, marks, place, is_utf16)
             groups: dict[str | None, list[tuple[Span, _Entry]]] = {None: []}
             for span, entry in zip(spans, entries, strict=True):
                 key = None if entry.owner == first else entry.owner

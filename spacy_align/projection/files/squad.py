@@ -11,7 +11,7 @@ from spacy.tokens import Span
 from ...errors import AlignError, quote
 from ..carrying import group_name
 from .item import Item, Json, Marked, json_lines, with_confidences, with_spans
-from .offsets import counts_utf16, points_into, utf16_offsets
+from .offsets import counts_utf16, points_into
 
 _GROUPS = ("answers", "answer", "plausible_answers")
 _STARTS = ("answer_start", "start", "start_char", "offset")
@@ -95,10 +95,7 @@ class Squad:
         items = []
         for place, row, found in read:
             text, marks = row.get("context"), [one[2] for one in found]
-            if is_utf16 and isinstance(text, str):
-                units = utf16_offsets(text)
-                marks = [mark.from_utf16(units) for mark in marks]
-            doc, spans = with_spans(nlp, text, marks, place)
+            doc, spans = with_spans(nlp, text, marks, place, is_utf16)
             for (group, at, _), span in zip(found, spans, strict=True):
                 span.id_ = str(at)
                 doc.spans.setdefault(group, []).append(span)
