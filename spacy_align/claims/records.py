@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ..english.tables import load_tables
+from ..english.tables import is_spelt_right
 from ..errors import NotText, quote
 
 _DEEPEST = 100
@@ -50,11 +50,6 @@ def record_text(record: Any) -> tuple[str, list[Field]]:
     return "\n\n".join(lines), fields
 
 
-def _is_word(text: str) -> bool:
-    tables = load_tables()
-    return bool(tables.spelled[tables.ids.get(text, 0)])
-
-
 def key_words(path: str) -> list[list[str]]:
     """Return the words of a path's last two keys. "WiFi" and "takeOut" stay whole."""
     found = []
@@ -62,7 +57,7 @@ def key_words(path: str) -> list[list[str]]:
         words = _KEY_WORD.findall(key)
         is_one_word = key.isalpha() and max(map(len, words), default=0) <= 2
         words = [key] if is_one_word else [w if w.isupper() else w.lower() for w in words]
-        if len(words) > 1 and _is_word(joined := "".join(words[-2:])):
+        if len(words) > 1 and is_spelt_right(joined := "".join(words[-2:])):
             words[-2:] = [joined]
         found.append(words)
     return found

@@ -146,3 +146,8 @@ _loaded = cache(Tables)
 
 def load_tables(version: int = LATEST_TABLES) -> Tables:
     return _loaded(version)
+
+
+def is_spelt_right(word: str) -> bool:
+    tables = load_tables()
+    return bool(tables.spelled[tables.ids.get(word, 0)])

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import regex
 
 from ..aligners.cells import Range
-from ..english.tables import load_tables
+from ..english.tables import is_spelt_right
 from ..formats.document import FLOATING, Document, Edit
 from ..text.layout import PARAGRAPH
 from .outline import Clause, Outline
@@ -47,11 +47,6 @@ class Reference(NamedTuple):
     target: Clause
 
 
-def _is_word(text: str) -> bool:
-    tables = load_tables()
-    return bool(tables.spelled[tables.ids.get(text, 0)])
-
-
 def _line_end_edits(text: str, others: Sequence[str]) -> Iterator[Edit]:
     """Close up a word that a line's end has cut. Its hyphen stays if the texts have it so."""
     words = None
@@ -64,7 +59,7 @@ def _line_end_edits(text: str, others: Sequence[str]) -> Iterator[Edit]:
         )[-1]
         after = re.findall(r"\w+(?:-\w+)*", text[found.end() : found.end() + 60].lower())[0]
         joined, is_kept = before + after, f"{before}-{after}" in words
-        if not is_kept and (joined in words or _is_word(joined)) and before[-1].isalpha():
+        if not is_kept and (joined in words or is_spelt_right(joined)) and before[-1].isalpha():
             yield *found.span(), ""
         elif found[0][0] != " " or is_kept:
             yield *found.span(), "-"

@@ -34,14 +34,14 @@ def _lines(marking: Marking, numbers: dict[Change, int], colour: bool) -> list[_
                 meta={"mark": (numbers[run.change], role)}
             )
         start = run.start
-        for at, (shown, line_marks) in enumerate(
+        for at, (shown, plain) in enumerate(
             zip(bracketed(run, colour).split("\n"), run.text.split("\n"), strict=True)
         ):
             lines += [_Line(Text(), [])] * bool(at)
             lines[-1].text.append(shown, style)
             if start is not None:
-                lines[-1].starts.extend([start] * bool(line_marks.strip()))
-                start += len(line_marks) + 1
+                lines[-1].starts.extend([start] * bool(plain.strip()))
+                start += len(plain) + 1
     return [line for line in lines if line.text.plain.strip()]
 
 
@@ -139,8 +139,8 @@ def hunks_text(
             heading = _heading(changes[which], role, comparison)
             out += [Text()] * bool(out) + wrapped([(heading, "move")], width)
             number = 0
-        line_marks = new.number(lines[at].starts[0]) if lines[at].starts else number
-        label, number, last = str(line_marks) * (line_marks != number), line_marks, place
+        unit = new.number(lines[at].starts[0]) if lines[at].starts else number
+        label, number, last = str(unit) * (unit != number), unit, place
         out.append(Text.assemble((f"{label:>{margin - 2}}  ", STYLES["faint"]), row))
         for which, role in dict.fromkeys(mark for mark in marks[place] if ends[mark] == place):
             if note := _note(changes[which], role, documents):
