@@ -31,10 +31,10 @@ commands:
     help: "Turn the corpora into DocBins, leaving test pairs out of the training data"
     script:
       - "python -c \"import os; os.makedirs('corpus/train', exist_ok=True)\""
-      - "python -m spacy_align convert ${vars.data}/msr-rte/RTE2_dev_M.align.json corpus/train/msr.spacy --convention sparing --possible-from ${vars.data}/msr-rte/RTE2_dev_M.align.sure+poss.json --exclude ${vars.data}/msr-rte/RTE2_test_M.align.json"
+      - "python -m spacy_align convert ${vars.data}/msr-rte/RTE2_dev_M.align.txt corpus/train/msr.spacy --convention sparing --exclude ${vars.data}/msr-rte/RTE2_test_M.align.json"
       - "python -m spacy_align convert ${vars.data}/edinburgh/gold.train.sure.json corpus/train/edinburgh.spacy --possible-from ${vars.data}/edinburgh/gold.train.sure+poss.json --exclude ${vars.data}/edinburgh/gold.test.sure.json"
     deps:
-      - "${vars.data}/msr-rte/RTE2_dev_M.align.json"
+      - "${vars.data}/msr-rte/RTE2_dev_M.align.txt"
       - "${vars.data}/edinburgh/gold.train.sure.json"
     outputs: ["corpus/train"]
 

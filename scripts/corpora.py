@@ -27,7 +27,7 @@ TEST = {
 }
 # The sure links, the file with the possible links if that is another, and the convention
 TRAIN = {
-    "MSR": ("msr-rte/RTE2_dev_M.align.json", "msr-rte/RTE2_dev_M.align.sure+poss.json", "sparing"),
+    "MSR": ("msr-rte/RTE2_dev_M.align.txt", None, "sparing"),
     "Edinburgh++": (
         "edinburgh/gold.train.sure.json",
         "edinburgh/gold.train.sure+poss.json",
@@ -39,6 +39,7 @@ TRAIN = {
     "Wiki train": ("multimwa/wiki-train.tsv", None, "balanced"),
 }
 GENRES = "headlines", "images"  # of iSTS
+STS_TRAIN = "sts/2012", "sts/2013", "sts/2014"
 MSRP_TRAIN, MSRP_TEST = "msrp/msr_paraphrase_train.txt", "msrp/msr_paraphrase_test.txt"
 # Wiki is nearly solved by identical words, so more of it costs time and teaches little.
 _EVERY = {"Wiki train": 3}

@@ -5,17 +5,19 @@ from itertools import repeat
 
 from spacy.tokens import Doc
 
-from ..text import PUNCTUATION, Sentence
+from ..text import CONTENT, FUNCTION, PUNCTUATION, Sentence
 from ..text.reading import read_words
 from ..text.sentence import word_kind
 from ..text.spelling import WORDS_CACHED, normalise
 from .dependencies import collapse
 from .lookup import look_up_word
+from .stop_words import CLITICS, STOP_WORDS
 from .tables import Tables
 
 # Forms that spaCy leaves as their own lemmas
 _LEMMAS = {"an": "a", "my": "i", "your": "you", "his": "he"}
 _LEMMAS |= {"her": "she", "its": "it", "our": "we", "their": "they"}
+_FUNCTION_WORDS = STOP_WORDS | CLITICS
 
 
 def read_parsed(doc: Doc) -> Sentence:
@@ -47,6 +49,15 @@ def _trim_entities(words: Sentence) -> None:
                 labels[i] = ""
             else:
                 words.continues[i] = goes_on
+
+
+def with_stop_list(words: Sentence) -> Sentence:
+    """Take for function words those of the stop list, as the papers do, whatever their tags."""
+    words.kinds = [
+        kind if kind == PUNCTUATION else FUNCTION if form in _FUNCTION_WORDS else CONTENT
+        for form, kind in zip(words.forms, words.kinds, strict=True)
+    ]
+    return words
 
 
 def read_unparsed(doc: Doc, tables: Tables) -> Sentence:

@@ -1,16 +1,23 @@
-"""Stage 2: cooperation and competition (section 4.2)."""
+"""Stage 2: cooperation and competition (section 4.2).
+
+In version 1 of these groups, which stored models name, the words of a name always cooperate.
+"""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ..registry import second_stage_features
+from ..text.padding import pad
 from .grid import Features, Grid, shift
+from .side import Side
 
 
-@second_stage_features.register("spacy_align.Competition.v1")
-def competition(grid: Grid, probs: np.ndarray) -> Features:
-    source, target = cooperating_groups(grid)
+@second_stage_features.register("spacy_align.Competition.v2")
+def competition(grid: Grid, probs: np.ndarray, whole_names: bool = False) -> Features:
+    """The best probability among the pairs that cooperate with a pair, and among its rivals."""
+    source, target = cooperating_groups(grid, whole_names)
     cooperating = np.maximum(source.best_within(probs), target.best_within(probs))
     competing = np.maximum(source.best_outside(probs), target.best_outside(probs))
     return {
@@ -32,16 +39,24 @@ def matching(grid: Grid, probs: np.ndarray) -> Features:
     return {"matched": matched}
 
 
-@second_stage_features.register("spacy_align.CooperatingSimilarity.v1")
-def cooperating_similarity(grid: Grid, probs: np.ndarray) -> Features:
+@second_stage_features.register("spacy_align.CooperatingSimilarity.v2")
+def cooperating_similarity(grid: Grid, probs: np.ndarray, whole_names: bool = False) -> Features:
     """The higher of a pair's own similarity and that of its most probable cooperating pair."""
-    groups = cooperating_groups(grid)
+    groups = cooperating_groups(grid, whole_names)
     best = [side.best_within(probs) for side in groups]
     top, similarity = np.maximum(*best), grid.similarity
     for side, side_best in zip(groups, best, strict=True):
         of_best = side.best_within(grid.similarity * (probs == side_best))
         similarity = np.maximum(similarity, of_best * (side_best == top))
     return {"similarity": similarity}
+
+
+second_stage_features.register(
+    "spacy_align.Competition.v1", func=partial(competition, whole_names=True)
+)
+second_stage_features.register(
+    "spacy_align.CooperatingSimilarity.v1", func=partial(cooperating_similarity, whole_names=True)
+)
 
 
 @dataclass(frozen=True)
@@ -69,8 +84,8 @@ class Groups:
         return self._turn(np.where(with_top, second, np.take_along_axis(values, top, axis=2)))
 
 
-def cooperating_groups(grid: Grid) -> tuple[Groups, Groups]:
-    """Words cooperate within a named entity, and where the other side joins them into one word."""
+def cooperating_groups(grid: Grid, whole_names: bool = False) -> tuple[Groups, Groups]:
+    """Find the words that cooperate: those that the other side joins, or shortens to one name."""
     in_source, in_target = grid.words.hyphen_part
     prefix, suffix = grid.words.prefix, grid.words.suffix
     groups = []
@@ -79,6 +94,26 @@ def cooperating_groups(grid: Grid) -> tuple[Groups, Groups]:
         # "state of the art" by its hyphens, "week end" by prefix and suffix
         joined = parts & shift(parts, *step)
         joined |= (suffix > 0) & (suffix < 1) & (abs(shift(prefix, *step) + suffix - 1) < 1e-4)
-        starts = (side.groups == np.arange(side.mask.shape[1]))[:, None, :]
-        groups.append(Groups(starts & ~(joined.swapaxes(1, 2) if is_source else joined), is_source))
+        in_name = (side.groups != np.arange(side.mask.shape[1]))[:, None, :]
+        if not whole_names:
+            in_name = in_name & _shortens_name(grid, side)
+        starts = ~(in_name | (joined.swapaxes(1, 2) if is_source else joined))
+        groups.append(Groups(starts, is_source))
     return groups[0], groups[1]
+
+
+def _shortens_name(grid: Grid, side: Side) -> np.ndarray:
+    """Where the other side has a name's acronym, or a part of a person's name.
+
+    The shape is (pairs, other side, this side).
+    """
+    other, acronym, same_entity = grid.source, grid.acronym, grid.same_entity
+    if side is grid.source:
+        other, acronym, same_entity = (
+            grid.target,
+            acronym.swapaxes(1, 2),
+            same_entity.swapaxes(1, 2),
+        )
+    labels = (map("PERSON".__eq__, sentence.labels) for sentence in side.sentences)
+    is_longer = side.same_group.sum(axis=2)[:, None, :] > other.same_group.sum(axis=2)[:, :, None]
+    return acronym | same_entity & is_longer & pad(labels, side.mask, bool)[:, None, :]

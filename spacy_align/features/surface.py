@@ -1,20 +1,28 @@
 """Surface-form context (section 4.1.2)."""
 
+from functools import partial
+
 import numpy as np
 
 from ..english.comparison import both
 from ..registry import features
 from .grid import Features, Grid, View, shift
 from .neighbours import best_matching, count_matched, total_size
-from .side import Units
+from .side import Side
+
+_CLOSING = frozenset("\"')]}")  # as words are normalised
 
 
-@features.register("spacy_align.WordSurface.v1")
-def word_surface(grid: Grid) -> Features:
-    ends = both(_final_mark(grid.source.by_word), _final_mark(grid.target.by_word))
+@features.register("spacy_align.WordSurface.v2")
+def word_surface(grid: Grid, closing: frozenset[str] = _CLOSING) -> Features:
+    """Matches among the words around a pair. A mark is final if only `closing` marks follow it."""
+    ends = both(_final_mark(grid.source, closing), _final_mark(grid.target, closing))
     starts = np.zeros(grid.shape, bool)
     starts[:, 0, 0] = True  # nothing to the left of either word is an identical left context
     return {**_surface(grid.by_word), "final_marks": ends, "first_words": starts}
+
+
+features.register("spacy_align.WordSurface.v1", func=partial(word_surface, closing=frozenset()))
 
 
 @features.register("spacy_align.EntitySurface.v1")
@@ -22,8 +30,14 @@ def entity_surface(grid: Grid) -> Features:
     return grid.from_entities(_surface(grid.by_entity))
 
 
-def _final_mark(side: Units) -> np.ndarray:
-    return side.is_punctuation & (np.arange(side.mask.shape[1]) == side.lengths[:, None] - 1)
+def _final_mark(side: Side, closing: frozenset[str]) -> np.ndarray:
+    is_final = np.zeros_like(side.mask)
+    for row, sentence in enumerate(side.sentences):
+        last = len(sentence) - 1
+        while last > 0 and sentence.forms[last] in closing and side.is_punctuation[row, last - 1]:
+            last -= 1
+        is_final[row, last] = side.is_punctuation[row, last]
+    return is_final
 
 
 def _surface(view: View) -> Features:
