@@ -6,6 +6,7 @@ from .claims.claim import Claim, Claims
 from .claims.sources import Sources
 from .claims.supporting import support
 from .display import render
+from .evaluation import scorer  # noqa: F401
 from .judge.comparison import Difference
 from .pipeline.aligning import align, align_pairs, pair
 from .pipeline.component import MonolingualAligner
@@ -15,7 +16,6 @@ from .results.alignment import Alignment
 from .results.explanation import Explanation
 from .review.comparison import Comparison, compare
 from .revisions.edits import Edit, apply_edits
-from .training import scorer  # noqa: F401
 
 __all__ = ["Alignment", "Difference", "Edit", "Explanation", "MonolingualAligner"]
 __all__ += ["align", "align_pairs", "apply_edits", "pair", "render"]

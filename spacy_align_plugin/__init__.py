@@ -30,6 +30,7 @@ DEFAULT_MODEL = "fast"
         "device": None,
         "max_tokens": 150_000,
         "strictness": None,
+        "glossary": None,
         "scorer": {"@scorers": "spacy_align.AlignmentScorer.v1"},
     },
     default_score_weights={"align_p": 0.0, "align_r": 0.0, "align_f": 1.0},
@@ -49,8 +50,10 @@ def make_aligner(
     scorer: Callable | None,
     pipeline_vectors: bool = False,
     strictness: float | None = None,
+    glossary: Any = None,
 ) -> Any:
     from spacy_align.aligners import Options
+    from spacy_align.formats.glossary import read_glossary
     from spacy_align.pipeline.component import MonolingualAligner
     from spacy_align.pipeline.model_loader import ModelLoader
 
@@ -67,6 +70,8 @@ def make_aligner(
         device,
         pipeline_vectors,
         nlp.vocab,
+        glossary,
+        read_glossary,
     )
     loader.check_early(nlp.meta)
     return MonolingualAligner(

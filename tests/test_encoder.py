@@ -214,7 +214,7 @@ def test_no_cuda_is_an_error():
 
 def test_a_package_requires_the_extra():
     assert "onnxruntime>=1.20" in new_pipeline("accurate").meta["requirements"]
-    assert not pipeline("fast").meta.get("requirements")
+    assert pipeline("fast").meta["requirements"] == ["spacy-align>=0.4.0"]
 
 
 def test_the_sentence_vector_is_the_pretrained_one():

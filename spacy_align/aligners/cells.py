@@ -9,6 +9,7 @@ NEITHER, POSSIBLE, SURE = range(3)
 
 # How freely a corpus links: like Edinburgh++, like MSR, or with possible links counted as sure.
 CONVENTIONS = ("balanced", "sparing", "dense")
+GLOSSARY = "glossary"  # the origin of the links between two wordings of one concept
 
 Link = tuple[int, int]
 Range = tuple[int, int]  # start and end

@@ -8,14 +8,16 @@ import numpy as np
 
 from ..english.joining import JoinedWord, find_runs
 from ..text import CONTENT, Sentence
+from .cells import GLOSSARY
 from .prediction import Pair, Predict, Prediction
 
 
 class Joined:
     """`bounds` has, for each side, the first given word of each word of `pair`, and the end."""
 
-    def __init__(self, given: Pair) -> None:
-        runs = find_runs(*given)
+    def __init__(self, given: Pair, runs: Sequence[Sequence[JoinedWord]] | None = None) -> None:
+        """`runs` are each side's. By default they are numbers and words in pieces."""
+        runs = runs or find_runs(*given)
         self.pair, self.bounds = given, None
         if any(runs):
             source, target = map(_join, given, runs, given[::-1])
@@ -32,7 +34,7 @@ class Joined:
             in_source, in_target = range(rows[i], rows[i + 1]), range(columns[j], columns[j + 1])
             both = (
                 zip(in_source, in_target, strict=True)
-                if len(in_source) == len(in_target)
+                if len(in_source) == len(in_target) and cells.origin[at] != GLOSSARY
                 else product(in_source, in_target)
             )
             links += [(at, *link) for link in both]

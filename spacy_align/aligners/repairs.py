@@ -1,5 +1,6 @@
-"""Two rules for links that the corpora hardly teach: values that swap, and letters that swap."""
+"""Rules for links that the corpora hardly teach: values or letters that swap, and acronyms."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
@@ -7,18 +8,20 @@ from itertools import chain
 import numpy as np
 
 from ..english.values import value_class
-from ..text import CONTENT, PUNCTUATION, Sentence
-from ..text.spelling import WORDS_CACHED
+from ..text import CONTENT, FUNCTION, PUNCTUATION, Sentence
+from ..text.spelling import WORDS_CACHED, hyphen_parts
 from .cells import SURE, Cells, Link
 from .prediction import Pair
 
 _REACH = 9  # words from a value to the word that says whose it is
 _SEPARATORS = frozenset({"and", "or", "but", ",", ";", "."})
 _LONGEST = 30  # letters of a word in which a swap is looked for
+_SPELT_OUT = 0.9  # the probability that is given to an acronym's links
+_ACRONYM = re.compile(r"(?<!\S)((?:[A-Z]\.?){2,7})s?(?!\S)")
 
 
 def repaired(pair: Pair, cells: Cells, is_english: bool) -> Cells:
-    """Apply both rules to the cells of a short pair."""
+    """Mend the links of swapped values and letters in a short pair."""
     if is_english and _has_several_values(pair):
         cells = _with_links(cells, _values_in_place(pair, cells), "value in place")
     source, target = (set(text.forms) for text in pair)
@@ -130,3 +133,45 @@ def _beside_links(pair: Pair, links: dict[Link, float]) -> Iterator[tuple[int, i
         for step in (-1, 1):
             if 0 <= i + step < len(pair.source) and 0 <= j + step < len(pair.target):
                 yield i + step, j + step, prob
+
+
+def with_acronyms(pair: Pair, cells: Cells) -> Cells:
+    """Link each acronym that one text lacks with all the words that it stands for there."""
+    for is_source, (short, long) in ((True, pair), (False, pair.mirrored())):
+        for letters in dict.fromkeys(_ACRONYM.findall(" ".join(short.texts))):
+            if letters not in long.texts and f"{letters}s" not in long.texts:
+                own = cells if is_source else cells.mirrored()
+                own = _with_links(own, _spelt_out(letters, short, long, own), "acronym")
+                cells = own if is_source else own.mirrored()
+    return cells
+
+
+def _spelt_out(letters: str, short: Sentence, long: Sentence, cells: Cells) -> dict[Link, float]:
+    """Pair an acronym's mentions in order with its long forms, if neither is linked elsewhere."""
+    sure = _sure_links(cells)
+    mentions = [i for i, text in enumerate(short.texts) if text.removesuffix("s") == letters]
+    links: dict[Link, float] = {}
+    for words in _long_forms(letters.replace(".", "").lower(), long):
+        partners = {i for i, j in sure if j in words and long.kinds[j] == CONTENT}
+        is_free = [all(j in words for i, j in sure if i == mention) for mention in mentions]
+        free = [i for i, flag in zip(mentions, is_free, strict=True) if flag and partners <= {i}]
+        if free:
+            mentions.remove(free[0])
+            links |= {(free[0], j): max(sure.get((free[0], j), 0), _SPELT_OUT) for j in words}
+    return links
+
+
+def _long_forms(letters: str, text: Sentence) -> Iterator[range]:
+    """Yield the runs of words with these initials. Function words within a run may have none."""
+    for start, form in enumerate(text.forms):
+        end, rest = start, letters
+        while form[0] == letters[0] and rest and end < len(text):
+            parts = hyphen_parts(text.forms[end]) or [text.forms[end]]
+            spellings = "".join(part[0] for part in parts), parts[0][0]
+            if initials := next(filter(rest.startswith, spellings), ""):
+                rest = rest.removeprefix(initials)
+            elif text.kinds[end] != FUNCTION and text.forms[end] != "&":
+                break
+            end += 1
+        if not rest and text.kinds[start] == text.kinds[end - 1] == CONTENT:
+            yield range(start, end)

@@ -1,6 +1,6 @@
 """Precision and recall of links, as the published tables compute them."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -49,3 +49,19 @@ def macro(counts: np.ndarray) -> Scores:
 def micro(counts: np.ndarray) -> Scores:
     """Every link counts the same."""
     return _scores(*per_pair(counts.sum(axis=0)), counts)
+
+
+def different_words(
+    predicted: Iterable[Set[Link]],
+    gold: Iterable[Set[Link]],
+    words: Sequence[Sequence[Sequence[str]]],
+) -> Scores:
+    """Pool the links whose two words differ in lower case. `words` has each pair's two sides."""
+
+    def kept(links: Iterable[Set[Link]]) -> list[set[Link]]:
+        return [
+            {(i, j) for i, j in pair_links if source[i].lower() != target[j].lower()}
+            for pair_links, (source, target) in zip(links, words, strict=True)
+        ]
+
+    return micro(count_links(kept(predicted), kept(gold)))

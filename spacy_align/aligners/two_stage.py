@@ -119,7 +119,8 @@ class TwoStage:
         if "dense" in outputs:
             kinds[probs[outputs.index("dense")] >= self.possible_threshold] = POSSIBLE
         # Compared as they are reported
-        kinds[style_probs.round(4) >= np.float32(options.threshold or default)] = SURE
+        threshold = default if options.threshold is None else options.threshold
+        kinds[style_probs.round(4) >= np.float32(threshold)] = SURE
         return Decision(style_probs, kinds * grid.mask, np.zeros_like(kinds), [origin])
 
 

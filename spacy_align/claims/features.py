@@ -34,7 +34,7 @@ def _unit_vectors(rows: np.ndarray) -> np.ndarray:
 def _in_sources(comparison: ClaimComparison, sources: Sources, evidence: Sequence[int]) -> Columns:
     """Say whether each term, its neighbours with it, or a like word stands near the evidence."""
     index, terms = sources.index, comparison.claim.terms
-    words = [search_words(term.word.form) for term in terms]
+    words = [search_words(index.reworded(term.word.form)) for term in terms]
     owners = np.repeat(np.arange(len(terms)), list(map(len, words)))
     flat = [word for term in words for word in term]
     keys = np.array(list(map(index.number, flat)), int)

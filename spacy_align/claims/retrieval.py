@@ -5,12 +5,13 @@ further source changes nothing unless it has better evidence.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, pairwise
 
 import numpy as np
 
+from ..english.glossary import TermFinder
 from ..english.likeness import TABLES
 from ..english.lookup import look_up_word
 from ..english.numbers import number_value
@@ -54,8 +55,12 @@ def search_words(text: str) -> list[str]:
 class Index:
     """The words of all sentences, end to end. `sources` has the number of each one's source."""
 
-    def __init__(self, sentences: Sequence[str], sources: Sequence[int]) -> None:
-        words = list(map(search_words, sentences))
+    def __init__(
+        self, sentences: Sequence[str], sources: Sequence[int], finder: TermFinder | None
+    ) -> None:
+        self._finder = finder
+        self._wordings: dict[Hashable, str] = {}  # the sources' first for each concept
+        words = [search_words(self.reworded(sentence, learn=True)) for sentence in sentences]
         self.numbers: dict[str, int] = {"": 0}  # of the keys
         self.words = [""]  # one for each key
         numbers = {}
@@ -68,6 +73,10 @@ class Index:
         self.owners = np.repeat(np.arange(len(words)), self.sizes)
         self._order = self.keys.argsort(kind="stable")
         self._bounds = np.searchsorted(self.keys[self._order], np.arange(len(self.words) + 1))
+
+    def reworded(self, text: str, learn: bool = False) -> str:
+        """Return a text with the glossary's terms as the sources first word them."""
+        return self._finder.reworded(text, self._wordings, learn) if self._finder else text
 
     @cached_property
     def vector_rows(self) -> np.ndarray:
@@ -100,7 +109,7 @@ class Index:
         self, claim: str, context: str = "", source: int | None = None
     ) -> tuple[list[int], float]:
         """Return the sentences that cover most of a claim, best first, and the share covered."""
-        words = search_words(claim)
+        words, context = search_words(self.reworded(claim)), self.reworded(context)
         weights = {key_and_weight(word)[0]: key_and_weight(word)[1] for word in words}
         total = sum(weights.values())
         columns = [

@@ -67,7 +67,7 @@ class Sources:
     """
 
     def __init__(self, nlp: Language, texts: Texts) -> None:
-        find_aligner(nlp)
+        finder = find_aligner(nlp).predictor.term_finder
         require_english(nlp.lang, "`support`")
         named, has_names = _named(texts)
         self.nlp, self.names = nlp, list(named)
@@ -78,7 +78,7 @@ class Sources:
         for name, source in named.items():
             self._add(name, source)
         wordings = (" ".join(self._wording(at)) for at in range(len(self.sentences)))
-        self.index = Index(list(wordings), [sentence.source for sentence in self.sentences])
+        self.index = Index(list(wordings), [sentence.source for sentence in self.sentences], finder)
         self._excerpts: dict[int, Excerpt] = {}
 
     def _add(self, name: Hashable, source: Any) -> None:

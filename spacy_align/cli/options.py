@@ -121,6 +121,12 @@ def settings(
     ppdb: Annotated[
         str | None, Option(help="A PPDB file, to use in place of WordNet's paraphrases.")
     ] = None,
+    glossary: Annotated[
+        str | None,
+        Option(
+            metavar="FILE", help="A table with one concept on each row, and its terms in the cells."
+        ),
+    ] = None,
     encoder: Annotated[
         str | None, Option(help="A folder with the files of the model's encoder.")
     ] = None,
@@ -150,6 +156,7 @@ def settings(
         "style": style and style.value,
         "max_tokens": max_tokens,
         "strictness": strictness,
+        "glossary": absolute(glossary),
     }
     config |= {"similarity": similarity, "ppdb": absolute(ppdb), "encoder": absolute(encoder)}
     return Settings(absolute(pipeline), absolute(model), config)

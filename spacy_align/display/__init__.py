@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from spacy.tokens import Doc
 from spacy.util import is_in_jupyter
 
 from ..aligners.cells import Link
@@ -14,25 +15,26 @@ __all__ = ["STYLES", "render"]
 
 
 def render(
-    result: Alignment | Iterable[Alignment],
+    result: Alignment | Doc | Iterable[Alignment | Doc],
     style: str = "links",
     *,
     gold: Alignment | Iterable[Link] | None = None,
     page: bool = False,
     jupyter: bool | None = None,
 ) -> str:
-    """HTML for one result or several, in the style `links`, `matrix` or `diff`.
+    """HTML for one result or aligned Doc, or for several, in the style `links`, `matrix` or `diff`.
 
     `gold` links are laid over the matrix. `page` gives a whole, interactive page. In a notebook
     the view is also shown, unless `jupyter` is False.
     """
-    results = list(result) if isinstance(result, Iterable) else [result]
+    given = (
+        list(result) if isinstance(result, Iterable) and not isinstance(result, Doc) else [result]
+    )
+    results = [_result_of(item) if isinstance(item, Doc) else item for item in given]
     if style not in STYLES:
         raise AlignError(f"The style is {quote(style)}. Use {', '.join(STYLES)}.")
     if not all(isinstance(one, Alignment) for one in results):
-        raise TypeError(
-            f"`render` takes results of `align`, or doc._.alignment, not {quote(result)}."
-        )
+        raise TypeError(f"`render` takes results of `align`, or aligned Docs, not {quote(result)}.")
     if gold is not None and (style != "matrix" or len(results) != 1):
         raise AlignError(
             "Gold links are laid over one result's matrix. Pass one, with style='matrix'."
@@ -53,6 +55,15 @@ def render(
         display(HTML(html))
         return _Shown(html)
     return html
+
+
+def _result_of(doc: Doc) -> Alignment:
+    if (result := doc._.alignment) is None:
+        raise AlignError(
+            f"The Doc {quote(doc.text)} holds no alignment. Make it with "
+            "nlp(spacy_align.pair(nlp, source, target))."
+        )
+    return result
 
 
 class _Shown(str):

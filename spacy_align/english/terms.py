@@ -1,10 +1,10 @@
 """A text as terms: the words and fixed phrases that two statements are compared by."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..text import PUNCTUATION, Sentence
-from ..text.sentence import CONTENT, NAME_LABELS
+from ..text.sentence import CONTENT, NAME_LABELS, Mention
 from ..text.sentence_starts import sentence_starts
 from ..text.spelling import bare
 from .bounds import find_bound
@@ -88,7 +88,9 @@ def _type(text: Sentence, at: int) -> str:
     return "name" if text.pos[at] == "PROPN" or text.labels[at] in NAME_LABELS else "word"
 
 
-def find_terms(text: Sentence) -> Iterator[Term]:
+def find_terms(text: Sentence, mentions: Sequence[Mention] = ()) -> Iterator[Term]:
+    """Cut a text into terms. Each of the `mentions` is one, and its concept is its wording."""
+    mention_at = {mention.start: mention for mention in mentions}
     at, sentence, starts = 0, -1, set(sentence_starts(text, by_parser=False))
     key: Hashable = None
     while at < len(text):
@@ -100,12 +102,17 @@ def find_terms(text: Sentence) -> Iterator[Term]:
         elif cue := _cue(text, at):
             size, kind, key = cue
         else:
+            size = 0
+        if not size or not mention_at.keys().isdisjoint(range(at, at + size)):
             size, kind = 1, _type(text, at)
             key = bare(form if kind == "name" else text.lemmas[at])
         form = " ".join(text.forms[at : at + size])
         if text.texts[at] in _STRUCK:
             key = form = text.texts[at]
         word = Word(form, form if size > 1 else text.lemmas[at])
+        if mention := mention_at.get(at):
+            size, kind, key = mention.end - at, "word", mention.concept
+            word = Word(str(key), str(key))
         sentence += at in starts
         yield Term(at, at + size, kind, key, word, pos, sentence)
         at += size

@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..aligners.cells import Link
-from ..aligners.scores import count_links, harmonic_mean, macro, micro, per_pair
+from ..aligners.scores import count_links, different_words, harmonic_mean, macro, micro, per_pair
 from ..english import read_parsed, read_unparsed
 from ..english.tables import load_tables
 from ..formats.docbin import token_docs
@@ -89,6 +89,7 @@ def report(
     predicted, expected = predictions.counted(possible), _gold_links(gold, possible)
     counts = count_links(predicted, expected)
     by_pair = harmonic_mean(*per_pair(counts))
+    different = different_words(predicted, expected, [(pair.source, pair.target) for pair in gold])
     types = [[word_types(doc) for doc in pair] for pair in docs]
 
     def pair_type(at: int, i: int, j: int) -> str:
@@ -104,6 +105,7 @@ def report(
         "pairs": len(gold),
         "macro": macro(counts)._asdict(),
         "micro": micro(counts)._asdict(),
+        "different_words": dict(zip(("precision", "recall", "f1"), different, strict=False)),
         "intervals": {
             name: interval(lambda rows, at=at: macro(rows)[at], [counts])
             for at, name in enumerate(("precision", "recall", "f1", "exact"))

@@ -39,6 +39,7 @@ def _lines(report: Mapping[str, Any]) -> Iterator[str]:
     yield "95% intervals: " + ", ".join(ranges)
     if "micro" in report:
         yield f"Micro average: {_line(report['micro'])}"
+        yield f"Links between different words: {_line(report['different_words'])}"
         yield f"Alignment error rate: {100 * report['aer']:.1f}"
     for key in ("by_identity", "by_pair_type", "by_set"):
         if report.get(key):

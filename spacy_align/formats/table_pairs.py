@@ -30,7 +30,23 @@ def delimited_rows(
     suffix: str,
     layout: Layout,
 ) -> Iterator[Row]:
-    """`again` gives all lines once more, unless they come through a pipe."""
+    """Read the pairs of a text file. The arguments are those of `cut_into_cells`."""
+    rows, separator = cut_into_cells(sample, rest, again, name, suffix, layout)
+    return table_rows(rows, f"{name}, line", name, layout, separator)
+
+
+def cut_into_cells(
+    sample: list[str],
+    rest: Iterable[str],
+    again: Callable[[], Iterable[str]] | None,
+    name: str,
+    suffix: str,
+    layout: Layout,
+) -> tuple[Iterator[TableRow], str]:
+    """Find a file's dialect, and return its rows and its separator.
+
+    `again` gives all lines once more, unless they come through a pipe.
+    """
     separator, quoted = layout.separator, layout.quoted
     if len(hint := sample[0].strip(' "\r\n')) == 5 and hint.lower().startswith("sep="):  # Excel's
         separator, sample[0] = separator or hint[4], "\n"
@@ -51,7 +67,7 @@ def delimited_rows(
     rows = parse(chain(sample, rest), separator, quoted, padded)
     if again is None and layout.quoted is None and not quoted and separator == "\t":
         rows = _warn_of_late_quoting(rows, name)
-    return table_rows(rows, f"{name}, line", name, layout, separator)
+    return rows, separator
 
 
 def _warn_of_late_quoting(rows: Iterable[TableRow], name: str) -> Iterator[TableRow]:

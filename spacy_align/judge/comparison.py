@@ -14,7 +14,7 @@ from ..aligners import Cells
 from ..aligners.cells import Link
 from ..aligners.prediction import Pair
 from ..aligners.symmetry import longer_first
-from ..aligners.tokens import to_words, token_range, word_of
+from ..aligners.tokens import to_words, token_range
 from ..english import read_parsed, read_unparsed
 from ..english.likeness import TABLES
 from ..english.tables import load_tables
@@ -71,7 +71,9 @@ class JudgedPair:
         cells: Cells,
         judge: Judge = Judge(),  # noqa: B008 - immutable
         entail: Entail | None = None,
+        retokenised: tuple[Doc, Doc] | None = None,
     ) -> None:
+        """Tokens are counted in the `retokenised` Docs, if those are given, apart from `cells`."""
         self.is_parsed = all(doc.has_annotation(name) for doc in docs for name in PARSE)
         self.judge, self.entail = judge, entail
         texts = (
@@ -81,7 +83,7 @@ class JudgedPair:
         given = Pair(*texts)
         words, ordered = to_words(cells, *given), longer_first(given)
         self.is_swapped = ordered is not given
-        self.docs = self.reordered(docs)
+        self.docs, self._as_read = self.reordered(retokenised or docs), self.reordered(docs)
         self.matching = Matching(*ordered, words if ordered is given else words.mirrored())
 
     def reordered(self, both: Sequence[Any]) -> Sequence[Any]:
@@ -219,14 +221,26 @@ class JudgedPair:
     def _tokens(self, at_side: int, at: int) -> tuple[int, int]:
         side = self.matching.sides[at_side]
         term = side.terms[at]
-        return token_range(side.text, (term.start, term.end))
+        start, end = token_range(side.text, (term.start, term.end))
+        if self._as_read[at_side] is self.docs[at_side]:
+            return start, end
+        read = self._as_read[at_side][start:end]
+        now: Any = self.docs[at_side].char_span(
+            read.start_char, read.end_char, alignment_mode="expand"
+        )
+        return now.start, now.end
 
     @cached_property
     def terms(self) -> list[dict[int, int]]:
         """On each side, the term of each token that is in one."""
         return [
-            {at: side.of_word[word] for at, word in word_of(side.text).items()}
-            for side in self.matching.sides
+            {
+                token: term
+                for term in range(len(side.terms))
+                for token in range(*self._tokens(number, term))
+                if not doc[token].is_space
+            }
+            for number, (side, doc) in enumerate(zip(self.matching.sides, self.docs, strict=True))
         ]
 
     def phrases(self, source: Sequence[int], target: Sequence[int]) -> Phrases:

@@ -2,19 +2,22 @@
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..aligners import SURE, Cells
+from ..aligners.concepts import linked_mentions
+from ..aligners.prediction import Pair
 from ..english.bounds import Bound
 from ..english.likeness import is_typo
 from ..english.roles import Role, find_roles
 from ..english.terms import CONTENT_TYPES, IGNORED_TYPES, Term, find_terms
 from ..english.values import Value, compare_values, is_amount
 from ..text import Sentence
+from ..text.sentence import Mention
 from ..text.spelling import bare
 from .phrasal import equate_verbs
 
@@ -27,8 +30,8 @@ _REACH = 6  # terms from a value to the word that says whose it is
 class Statement:
     """One of the two texts. All is indexed by term."""
 
-    def __init__(self, text: Sentence) -> None:
-        self.text, self.terms = text, list(find_terms(text))
+    def __init__(self, text: Sentence, mentions: Sequence[Mention] = ()) -> None:
+        self.text, self.terms = text, list(find_terms(text, mentions))
         self.of_word = [at for at, t in enumerate(self.terms) for _ in range(t.start, t.end)]
         self.equal: dict[int, int] = {}  # the other text's term that says the same
         self.links: dict[int, set[int]] = defaultdict(set)
@@ -85,7 +88,9 @@ class Matching:
     """Equal terms are matched wherever they stand, except that a value keeps to its place."""
 
     def __init__(self, source: Sentence, target: Sentence, cells: Cells) -> None:
-        self.sides = source_side, target_side = Statement(source), Statement(target)
+        self.sides = source_side, target_side = tuple(
+            map(Statement, (source, target), linked_mentions(Pair(source, target), cells))
+        )
         self.probs: dict[tuple[int, int], float] = {}
         columns = (column.tolist() for column in (cells.source, cells.target, cells.prob))
         for word, other, prob, kind in zip(*columns, cells.kind, strict=True):

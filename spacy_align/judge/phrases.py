@@ -97,7 +97,8 @@ def _as_wholes(in_source: Sequence[Term], in_target: Sequence[Term]) -> Features
         "acronym": any(
             len(short) > 1 and short in (initials[1 - at], "".join(w[0] for w in words[1 - at]))
             for at, side in enumerate(words)
-            for short in map(bare, side)
+            for word in map(bare, side)
+            for short in (word, word.removesuffix("s"))
         ),
         "same country": bool(countries[0] & countries[1]),
         "other country": all(countries) and countries[0] != countries[1],

@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..english import Lexicon, Paraphrases
+from ..english.glossary import Glossary
 from ..english.tables import DATA, VERSIONS
 from ..errors import AlignError, quote
 from ..judge.weights import JUDGE_VERSION, available_judge
@@ -24,7 +25,7 @@ from .migrations import migrate
 from .model import Model
 
 FORMAT = "spacy-align model"
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 FILE_NAME = "aligner.model"  # in a saved pipeline's folder for the component
 MAX_UNPACKED = 1_000_000_000  # bytes
 BUNDLED = ("fast", "lite", "accurate", "large", "multilingual", "paper", "rules")
@@ -48,6 +49,9 @@ def model_to_bytes(model: Model) -> bytes:
         "calibrated_to": model.calibrated_to,
         "pairing": model.pairing,
         "repairs": model.repairs,
+        "stop_list": model.stop_list,
+        "acronyms": model.acronyms,
+        "glossary": {"origin": model.glossary.origin, "rows": model.glossary.rows},
     }
     arrays = under(model.weights, "weights")
     if model.lexicon.ppdb is not None:
@@ -129,6 +133,9 @@ def _assemble(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
         int(header["calibrated_to"]),
         {name: list(map(float, header["pairing"][name])) for name in ("links", "words")},
         bool(header["repairs"]),
+        bool(header["stop_list"]),
+        Glossary(Glossary.of(header["glossary"]["rows"]).rows, header["glossary"]["origin"]),
+        bool(header["acronyms"]),
     )
 
 

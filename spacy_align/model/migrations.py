@@ -10,7 +10,7 @@ from .columns import with_columns
 
 
 def migrate(header: dict[str, Any]) -> dict[str, Any]:
-    for step in (_from_version_1, _from_version_2)[header["version"] - 1 :]:
+    for step in (_from_version_1, _from_version_2, _from_version_3)[header["version"] - 1 :]:
         header = step(header)
     return header
 
@@ -33,4 +33,13 @@ def _from_version_2(header: dict[str, Any]) -> dict[str, Any]:
         "calibrated_to": 1,
         "pairing": json.loads(Path(__file__).with_name("pairing-2.json").read_bytes()),
         "repairs": False,
+    }
+
+
+def _from_version_3(header: dict[str, Any]) -> dict[str, Any]:
+    """Its function words come from tags, and it has no glossary and no rule for acronyms."""
+    return header | {
+        "stop_list": False,
+        "acronyms": False,
+        "glossary": {"origin": None, "rows": []},
     }

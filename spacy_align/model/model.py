@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 from .. import similarity  # noqa: F401 - registers the scorers
 from ..aligners import SURE, Aligner, Cells, Decision, Gold, Options
 from ..aligners.batching import batches
+from ..aligners.concepts import JoinedConcepts, linking_concepts
 from ..aligners.documents.aligning import (
     WHOLE,
     LongTextSettings,
@@ -24,9 +25,11 @@ from ..aligners.documents.pairing import PairingWeights, current_pairing
 from ..aligners.joining import Joined, joining
 from ..aligners.prediction import Pair, Predict, Prediction, WordPair
 from ..aligners.protocol import Fitted
-from ..aligners.repairs import repaired
+from ..aligners.repairs import repaired, with_acronyms
 from ..aligners.symmetry import longer_first, symmetric
 from ..english import Lexicon, read_parsed, read_unparsed
+from ..english.glossary import Glossary, TermFinder
+from ..english.reading import with_stop_list
 from ..errors import AlignError
 from ..features import Grid
 from ..judge.weights import JUDGE_VERSION, Calibration, Judge
@@ -60,6 +63,9 @@ class Model:
     calibrated_to: int = JUDGE_VERSION  # the judge that `calibration` was fitted to
     pairing: PairingWeights = field(default_factory=current_pairing)  # of sentences
     repairs: bool = False  # the rules of `aligners.repairs`, and sentence breaks at stray capitals
+    stop_list: bool = False  # function words are those of the papers' list, and not by their tags
+    glossary: Glossary = field(default_factory=Glossary)
+    acronyms: bool = False  # are linked with all their words, by rule
 
     @cached_property
     def aligner(self) -> Aligner:
@@ -68,6 +74,10 @@ class Model:
     @cached_property
     def decide(self) -> Fitted:
         return self.aligner.build(self.weights)
+
+    @cached_property
+    def term_finder(self) -> TermFinder | None:
+        return TermFinder(self.glossary.rows, self.is_english) if self.glossary.rows else None
 
     @property
     def entails(self) -> bool:
@@ -102,6 +112,8 @@ class Model:
         """Tells apart two models of one name."""
         parts = [_decisive(self.settings), asdict(self.scorer), *filter(None, [self.calibration])]
         parts += [self.pairing] * self.repairs  # so that the models of release 2 keep theirs
+        parts += ["stop list"] * self.stop_list + ["acronyms"] * self.acronyms
+        parts += [self.glossary.checksum] if self.glossary.rows else []
         data = json.dumps(parts, sort_keys=True)
         total = zlib.crc32(data.encode(), self.join_words)
         for name in sorted(self.weights):
@@ -112,7 +124,7 @@ class Model:
         return {
             name: value
             for name, value in vars(self).items()
-            if name not in ("decide", "for_support")
+            if name not in ("decide", "for_support", "term_finder")
         }
 
     def check(self, options: Options, language: str | None) -> None:
@@ -136,16 +148,17 @@ class Model:
     def read(self, doc: Doc) -> Sentence:
         if not self.is_english:
             return read_any_language(doc)
-        return read_parsed(doc) if self.annotations else read_unparsed(doc, self.lexicon.tables)
+        words = read_parsed(doc) if self.annotations else read_unparsed(doc, self.lexicon.tables)
+        return with_stop_list(words) if self.stop_list else words
 
     def predict(self, pairs: Sequence[Pair], options: Options) -> list[Prediction]:
         predict = self._either_way(by_sentences(self._for_short(options), self._long_texts))
-        return (joining(predict) if self.join_words else predict)(pairs)
+        predict = joining(predict) if self.join_words else predict
+        return linking_concepts(predict, self.term_finder)(pairs)
 
     def explain(self, words: WordPair, options: Options) -> dict[str, float]:
         """The log-odds that each group of evidence adds to the link of two words."""
-        if self.join_words:
-            joined = Joined(Pair(words.source, words.target))
+        for joined in self._joinings(Pair(words.source, words.target)):
             words = WordPair(*joined.pair, joined.word(0, words.i), joined.word(1, words.j))
         source, target, i, j = self._ordered(words)
         pair = Pair(source, target)
@@ -199,7 +212,7 @@ class Model:
     ) -> list[Evidence]:
         """What each scorer finds in short pairs."""
         order, found = [], []
-        pairs = [Joined(pair).pair for pair in pairs] if self.join_words else pairs
+        pairs = [self._joinings(pair)[-1].pair for pair in pairs]
         for batch, grid, decision in self._decisions(list(map(self._ordered, pairs)), options):
             order += batch
             found.append([scorer.evidence(grid, decision) for scorer in scorers])
@@ -208,6 +221,11 @@ class Model:
             {name: np.concatenate([part[name] for part in parts])[back] for name in parts[0]}
             for parts in zip(*found, strict=True)
         ]
+
+    def _joinings(self, pair: Pair) -> list[Joined]:
+        """List the steps by which `predict` joins a pair's words."""
+        concepts = JoinedConcepts(pair, self.term_finder)
+        return [concepts, Joined(concepts.pair)] if self.join_words else [concepts]
 
     @property
     def _long_texts(self) -> LongTextSettings:
@@ -239,6 +257,8 @@ class Model:
             for row, cells, verdict in zip(batch, decision.cells(), verdicts, strict=True):
                 if self.repairs:
                     cells = repaired(pairs[rest[row]], cells, self.is_english)
+                if self.acronyms:
+                    cells = with_acronyms(pairs[rest[row]], cells)
                 found[rest[row]] = Prediction(cells, *verdict)
         return [found[at] for at in range(len(pairs))]
 

@@ -22,15 +22,34 @@ from ..model.files import FILE_NAME
 from ..results.alignment import Alignment
 from ..results.explanation import Explanation
 from ..results.partner import FROM_TOKENIZER, pack_doc, unpack_doc
-from ..results.record import Record, new_record, store_record, stored_record, with_result
+from ..results.record import (
+    SOURCE_AS_ALIGNED,
+    Record,
+    new_record,
+    store_record,
+    stored_record,
+    with_result,
+)
 from ..text.reading import PARSE
 from ..training import gold as training
-from ..training.checks import check_config, warn_of_unused_gold, were_reset
+from ..training.checks import check_config, describe_gold, warn_of_unused_gold, were_reset
+from ..training.spacy_commands import running_command
 from .batching import in_batches, pause_gc
 from .extensions import set_extensions
 from .inputs import DocPair, as_doc
 from .model_loader import ModelLoader
 from .parsing import Parser, Pipes, require_annotations
+
+_UNPAIRED = {
+    "tuples": "With as_tuples=True the second text is only a context, and nothing is aligned. For "
+    "pairs, call spacy_align.align_pairs(nlp, pairs), or nlp.pipe(spacy_align.pair(nlp, a, b) for "
+    "a, b in pairs).",
+    "apply": "`spacy apply` reads one text from each row, so nothing is aligned. For rows with a "
+    "source and a target, run `spacy-align align ROWS -o pairs.spacy`. Or give it a .spacy file of "
+    "Docs from spacy_align.pair.",
+    "benchmark speed": "`spacy benchmark speed` drops each Doc's partner, so nothing is aligned "
+    "and this is not the aligner's speed. Time `spacy-align align PAIRS` instead.",
+}
 
 
 class MonolingualAligner(Pipe):
@@ -122,6 +141,7 @@ class MonolingualAligner(Pipe):
         docs = parser([d for p in pairs for d in p.docs], [new for p in pairs for new in p.is_new])
         model, signature, results = self.predictor, self.signature(parser.nlp), []
         style, judging = self.options.style, (self.judge, parser.nlp.lang)
+        may_be_retokenised = bool(self.neighbours(parser.nlp)[1])
         with pause_gc():
             words = list(map(Pair, map(model.read, docs[::2]), map(model.read, docs[1::2])))
             for at, found in enumerate(model.predict(words, self.options)):
@@ -129,6 +149,8 @@ class MonolingualAligner(Pipe):
                 found = to_tokens(found, *words[at])
                 record = new_record(source, pack_doc(target), pairs[at].offsets)
                 record = with_result(record, found, both, signature, style, None, *judging)
+                if may_be_retokenised:
+                    record["result"][SOURCE_AS_ALIGNED] = pack_doc(source, with_additions=False)
                 results.append(Alignment(source, target, record, found.cells))
             del words  # or the collector goes through them all
         return results
@@ -184,7 +206,7 @@ class MonolingualAligner(Pipe):
 
     def _predict(self, docs: list[Doc], parsers: dict[int, Parser]) -> list[Record | None]:
         records = list(map(stored_record, docs))
-        self._warn_of_tuples(doc for doc, one in zip(docs, records, strict=True) if one is None)
+        self._warn_of_unpaired([doc for at, doc in enumerate(docs) if records[at] is None])
         paired = {at: record for at, record in enumerate(records) if record is not None}
         if paired:
             nlp = self._host(docs[min(paired)], paired.values())
@@ -194,19 +216,19 @@ class MonolingualAligner(Pipe):
                 records[at] = {**paired[at], **result.record}
         return records
 
-    def _warn_of_tuples(self, unpaired: Iterable[Doc]) -> None:
-        """`as_tuples=True` makes a pair's second text a context, which may as well be an id."""
-        contexts = (doc._context for doc in unpaired)  # type: ignore[attr-defined]
-        if not self._has_warned and any(
-            isinstance(one, Doc | Span) or (isinstance(one, str) and " " in one) for one in contexts
-        ):
+    def _warn_of_unpaired(self, docs: Sequence[Doc]) -> None:
+        """Say once that nothing is aligned, where the caller plainly meant it to be."""
+        if self._has_warned or not docs:
+            return
+        # `as_tuples=True` makes a pair's second text a context, which may as well be an id.
+        contexts = (doc._context for doc in docs)  # type: ignore[attr-defined]
+        has_tuples = any(
+            isinstance(context, Doc | Span) or (isinstance(context, str) and " " in context)
+            for context in contexts
+        )
+        if message := _UNPAIRED.get("tuples" if has_tuples else running_command()):
             self._has_warned = True
-            warnings.warn(
-                "With as_tuples=True the second text is only a context, and nothing is aligned. "
-                "For pairs, call spacy_align.align_pairs(nlp, pairs), or "
-                "nlp.pipe(spacy_align.pair(nlp, a, b) for a, b in pairs).",
-                stacklevel=2,
-            )
+            warnings.warn(message, stacklevel=2)
 
     def _with_partner(self, nlp: Language, doc: Doc, record: Record) -> DocPair:
         require_annotations(doc, self.predictor.annotations)
@@ -251,6 +273,7 @@ class MonolingualAligner(Pipe):
         changed: float = 0.0,
         join_words: bool | None = None,
         any_language: bool = False,
+        stop_list: bool | None = None,
     ) -> None:
         """Fit on all examples at once. With `adapt`, go on from the present weights.
 
@@ -260,8 +283,9 @@ class MonolingualAligner(Pipe):
         Links teach nothing about similarity and paraphrase, so `similarity_from` names a model
         whose fits are taken over. With `parse` false the model looks its words up, and runs on a
         blank pipeline. With `join_words` it aligns a number or a split word as one word,
-        and mends the links of swapped values and letters.
-        `any_language` says that the features of the config need no English.
+        and mends the links of swapped values and letters, and of acronyms.
+        `any_language` says that the features of the config need no English. With `stop_list`,
+        function words are those of the papers' list, whatever their tags.
         """
         nlp = nlp or self._hosts[0]
         self.attach(nlp)
@@ -272,6 +296,9 @@ class MonolingualAligner(Pipe):
         start = self._loader.to_train(any_language)
         frozen = nlp.config["training"].get("frozen_components", ())
         before, _ = self.neighbours(nlp, frozen)
+        if running_command() == "debug data":
+            describe_gold(training.gold_alignments(examples))
+            return
         if were_reset(nlp, before, frozen):
             training.gold_alignments(examples)
             return
@@ -283,7 +310,9 @@ class MonolingualAligner(Pipe):
             )
             start = replace(load_model("lite"), lexicon=start.lexicon)
         if join_words is not None:
-            start = replace(start, join_words=join_words, repairs=join_words)
+            start = replace(start, join_words=join_words, repairs=join_words, acronyms=join_words)
+        if stop_list is not None:
+            start = replace(start, stop_list=stop_list)
         if parse is not None:
             start = replace(start, annotations=PARSE if parse else ())
         if not adapt:

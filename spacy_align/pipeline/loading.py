@@ -1,5 +1,6 @@
 """A pipeline with an aligner, from the names that a user gives."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from spacy.language import Language
 
 from spacy_align_plugin import FACTORY
 
+from ..english.glossary import Glossary
 from ..errors import AlignError, quote
 from ..model import load_model
 from .component import MonolingualAligner
@@ -79,7 +81,9 @@ def set_aligner(nlp: Language, model: str | None = None, **settings: Any) -> Lan
                 new: Any = nlp.replace_pipe(
                     name, FACTORY, config={**kept, **config} if keeps_model else config
                 )
-                if keeps_model:
+                if keeps_model and "glossary" in config:  # its file may have changed
+                    new.predictor = replace(pipe.predictor, glossary=Glossary())
+                elif keeps_model:
                     new.predictor = pipe.predictor
             return nlp
     nlp.add_pipe(FACTORY, config=config)

@@ -1,13 +1,17 @@
 """The model that a component holds, with the settings of the config applied to it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from spacy.util import split_requirement
 from spacy.vocab import Vocab
 
+from ..about import __version__
 from ..aligners import Aligner, Contextual, Options
 from ..english import Paraphrases
+from ..english.glossary import Glossary
 from ..english.vectors import PipelineVectors
 from ..errors import AlignError, needed_for, quote
 from ..model import BUNDLED, Model, find_model, load_model, model_from_bytes, model_to_bytes
@@ -34,6 +38,9 @@ class ModelLoader:
     device: str | None
     pipeline_vectors: bool
     vocab: Vocab
+    glossary: Any  # a file's path, rows of terms, or None for the model's own
+    read_glossary: Callable[[str], Glossary]
+    _glossary: Glossary | None = None  # that of the config, once it is read
     _model: Model | None = None
     _meta: dict[str, Any] = field(default_factory=dict)  # of the pipeline
 
@@ -44,16 +51,27 @@ class ModelLoader:
     def check_early(self, meta: dict[str, Any]) -> None:
         """Refuse a bad setting as the component is added, where that is safe.
 
-        A saved pipeline must load after the folder that its model came from is gone. So a path is
-        only checked on first use, and a folder's bare name is remembered in the pipeline's `meta`.
+        A saved pipeline must load after the folder that its model came from is gone, or its
+        glossary's file. So a model's path is only checked on first use, and the pipeline's `meta`
+        remembers a folder's bare name and a glossary's path.
         """
         named, threshold, self._meta = self.named, self.options.threshold, meta
+        # `spacy package` would list it once for each of our two top-level modules.
+        listed = meta.setdefault("requirements", [])
+        listed[:] = [name for name in listed if split_requirement(name)[0] != "spacy-align"]
+        listed.append(f"spacy-align>={__version__}")
         if named in ("accurate", "large", "multilingual"):
             self._require(str(named))
-        if threshold is not None and not 0 < threshold <= 1:
-            raise AlignError(f"threshold is {threshold}. Use a probability above 0 and up to 1.")
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise AlignError(f"threshold is {threshold}. Use a probability from 0 to 1.")
         if self.similarity is not None:
             look_up(scorers, self.similarity)
+        if isinstance(self.glossary, str):
+            if self.glossary not in meta.setdefault("spacy_align_glossaries", []):
+                self._glossary = self.read_glossary(self.glossary)
+                meta["spacy_align_glossaries"].append(self.glossary)
+        elif self.glossary is not None:
+            self._glossary = Glossary.of(self.glossary)
         if not isinstance(named, str):
             if not hasattr(named, "build"):
                 raise AlignError(
@@ -111,6 +129,10 @@ class ModelLoader:
             lexicon = replace(lexicon, pipeline_vectors=True, vectors=PipelineVectors(self.vocab))
         if lexicon is not model.lexicon:
             model = replace(model, lexicon=lexicon)
+        if self._glossary is None and self.glossary not in (None, model.glossary.origin):
+            self._glossary = self.read_glossary(self.glossary)
+        if self._glossary is not None:
+            model = replace(model, glossary=self._glossary)
         if self.similarity is not None:
             model = model.with_scorer(self.similarity)
         settings = {k: v for k, v in (("encoder", self.encoder), ("device", self.device)) if v}

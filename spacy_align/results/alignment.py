@@ -19,8 +19,9 @@ from ..revisions.grouping import Reviser
 from ..revisions.phrases import find_phrases
 from ..text.sharing import Ranges
 from .fields import FORMAT_VERSION, change_fields, edit_fields, split_fields, text_and_tokens
+from .partner import unpack_doc
 from .projection import confidence, project
-from .record import Record, cells_of, sentences_of
+from .record import SOURCE_AS_ALIGNED, Record, cells_of, sentences_of
 from .splits import Split, find_splits
 
 # A Doc, or what builds it on first use: the links and scores of a worker process need no Docs.
@@ -174,7 +175,12 @@ class Alignment:
         if self._compared is None or self._compared[0] is not cells:
             judge = Judge.from_record(self.record["result"])
             entail = load_entailment() if judge.entailment else None
-            self._compared = cells, JudgedPair(docs, cells, judge, entail)
+            aligned, aligned_cells = docs, cells
+            packed = self.record["result"].get(SOURCE_AS_ALIGNED)
+            if packed and list(packed["words"]) != [token.text for token in self.source]:
+                aligned = unpack_doc(packed, self.source.vocab), self.target
+                aligned_cells = cells_of(self.record, *aligned)
+            self._compared = cells, JudgedPair(aligned, aligned_cells, judge, entail, docs)
         return self._compared[1]
 
     @property

@@ -1,13 +1,16 @@
 """A Doc's words and annotations as JSON-safe data, so that it can travel on another Doc."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 from spacy.attrs import IDS
 from spacy.parts_of_speech import IDS as POS_IDS
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
+
+from ..registry import RECORD_KEY
 
 _STRINGS = {
     "words": "ORTH",
@@ -34,7 +37,7 @@ _PACKED = [*_ATTRS.values(), IDS["LOWER"]]
 FROM_TOKENIZER = frozenset({"words", "spaces", "norms"})
 
 
-def pack_doc(doc: Doc) -> dict[str, Any]:
+def pack_doc(doc: Doc, with_additions: bool = True) -> dict[str, Any]:
     """One list per attribute. Attributes that no token has are left out."""
     array = doc.to_array(_PACKED).T
     array[1] *= array[1] != array[-1]  # only a norm such as "not" for "n't" is worth keeping
@@ -44,11 +47,39 @@ def pack_doc(doc: Doc) -> dict[str, Any]:
     used["head_offsets"] = used["deps"]
     used["words"] = used["spaces"] = True
     string, numbers = doc.vocab.strings.__getitem__, array.view(np.int64)
-    return {
+    packed = {
         name: numbers[at].tolist() if name in _NUMBERS else list(map(string, array[at].tolist()))
         for at, name in enumerate(_ATTRS)
         if used[name]
     }
+    return packed | _additions(doc) if with_additions else packed
+
+
+def _additions(doc: Doc) -> dict[str, Any]:
+    """Pack what other pipes have added: categories, span groups, and plain extension values."""
+    if not (doc.cats or doc.spans or doc.user_data):
+        return {}
+    spans = {
+        name: [[s.start, s.end, s.label_, s.kb_id_, s.id_] for s in group]
+        for name, group in doc.spans.items()
+    }
+    user_data = [
+        [list(key) if isinstance(key, tuple) else key, value]
+        for key, value in doc.user_data.items()
+        if key != RECORD_KEY and _is_plain([key, value])  # type: ignore[comparison-overlap]
+    ]
+    cats = {label: float(score) for label, score in doc.cats.items()}
+    additions = {"cats": cats, "spans": spans, "user_data": user_data}
+    return {name: values for name, values in additions.items() if values}
+
+
+def _is_plain(value: Any) -> bool:
+    """Tell whether a value survives every way of saving a Doc."""
+    if isinstance(value, dict):
+        return all(isinstance(key, str) and _is_plain(item) for key, item in value.items())
+    if isinstance(value, list | tuple):
+        return all(map(_is_plain, value))
+    return isinstance(value, str | int | float | None)
 
 
 def unpack_doc(packed: Mapping[str, Any], vocab: Vocab) -> Doc:
@@ -59,6 +90,14 @@ def unpack_doc(packed: Mapping[str, Any], vocab: Vocab) -> Doc:
 
 def apply_annotations(packed: Mapping[str, Any], doc: Doc) -> None:
     """Set all but the words and spaces on a Doc with as many tokens."""
+    doc.cats.update(packed.get("cats", {}))
+    for key, value in packed.get("user_data", ()):
+        doc.user_data[key if isinstance(key, str | int) else tuple(key)] = deepcopy(value)  # type: ignore[index]
+    for group, spans in packed.get("spans", {}).items():
+        doc.spans[group] = [
+            Span(doc, start, end, label, kb_id=kb_id, span_id=span_id)
+            for start, end, label, kb_id, span_id in spans
+        ]
     names = [name for name in _ATTRS if name in packed and name not in ("words", "spaces")]
     if not names or not len(doc):
         return

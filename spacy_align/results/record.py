@@ -22,6 +22,8 @@ from ..judge.weights import Judge
 from ..registry import EXTENSION, RECORD_KEY
 
 FORMAT_VERSION = 2
+# In a result, if pipes follow the aligner: the source as it was aligned. They may merge its tokens.
+SOURCE_AS_ALIGNED = "source_as_aligned"
 
 Record = Mapping[str, Any]
 
@@ -133,6 +135,9 @@ def mirrored(record: Record, packed_source: Mapping[str, Any]) -> Record:
     result = record["result"]
     if result is not None:
         result = {**result, "source": result["target"], "target": result["source"]}
+        if as_aligned := result.pop(SOURCE_AS_ALIGNED, None):
+            is_retokenised = as_aligned["words"] != packed_source["words"]
+            packed_source = as_aligned if is_retokenised else packed_source
         if "added" in (fits := result.get("calibration") or {}):
             result["calibration"] = {**fits, "added": fits["dropped"], "dropped": fits["added"]}
     return {

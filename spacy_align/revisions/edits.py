@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Span
 from ..aligners.cells import Link
 from ..text.sentence import FUNCTION_POS
 from .language import annotation_of
-from .pieces import Piece, displaced_runs, in_order, joined, one_to_one
+from .pieces import Piece, displaced_runs, in_order, joined, one_to_one, size
 from .substitutions import kind_of
 from .units import cut_characters
 
@@ -66,8 +66,10 @@ def apply_edits(edits: Iterable[Edit]) -> str:
     for edit in edits:
         if edit.changes:
             parts.append(apply_edits(edit.changes))
-        elif edit.op in ("keep", "move") and not any(
-            t.is_space for t in (*edit.source, *edit.target)
+        elif (
+            edit.op in ("keep", "move")
+            and not any(t.is_space for t in (*edit.source, *edit.target))
+            and [t.text for t in edit.source] == [t.text for t in edit.target]
         ):
             parts += [a.text + b.whitespace_ for a, b in zip(edit.source, edit.target, strict=True)]
         else:
@@ -97,7 +99,13 @@ def _pieces(source: Doc, target: Doc, links: Sequence[Link]) -> list[Piece]:
     for i, j in links:
         rows, columns = range(*in_source.get(i, (i, i + 1))), range(*in_target.get(j, (j, j + 1)))
         whole |= dict.fromkeys(product(rows, columns))
-    return one_to_one(texts[0], texts[1], list(whole))
+    # A pipe may have merged the tokens of one side alone.
+    return [
+        piece._replace(same=source[slice(*piece.source)].text == target[slice(*piece.target)].text)
+        if size(piece.source) != size(piece.target)
+        else piece
+        for piece in one_to_one(texts[0], texts[1], list(whole))
+    ]
 
 
 def _says_something(source: Doc, run: Sequence[Piece]) -> bool:

@@ -1,6 +1,6 @@
 """From a Doc's tokens to words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 from typing import Any
 
@@ -8,11 +8,11 @@ from spacy.attrs import IDS
 from spacy.tokens import Doc
 
 from .layout import block_starts
-from .sentence import CONTENT, FUNCTION, FUNCTION_POS, Sentence, word_kind
+from .sentence import CONTENT, FUNCTION, FUNCTION_POS, Mention, Sentence, word_kind
 from .spelling import normalise, normalise_with_accents
 
 PARSE = ("DEP", "ENT_IOB", "POS", "LEMMA")  # the annotations of a full English pipeline
-_TOKENS = [IDS[name] for name in ("ORTH", "SPACY", "SENT_START")]
+_TOKENS = [IDS[name] for name in ("ORTH", "SPACY", "SENT_START", "ENT_ID", "ENT_KB_ID")]
 _PARSE_IDS = [IDS[name] for name in ("LEMMA", "POS", "TAG", "DEP", "ENT_TYPE", "HEAD", "ENT_IOB")]
 _INSIDE = 1  # ENT_IOB
 _LONGEST_RUN = 15  # tokens; anything longer is an identifier and not a word
@@ -33,7 +33,7 @@ def read_words(doc: Doc, parsed: bool, spell: Callable[[str], str] = normalise) 
     """The Doc's words. If `parsed`, with spaCy's annotations as they stand; else with none."""
     string: Any = doc.vocab.strings.__getitem__
     count = len(doc)
-    keys, spaces, starts = doc.to_array(_TOKENS).T.tolist()
+    keys, spaces, starts, entity_ids, kb_ids = doc.to_array(_TOKENS).T.tolist()
     texts, empty, zeros = list(map(string, keys)), [""] * count, [0] * count
     labels, heads, continues = [empty] * 5, zeros, [False] * count
     if parsed:
@@ -57,7 +57,20 @@ def read_words(doc: Doc, parsed: bool, spell: Callable[[str], str] = normalise) 
         first_tokens=list(range(count)),
         runs=[()] * count,
     )
-    return _join_runs(tokens, spell) if "-" in tokens.forms or "" in tokens.forms else tokens
+    words = _join_runs(tokens, spell) if "-" in tokens.forms or "" in tokens.forms else tokens
+    if any(entity_ids) or any(kb_ids):
+        words.entities = list(_entities_with_ids(doc, words))
+    return words
+
+
+def _entities_with_ids(doc: Doc, words: Sentence) -> Iterator[Mention]:
+    """Yield the entities that cover whole words. The entity linker's NIL is no id."""
+    starts = {token: word for word, token in enumerate(words.first_tokens)}
+    ends = {words.tokens(word)[-1][0] + 1: word + 1 for word in range(len(words))}
+    for entity in doc.ents:
+        for name in (entity[0].ent_id_, entity.kb_id_):
+            if name not in ("", "NIL") and entity.start in starts and entity.end in ends:
+                yield Mention(starts[entity.start], ends[entity.end], name)
 
 
 def _runs(forms: list[str], spaces: list[int]) -> list[tuple[int, int]]:

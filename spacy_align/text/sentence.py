@@ -1,11 +1,12 @@
 """The words of one text, and the two representations of their context."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import MISSING, dataclass, fields
 from functools import cached_property
 from itertools import compress, count
 from operator import add
+from typing import NamedTuple
 
 CONTENT, FUNCTION, PUNCTUATION = range(3)
 
@@ -24,6 +25,14 @@ def word_kind(form: str, pos: str) -> int:
     if form not in _PUNCTUATION_WORDS and all(unicodedata.category(c)[0] == "P" for c in form):
         return PUNCTUATION
     return FUNCTION if pos in FUNCTION_POS else CONTENT
+
+
+class Mention(NamedTuple):
+    """Words that name a concept: a term of a glossary, or an entity with an id."""
+
+    start: int
+    end: int
+    concept: Hashable
 
 
 @dataclass(frozen=True)
@@ -61,6 +70,7 @@ class Sentence:
     runs: list[tuple[str, ...]]  # the forms of its tokens, if it has several
     # The language's way from the tree to the arcs that features compare
     find_arcs: Callable[["Sentence"], list[Arc]] | None = None
+    entities: Sequence[Mention] = ()  # those with an id. A part of the text has none
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -134,4 +144,4 @@ class Sentence:
         return Structure(kinds, arcs, first_words, units)
 
 
-_COLUMNS = [field.name for field in fields(Sentence) if field.name != "find_arcs"]
+_COLUMNS = [field.name for field in fields(Sentence) if field.default is MISSING]

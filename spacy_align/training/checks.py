@@ -1,15 +1,18 @@
 """The mistakes in a training set-up that spaCy lets pass."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from spacy.language import Language
 from spacy.lookups import Lookups
 from spacy.training import Example
 from spacy.util import load_model, registry
+from wasabi import Printer
 
 from ..errors import AlignError
+from ..results.alignment import Alignment
 
 
 def check_config(nlp: Language, name: str) -> None:
@@ -55,6 +58,25 @@ def were_reset(nlp: Language, pipes: Iterable[tuple[str, Any]], frozen: Iterable
     if not doc.has_annotation("POS"):
         warnings.warn("The frozen pipes were reset, so the aligner is not fitted.", stacklevel=2)
     return not doc.has_annotation("POS")
+
+
+def describe_gold(gold: Sequence[Alignment]) -> None:
+    """Print the aligner's section of `spacy debug data`."""
+    printer = Printer()
+    printer.divider("Word alignment")
+    if not gold:
+        printer.fail("No example has gold links. Make the file with `spacy-align convert`.")
+        return
+    sure = [(pair.source[i], pair.target[j]) for pair in gold for i, j in pair.pairs]
+    different = sum(source.lower_ != target.lower_ for source, target in sure)
+    possible = sum(len(pair.possible) for pair in gold)
+    conventions = Counter(pair.convention or "predicted" for pair in gold)
+    kinds = ", ".join(f"{count:,} {name}" for name, count in conventions.most_common())
+    printer.info(f"{len(gold):,} training pairs ({kinds})")
+    printer.info(f"{len(sure):,} sure links, {different:,} of them between different words")
+    printer.info(f"{possible:,} possible links")
+    if unlinked := sum(not pair.pairs for pair in gold):
+        printer.info(f"{unlinked:,} pairs without a sure link")
 
 
 def warn_of_unused_gold(examples: Iterable[Example], name: str) -> None:
