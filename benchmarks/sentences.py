@@ -8,6 +8,7 @@ from build_sentences import examples, fit, gold_pairs, parsed
 
 from spacy_align import align_pairs
 from spacy_align.aligners.scores import count_links, micro
+from spacy_align.model import load_model
 from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline
 
@@ -18,7 +19,7 @@ def main() -> None:
     args = arguments(__doc__, "fast").parse_args()
     stories = args.corpora.stories()
     docs, rows = parsed(stories), []
-    every = examples(stories, docs)
+    every = examples(load_model("fast"), stories, docs)
     fits = [fit([x for at, x in enumerate(every) if at % FOLDS != fold]) for fold in range(FOLDS)]
     for model in args.models:
         nlp, found, gold = load_pipeline(model=model), [], []

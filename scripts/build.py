@@ -1,8 +1,9 @@
 """Build every bundled file in spacy_align/data that is out of date, in order.
 
-`built.json` there records what each file was built from: the digests of other bundled files, and of
-the names of the features that it reads. Name a step to build it in any case, as after a change to
-its corpora or to what a feature measures.
+`built.json` there has an entry for each step that has run: the digests of its files, of the bundled
+files and the corpora that it read, and of its features' names; and the commit that it ran at. Name
+a step to build it in any case, as after a change to what a feature measures. A step that trains an
+encoder takes hours, and runs only when it is named.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from spacy_align.claims.checking import compare_with_evidence, find_evidence
 from spacy_align.english.tables import DATA
 from spacy_align.judge.weights import judge_folder
 
+_ROOT = Path(__file__).resolve().parent.parent
 RECORD = DATA / "built.json"
 _JUDGE = judge_folder().name
 _TABLES = "words.npz vectors.npz wordnet.npz annotations.npz senses.npz countries.json"
@@ -47,24 +49,31 @@ class Step(NamedTuple):
     files: Sequence[str]  # patterns
     inputs: Sequence[str] = ()  # earlier steps
     features: Callable[[], Iterable[str]] = tuple
+    trains_encoder: bool = False
 
 
 STEPS = {
     "tables": Step([*_TABLES.split(), "word_similarity.json"]),
     "units": Step(["units.json"]),
-    "models": Step(["*.model"], ["tables"]),
-    "sentences": Step(["sentences.json"], ["models"]),
+    "large": Step(["large.model"], ["tables"], trains_encoder=True),
+    "fast": Step(["fast.model", "sentences.json"], ["tables", "large"]),
+    **{name: Step([f"{name}.model"], ["tables", "fast"]) for name in ("rules", "paper")},
+    "lite": Step(["lite.model"], ["tables", "large", "fast"]),
+    **{
+        name: Step([f"{name}.model"], ["tables", "large"], trains_encoder=True)
+        for name in ("accurate", "multilingual")
+    },
     "judge-fast": Step(
         [f"{_JUDGE}/[drt]*-parsed.npz", f"{_JUDGE}/*-entailed.npz"],
-        ["models", "units", "sentences"],
+        ["fast", "large", "units"],
         lambda: _judge_features("fast"),
     ),
     "judge-lite": Step(
         [f"{_JUDGE}/[drt]*-unparsed.npz"],
-        ["models", "units", "sentences"],
+        ["lite", "large", "units"],
         lambda: _judge_features("lite"),
     ),
-    "word-encoder": Step([f"{_JUDGE}/word-encoder.npz"], ["models"]),
+    "word-encoder": Step([f"{_JUDGE}/word-encoder.npz"], ["large"], trains_encoder=True),
     "support-fast": Step(
         [f"{_JUDGE}/support*-parsed.*"],
         ["judge-fast", "word-encoder"],
@@ -99,11 +108,47 @@ def recorded() -> dict[str, Any]:
 
 
 def is_stale(name: str) -> bool:
-    return not _files(name) or recorded().get(name) != state(name)
+    """Tell whether a step has not run on the present inputs. One for an encoder never is stale."""
+    entry = recorded().get(name, {})
+    is_fresh = bool(_files(name)) and all(entry.get(key) == now for key, now in state(name).items())
+    return not (is_fresh or STEPS[name].trains_encoder)
 
 
-def record(name: str) -> None:
-    RECORD.write_text(json.dumps(recorded() | {name: state(name)}, indent=1) + "\n")
+def _commit() -> str:
+    """Name the commit, with "+changes" if the code differs from it."""
+
+    def git(*arguments: str) -> str:
+        return subprocess.check_output(["git", *arguments], cwd=_ROOT, text=True).strip()
+
+    changes = git("status", "--porcelain", "scripts", "spacy_align", ":!spacy_align/data")
+    return git("rev-parse", "--short", "HEAD") + "+changes" * bool(changes)
+
+
+def _watch_reading(folder: Path) -> set[Path]:
+    """Return a set that gains each file in a folder as this process opens it."""
+    opened: set[Path] = set()
+
+    def note(event: str, arguments: tuple) -> None:
+        is_path = event == "open" and isinstance(arguments[0], str | Path)
+        if is_path and (path := Path(arguments[0])).is_relative_to(folder):
+            opened.add(path)
+
+    sys.addaudithook(note)
+    return opened
+
+
+def build_and_record(name: str, data: Path, work: Path, wordnet: Path) -> None:
+    """Run a step, and write its entry. Nothing else writes to the record."""
+    commit, opened = _commit(), _watch_reading(data)
+    build(name, Corpora(data), Workspace(work), wordnet)
+    corpora = {
+        path.relative_to(data).as_posix(): _digest(path.read_bytes())
+        for path in sorted(filter(Path.is_file, opened))
+    }
+    entry = {**state(name), "corpora": corpora, "commit": commit}
+    entries = recorded() | {name: entry}
+    in_order = {step: entries[step] for step in STEPS if step in entries}
+    RECORD.write_text(json.dumps(in_order, indent=1) + "\n")
 
 
 def build(name: str, corpora: Corpora, workspace: Workspace, wordnet: Path) -> None:
@@ -119,14 +164,10 @@ def build(name: str, corpora: Corpora, workspace: Workspace, wordnet: Path) -> N
         (DATA / "units.json").write_text(
             json.dumps(unit_table(), ensure_ascii=False) + "\n", "utf-8"
         )
-    elif kind == "models":
-        from build_models import build_models
+    elif f"{name}.model" in STEPS[name].files:
+        from build_models import build_model
 
-        build_models(corpora, workspace.folder)
-    elif kind == "sentences":
-        from build_sentences import build_sentences
-
-        build_sentences(corpora)
+        build_model(name, corpora, workspace.folder)
     elif kind == "judge":
         from build_judge import build_judge
 
@@ -155,8 +196,7 @@ def main() -> None:
         (name,) = args.steps
         if args.if_stale and not is_stale(name):
             return print(f"{name} is up to date")
-        build(name, Corpora(args.data), Workspace(args.work), args.wordnet)
-        return record(name)
+        return build_and_record(name, args.data.resolve(), args.work, args.wordnet)
     # A process for each step, since a process keeps the files that it has loaded.
     flags = ["--work", args.work, "--wordnet", args.wordnet]
     flags += ["--if-stale"] * (args.if_stale or not args.steps)

@@ -1,7 +1,6 @@
-"""Train the bundled models. `build.py` runs this, and it needs the extra `train`.
+"""Train one bundled model. `build.py` runs this, and it needs the extra `train`.
 
-First the encoder of `large` learns from gold alone. It then labels further pairs for the small
-models. Last, the encoders are blended with `fast`.
+`large` learns from gold alone, and labels further pairs for the smaller models.
 """
 
 import shutil
@@ -13,20 +12,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import spacy
-from corpora import MSRP_TRAIN, TRAIN, Corpora, write_docbin
+from build_sentences import build_sentences
+from corpora import MSRP_TRAIN, STS_TRAIN, TRAIN, Corpora, write_docbin
 from spacy.cli.train import train
 from spacy.language import Language
 from spacy.tokens import Doc
+from teacher import teachers_links
 
-from spacy_align import align_pairs
 from spacy_align.aligners import Options, Rules
 from spacy_align.aligners.prediction import Pair
 from spacy_align.english.tables import DATA
 from spacy_align.formats.docbin import docs_to_bytes, gold_doc
-from spacy_align.formats.gold_pair import GoldPair, overlap_key
-from spacy_align.learning import under
+from spacy_align.formats.gold_pair import GoldPair
 from spacy_align.model import Model, load_model, model_to_bytes
-from spacy_align.model.files import read_model
 from spacy_align.pipeline.aligning import read_sentences
 from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline
@@ -34,8 +32,6 @@ from spacy_align.registry import describe
 from spacy_align.similarity.scorer import SimilarityScorer, is_single
 
 ROOT = Path(__file__).resolve().parent.parent
-STS_TRAIN = "sts/2012", "sts/2013", "sts/2014"
-TEACHER = "large"
 RATING = "large", "multilingual"  # their encoders also learn to rate similarity
 # The sets of pairs with the teacher's links that each student reads beside the gold
 TAUGHT = dict.fromkeys(["fast", "lite", "accurate"], ("rated", "unlabelled"))
@@ -65,40 +61,10 @@ class Rated(NamedTuple):
 
 
 def trained(config: str, corpus: Path, dev: Path, output: Path, **overrides: Any) -> Model:
-    """Run `spacy train`, unless its output is there already."""
-    if not (output / "model-last").exists():
-        paths = {"paths.train": str(corpus), "paths.dev": str(dev)}
-        train(ROOT / "configs" / f"{config}.cfg", output, overrides=paths | overrides)
+    """Run `spacy train` with a bundled config."""
+    paths = {"paths.train": str(corpus), "paths.dev": str(dev)}
+    train(ROOT / "configs" / f"{config}.cfg", output, overrides=paths | overrides)
     return load_model(str(output / "model-last"))
-
-
-def pairs_to_teach(corpora: Corpora, name: str) -> dict[str, list[Any]]:
-    """For each style, pairs that have no gold links in it."""
-    if name == "unlabelled":
-        pairs = corpora.unlabelled()
-        return {"balanced": pairs[1::3] + pairs[2::3], "sparing": pairs[::3]}
-    gold = [pair for name in TRAIN if name != "MTRef train" for pair in corpora.train(name)]
-    known = {pair.key for pair in gold}
-    sets = [one[::3] for one in corpora.rated_train(*STS_TRAIN)] + corpora.rated_train(MSRP_TRAIN)
-    unique = {overlap_key(p.source, p.target): (p.source, p.target) for one in sets for p in one}
-    texts: list[Any] = [both for key, both in unique.items() if key not in known]
-    # The gold of these does not say which links are sure.
-    dense = [(pair.source, pair.target) for pair in corpora.train("MTRef train")[::2]]
-    return {"balanced": texts[::2] + dense, "sparing": texts[1::2]}
-
-
-def teachers_links(corpora: Corpora, name: str, work: Path) -> Iterator[Path]:
-    """DocBins with the teacher's probabilities. Those that are there already are reused."""
-    folder = work / "teacher"
-    folder.mkdir(parents=True, exist_ok=True)
-    for style, pairs in pairs_to_teach(corpora, name).items():
-        path = folder / f"teacher-{name}-{style}.spacy"
-        if not path.exists():
-            results = align_pairs(
-                load_pipeline(model=str(work / TEACHER / "model-last"), style=style), pairs
-            )
-            path.write_bytes(docs_to_bytes(result.source for result in results))
-        yield path
 
 
 def rated_docs(corpora: Corpora) -> Iterator[Doc]:
@@ -129,12 +95,6 @@ def read_ratings(corpora: Corpora, nlp: Language, every: int = 1) -> tuple[Rated
     return read(*STS_TRAIN), read(MSRP_TRAIN)
 
 
-def with_features_of_fast(model: Model) -> Model:
-    """An encoder's network is blended with `fast`, which has learnt more than its own features."""
-    fast = read_model(DATA / "fast.model")
-    return replace(model, weights=model.weights | under(fast.weights, "features"))
-
-
 def with_scorers(model: Model, default: str, graded: Rated, binary: Rated) -> Model:
     """Every scorer is fitted, so that choosing another in the config needs no refit."""
     names = dict.fromkeys([default, *SCORERS * model.is_english])
@@ -152,34 +112,26 @@ def with_scorers(model: Model, default: str, graded: Rated, binary: Rated) -> Mo
 
 
 def links_of(name: str, corpora: Corpora, work: Path) -> Model:
+    """Train a model's links. Only the teacher's are taken over from an earlier run."""
+    shutil.rmtree(work / f"{name}-corpus", ignore_errors=True)
     corpus = corpora.write_train(GOLD.get(name, TRAIN), work / f"{name}-corpus")
-    for pairs in TAUGHT.get(name, ()):
-        for path in teachers_links(corpora, pairs, work):
-            shutil.copy(path, corpus)
+    for path in teachers_links(corpora, TAUGHT[name], work) if name in TAUGHT else ():
+        shutil.copy(path, corpus)
     if name in RATING:
         (corpus / "rated.spacy").write_bytes(docs_to_bytes(rated_docs(corpora)))
     # `spacy train` insists on a dev set. Nothing is chosen by it.
-    dev = write_docbin(corpora.train("MSR")[:20], work / "dev.spacy")
+    dev = write_docbin(corpora.train("MSR")[:20], work / f"{name}-dev.spacy")
     overrides = {"initialize.components.monolingual_aligner.similarity_from": None}
     return replace(trained(name, corpus, dev, work / name, **overrides), name=name)
 
 
-def build_models(corpora: Corpora, work: Path) -> None:
-    """Trainings that are finished in `work` are reused."""
-    links_of(TEACHER, corpora, work)
-    ratings: dict[Any, tuple[Rated, Rated]] = {}
-
-    def finish(model: Model) -> None:
-        key = model.annotations, model.is_english, HELD_BACK if model.name in RATING else 1
-        if key not in ratings:
-            nlp = load_pipeline(model="rules" if model.annotations else "lite")
-            find_aligner(nlp).predictor = model
-            ratings[key] = read_ratings(corpora, nlp, key[-1])
-        graded, binary = ratings[key]
-        fitted = with_scorers(model, DEFAULT_SCORERS[model.name], graded, binary)
-        (DATA / f"{model.name}.model").write_bytes(model_to_bytes(fitted))
-        print(f"Wrote {model.name}.model")
-
-    for name in DEFAULT_SCORERS:
-        model = Model(name, describe(Rules())) if name == "rules" else links_of(name, corpora, work)
-        finish(with_features_of_fast(model) if name in ("accurate", "large") else model)
+def build_model(name: str, corpora: Corpora, work: Path) -> None:
+    """Write a model's file. With `fast`, also fit the sentence pairing that new models take."""
+    model = Model(name, describe(Rules())) if name == "rules" else links_of(name, corpora, work)
+    if name == "fast":
+        model = replace(model, pairing=build_sentences(corpora, model))
+    nlp = load_pipeline(model="rules" if model.annotations else "lite")
+    find_aligner(nlp).predictor = model
+    ratings = read_ratings(corpora, nlp, HELD_BACK if name in RATING else 1)
+    model = with_scorers(model, DEFAULT_SCORERS[name], *ratings)
+    (DATA / f"{name}.model").write_bytes(model_to_bytes(model))

@@ -1,4 +1,4 @@
-"""Fit the weights that pair sentences, on Aesop's fables. `build.py` runs this."""
+"""Fit the weights that pair sentences, on Aesop's fables. `build_models.py` runs this."""
 
 import json
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from spacy_align.aligners.documents.pairing import FILE, by_links, by_words
 from spacy_align.aligners.documents.segments import Segments
 from spacy_align.aligners.prediction import Pair
 from spacy_align.aligners.tokens import token_range
-from spacy_align.model import load_model
+from spacy_align.model import Model
 from spacy_align.pipeline.loading import load_pipeline
 
 Examples = dict[str, tuple[np.ndarray, list[bool]]]  # features and labels, for each evidence
@@ -39,8 +39,10 @@ def gold_pairs(story: Story, source: Span, target: Span) -> set[tuple[int, int]]
     return {(s, t) for s in in_source for t in in_target}
 
 
-def examples(stories: Sequence[Story], docs: Sequence[tuple[Doc, Doc]]) -> list[Examples]:
-    model, found = load_model("fast"), []
+def examples(
+    model: Model, stories: Sequence[Story], docs: Sequence[tuple[Doc, Doc]]
+) -> list[Examples]:
+    found = []
     for story, both in zip(stories, docs, strict=True):
         pair = Pair(*map(model.read, both))
         with patch.object(aligning, "WHOLE", 1000):
@@ -73,6 +75,9 @@ def fit(stories: Sequence[Examples]) -> dict[str, list[float]]:
     }
 
 
-def build_sentences(corpora: Corpora) -> None:
+def build_sentences(corpora: Corpora, model: Model) -> dict[str, list[float]]:
+    """Fit the weights on a model's links, write them, and return them."""
     stories = corpora.stories()
-    FILE.write_text(json.dumps(fit(examples(stories, parsed(stories)))) + "\n")
+    weights = fit(examples(model, stories, parsed(stories)))
+    FILE.write_text(json.dumps(weights) + "\n")
+    return weights

@@ -14,11 +14,12 @@ from typing import Any
 from build_models import ROOT, read_ratings, trained, with_scorers
 from corpora import MSRP_TEST, PPDB, Corpora, write_docbin
 from reporting import percent, table
+from spacy.util import load_config
 
 from spacy_align.aligners import Rules
 from spacy_align.english import Lexicon, Paraphrases
 from spacy_align.evaluation import links, ratings
-from spacy_align.model import Model
+from spacy_align.model import Model, load_model
 from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline
 from spacy_align.registry import describe
@@ -28,7 +29,11 @@ ALIGNER = "components.monolingual_aligner"
 
 
 def without(groups: str) -> dict[str, Any]:
-    return {f"{ALIGNER}.model.without": [f"spacy_align.{name}.v1" for name in groups.split()]}
+    model = load_config(ROOT / "configs" / "paper.cfg")["components"]["monolingual_aligner"][
+        "model"
+    ]
+    named = {name.split(".")[1]: name for name in model["first"] + model["second"]}
+    return {f"{ALIGNER}.model.without": [named[name] for name in groups.split()]}
 
 
 # The override, and the published P, R and F1 on each corpus
@@ -109,6 +114,8 @@ class Reproduction:
         self.paper = cache(self._paper)
 
     def _paper(self, corpus: str, row: str = "Two stages") -> Model:
+        if (finished := self.work / f"{corpus} {row}" / "model-last").exists():
+            return load_model(str(finished))
         overrides = next(rows[row][0] for rows in ABLATIONS.values() if row in rows)
         train = self.corpora.write_train([corpus], self.work / corpus)
         dev = write_docbin(self.corpora.train(corpus)[:20], self.work / "dev.spacy")
@@ -117,7 +124,7 @@ class Reproduction:
                 "paper",
                 train,
                 dev,
-                self.work / f"{corpus} {row}",
+                finished.parent,
                 **{"paths.ppdb": str(self.ppdb)},
                 **self.own,
                 **overrides,
