@@ -15,7 +15,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_align import Alignment, align_pairs
-from spacy_align.aligners.scores import count_links, macro
+from spacy_align.aligners.scores import count_links, different_words, macro
 from spacy_align.aligners.symmetry import longer_first
 from spacy_align.evaluation import links, ratings
 from spacy_align.evaluation.calibration import calibration_error, reliability
@@ -34,6 +34,11 @@ def f1(results: Sequence[Alignment], gold: Sequence[GoldPair], possible: bool = 
     predicted = ({*r.pairs, *(r.possible if possible else ())} for r in results)
     expected = (pair.sure | pair.possible if possible else pair.sure for pair in gold)
     return f"{100 * macro(count_links(predicted, expected)).f1:.2f}"
+
+
+def different_f1(results: Sequence[Alignment], gold: Sequence[GoldPair]) -> str:
+    links = (set(result.pairs) for result in results), (pair.sure for pair in gold)
+    return f"{100 * different_words(*links, [(p.source, p.target) for p in gold]).f1:.2f}"
 
 
 def over_the_record(results: Sequence[Alignment], gold: Sequence[GoldPair]) -> str:
@@ -81,6 +86,7 @@ def main() -> None:
     parser = arguments(__doc__, "rules", "paper", *STYLED)
     parser.add_argument("--plot", type=Path, help="write the reliability plot here (matplotlib)")
     parser.add_argument("--pipelines", nargs="*", default=["en_core_web_md", "en_core_web_lg"])
+    parser.add_argument("--only-links", action="store_true", help="stop after the first tables")
     args = parser.parse_args()
     golds = {name: args.corpora.test(name) for name in TEST}
     pipelines = cache(load_pipeline)
@@ -103,10 +109,11 @@ def main() -> None:
     ) -> list[Alignment]:
         return list(align_pairs(aligner(model, pipeline, style), parsed(corpus, pipeline, lower)))
 
-    rows, errors, curves = [], [], {}
+    rows, different, errors, curves = [], [], [], {}
     for model in args.models:
         found = {corpus: run(model, corpus) for corpus in TEST}
         rows.append([model, *(f1(found[c], golds[c]) for c in TEST), "", ""])
+        different.append([model, *(different_f1(found[c], golds[c]) for c in TEST)])
         if model in STYLED:
             sparing = run(model, "MSR", style="sparing")
             rows[-1][-2:] = (
@@ -129,12 +136,16 @@ def main() -> None:
             every = [*curves[model].values(), together]
             errors.append([model, *(f"{calibration_error(bins):.3f}" for bins in every)])
     table("F1 of links", ["", *TEST, "MSR, sparing", "MTRef with possible"], rows)
+    table("F1 of links between different words", ["", *TEST], different)
     table("Calibration error", ["", *TEST, "MSR, sparing", "The four together"], errors)
     if "fast" in args.models:
         shares = [pruning(aligner("fast"), golds[c], parsed(c, None, False)) for c in TEST]
         table("Pruned by `fast`, in % of cells / of gold links", list(TEST), [shares])
     if args.plot:
         plot(curves, args.plot)
+
+    if args.only_links:
+        return
 
     def variations(model: str, corpus: str) -> list[str]:
         gold = golds[corpus]

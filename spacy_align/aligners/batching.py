@@ -28,3 +28,13 @@ def batches(pairs: Sequence[tuple[Sentence, Sentence]]) -> Iterator[list[int]]:
         batch.append(at)
     if batch:
         yield batch
+
+
+def batches_within(
+    pairs: Sequence[tuple[Sentence, Sentence]], folds: Sequence[int]
+) -> Iterator[list[int]]:
+    """The same, with the pairs of each group from one fold."""
+    for fold in sorted(set(folds)):
+        members = [at for at, own in enumerate(folds) if own == fold]
+        for batch in batches([pairs[at] for at in members]):
+            yield [members[at] for at in batch]

@@ -12,14 +12,18 @@ import numpy as np
 
 from .. import registry
 from ..english import Lexicon
+from ..english.link_counts import LinkCounts
 from ..errors import AlignError
-from ..features import Grid
+from ..features import Grid, word_pairs
 from ..learning import Weights, log_odds_of, sigmoid, under, within
-from .batching import batches
+from .batching import batches_within
 from .cells import POSSIBLE, SURE
 from .learners import Labels, Learner
+from .mining import count_links, folds_of
 from .protocol import Decision, Gold, Options
 from .stage import Stage, gather, joined, label_batches, mute, scatter
+
+_COUNTS = "link_counts"  # among the weights
 
 
 @registry.part("spacy_align.TwoStage.v1")
@@ -85,14 +89,20 @@ class TwoStage:
     def fit(self, gold: Sequence[Gold], lexicon: Lexicon, start: Weights | None) -> Weights:
         gold = [pair for pair in gold if pair.rating is None]
         pairs = [(pair.source, pair.target) for pair in gold]
-        groups = list(batches(pairs))
-        before: list[np.ndarray | None] = [None] * len(groups)
         weights: Weights = {}
+        folds, held_out_counts = [0] * len(gold), [LinkCounts()]
+        if any(group in word_pairs.GROUPS for stage, _ in self.stages for group in stage.groups):
+            folds, known = folds_of(gold), LinkCounts(**within(start or {}, _COUNTS))
+            *held_out_counts, counts = count_links(gold, folds, lexicon, known)
+            weights |= under({"keys": counts.keys, "counts": counts.counts}, _COUNTS)
+        groups = list(batches_within(pairs, folds))
+        before: list[np.ndarray | None] = [None] * len(groups)
         labels = list(label_batches(gold, groups))
         for number, (stage, learner) in enumerate(self.stages, 1):
             tables, chosen = [], []
             for group, probs in zip(groups, before, strict=True):
                 grid = Grid([pairs[at] for at in group], lexicon)
+                grid.link_counts = held_out_counts[folds[group[0]]]
                 chosen.append(stage.cells(grid, probs))
                 tables.append(gather(grid, stage.features(grid, probs), chosen[-1]))
             if not any(map(len, chosen)):
@@ -127,6 +137,7 @@ class TwoStage:
 class FittedTwoStage:
     def __init__(self, settings: TwoStage, weights: Weights) -> None:
         self.settings = settings
+        self.link_counts = LinkCounts(**within(weights, _COUNTS))
         self.stages = []
         for number, (stage, learner) in enumerate(settings.stages, 1):
             stage_weights = within(weights, f"stage{number}")
@@ -136,7 +147,7 @@ class FittedTwoStage:
 
     def probabilities(self, grid: Grid, muted: tuple[str, int] | None = None) -> np.ndarray:
         """Shape (outputs, pairs, n, m). `muted` is a group, and the flat cell that lacks it."""
-        probs = None
+        probs, grid.link_counts = None, self.link_counts
         for stage, model, neutral in self.stages:
             cells, groups = stage.cells(grid, probs), stage.features(grid, probs)
             if len(cells):

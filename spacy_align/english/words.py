@@ -2,6 +2,7 @@
 
 import struct
 import threading
+import zlib
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, repeat
@@ -28,6 +29,7 @@ _FIELDS = {
     "number": "d",  # NaN for other words
     "form_id": "i",  # in the tables
     "lemma_id": "i",
+    "key": "I",  # of the lemma's stem, and the same in every process
     "row": "i",  # of the vector
     "lemma_row": "i",
     "length": "i",
@@ -59,7 +61,7 @@ def _entry(word: str, lemma: str, tables: Tables) -> bytes:
     return _pack(
         *map(hash, (form, bare(lemma), stem(form), word[:3], word[-3:])),
         np.nan if number is None else number,
-        *(form_id, lemma_id, rows[0], rows[-1], len(word)),
+        *(form_id, lemma_id, zlib.crc32(stem(lemma).encode()), rows[0], rows[-1], len(word)),
         ord(word[:1] or " "),
         ABBREVIATIONS.get(form) or ABBREVIATIONS.get(lemma, 0),
         word in tables.phrase_openers or lemma in tables.phrase_openers,

@@ -10,6 +10,7 @@ from . import (
     strings,
     support,
     surface,
+    word_pairs,
     word_similarity,
 )
 from .grid import Features, Grid
@@ -26,5 +27,6 @@ __all__ = [
     "strings",
     "support",
     "surface",
+    "word_pairs",
     "word_similarity",
 ]

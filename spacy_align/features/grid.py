@@ -8,6 +8,7 @@ import numpy as np
 
 from ..english import Lexicon
 from ..english.comparison import HIGHLY_SIMILAR, both
+from ..english.link_counts import LinkCounts
 from ..text import Sentence
 from ..text.padding import pad
 from .side import Side, Units
@@ -59,6 +60,7 @@ class Grid:
 
     def __init__(self, pairs: Sequence[tuple[Sentence, Sentence]], lexicon: Lexicon) -> None:
         self.pairs = pairs
+        self.link_counts = LinkCounts()  # an aligner that has its own puts them here
         self.source = Side([source for source, _ in pairs], lexicon)
         self.target = Side([target for _, target in pairs], lexicon)
         self.words = lexicon.compare(self.source.words, self.target.words)

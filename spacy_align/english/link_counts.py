@@ -1,0 +1,56 @@
+"""A lexicon that a model learns: for two words, how often they were linked, and could have been.
+
+A word's key is a hash of 32 bits, and that of two words the sum of theirs. No word is stored.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+# Odd numbers that scramble a word's key, and its next or its previous neighbour's
+_OWN, _NEXT, _PREVIOUS = np.array([0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35], np.uint32)
+_SHIFT = 10  # from a key to its slot in the filter
+
+
+def phrase_keys(
+    source: np.ndarray, target: np.ndarray, in_source: tuple, in_target: tuple
+) -> np.ndarray:
+    """For some cells, make four keys: either word with either neighbour, and the other word.
+
+    `source` and `target` are rows of words' keys, which `in_source` and `in_target` index.
+    """
+    keys = []
+    for words, at, others in (
+        (source, in_source, target[in_target]),
+        (target, in_target, source[in_source]),
+    ):
+        padded, base = np.pad(words, ((0, 0), (1, 1))), _OWN * words[at] + others
+        keys += base + _NEXT * (padded[:, 2:][at] + 1), base + _PREVIOUS * (padded[at] + 1)
+    return np.stack(keys)
+
+
+@dataclass(frozen=True)
+class LinkCounts:
+    keys: np.ndarray = field(default_factory=lambda: np.zeros(0, np.uint32))  # sorted
+    counts: np.ndarray = field(default_factory=lambda: np.zeros((2, 0), np.float16))
+
+    @cached_property
+    def _filter(self) -> np.ndarray:
+        """Flags that rule out most keys without a search."""
+        flags = np.zeros(1 << 32 - _SHIFT, bool)
+        flags[self.keys >> _SHIFT] = True
+        return flags
+
+    @cached_property
+    def _measures(self) -> np.ndarray:
+        linked, chances = self.counts.astype(np.float32)
+        return np.stack([np.log1p(linked), linked / (chances + 1)])
+
+    def look_up(self, keys: np.ndarray) -> np.ndarray:
+        """Return, in one more dimension, the logarithm of each key's links and their share."""
+        measures, flat = np.zeros((2, keys.size), np.float32), keys.ravel()
+        likely = np.flatnonzero(self._filter.take(flat >> _SHIFT))
+        rows = np.minimum(self.keys.searchsorted(flat[likely]), len(self.keys) - 1)
+        measures[:, likely] = self._measures[:, rows] * (self.keys[rows] == flat[likely])
+        return measures.reshape(2, *keys.shape)
