@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from ..english.tables import DATA
 from ..learning.network import FeatureNetwork
 
-JUDGE_VERSION = 2
-# Release 2 had version 1. A model that names a version that is gone gets the current one.
-_FOLDERS = {2: DATA / "judge-2"}
+JUDGE_VERSION = 3
+# A model that names a version that is gone gets the current one.
+_FOLDERS = {3: DATA / "judge-3"}
 STRICTNESS = 0.7  # the probability of being harmless from which a change is `same`
 
 # For each kind of difference, and for "support": a scale and a shift of the log-odds
