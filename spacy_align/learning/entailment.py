@@ -1,50 +1,46 @@
 """An encoder that was trained for entailment, with its classifier."""
 
-from collections.abc import Sequence
 from copy import deepcopy
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from . import Weights
+from ..errors import AlignError
+from .deberta import deberta_session, distance_inputs, is_deberta
 from .graph import Graph
 from .pretrained import EMBEDDINGS, Pretrained
 
 LABELS = ("entailment", "neutral", "contradiction")
+_HEAD = ("pooler.dense.weight", "pooler.dense.bias", "classifier.weight", "classifier.bias")
+_NEVER = -12.0  # the log-probability of a label that a model does not have
 
 
 class EntailmentModel:
-    """Called with a premise and a hypothesis, it returns the log-probabilities of `LABELS`."""
+    """Called with a premise and a hypothesis, it returns the log-probabilities of `LABELS`.
 
-    def __init__(
-        self, base: Pretrained, exported: bytes, gpu: bool, adapter: Weights | None = None
-    ) -> None:
-        graph, self.base = Graph(base, adapter or {}, gpu), base
-        inputs = graph.fill(exported)
-        self.inputs, self.session = [one.name for one in inputs], graph.session(["vectors"], inputs)
+    Several threads may call it at once.
+    """
 
-    @cached_property
-    def _tokenizer(self) -> Any:
-        tokenizer = deepcopy(self.base.tokenizer)
-        tokenizer.enable_truncation(self.base.config["max_position_embeddings"])
-        return tokenizer
-
-    def vectors(self, ids: Sequence[int], types: Sequence[int]) -> np.ndarray:
-        """Return the middle and the last layer side by side, of shape (pieces, 2 * width)."""
-        given = {"states": self.base.weights[EMBEDDINGS][ids], "types": np.array(types, np.int64)}
-        return self.session.run(None, {name: given[name][None] for name in self.inputs})[0][0]
-
-    def classify(self, vectors: np.ndarray) -> np.ndarray:
-        from scipy.special import erf, log_softmax
-
-        weights, config = self.base.weights, self.base.config
-        pooled = weights["pooler.dense.weight"] @ vectors[0, -config["hidden_size"] :]
-        pooled += weights["pooler.dense.bias"]
-        pooled *= (1 + erf(pooled / np.sqrt(2))) / 2
-        logits = weights["classifier.weight"] @ pooled + weights["classifier.bias"]
-        return log_softmax(logits)[[config["label2id"][name] for name in LABELS]]
+    def __init__(self, base: Pretrained, gpu: bool = False) -> None:
+        self.config = base.config
+        labels = {name.lower(): int(at) for at, name in base.config.get("id2label", {}).items()}
+        labels.setdefault("neutral", labels.get("not_entailment", -1))
+        if not (is_deberta(base.config) and "entailment" in labels):
+            raise AlignError(
+                f"The model in {base.folder} is no DeBERTa v3 with a label `entailment`. Name one "
+                "that is, or leave the setting `entailment` unset."
+            )
+        self._outputs = [labels.get(name, -1) for name in LABELS]
+        self._tokenizer = deepcopy(base.tokenizer)
+        self._tokenizer.enable_truncation(base.config["max_position_embeddings"])
+        self._embeddings, self._head = base.weights[EMBEDDINGS], [base.weights[n] for n in _HEAD]
+        self._session = deberta_session(Graph(base, {}, gpu))
 
     def __call__(self, premise: str, hypothesis: str) -> np.ndarray:
-        pieces = self._tokenizer.encode(premise, hypothesis)
-        return self.classify(self.vectors(pieces.ids, pieces.type_ids))
+        from scipy.special import erf, log_softmax
+
+        ids = self._tokenizer.encode(premise, hypothesis).ids
+        inputs = {"states": self._embeddings[ids][None], **distance_inputs(len(ids), self.config)}
+        pooler, pooler_bias, classifier, classifier_bias = self._head
+        pooled = pooler @ self._session.run(None, inputs)[0][0, 0] + pooler_bias
+        pooled *= (1 + erf(pooled / np.sqrt(2))) / 2
+        return np.append(log_softmax(classifier @ pooled + classifier_bias), _NEVER)[self._outputs]

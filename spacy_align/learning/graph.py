@@ -111,22 +111,31 @@ class Graph:
 
     def layers(self, states: str, numbers: range) -> str:
         """BERT's, for the models that cut it in two: their files hold no graph."""
-        heads, width = self.config["num_attention_heads"], self.config["hidden_size"]
-        for number in numbers:
-            names = [f"encoder.layer.{number}.{name}" for name in PROJECTIONS]
-            shape = np.array([0, 0, 3 * heads, -1], np.int64)
-            by_head = self.op("Reshape", self.linear(states, *names[:3]), shape)
-            by_head = self.op("Transpose", by_head, perm=[0, 2, 1, 3])
-            query, key, value = self.op("Split", by_head, count=3, axis=1, num_outputs=3)
+        scale = (self.config["hidden_size"] / self.config["num_attention_heads"]) ** -0.5
+        for layer in (f"encoder.layer.{number}" for number in numbers):
+            query, key, value = self.by_head(states, [f"{layer}.{x}" for x in PROJECTIONS[:3]])
             scores = self.op("MatMul", query, self.op("Transpose", key, perm=[0, 1, 3, 2]))
-            scores = self.op("Softmax", self.op("Mul", scores, np.float32((width / heads) ** -0.5)))
-            mixed = self.op("Transpose", self.op("MatMul", scores, value), perm=[0, 2, 1, 3])
-            mixed = self.op("Reshape", mixed, np.array([0, 0, -1], np.int64))
-            states = self._residual(states, mixed, names[3])
-            states = self._residual(
-                states, self.op("Gelu", self.linear(states, names[4])), names[5]
-            )
+            states = self.feed_forward(states, self.attend(scores, value, scale), layer)
         return states
+
+    def by_head(self, states: str, names: Sequence[str]) -> list[str]:
+        """Project to queries, keys and values, each of shape (texts, heads, pieces, width)."""
+        shape = np.array([0, 0, 3 * self.config["num_attention_heads"], -1], np.int64)
+        projected = self.op("Reshape", self.linear(states, *names), shape)
+        projected = self.op("Transpose", projected, perm=[0, 2, 1, 3])
+        return self.op("Split", projected, count=3, axis=1, num_outputs=3)
+
+    def attend(self, scores: str, value: str, scale: float) -> str:
+        """Mix the values by the scores, and join the heads again."""
+        shares = self.op("Softmax", self.op("Mul", scores, np.float32(scale)))
+        mixed = self.op("Transpose", self.op("MatMul", shares, value), perm=[0, 2, 1, 3])
+        return self.op("Reshape", mixed, np.array([0, 0, -1], np.int64))
+
+    def feed_forward(self, states: str, mixed: str, layer: str) -> str:
+        """Add the rest of a layer, after its attention."""
+        attention, inner, outer = (f"{layer}.{name}" for name in PROJECTIONS[3:])
+        states = self._residual(states, mixed, attention)
+        return self._residual(states, self.op("Gelu", self.linear(states, inner)), outer)
 
     def _residual(self, states: str, update: str, name: str) -> str:
         total = self.op("Add", self.linear(update, name), states)

@@ -136,7 +136,7 @@ class FittedContextual:
         with self._lock:
             if self._entailing is None:
                 gpu = self.settings.device == "gpu"
-                self._entailing = EntailmentModel(self.base, self.weights["graph"].tobytes(), gpu)
+                self._entailing = EntailmentModel(self.base, gpu)
         return self._entailing(premise, hypothesis)
 
     @property

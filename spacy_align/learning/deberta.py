@@ -1,0 +1,79 @@
+"""DeBERTa v3 (He et al. 2021) as an ONNX graph, from a pair's pieces to its first piece's vector."""
+
+from typing import Any
+
+import numpy as np
+
+from .graph import Graph
+
+_ARCHITECTURE = {
+    "model_type": "deberta-v2",
+    "hidden_act": "gelu",
+    "relative_attention": True,
+    "share_att_key": True,
+    "position_biased_input": False,
+    "norm_rel_ebd": "layer_norm",
+    "type_vocab_size": 0,
+}
+
+
+def is_deberta(config: dict[str, Any]) -> bool:
+    has_same_parts = all(config.get(name) == value for name, value in _ARCHITECTURE.items())
+    return has_same_parts and not config.get("conv_kernel_size")
+
+
+def distance_inputs(length: int, config: dict[str, Any]) -> dict[str, np.ndarray]:
+    """Say which rows of the table of distances a text needs, and which for each two pieces."""
+    span = config["position_buckets"]
+    near, distances = span // 2, np.arange(length)[:, None] - np.arange(length)
+    # Beyond `near`, distances share rows on a logarithmic scale.
+    growth = (near - 1) / np.log((config["max_position_embeddings"] - 1) / near)
+    far = np.ceil(np.log(abs(distances).clip(near) / near) * growth).astype(np.int64) + near
+    rows = (np.where(abs(distances) <= near, distances, far * np.sign(distances)) + span).clip(
+        0, 2 * span - 1
+    )
+    first, shape = rows.min(), (1, config["num_attention_heads"], length, length)
+    return {
+        "first": np.array([first]),
+        "end": np.array([rows.max() + 1]),
+        "by_query": np.broadcast_to(rows - first, shape).copy(),
+        "by_key": np.broadcast_to(rows.T - first, shape).copy(),
+    }
+
+
+def deberta_session(graph: Graph) -> Any:
+    """Build the session. It takes `states` and the `distance_inputs`."""
+    weights, config = graph.weights, graph.config
+    table = weights["encoder.rel_embeddings.weight"]
+    table = table - table.mean(axis=1, keepdims=True)
+    table /= np.sqrt(table.var(axis=1, keepdims=True) + config["layer_norm_eps"])
+    table = table * weights["encoder.LayerNorm.weight"] + weights["encoder.LayerNorm.bias"]
+    states = graph.normalise("states", "embeddings")
+    for number in range(config["num_hidden_layers"]):
+        layer = f"encoder.layer.{number}"
+        mixed = _attention(graph, states, f"{layer}.attention.self", table)
+        if number == config["num_hidden_layers"] - 1:  # only the first piece is classified
+            mixed, states = (graph.op("Gather", x, np.array([0]), axis=1) for x in (mixed, states))
+        states = graph.feed_forward(states, mixed, layer)
+    declare, types = graph.onnx.helper.make_tensor_value_info, graph.onnx.TensorProto
+    inputs = [declare("states", types.FLOAT, [1, None, config["hidden_size"]])]
+    inputs += [declare(name, types.INT64, [1]) for name in ("first", "end")]
+    inputs += [declare(name, types.INT64, [None] * 4) for name in ("by_query", "by_key")]
+    return graph.session([states], inputs)
+
+
+def _attention(graph: Graph, states: str, name: str, table: np.ndarray) -> str:
+    """Score content against content, and each side's content against the distance."""
+    heads, op = graph.config["num_attention_heads"], graph.op
+    query, key, value = graph.by_head(states, [f"{name}.{x}_proj" for x in ("query", "key", "value")])
+
+    def with_distances(content: str, projection: str, index: str) -> str:
+        matrix, bias = (graph.weights[f"{name}.{projection}.{x}"] for x in ("weight", "bias"))
+        rows = (table @ matrix.T + bias).reshape(len(table), heads, -1).transpose(1, 2, 0).copy()
+        scores = op("MatMul", content, op("Slice", rows, "first", "end", np.array([2])))
+        return op("GatherElements", scores, index, axis=3)
+
+    by_key = op("Transpose", with_distances(key, "query_proj", "by_key"), perm=[0, 1, 3, 2])
+    scores = op("MatMul", query, op("Transpose", key, perm=[0, 1, 3, 2]))
+    scores = op("Add", op("Add", scores, with_distances(query, "key_proj", "by_query")), by_key)
+    return graph.attend(scores, value, (3 * graph.config["hidden_size"] / heads) ** -0.5)
