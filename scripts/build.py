@@ -38,11 +38,11 @@ def _judge_features(model: str) -> Iterable[str]:
     return {name for candidate in candidates for name in candidate.features}
 
 
-def _support_features(model: str) -> Iterable[str]:
-    nlp = pipeline(model)
+def _support_features() -> Iterable[str]:
+    nlp = pipeline("fast")
     checks = find_evidence(Sources(nlp, _PROBE[0]), nlp.make_doc(_PROBE[1]))
     compare_with_evidence(nlp, checks)
-    return checks[0].features()
+    return checks[0].facts.columns
 
 
 class Step(NamedTuple):
@@ -73,15 +73,7 @@ STEPS = {
         ["lite", "large", "units"],
         lambda: _judge_features("lite"),
     ),
-    "word-encoder": Step([f"{_JUDGE}/word-encoder.npz"], ["large"], trains_encoder=True),
-    "support-fast": Step(
-        [f"{_JUDGE}/support*-parsed.*"],
-        ["judge-fast", "word-encoder"],
-        lambda: _support_features("fast"),
-    ),
-    "support-lite": Step(
-        [f"{_JUDGE}/support*-unparsed.*"], ["judge-lite"], lambda: _support_features("lite")
-    ),
+    "support": Step([f"{_JUDGE}/support*"], ["fast", "units"], _support_features),
 }
 
 
@@ -172,14 +164,10 @@ def build(name: str, corpora: Corpora, workspace: Workspace, wordnet: Path) -> N
         from build_judge import build_judge
 
         build_judge(corpora, workspace, model)
-    elif kind == "word":
-        from train_word_encoder import train_word_encoder
-
-        train_word_encoder(corpora, workspace)
     else:
         from build_support import build_support
 
-        build_support(corpora, workspace, model)
+        build_support(corpora, workspace)
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from typing import Any
 from build_models import ROOT, read_ratings, trained, with_scorers
 from corpora import MSRP_TEST, PPDB, Corpora, write_docbin
 from reporting import percent, table
-from spacy.util import dot_to_object, load_config
+from spacy.util import load_config
 
 from spacy_align.aligners import Rules
 from spacy_align.english import Lexicon, Paraphrases

@@ -85,10 +85,10 @@ def main() -> None:
         sys.exit("spacy-align needs Python 3.10 or later.")
     command = sys.argv[1:2]
     if command == ["demo"]:
-        set_up("")
+        set_up("[support]")
         sys.exit(python("-m", "spacy_align", "show", *EXAMPLE))
     if command == ["test"]:
-        set_up("[dev]")
+        set_up("[dev,support]")
         sys.exit(python("-m", "pytest", *sys.argv[2:]))
     sys.exit(__doc__)
 

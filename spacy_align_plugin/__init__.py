@@ -31,6 +31,7 @@ DEFAULT_MODEL = "fast"
         "max_tokens": 150_000,
         "strictness": None,
         "glossary": None,
+        "entailment": None,
         "scorer": {"@scorers": "spacy_align.AlignmentScorer.v1"},
     },
     default_score_weights={"align_p": 0.0, "align_r": 0.0, "align_f": 1.0},
@@ -51,6 +52,7 @@ def make_aligner(
     pipeline_vectors: bool = False,
     strictness: float | None = None,
     glossary: Any = None,
+    entailment: str | None = None,
 ) -> Any:
     from spacy_align.aligners import Options
     from spacy_align.formats.glossary import read_glossary
@@ -75,7 +77,13 @@ def make_aligner(
     )
     loader.check_early(nlp.meta)
     return MonolingualAligner(
-        nlp, name, loader, max_tokens=max_tokens, scorer=scorer, strictness=strictness
+        nlp,
+        name,
+        loader,
+        max_tokens=max_tokens,
+        scorer=scorer,
+        strictness=strictness,
+        entailment=entailment,
     )
 
 

@@ -1,23 +1,24 @@
 """Read an answer as Markdown, and cut it into sentences, list items and table cells."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from ..aligners.cells import Range
-from ..english.lookup import look_up_word
-from ..english.tables import load_tables
+from ..english.framing import other_words
+from ..english.statements import has_verb, is_fragment, with_antecedent, yes_or_no
 from ..text.layout import block_spans, sentence_spans
 from ..text.markdown import line_starts, parse_markdown, table_cells
-from .asides import blanked, find_markup, is_source_line, without_asides
+from . import asides
+from .asides import Citation, blanked
 
-_FRAGMENT = 8  # words; with no verb, so few make no sentence by themselves
 _LONGEST = 500  # characters of a claim; a longer sentence is checked in parts
 _LONGEST_CONTEXT = 20  # words
-_PRONOUNS = ("it", "its", "he", "his", "she", "her", "they", "their")
-_FINITE = ("VBZ", "VBD", "VBP", "MD")
+_OPENING = 6  # words of an item, among which a sentence has its verb
+_REPLY = re.compile(r"(?i)\s*(?:yes|no)[,;:!]\s")
+_ASKING = re.compile(r"(?i)\s*(?:what|why|how|who|when|where|which)\b")
 
 
 @dataclass
@@ -28,16 +29,19 @@ class AnswerPart:
     end: int
     claimed: str = ""  # its text with asides blanked out; empty if it claims nothing
     context: str = ""  # the lead-in, the headers, or what a pronoun stands for
-    cited: list[str] = field(default_factory=list)
+    statement: str = ""  # the claim with its context, so that it stands alone
+    asserts: bool = True  # unlike a lead-in or an offer, which can only be contradicted
+    is_reply: bool = False  # a bare yes or no, whose context holds what it claims
+    declines: bool = False
+    cited: list[Citation] = field(default_factory=list)
 
 
 @dataclass
 class _Block:
     start: int
-    is_heading: bool = False  # or a table's header
+    kind: str = "paragraph"  # or heading, cell or unchecked
     lead_in: int | None = None  # of a list item: an offset in the text that leads to it
-    headers: tuple[Range, ...] = ()  # of a table cell
-    is_cell: bool = False
+    headers: tuple[Range, ...] = ()  # of a cell: its row's and its column's
 
 
 def _blocks(text: str) -> Iterator[_Block]:
@@ -49,92 +53,137 @@ def _blocks(text: str) -> Iterator[_Block]:
         if token.type.endswith("list_open"):
             lead_ins.append(last_text)
         elif token.type.endswith("list_close"):
-            lead_ins.pop()
+            last_text = lead_ins.pop()
         elif token.type in ("paragraph_open", "heading_open") and token.map:
-            lead_in = lead_ins[-1] if lead_ins else None
-            yield _Block(start, token.type == "heading_open", lead_in)
+            yield _Block(
+                start, token.type.removesuffix("_open"), lead_ins[-1] if lead_ins else None
+            )
             last_text = lines[token.map[1]] - 1
         elif token.type == "table_open":
             header = []
         elif token.type == "tr_open" and token.map:
             cells = table_cells(text, start, lines[token.map[0] + 1])
-            for column, (first, _) in enumerate(cells if header else cells[:1]):
-                headers = (cells[0], *header[column : column + 1]) if column else ()
-                yield _Block(first if column else start, not header, None, headers, True)
+            # A row's header is read with each of its cells.
+            is_label = len(cells) > 1 and is_fragment(text[slice(*cells[0])])
+            yield _Block(start, "unchecked" if is_label or not header else "cell")
+            for column, (first, _) in enumerate(cells[1:] if header else (), 1):
+                yield _Block(first, "cell", None, (cells[0], *header[column : column + 1]))
             header = header or cells
 
 
-def _has_verb(words: list[str]) -> bool:
-    forms = (word.strip(".,:;") for word in words if word.islower())
-    return any(form and look_up_word(form, load_tables()).tag in _FINITE for form in forms)
-
-
-def _is_fragment(text: str) -> bool:
-    return len(words := text.split()) <= _FRAGMENT and not _has_verb(words)
-
-
-def _subject(sentence: str) -> str:
-    """Return the words before a sentence's first verb."""
-    words = sentence.split()
-    subject = list(takewhile(lambda word: not _has_verb([word]), words))
-    return " ".join(subject) if len(subject) < min(len(words), _FRAGMENT) else ""
-
-
-def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int, bool]]:
-    """Yield each sentence's characters, and whether it is a line by itself."""
-    part = text[start:end]
-    for block in block_spans(part):
-        spans = list(sentence_spans(part, block))
-        for first, last in spans:
+def _sentences(text: str, uncited: str, start: int, end: int) -> Iterator[tuple[int, int, bool]]:
+    """Yield each sentence with the citations after it, and whether it is a line by itself."""
+    for block in block_spans(text[start:end]):
+        line = start + block[0], start + block[1]
+        starts = [first for first, _ in sentence_spans(uncited, line)]
+        for first, following in pairwise([*starts, line[1]]):
+            last = first + len(text[first:following].rstrip())
             while (
                 last - first > _LONGEST
-                and (cut := part.rfind(" ", first + 1, first + _LONGEST)) > 0
+                and (cut := text.rfind(" ", first + 1, first + _LONGEST)) > 0
             ):
-                yield start + first, start + cut, False
+                yield first, cut, False
                 first = cut + 1
-            yield start + first, start + last, len(spans) == 1
+            yield first, last, len(starts) == 1
 
 
-def _is_title(line: str, claimed: str) -> bool:
-    """Tell whether a line with no stop, verb or number only heads what follows."""
-    is_open = not re.search(r"[.!\d]|: *\w", claimed)
-    return is_open and _is_fragment(claimed) and (line.startswith(("#", "**")) or line[0].isalpha())
+def _is_title(claimed: str, is_heading: bool) -> bool:
+    """Tell whether a line by itself only names what follows, with no verb or figure."""
+    if re.search(r"(?<![\w.])\d", claimed) or (
+        not is_heading and re.search(r"[.!]|: *\w", claimed)
+    ):
+        return False
+    if is_heading:
+        return bool(_ASKING.match(claimed)) or not has_verb(claimed.split())
+    return is_fragment(claimed)
+
+
+def _make_statement(part: AnswerPart, label: str, before: str, question: str | None) -> None:
+    """Word a claim so that it stands alone. `label` is its lead-in or its headers."""
+    words = re.sub(r" (?=[.,:;!](?: |$))", "", " ".join(part.claimed.split()))
+    reply = yes_or_no(words)
+    if reply is not None and (label or question):
+        asked = label or " ".join(str(question).split()[1:]).rstrip("?")
+        part.context = asked if reply else f"{asked}: no"
+        part.statement = f"{asked}: {'yes' if reply else 'no'}."
+    elif label:
+        part.context, part.statement = label, f"{label}: {words}"
+    elif question and is_fragment(words) and not words.endswith(":"):
+        part.context, part.statement = question, f"{question} {words}"
+    else:
+        part.context, part.statement = with_antecedent(words, before)
+    part.context = " ".join(part.context.split()[-_LONGEST_CONTEXT:])
 
 
 def read_answer(text: str, names: list[str], question: str | None = None) -> list[AnswerPart]:
     """Cut an answer into its parts. `names` are those of the sources, which it may cite."""
-    plain = blanked(text, list(find_markup(text)))
-    blocks = [_Block(0), *_blocks(text), _Block(len(text))]
-    last = len(text.rstrip())
-    parts: list[AnswerPart] = []
-    starts: list[int] = []
-    wordings: list[str] = []  # of the parts, checked or not
-    for block, following in pairwise(blocks):
-        for start, end, is_line in _sentences(text, block.start, following.start):
-            claimed, cited = without_asides(plain[start:end], names)
-            part, words = AnswerPart(start, end, cited=cited), claimed.split()
-            is_inner = block.lead_in is None and not block.is_cell and end < last
-            is_title = (
-                is_line and (is_inner or block.is_heading) and _is_title(text[start:end], claimed)
+    answer_start, last = asides.reasoning_end(text), len(text.rstrip())
+    text = blanked(text.replace("’", "'"), [(0, answer_start)])
+    citations = sorted(asides.find_citations(text, names), key=lambda citation: citation.start)
+    plain = blanked(text, asides.find_markup(text))
+    uncited = blanked(plain, (citation[1:] for citation in citations))
+    bracketed = (c[1:] for c in citations if text[c.start] in "[(")
+    unbroken = blanked(
+        text, [*bracketed, *(m.span() for m in re.finditer(r"(?<=\])\(http\S*?\)", text))]
+    )
+    parts = [AnswerPart(0, answer_start)] * bool(answer_start)
+    starts, wordings, in_sources = [0] * len(parts), [""] * len(parts), False
+    for block, following in pairwise([_Block(0), *_blocks(text), _Block(len(text))]):
+        for start, end, is_line in _sentences(text, unbroken, block.start, following.start):
+            first, stop = (bisect_left(citations, at, key=lambda c: c.start) for at in (start, end))
+            part = AnswerPart(start, end, cited=[c for c in citations[first:stop] if c.name])
+            claimed, part.declines = asides.without_asides(plain[start:end], uncited[start:end])
+            if (reply := _REPLY.match(claimed)) and other_words(claimed[reply.end() :]):
+                claimed = blanked(claimed, [reply.span()])
+            wording, label = " ".join(claimed.split()), ""
+            is_source_line = asides.is_source_line(plain[start:end])
+            in_sources = is_source_line or (
+                in_sources and is_line and not has_verb(wording.split())
             )
-            has_words = any(map(str.isalnum, claimed)) and not claimed.rstrip().endswith("?")
-            is_citation = is_source_line(plain[start:end]) or (cited and not has_words)
-            if is_citation and parts and not claimed.rstrip().endswith(":"):
-                parts[-1].cited += cited
-            if has_words and not (is_citation or is_title or (block.is_cell and block.is_heading)):
+            if is_source_line and parts:
+                parts[-1].cited += part.cited
+            if block.kind == "cell":
+                label = ", ".join(filter(None, (uncited[a:b].strip() for a, b in block.headers)))
+            elif block.lead_in is not None:
+                lead_in = wordings[bisect_right(starts, block.lead_in) - 1].rstrip(" :")
+                label = lead_in * _needs_lead_in(wording, lead_in)
+            heads_more = (
+                is_line and block.kind == "paragraph" and block.lead_in is None and end < last
+            )
+            is_title = (block.kind == "heading" or heads_more) and _is_title(
+                wording, not heads_more
+            )
+            part.is_reply = yes_or_no(wording) is not None
+            has_content = (
+                bool(label or question) if part.is_reply else _says_something(wording, label)
+            )
+            if has_content and not (in_sources or is_title or block.kind == "unchecked"):
                 part.claimed = claimed
-            if block.headers:
-                part.context = " ".join(plain[a:b] for a, b in block.headers)
-            elif block.lead_in is not None and _is_fragment(claimed):
-                lead_in = bisect_right(starts, block.lead_in) - 1
-                part.context = wordings[lead_in]
-                part.claimed *= not is_source_line(plain[starts[lead_in] : parts[lead_in].end])
-            elif parts and words and words[0].lower() in _PRONOUNS:
-                part.context = parts[-1].context or _subject(wordings[-1])
-            elif question and _is_fragment(claimed):
-                part.context = question
-            part.context = " ".join(part.context.split()[-_LONGEST_CONTEXT:])
+                before = parts[-1].statement if parts else ""
+                _make_statement(part, label, before, question)
+                part.asserts = not (wording.endswith(":") or asides.is_offer(wording))
             parts.append(part)
             starts.append(start)
-            wordings.append(claimed)
+            wordings.append(wording)
     return parts
+
+
+def _needs_lead_in(item: str, lead_in: str) -> bool:
+    """Tell whether a list's item is read after its lead-in: a title, or the start of its sentence."""
+    if not other_words(lead_in):
+        return False
+    is_sentence = has_verb(item.split()[:_OPENING]) or (
+        item.endswith(".") and not is_fragment(item)
+    )
+    if asides.is_offer(lead_in):
+        return is_fragment(item) and not item.endswith(".")
+    return is_fragment(lead_in) or not is_sentence
+
+
+def _says_something(wording: str, label: str) -> bool:
+    """Tell a claim from a question, and from a sentence that only frames the answer."""
+    if wording.endswith("?") or not any(map(str.isalnum, wording)):
+        return False
+    # "It helps" and "They do not differ" may speak of the world.
+    is_open = bool(label) or re.search(r"(?i)^(?:it|he|she)\b(?!.* to\b)|\bnot?\b|n't", wording)
+    return bool(is_open or other_words(wording))

@@ -1,12 +1,12 @@
 """Find each claim's evidence, and compare the two. `scoring` then weighs what was found."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
 from ..aligners import SURE
 from ..aligners.prediction import Pair
@@ -16,23 +16,26 @@ from ..pipeline.batching import in_batches
 from ..pipeline.component import find_aligner
 from .answers import AnswerPart, read_answer
 from .contradictions import ClaimComparison
+from .entailing import Question
 from .excerpts import Excerpt
-from .features import Columns, claim_features
+from .features import Facts, claim_features
 from .retrieval import search_words
 from .sources import Sources
 
 _BATCH = 64  # claims
+_ITEM = 3  # words
 
 
 @dataclass(eq=False)
 class Check:
-    """One part of an answer. Without evidence, it has only its first four fields."""
+    """One part of an answer. Without evidence, it has only its first three fields."""
 
     part: AnswerPart
     span: Span
     sources: Sources
     sentences: Sequence[int] = ()  # of the sources, best first
     cover: float = 0.0  # the share of the claim's words in those
+    is_copy: bool = False  # of a whole sentence, so that no model need read it
     claim: Excerpt = None  # type: ignore[assignment]
     evidence: Excerpt = None  # type: ignore[assignment]
     comparison: ClaimComparison = None  # type: ignore[assignment]
@@ -49,22 +52,77 @@ class Check:
     def is_own(self) -> np.ndarray:
         return np.array([span is not None for span in self.term_spans])
 
-    def features(self) -> Columns:
-        return claim_features(self.comparison, self.sources, self.sentences, self.is_own)
+    @cached_property
+    def is_open(self) -> Callable[[np.ndarray], np.ndarray]:
+        """A filter of the sentences that may speak of this claim."""
+        return self.sources.items.open_to(self.part.statement)
+
+    @property
+    def facts(self) -> Facts:
+        """What the word model and the exact checks read."""
+        columns = claim_features(self.comparison, self.sources, self.sentences, self.is_own)
+        return Facts(columns, self.is_own, self.part)
+
+    def search(self, source: int | None = None) -> tuple[list[int], float]:
+        """Find the sentences that cover most of the claim, in all sources or in one."""
+        part, index = self.part, self.sources.index
+
+        def is_allowed(rows: np.ndarray) -> np.ndarray:
+            return self.is_open(rows) & (source is None or index.sources[rows] == source)
+
+        # A short item or cell is about what its lead-in or its headers name.
+        is_item = len(search_words(part.claimed)) <= _ITEM
+        sentences, cover = index.search(
+            f"{part.context * is_item} {part.claimed}", part.context, is_allowed
+        )
+        return sentences or index.search(part.context, "", is_allowed)[0], cover
+
+    def original_links(self) -> list[tuple[Token, Token]]:
+        """List the links between words of the sources and words of the answer."""
+        said, claimed = self.evidence, self.claim
+        links = (
+            (said.origin(said.doc[i].idx), claimed.origin(claimed.doc[j].idx))
+            for i, j in self.links
+        )
+        return [
+            (a, b)
+            for a, b in dict.fromkeys(links)
+            if a is not None and b is not None and not b.is_punct
+        ]
+
+    def question(self) -> Question:
+        index = self.sources.index
+        statement = index.reworded(self.part.statement)
+        # What the context names may stand in another source.
+        named = index.search(self.part.context, "", self.is_open)[0][:1]
+        wider = np.array(index.widened([*dict.fromkeys([*self.sentences, *named])], statement))
+        premises = sorted(self.sentences), wider[self.is_open(wider)]
+        return Question(statement, [" ".join(map(self.sources.statement, p)) for p in premises])
+
+
+def _copies(check: Check, before: Check | None) -> bool:
+    """Tell whether a claim is its best evidence word for word, and any pronoun means the same."""
+    best, sentences = check.sentences[0], check.sources.sentences
+    is_cut = any(sentence.continues for sentence in sentences[best : best + 2])
+    if check.part.context and not (before and before.is_copy and before.sentences[0] == best - 1):
+        return False
+    claimed = " ".join(check.sources.index.reworded(check.part.claimed).split())
+    return not is_cut and claimed.replace(" .", ".") == check.sources.statement(best).replace(
+        "’", "'"
+    )
 
 
 def find_evidence(sources: Sources, doc: Doc, question: str | None = None) -> list[Check]:
     """Cut an answer into its parts, and search the sources for each claim."""
-    checks, offsets = [], doc.to_array("IDX").astype(int)
+    checks: list[Check] = []
+    offsets = doc.to_array("IDX").astype(int)
     for part in read_answer(doc.text, sources.given_names, question):
         start, end = np.searchsorted(offsets, (part.start, part.end)).tolist()
-        if not search_words(part.claimed):
-            part.claimed = ""
-        checks.append(check := Check(part, doc[start:end], sources))
-        if part.claimed:
-            check.sentences, check.cover = sources.index.search(part.claimed, part.context)
-            if not check.sentences:  # what stands under a lead-in may contradict an unknown item
-                check.sentences = sources.index.search(part.context)[0] if part.context else []
+        check = Check(part, doc[start:end], sources)
+        if part.claimed and len(check.span):
+            check.sentences, check.cover = check.search()
+            check.is_copy = bool(check.sentences) and _copies(check, checks[-1] if checks else None)
+        checks.append(check)
     return checks
 
 

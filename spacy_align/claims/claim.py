@@ -27,6 +27,10 @@ class Claim:
     token_scores: np.ndarray = field(default_factory=lambda: np.ones(0, np.float32))
     miscited: Sequence[Hashable] = ()  # sources that it cites, and that do not support it
     paths: Sequence[str | None] = ()  # for each piece of evidence from a record, its key's path
+    statement: str = ""  # as it was read: with its lead-in, its headers or its pronoun's antecedent
+    reason: str = ""  # why it fails, in words
+    is_contradicted: bool = False
+    miscitations: Sequence[Span] = ()  # where those citations stand in the answer
 
     @property
     def verdict(self) -> str:
@@ -35,8 +39,7 @@ class Claim:
             return "not checked"
         if self.score >= DOUBTFUL_BELOW:
             return "supported" if self.score >= SUPPORTED_FROM else "unsure"
-        is_plain = any(one.kind != "other" for one in self.differences)
-        return "contradicted" if is_plain else "not supported"
+        return "contradicted" if self.is_contradicted else "not supported"
 
     def __repr__(self) -> str:
         return (
@@ -45,7 +48,10 @@ class Claim:
 
 
 class Claims(list[Claim]):
-    """A list with a `score`: the probability that nothing in the answer is unsupported."""
+    """A list with a `score`: the probability that nothing in the answer is unsupported.
+
+    An answer without a claim has 0, unless it declines to answer.
+    """
 
     def __init__(self, claims: Iterable[Claim] = (), score: float = 1.0) -> None:
         super().__init__(claims)

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from ..english.dates import contains_date
 from ..english.likeness import likeness
 from ..english.terms import CONTENT_TYPES, Term
@@ -191,3 +193,16 @@ class ClaimComparison:
             if self._is_otherwise(one)
         ]
         return [one for one in (*found, *self._negations(probs)) if one[2] >= 0.5]
+
+    def differing(self) -> np.ndarray:
+        """Flag the claim's terms that differ, or that a negation or hedge of the evidence is about."""
+        flags, evidence = np.zeros(len(self.claim.terms), bool), self.evidence
+        for phrases, _, _ in self.differences:
+            said, claimed = self.pair.reordered(phrases)
+            if not claimed:
+                negated = self.negated[1 - self.side].items()
+                scope = [evidence.beside(said[0], 1, CONTENT_TYPES)]
+                scope += [term for term, negation in negated if negation == said[0]]
+                claimed = [evidence.equal[term] for term in scope if term in evidence.equal]
+            flags[claimed] = True
+        return flags

@@ -27,6 +27,8 @@ def _claim(claim: Claim) -> dict[str, Any]:
         "checked": claim.checked,
         "score": claim.score,
         "verdict": claim.verdict,
+        "reason": claim.reason,
+        "statement": claim.statement,
         "evidence": [
             {
                 "source": name,

@@ -60,10 +60,13 @@ class ClaimWriter(Writer):
     fail_under: float | None = field(default=None, repr=False)
 
     def failures(self, batch: Sequence[AlignedRow]) -> int:
-        """Count the answers below `fail_under`. One that could not be checked fails too."""
+        """Count the answers below `fail_under`. One that was not checked or miscites fails too."""
         if self.fail_under is None:
             return 0
-        return sum(done.result is None or done.result.score < self.fail_under for done in batch)
+        return sum(
+            claims is None or claims.score < self.fail_under or any(c.miscited for c in claims)
+            for claims in (done.result for done in batch)
+        )
 
     def start(self) -> bytes:
         return page.page_start(self.title).encode() * (self.format == "html")
@@ -88,7 +91,7 @@ class ClaimWriter(Writer):
 
 
 class AnswersJob(FileJob):
-    """The inputs are a JSON Lines file, or an answer and its sources."""
+    """The inputs are JSON Lines or a table, or an answer and its sources."""
 
     worker = RowChecker
     batch_size = 8

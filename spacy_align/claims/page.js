@@ -2,27 +2,28 @@
 let lit = [];
 function light(word) {
   for (const element of lit) element.classList.remove("lit");
-  const keys = word?.dataset.keys.split(" ").filter(Boolean) ?? [];
-  const wanted = keys.map((key) => `[data-keys~="${key}"]`).join();
-  lit = word ? [word, ...(wanted ? word.closest("article").querySelectorAll(wanted) : [])] : [];
+  lit = [];
+  if (!word) return;
+  const section = word.closest("section");
+  const card = section.querySelector(`[data-number="${word.dataset.claim}"]`);
+  const wanted = word.dataset.keys.split(" ").filter(Boolean).map((key) => `[data-keys~="${key}"]`);
+  lit = [word, ...(card ? [card] : []), ...(wanted.length ? section.querySelectorAll(wanted.join()) : [])];
   for (const element of lit) element.classList.add("lit");
+  // Only the list of claims moves, so that the word stays under the pointer.
+  if (card && word.closest(".answer")) card.parentElement.scrollTop = card.offsetTop;
 }
 
 document.addEventListener("mouseover", (event) => light(event.target.closest("[data-keys]")));
 
-// The keys keep their own place, which the pointer does not move and which Tab moves on.
-let place = null;
 document.addEventListener("keydown", (event) => {
   const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
   if (!step || event.altKey || event.metaKey) return;
-  const words = [...document.querySelectorAll(".claim [data-keys]")];
-  const article = document.activeElement.closest("article");
-  const from = [place, lit[0]].find((word) => words.includes(word) && (!article || article.contains(word)));
-  const first = article && words.findIndex((word) => article.compareDocumentPosition(word) & Node.DOCUMENT_POSITION_FOLLOWING);
-  let at = from ? words.indexOf(from) + step : Math.max(first ?? 0, 0);
-  while (words[at] && !words[at].checkVisibility()) at += step;
-  if (!words[at]) return;
-  place = words[at];
-  place.closest("article").focus();
-  light(place);
+  const words = [...document.querySelectorAll(".answer [data-keys]")].filter((word) => word.checkVisibility());
+  const card = document.activeElement.closest("article");
+  const first = card?.closest("section").querySelector(`.answer [data-claim="${card.dataset.number}"]`);
+  const from = words.indexOf(lit[0]);
+  const next = from < 0 ? first ?? words[0] : words[from + step];
+  next?.scrollIntoView({ block: "nearest" });
+  if (next) light(next);
 });
+document.addEventListener("focusin", () => light(null));

@@ -1,54 +1,90 @@
-"""The page on which each word of an answer lights up its evidence."""
+"""The answer as its reader saw it, in which each word lights up its evidence."""
 
+import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
+from markdown_it import MarkdownIt
+from markupsafe import Markup
 from spacy.tokens import Span
 
 from ..display.pages import macros
-from ..display.text import excerpts
+from ..display.text import escape
+from ..english.framing import other_words
+from .asides import blanked, find_markup
 from .claim import Claim, Claims
-from .wording import named_evidence, source_label, summary
+from .wording import named_evidence, remarks, summary
 
 _TEMPLATE = "claims/page.html"
+# A word, or a character that Markdown must not see: a control, or the bracket of a stand-in
+_PIECE = re.compile(
+    r"[^\W_]+(?:[.,'’][^\W_]+)*|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ue000]"
+)
+_markdown: Any = MarkdownIt("commonmark", {"html": False, "breaks": True})
+_markdown.enable(["table", "strikethrough"]).disable(["image", "autolink", "reference"])
+for _rule in ("link_open", "link_close"):  # the page leads nowhere
+    _markdown.add_render_rule(_rule, lambda *_: "")
 
 
-class _Word(NamedTuple):
-    text: str
-    space: str
-    keys: list[int]  # a word of the answer and its evidence share one
-    is_marked: bool
+def _links(claim: Claim) -> list[tuple[Any, Any]]:
+    return [*claim.links, *((a, b) for d in claim.differences for a in d.source for b in d.target)]
 
 
-def _words(span: Span, keys: dict[int, list[int]], marked: set[int]) -> Iterator[_Word]:
+def _roles(claims: Claims) -> dict[int, tuple[int, str]]:
+    """For each token that is shown apart, the number of its claim and its role."""
+    roles = {}
+    for number, claim in enumerate(claims):
+        unbacked = [token for token in claim.span if claim.checked and other_words(token.text)]
+        said = {word.lower() for word in re.findall(r"\w+", claim.statement)}
+        by_role = {
+            "unbacked": [token for token in unbacked if token.lower_ in said or token.like_num],
+            "linked": [word for _, word in claim.links],
+            "lone": [token for span in (*claim.unsupported, *claim.miscitations) for token in span],
+        }
+        roles |= {token.i: (number, role) for role, tokens in by_role.items() for token in tokens}
+    return roles
+
+
+def _answer(claims: Claims) -> Markup:
+    """Render the Markdown with a stand-in for each word, and then put in the marked words."""
+    doc, roles, pieces, parts, done = claims[0].span.doc, _roles(claims), [], [], 0
+    text, starts = doc.text, [token.idx for token in doc]
+    for piece in _PIECE.finditer(blanked(text, find_markup(text))):
+        token = bisect_right(starts, piece.start()) - 1
+        word = macros(_TEMPLATE).word
+        pieces.append(
+            word(piece[0], [token], *roles[token]) if token in roles else escape(piece[0])
+        )
+        parts += text[done : piece.start()], f"\ue000{len(pieces) - 1}\ue000"
+        done = piece.end()
+    html = _markdown.render("".join([*parts, text[done:]]))
+    return Markup(re.sub(r"\ue000(\d+)\ue000", lambda stand_in: pieces[int(stand_in[1])], html))
+
+
+def _evidence(claim: Claim, span: Span) -> Iterator[tuple[Any, list[int], str]]:
+    keys = defaultdict(list)
+    for said, claimed in _links(claim):
+        keys[said.doc is span.doc, said.i].append(claimed.i)
+    marked = {t.i for d in claim.differences if d.source.doc is span.doc for t in d.source}
     for token in span:
-        text = " " if token.is_space else token.text
-        yield _Word(text, token.whitespace_, keys.get(token.i, []), token.i in marked)
-
-
-def _shown(claim: Claim) -> dict[str, Any]:
-    links = [*claim.links, *((a, b) for d in claim.differences for a in d.source for b in d.target)]
-    evidence = []
-    for name, span in named_evidence(claim):
-        keys = defaultdict(list)
-        for a, b in links:
-            if a.doc is span.doc:
-                keys[a.i].append(b.i)
-        marked = {t.i for d in claim.differences if d.source.doc is span.doc for t in d.source}
-        evidence.append((name, _words(span, keys, marked)))
-    unsupported = {token.i for span in claim.unsupported for token in span}
-    return {
-        "claim": claim,
-        "words": _words(claim.span, {b.i: [b.i] for _, b in links}, unsupported),
-        "differences": [(one.kind, *excerpts(one)) for one in claim.differences],
-        "miscited": list(map(source_label, claim.miscited)),
-        "evidence": evidence,
-    }
+        yield token, keys[True, token.i], "lone" if token.i in marked else "linked"
 
 
 def answer_section(place: str, claims: Claims, problem: str | None) -> str:
-    return str(macros(_TEMPLATE).section(place, problem or summary(claims), map(_shown, claims)))
+    cards = (
+        (
+            number,
+            claim,
+            remarks(claim),
+            [(n, _evidence(claim, s)) for n, s in named_evidence(claim)],
+        )
+        for number, claim in enumerate(claims)
+        if claim.checked
+    )
+    answer = _answer(claims) if claims else ""
+    return str(macros(_TEMPLATE).section(place, problem or summary(claims), answer, cards))
 
 
 def page_start(title: str) -> str:

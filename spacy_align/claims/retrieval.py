@@ -5,8 +5,8 @@ further source changes nothing unless it has better evidence.
 """
 
 import re
-from collections.abc import Hashable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 
 import numpy as np
@@ -23,9 +23,10 @@ from ..text.spelling import WORDS_CACHED, bare, normalise
 _WORD = re.compile(r"(\d\d?):\d\d?(?!\d)|\d+(?:[.,]\d+)*|[^\W\d_]+")
 _JOINED = re.compile(r"(?:(?<=\b[A-Za-z][a-z])|(?<=\b[a-z]))-(?=[A-Za-z])")  # Wi-Fi, e-mail
 _BUDGET = 115  # words of all evidence for a claim, so that it is aligned as one short text
+_WIDE_BUDGET = 150  # words of the second premise
 _MOST_SENTENCES = 7
 _MOST_HOLDERS = 200  # sentences that are looked at for a word, unless it is the claim's rarest
-_NEARBY = 60  # sentences
+NEARBY = 60  # sentences
 _LEAST_SHARE = 0.15  # of a claim's weight, in its first sentence
 _LEAST_NEAR = 0.5  # the weight that a nearby sentence must add: one fairly rare word
 _FAR_SHARE = 0.15  # the share that any other must add, with two words or more
@@ -78,35 +79,52 @@ class Index:
         """Return a text with the glossary's terms as the sources first word them."""
         return self._finder.reworded(text, self._wordings, learn) if self._finder else text
 
-    @cached_property
-    def vector_rows(self) -> np.ndarray:
-        return np.array(list(map(vector_row, self.words)))
-
     def number(self, word: str) -> int:
         """Return the number of a word's key, or -1 if no source has it."""
         return self.numbers.get(key_and_weight(word)[0]) or -1
 
-    def keys_near(self, sentences: Sequence[int], reach: int) -> np.ndarray:
-        """Return the keys within `reach` sentences of these, in order and within their sources."""
-        is_near: set[int] = set()
+    def sentences_near(self, sentences: Sequence[int], reach: int) -> list[int]:
+        """List those within `reach` of these, in order and within their sources."""
+        near: set[int] = set()
         for at in sentences:
             first, end = np.searchsorted(self.sources, self.sources[at] + np.arange(2)).tolist()
-            is_near.update(range(max(at - reach, first), min(at + reach + 1, end)))
-        parts = (self.keys[self.starts[at] : self.starts[at + 1]] for at in sorted(is_near))
-        return np.concatenate([self.keys[:0], *parts])
+            near.update(range(max(at - reach, first), min(at + reach + 1, end)))
+        return sorted(near)
+
+    def keys_near(self, sentences: Sequence[int], reach: int) -> np.ndarray:
+        near = self.sentences_near(sentences, reach)
+        return np.concatenate([self.keys[self.starts[at] : self.starts[at + 1]] for at in near])
+
+    def holders(self, word: str) -> np.ndarray:
+        """Return the sentences that have a word, in any of its forms."""
+        return self.owners[self._places(self.number(word))]
+
+    def widened(self, evidence: Sequence[int], claim: str) -> list[int]:
+        """Add the sentence before each, and then the nearby ones that share most with a claim."""
+        nearby = self.sentences_near(evidence, NEARBY)
+        shared = np.zeros(len(nearby))
+        for word in dict.fromkeys(search_words(claim)):
+            shared += key_and_weight(word)[1] * np.isin(nearby, self.holders(word))
+        distance = abs(np.array(nearby)[:, None] - evidence).min(axis=1)
+        ranked = [nearby[at] for at in np.lexsort((distance, -shared))]
+        chosen = list(evidence)
+        for at in [*(at - 1 for at in evidence if at - 1 in nearby), *ranked]:
+            if at not in chosen and self.sizes[[*chosen, at]].sum() <= _WIDE_BUDGET:
+                chosen.append(at)
+        return sorted(chosen)
 
     def _places(self, key: int) -> np.ndarray:
         return (
             self._order[self._bounds[key] : self._bounds[key + 1]] if key > 0 else self._order[:0]
         )
 
-    def _holders(self, first: int, second: int) -> np.ndarray:
+    def _in_a_row(self, first: int, second: int) -> np.ndarray:
         """Return the sentences in which one key follows the other."""
         places = self._places(second)
         return self.owners[places[(self.keys[places - 1] == first) & (places > 0)]]
 
     def search(
-        self, claim: str, context: str = "", source: int | None = None
+        self, claim: str, context: str, is_allowed: Callable[[np.ndarray], np.ndarray]
     ) -> tuple[list[int], float]:
         """Return the sentences that cover most of a claim, best first, and the share covered."""
         words, context = search_words(self.reworded(claim)), self.reworded(context)
@@ -123,13 +141,14 @@ class Index:
             holders for holders in telling[1:] if len(holders) <= _MOST_HOLDERS
         ]
         for word in dict.fromkeys(search_words(context)):
-            holders = self.owners[self._places(self.number(word))]
-            columns.append((holders, _CONTEXT * key_and_weight(word)[1]))
+            columns.append((self.holders(word), _CONTEXT * key_and_weight(word)[1]))
         numbered = [(self.number(word), key_and_weight(word)[1]) for word in words]
         pairs = dict.fromkeys(pairwise(numbered))
-        columns += [(self._holders(a, b), 0.1 + min(x, y) / 2) for (a, x), (b, y) in pairs if a > 0]
+        columns += [
+            (self._in_a_row(a, b), 0.1 + min(x, y) / 2) for (a, x), (b, y) in pairs if a > 0
+        ]
         rows = np.unique(np.concatenate([self.owners[:0], *telling]))
-        rows = rows if source is None else rows[self.sources[rows] == source]
+        rows = rows[is_allowed(rows)]
         if not len(rows):
             return [], 0.0
         cover = np.zeros((len(rows), len(columns)), np.float32)
@@ -152,7 +171,7 @@ class Index:
                 distance = np.where(is_same_source, abs(rows[:, None] - chosen), np.inf).min(axis=1)
                 count = (new > CONTENT_WEIGHT).sum(axis=1)
                 is_far = (new.sum(axis=1) >= _FAR_SHARE * total) & (count > 1)
-                allowed = is_far | ((distance <= _NEARBY) & (count > 0) & (gains >= _LEAST_NEAR))
+                allowed = is_far | ((distance <= NEARBY) & (count > 0) & (gains >= _LEAST_NEAR))
                 allowed &= self.sizes[rows] + self.sizes[chosen].sum() <= _BUDGET
                 gains = gains + 0.2 / distance.clip(1)
             if not allowed.any():
@@ -162,12 +181,3 @@ class Index:
             covered += float(new[best].sum())
             cover[:, cover[best] > 0] = 0
         return chosen, covered / total
-
-
-@lru_cache(maxsize=WORDS_CACHED)
-def vector_row(word: str) -> int:
-    """Return the row of a content word's vector in the tables, or else 0."""
-    tables = load_tables(TABLES)
-    row = tables.ids.get(normalise(word), 0)
-    has_vector = row < len(tables.packed_vectors) and word.isalpha()
-    return row if has_vector and key_and_weight(word)[1] > CONTENT_WEIGHT else 0

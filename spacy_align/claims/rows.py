@@ -1,7 +1,10 @@
-"""Answers with their sources, as JSON Lines: plain, or as RAGAS, DeepEval, RAGTruth or QAGS."""
+"""Answers with their sources, as JSON Lines or a table: plain, or as RAGAS, DeepEval, RAGTruth or QAGS."""
 
+import ast
+import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +13,9 @@ from ..aligners.cells import Range
 from ..errors import AlignError, quote
 from ..formats.columns import choose_key, find_column
 from ..formats.json_pairs import json_items, json_row
+from ..formats.pairs import rows_of_table, suffix_of
 from ..formats.rows import SAMPLE_LINES, Layout, Row
+from ..formats.workbook import is_workbook
 from ..text.files import name_of, read_exact_lines
 
 _ANSWERS = ("answer", "response", "summary", "claim", "output", "actual_output", "target")
@@ -19,6 +24,7 @@ _SOURCES += ["documents", "document", "passages", "article", "source_info"]
 _QUESTIONS = ("question", "user_input", "input", "query")
 _TEXTS = ("text", "content", "page_content")
 _NAMES = ("name", "title", "id")
+_ABOUT_A_TEXT = (*_NAMES, "metadata", "meta", "type", "source", "url", "score")
 _PASSAGE = re.compile(r"(?m)^passage (\d+):")
 
 
@@ -35,7 +41,32 @@ class Labelled(NamedTuple):
     question: str | None = None
 
 
+def is_table(path: Path) -> bool:
+    return is_workbook(path) or suffix_of(path) in (".csv", ".tsv")
+
+
+def _table_items(path: Path, encoding: str | None) -> Iterator[tuple[str, Any]]:
+    """Read a table with a header. A cell may hold a list or a record, as JSON or as Python."""
+    rows = (row for row in rows_of_table(path, encoding) if row.error or any(row.cells))
+    header = next(rows, None)
+    for row in rows:
+        place, item = f"{path}, row {row.number}", dict(zip(header.cells, row.cells, strict=False))  # type: ignore[union-attr]
+        if row.error or any(row.cells[len(header.cells) :]):  # type: ignore[union-attr]
+            raise AlignError(
+                f"{place}: does not fit the header. Quote each cell that holds a separator."
+            )
+        for key in (key for key in item if find_column([key], *_SOURCES) is not None):
+            for parse in (json.loads, ast.literal_eval) if str(item[key])[:1] in ("[", "{") else ():
+                with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                    item[key] = parse(item[key])
+                    break
+        yield place, item
+
+
 def _items(path: Path, encoding: str | None) -> Iterator[tuple[str, Any]]:
+    if is_table(path):
+        yield from _table_items(path, encoding)
+        return
     lines = read_exact_lines(path, encoding)
     sample = list(islice(lines, SAMPLE_LINES))
     if any(map(str.strip, sample)):
@@ -54,9 +85,10 @@ def question_of(fields: dict[str, Any]) -> str | None:
 
 
 def _as_source(value: Any) -> Any:
-    """An object with a `text` is that text, and any other object is a record."""
+    """An object with just a `text`, and what a retriever says of it, is that text; else a record."""
     text = _field(value, _TEXTS) if isinstance(value, dict) else None
-    return text if isinstance(text, str) else value
+    is_text = isinstance(text, str) and sum(key.lower() not in _ABOUT_A_TEXT for key in value) == 1
+    return text if is_text else value
 
 
 def _sources(value: Any) -> Any:

@@ -1,18 +1,16 @@
-"""From a claim's features to the probabilities of its words, of the claim, and of the answer.
+"""From what is known of a claim to its probability, and from the claims to the answer's.
 
-Two sets of boosted trees give each word its log-odds of being unsupported. One has learnt from real
-answers, which mostly add things; the other from small edits of sound sentences, which real answers
-seldom make. Fitted together, they spoil each other. Logistic regressions then pool the
-words into a claim, and the claims into an answer. With `large`, the encoder corrects the words of
-the claims that the trees are unsure of. `scripts/build_support.py` fits all of these.
+Three things decide. The entailment model reads the sentence, boosted trees weigh each word, and
+`exact` checks figures, names and flags. A regression joins the first two, and `build_support.py`
+fits it and the trees. A claim that the model rejects, or that has an exact fault, fails whatever
+the regression says.
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from math import log1p
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,96 +18,88 @@ from ..judge.weights import judge_folder
 from ..learning import log_odds_of, sigmoid
 from ..learning.network import Features
 from ..learning.trees import BoostedTrees, as_table
-from .checking import Check
-from .plain_faults import plain_faults
-from .word_encoder import by_range, encoder_texts
+from .claim import DOUBTFUL_BELOW, SUPPORTED_FROM
+from .entailing import Reading
+from .exact import Fault, find_fault
+from .features import Facts
 
-# From the evidence, a claim's context and the claim to the output of `WordEncoder`, and the
-# characters of the claim's word pieces
-Encode = Callable[[str, str, str], tuple[np.ndarray, Sequence[tuple[int, int]]]]
-
-# How far a claim is from its evidence. Each weight is the inverse of the column's standard
-# deviation, or half of it: fitted weights carried over worse to other corpora.
-_DISTANCE = {"link": -4.2, "runs of 3 in source": -3.7, "in order": -4.1, "new value in claim": 1.5}
-_DISTANCE |= {"lost role share of claim": 6.1, "other sentence share of claim": 3.4}
-_DISTANCE |= {"not in evidence share of claim": 5.5, "conflict in claim": 0.7}
-_NEW_WORDS = 1.5
-_EDIT_SCALE, _EDIT_SHIFT = 3, -2  # so that the trees for edits count only where they are sure
-_SURE = 0.05, 0.97  # beyond these probabilities of a fault, the encoder is not asked
-_PLAIN = 0.3  # the least log-odds of a plain fault
+COPIED = 0.99  # the score of a sentence that a source holds word for word
+# The log-odds at which the model rejects a claim. It leaves many sound paraphrases open, so it must
+# be sure, unless the evidence has nearly all the claim's words and it cannot have missed any.
+_CONTRADICTS, _SURELY_OPEN, _OPEN = 3.0, -6.0, -1.5
+_NEARLY_ALL = 0.1  # the share of the claim's weight that the evidence lacks
+_MARKED_FROM = 0.2  # the probability that a word is unsupported
+_NEAR_WORST = 0.4  # a marked word has at least this share of the worst word's probability
+_KNOWN_WORD = -4.0  # the log-odds of a usual word of the evidence
 _WORST = 3  # claims that an answer's score rests on, so that its length does not count
 
 
 class Scored(NamedTuple):
-    """All are log-odds of being unsupported."""
-
-    claim: float
-    terms: np.ndarray  # the claim's own, without its context
-    plain: Any = False  # which of those are plainly at fault
-
-    def floored(self) -> "Scored":
-        if not np.any(self.plain):
-            return self
-        terms = np.where(self.plain, np.logaddexp(self.terms, _PLAIN), self.terms)
-        return Scored(float(np.logaddexp(self.claim, _PLAIN)), terms, self.plain)
+    score: float  # the probability that the claim is supported
+    words: np.ndarray  # for each of its own terms, the probability that it is not
+    reason: str = ""
+    is_contradicted: bool = False
+    fault: Fault | None = None
 
 
-def linear(weights: Features, features: dict) -> np.ndarray:
-    return np.asarray(weights["bias"] + sum(weights[name] * features[name] for name in features))
+def linear(weights: Features, features: Features) -> float:
+    return weights["bias"] + sum(weights[name] * value for name, value in features.items())
 
 
-class WordScores(NamedTuple):
-    """The log-odds of a claim's terms, by each set of trees."""
-
-    added: np.ndarray
-    edited: np.ndarray
+def word_table(facts: Facts, columns: Sequence[str]) -> np.ndarray:
+    return as_table(facts.columns, columns, len(facts.is_own))[facts.is_own]
 
 
-def pooled(words: WordScores, table: np.ndarray, columns: Sequence[str]) -> Features:
-    """Return the features of a claim. `table` has the trees' inputs for its terms."""
-    means = dict(zip(columns, table.mean(axis=0).tolist(), strict=True))
-    distance = sum(weight * means[name] for name, weight in _DISTANCE.items())
-    found = {"added": float(words.added.max()), "edited": float(words.edited.max())}
-    in_prose = found | {"distance": distance + _NEW_WORDS * log1p(means["new in claim"]), "is": 1}
-    is_prose = not means["share of fields"]  # against a record, every claim is worded anew
+def pooled(facts: Facts, words: np.ndarray, reading: Reading) -> Features:
+    """Return a claim's features for the regression. `words` are its terms' log-odds."""
+    # A lead-in is no whole sentence, so it is enough that it is not contradicted.
+    follows = reading.follows if facts.part.asserts else -reading.is_contradicted
     return {
-        **found,
-        "mean": float(log_odds_of(sigmoid(words.added).mean())),
-        **{f"{name} in prose": is_prose * value for name, value in in_prose.items()},
+        "follows": follows,
+        "is contradicted": reading.is_contradicted,
+        "worst word": float(words.max()),
+        "mean word": float(log_odds_of(sigmoid(words).mean())),
+        "is from a record": float(facts.columns["share of fields"][0] > 0),
     }
 
 
-def scored_by_trees(
-    weights: Features, words: WordScores, table: np.ndarray, columns: Sequence[str]
-) -> Scored:
-    edited = _EDIT_SCALE * words.edited + _EDIT_SHIFT
-    claim = np.logaddexp(linear(weights, pooled(words, table, columns)), edited.max())
-    return Scored(
-        float(claim), np.logaddexp(words.added, edited), plain_faults(table, columns)
-    ).floored()
+def _is_rejected(facts: Facts, reading: Reading) -> bool:
+    is_prose = not facts.columns["share of fields"][0]
+    is_close = facts.columns["not in evidence share of claim"][0] < _NEARLY_ALL
+    is_open = is_prose and reading.follows < (_OPEN if is_close else _SURELY_OPEN)
+    return reading.is_contradicted > _CONTRADICTS or (is_open and facts.part.asserts)
 
 
-def is_unsure(scored: Scored) -> bool:
-    return bool(_SURE[0] < sigmoid(np.array(scored.claim)) < _SURE[1])
+def scored_claim(weights: Features, facts: Facts, words: np.ndarray, reading: Reading) -> Scored:
+    """Join the three verdicts on a claim. `words` are the log-odds of its terms."""
+    score = 1 - float(sigmoid(np.array(linear(weights, pooled(facts, words, reading)))))
+    fault, is_contradicted = find_fault(facts), reading.is_contradicted > 0
+    if fault or _is_rejected(facts, reading):
+        score *= DOUBTFUL_BELOW
+    if score >= DOUBTFUL_BELOW:
+        return Scored(score, sigmoid(words))
+    if fault:
+        reason, is_contradicted = fault.reason, is_contradicted or fault.is_contradiction
+    elif is_contradicted:
+        reason = "the evidence says otherwise"
+    elif reading.follows < 0:
+        reason = "it does not follow from the evidence"
+    else:
+        reason = "the sources lack the marked words"
+    return Scored(score, sigmoid(words), reason, is_contradicted, fault)
 
 
-def with_encoder(scored: Scored, encoded: Scored) -> tuple[dict, Features]:
-    """Return the features of the words, and those of the claim, once the encoder has read it."""
-    claim = {
-        "trees": scored.claim,
-        "encoder": encoded.claim,
-        "encoder's highest": float(encoded.terms.max()),
-    }
-    return claim | {"word by trees": scored.terms, "word by encoder": encoded.terms}, claim
-
-
-def read_by_encoder(encode: Encode, check: Check) -> Scored:
-    log_odds, offsets = encode(*encoder_texts(check))
-    spans = (span for span in check.term_spans if span is not None)
-    ranges = [
-        (span.start_char - check.part.start, span.end_char - check.part.start) for span in spans
-    ]
-    return Scored(float(log_odds[0]), by_range(log_odds, offsets, ranges))
+def marked_terms(scored: Scored, differing: np.ndarray | None) -> np.ndarray:
+    """Flag the terms to show as unsupported. `differing` are those that the evidence has otherwise."""
+    words = scored.words
+    if scored.score >= SUPPORTED_FROM:
+        return np.zeros(len(words), bool)
+    marks = words >= max(_MARKED_FROM, _NEAR_WORST * words.max())
+    if scored.fault:
+        return marks | scored.fault.terms
+    if scored.is_contradicted and differing is not None and differing.any():
+        return marks | differing
+    return marks if marks.any() or scored.score >= DOUBTFUL_BELOW else words >= words.max() / 2
 
 
 def answer_features(scores: Sequence[float]) -> Features:
@@ -119,44 +109,24 @@ def answer_features(scores: Sequence[float]) -> Features:
 
 @dataclass(frozen=True)
 class ClaimScorer:
-    added: BoostedTrees
-    edited: BoostedTrees
-    weights: dict[str, Features]  # of the logistic regressions
+    trees: BoostedTrees
+    weights: dict[str, Features]  # of the regressions for a claim and for an answer
 
-    def by_trees(self, table: np.ndarray) -> Scored:
-        words = WordScores(self.added(table), self.edited(table))
-        return scored_by_trees(self.weights["claim"], words, table, self.added.columns)
+    def words(self, facts: Facts) -> np.ndarray:
+        """Return the log-odds that each term is unsupported. A bare yes or no is no new word."""
+        log_odds = self.trees(word_table(facts, self.trees.columns))
+        return np.minimum(log_odds, _KNOWN_WORD) if facts.part.is_reply else log_odds
 
-    def corrected(self, scored: Scored, encoded: Scored) -> Scored:
-        words, claim = with_encoder(scored, encoded)
-        weights = self.weights
-        return Scored(
-            float(linear(weights["encoded claim"], claim)),
-            linear(weights["encoded words"], words),
-            scored.plain,
-        ).floored()
+    def __call__(self, facts: Facts, reading: Reading) -> Scored:
+        return scored_claim(self.weights["claim"], facts, self.words(facts), reading)
 
-    def __call__(self, check: Check, encode: Encode | None) -> Scored:
-        table = as_table(check.features(), self.added.columns, len(check.is_own))
-        scored = self.by_trees(table[check.is_own])
-        if encode is None or not is_unsure(scored):
-            return scored
-        return self.corrected(scored, read_by_encoder(encode, check))
-
-    def answer(self, scores: Sequence[float], has_encoder: bool) -> float:
+    def answer(self, scores: Sequence[float]) -> float:
         """Return the probability that every claim is supported. It is never above the lowest."""
-        if not scores:
-            return 1.0
-        weights = self.weights["encoded answer" if has_encoder else "answer"]
-        return min(float(sigmoid(linear(weights, answer_features(scores)))), *scores)
+        log_odds = linear(self.weights["answer"], answer_features(scores))
+        return min(float(sigmoid(np.array(log_odds))), *scores)
 
 
 @cache
-def load_scorer(version: int, inputs: str) -> ClaimScorer:
-    """`inputs` is "parsed" or "unparsed"."""
-    folder = judge_folder(version)
-    weights = json.loads((folder / f"support-{inputs}.json").read_bytes())
-    added, edited = (
-        BoostedTrees.load(folder / f"support-{name}-{inputs}.npz") for name in ("added", "edited")
-    )
-    return ClaimScorer(added, edited, weights)
+def load_scorer() -> ClaimScorer:
+    weights = json.loads((judge_folder() / "support.json").read_bytes())
+    return ClaimScorer(BoostedTrees.load(judge_folder() / "support-words.npz"), weights)

@@ -1,5 +1,6 @@
 """Texts and records, made ready once for many answers."""
 
+import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -11,13 +12,15 @@ from ..pipeline.component import find_aligner
 from ..pipeline.inputs import as_doc
 from ..text.layout import all_sentence_spans
 from .excerpts import Excerpt, token_at
-from .records import Field, field_wording, record_text
+from .items import Items
+from .records import Field, field_sentence, field_wording, record_text, records_within
 from .retrieval import Index
 
 Source = str | Doc | Span | Mapping[Any, Any] | Sequence[Any]
 Texts = Source | Sequence[Source] | Mapping[Hashable, Source]
 
 _LONGEST = 420  # characters of a sentence in the index; a longer one is cut
+_STRUCK = re.compile(r"~~[^~\n]+~~")  # in Markdown
 _PAUSES = ("; ", ": ", ", ", " ", "")
 
 
@@ -71,31 +74,39 @@ class Sources:
         require_english(nlp.lang, "`support`")
         named, has_names = _named(texts)
         self.nlp, self.names = nlp, list(named)
-        self._by_name = {str(name): at for at, name in enumerate(named)} if has_names else {}
+        # Beside names, a number is only the place of a source that has none.
+        given = {name for name in named if isinstance(name, str)} or set(named)
+        self._by_name = {str(n): at for at, n in enumerate(named) if has_names and n in given}
         self.docs: list[Doc] = []
         self.texts: list[str] = []
         self.sentences: list[SourceSentence] = []
         for name, source in named.items():
             self._add(name, source)
-        wordings = (" ".join(self._wording(at)) for at in range(len(self.sentences)))
-        self.index = Index(list(wordings), [sentence.source for sentence in self.sentences], finder)
+        self.items = Items([(sentence.source, sentence.field) for sentence in self.sentences])
+        wordings = [" ".join(self._wording(at)) for at in range(len(self.sentences))]
+        self.index = Index(wordings, [sentence.source for sentence in self.sentences], finder)
         self._excerpts: dict[int, Excerpt] = {}
 
     def _add(self, name: Hashable, source: Any) -> None:
-        number, fields = len(self.docs), None
+        number, records = len(self.docs), None
         if isinstance(source, Mapping | list | tuple):
             source, fields = record_text(source)
+            records = [(0, len(source), fields)]
         elif not isinstance(source, str | Doc | Span):
             raise NotText(
                 f"The source {quote(name)} is {quote(source)}. Pass a string, a Doc or a record."
             )
         self.docs.append(as_doc(self.nlp, source, f"source {quote(name)}", False))
-        self.texts.append(text := source if isinstance(source, str) else self.docs[-1].text)
-        if fields is None:
-            self.sentences += _sentences(number, text)
-        for field in fields or ():
-            value = text[field.value_start : field.end]
-            self.sentences += _sentences(number, value, field.value_start, field)
+        text = source if isinstance(source, str) else self.docs[-1].text
+        self.texts.append(text := _STRUCK.sub(lambda struck: " " * len(struck[0]), text))
+        done = 0
+        for start, end, fields in records or records_within(text):
+            self.sentences += _sentences(number, text[done:start], done)
+            for field in fields:
+                value = text[field.value_start : field.end]
+                self.sentences += _sentences(number, value, field.value_start, field)
+            done = end
+        self.sentences += _sentences(number, text[done:], done)
 
     def _wording(self, at: int) -> tuple[str, str]:
         """Return the words that a field's key stands for, and the sentence's own text."""
@@ -103,10 +114,18 @@ class Sources:
         text = self.texts[source][start:end]
         if field is None or start > field.value_start:
             return "", text
-        return field_wording(field), text * (not field.state)
+        label = f"{field.owner}: " * self.items.has_rivals(at) + field_wording(field)
+        if "\\" in text and end == field.end:  # JSON's escapes
+            return f"{label} {field.value}", ""
+        return label, text * (not field.state)
 
-    def wording(self, at: int) -> str:
-        return " ".join(" ".join(self._wording(at)).split())
+    def statement(self, at: int) -> str:
+        """Return a sentence as the entailment model reads it."""
+        source, start, end, _, field = self.sentences[at]
+        text = self.texts[source][start:end]
+        if field is not None and start == field.value_start:
+            text = field_sentence(field, field.value if end == field.end else text)
+        return self.index.reworded(" ".join(text.split()))
 
     def check(self, nlp: Language) -> "Sources":
         if nlp is not self.nlp:

@@ -1,7 +1,9 @@
 """`support`: check each claim of an answer against its sources."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,20 +13,19 @@ from spacy.tokens import Doc, Span
 from ..errors import AlignError, NotText, quote
 from ..judge.comparison import Difference
 from ..judge.verdicts import CHANGED, reason_for
-from ..judge.weights import Calibration
+from ..judge.weights import Judge
 from ..learning import log_odds_of, sigmoid
 from ..pipeline.component import find_aligner
 from ..pipeline.inputs import as_doc
 from ..revisions.edits import shared_span
+from .asides import Citation
 from .checking import Check, compare_with_evidence, find_evidence
-from .claim import DOUBTFUL_BELOW, SUPPORTED_FROM, Claim, Claims
+from .claim import DOUBTFUL_BELOW, Claim, Claims
+from .entailing import load_reader, read_all
 from .retrieval import CONTENT_WEIGHT, key_and_weight
-from .scoring import Scored, load_scorer
+from .scoring import COPIED, Scored, load_scorer, marked_terms
 from .sources import Sources, Texts
-from .word_encoder import load_word_encoder
 
-MARKED_FROM = 0.25  # the probability that a word is unsupported
-_NEAR_WORST = 0.4  # a marked word has at least this share of the worst word's probability
 _CITED_COVER = 0.75  # the share of the best evidence's words that a cited source must hold
 
 
@@ -47,52 +48,69 @@ def support(
             f"The answer has {len(doc):,} tokens, and the limit is {aligner.max_tokens:,}. Split "
             "it, or raise `max_tokens`."
         )
-    checks = find_evidence(known, doc, question)
+    checks = [check for check in find_evidence(known, doc, question) if len(check.span)]
     compare_with_evidence(nlp, checks)
-    model, calibration = aligner.predictor, aligner.judge.checked_calibration()
-    scorer = load_scorer(model.judge_version, "parsed" if model.annotations else "unparsed")
-    encode = (lambda *texts: load_word_encoder(model)(*texts)) if model.entails else None
-    claims = []
-    for check in (check for check in checks if len(check.span)):
-        claim = (
-            _with_evidence(check, scorer(check, encode))
-            if check.sentences
-            else _without_evidence(check)
-        )
-        claims.append(replace(claim, miscited=_miscited(check, claim)))
-    score = scorer.answer([claim.score for claim in claims if claim.checked], model.entails)
-    claims = [replace(claim, score=_calibrated(claim.score, calibration)) for claim in claims]
-    return Claims(claims, _calibrated(score, calibration))
+    unread = [
+        check for check in checks if check.sentences and check.is_own.any() and not check.is_copy
+    ]
+    questions = [check.question() for check in unread]
+    readings = read_all(load_reader(aligner.entailment), questions) if unread else []
+    scorer = load_scorer()
+    scored = {
+        check: scorer(check.facts, read) for check, read in zip(unread, readings, strict=True)
+    }
+    claims = [_claim(check, scored.get(check)) for check in checks]
+    scores = [claim.score for claim in claims if claim.checked]
+    # An answer with no claim passes only if it declines.
+    score = scorer.answer(scores) if scores else float(any(c.part.declines for c in checks))
+    claims = [replace(claim, score=_calibrated(claim.score, aligner.judge)) for claim in claims]
+    return Claims(claims, _calibrated(score, aligner.judge))
 
 
-def _calibrated(score: float, calibration: Calibration) -> float:
-    scale, shift = calibration.get("support", (1, 0))
-    is_fixed = score in (0, 1)  # no evidence, or no claim
-    return (
-        score
-        if is_fixed
-        else round(float(sigmoid(scale * log_odds_of(np.array(score)) + shift)), 4)
+def _calibrated(score: float, judge: Judge) -> float:
+    fit = (judge.calibration or {}).get("support")
+    if fit and judge.calibrated_to != judge.version:
+        _warn_of_old_calibration()
+    elif fit and score not in (0, 1):  # those are for no evidence, and no claim
+        score = float(sigmoid(fit[0] * log_odds_of(np.array(score)) + fit[1]))
+    return round(score, 4)
+
+
+@cache  # so that it warns once
+def _warn_of_old_calibration() -> None:
+    warnings.warn(
+        "This model's calibration of `support` was fitted to an earlier release's scores, and is "
+        "not applied. Fit it again: spacy-align refit ANSWERS --model OLD.model -o NEW.model",
+        stacklevel=4,
     )
+
+
+def _claim(check: Check, scored: Scored | None) -> Claim:
+    if not check.part.claimed:
+        return Claim(check.span, 1.0, checked=False, token_scores=np.ones(len(check.span), "f"))
+    if check.is_copy:
+        scored = Scored(COPIED, np.zeros(check.is_own.sum()))
+    claim = _without_evidence(check) if scored is None else _with_evidence(check, scored)
+    wrong = dict(_miscited(check))
+    places: Any = (check.span.doc.char_span(*c[1:], alignment_mode="expand") for c in wrong)
+    names = list(dict.fromkeys(wrong.values()))
+    return replace(claim, statement=check.part.statement, miscited=names, miscitations=list(places))
 
 
 def _without_evidence(check: Check) -> Claim:
     span, claimed, start = check.span, check.part.claimed, check.part.start
-    if not claimed:
-        return Claim(span, 1.0, checked=False, token_scores=np.ones(len(span), np.float32))
     is_claimed = [bool(claimed[t.idx - start : t.idx - start + len(t)].strip()) for t in span]
     first, *_, last = [*np.flatnonzero(is_claimed).tolist() * 2] or (0, len(span) - 1)
-    scores = 1 - np.array(is_claimed, np.float32)
-    return Claim(span, 0.0, unsupported=[shared_span(span[first : last + 1])], token_scores=scores)
+    return Claim(
+        span,
+        0.0,
+        unsupported=[shared_span(span[first : last + 1])],
+        token_scores=1 - np.array(is_claimed, np.float32),
+        reason="no sentence of the sources comes near",
+    )
 
 
-def marked_terms(scored: Scored) -> np.ndarray:
-    """Flag the terms to show as unsupported. A doubtful claim has at least its worst."""
-    probs, score = sigmoid(scored.terms), 1 - sigmoid(np.array(scored.claim))
-    least = min(MARKED_FROM, probs.max()) if score < DOUBTFUL_BELOW else MARKED_FROM
-    return (probs >= max(least, _NEAR_WORST * probs.max())) & (score < SUPPORTED_FROM)
-
-
-def joined_spans(spans: Iterable[Span], flags: Iterable[bool]) -> Iterator[Span]:
+def _joined_spans(spans: Iterable[Span], flags: Iterable[bool]) -> Iterator[Span]:
     """Join the flagged Spans that follow each other. Punctuation at a run's ends is left out."""
     runs: list[list[Span]] = [[]]
     for span, flag in zip(spans, flags, strict=True):
@@ -111,75 +129,57 @@ def _differences(check: Check) -> Iterator[Difference]:
         source, target = check.evidence.span(said), check.claim.span(claimed)
         if source is not None:
             target = check.span[:0] if target is None else target  # it is in the claim's context
-            reason = reason_for(CHANGED, kind)
-            yield Difference(
-                shared_span(source), shared_span(target), kind, round(prob, 4), CHANGED, reason
-            )
+            spans = shared_span(source), shared_span(target)
+            yield Difference(*spans, kind, round(prob, 4), CHANGED, reason_for(CHANGED, kind))
 
 
 def _with_evidence(check: Check, scored: Scored) -> Claim:
-    span, sources = check.span, check.sources
-    score = round(1 - float(sigmoid(np.array(scored.claim))), 4)
+    span, sources, fails = check.span, check.sources, scored.score < DOUBTFUL_BELOW
     terms = [term for term in check.term_spans if term is not None]
+    is_marked = marked_terms(scored, check.comparison.differing()[check.is_own] if fails else None)
     token_scores = np.ones(len(span), np.float32)
-    for term, prob in zip(terms, sigmoid(scored.terms).tolist(), strict=True):
-        token_scores[max(term.start - span.start, 0) : term.end - span.start] = 1 - prob
-    unsupported = list(joined_spans(terms, marked_terms(scored)))
-    differences = list(_differences(check)) if score < DOUBTFUL_BELOW else []
-    marked = {token.i for one in unsupported for token in one}
-    origins = (
-        (
-            check.evidence.origin(check.evidence.doc[i].idx),
-            check.claim.origin(check.claim.doc[j].idx),
-        )
-        for i, j in check.links
-    )
-    links: Any = [(a, b) for a, b in origins if a is not None and b is not None]
+    term_scores = np.where(is_marked, np.minimum(1 - scored.words, scored.score), 1 - scored.words)
+    for term, score in zip(terms, term_scores.tolist(), strict=True):
+        token_scores[max(term.start - span.start, 0) : term.end - span.start] = score
+    unsupported = list(_joined_spans(terms, is_marked)) or [shared_span(span)] * fails
+    differences = sorted(_differences(check) if fails else (), key=lambda one: one.target.start)
+    links = check.original_links()
     used = {a for a, b in links if key_and_weight(b.text)[1] > CONTENT_WEIGHT}
     used.update(one.source.doc[max(one.source.end - 1, 0)] for one in differences)
-    kept = [
-        at
-        for at in check.sentences
-        if any(t is not None and t in used for t in sources.excerpt(at).origins)
-    ]
-    names, evidence, paths = map(
-        list, zip(*sources.spans(kept or check.sentences[:1]), strict=True)
-    )
+    kept = [at for at in check.sentences if not used.isdisjoint(sources.excerpt(at).origins)]
+    is_shown = not fails or scored.is_contradicted or check.part.context
+    shown = sources.spans(kept or check.sentences[: bool(is_shown)])
+    names, evidence, paths = ([piece[column] for piece in shown] for column in range(3))
+    marked = {token.i for marks in unsupported for token in marks}
     links = [
         (a, b)
-        for a, b in dict.fromkeys(links)
+        for a, b in links
         if b.i not in marked and any(a.doc is s.doc and s.start <= a.i < s.end for s in evidence)
     ]
-    differences.sort(key=lambda one: one.target.start)
     return Claim(
         span,
-        min(max(score, 1e-4), 0.9999),
+        min(max(scored.score, 1e-4), 0.9999),
         evidence,
         names,
         unsupported,
         differences,
         links,
-        True,
-        token_scores,
-        (),
-        paths,
+        token_scores=token_scores,
+        paths=paths,
+        reason=scored.reason,
+        is_contradicted=scored.is_contradicted,
     )
 
 
-def _miscited(check: Check, claim: Claim) -> Sequence[Hashable]:
-    """List the cited sources that hold too little of the claim, and numbers that name no source."""
-    sources, part = check.sources, check.part
-    cited = {citation: sources.cited(citation) for citation in part.cited if claim.checked}
-    # A single source may number its own passages.
-    found: list[Hashable] = [
-        citation
-        for citation, at in cited.items()
-        if at is None and citation.isdecimal() and len(sources.names) > 1
-    ]
-    known = [at for at in dict.fromkeys(cited.values()) if at is not None]
-    for at in known:
-        cover = sources.index.search(part.claimed, part.context, at)[1]
+def _miscited(check: Check) -> Iterator[tuple[Citation, Any]]:
+    """Yield the citations of sources that hold too little of the claim, or that do not exist."""
+    sources = check.sources
+    cited = {citation: sources.cited(citation.name) for citation in check.part.cited}
+    count = len(set(cited.values()) - {None})
+    for citation, at in cited.items():
+        if at is None:  # a single source may number its own passages
+            if citation.name.isdecimal() and len(sources.names) > 1:
+                yield citation, citation.name
         # Several cited sources may each hold a part.
-        if claim.score < DOUBTFUL_BELOW or cover < _CITED_COVER * check.cover / len(known):
-            found.append(sources.names[at])
-    return found
+        elif check.search(at)[1] < _CITED_COVER * check.cover / count:
+            yield citation, sources.names[at]

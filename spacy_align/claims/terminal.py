@@ -7,10 +7,9 @@ from rich.text import Text
 from spacy.tokens import Span
 
 from ..display.terminal import as_text, wrapped
-from ..display.text import excerpts
 from ..errors import printable
 from .claim import Claims
-from .wording import named_evidence, source_label, summary
+from .wording import named_evidence, remarks, summary
 
 
 def _marked(span: Span, roles: dict[int, str], colour: bool) -> Iterator[tuple[str, str]]:
@@ -37,18 +36,8 @@ def claims_text(place: str, claims: Claims, width: int, colour: bool) -> str:
         lone = {token.i: "lone" for span in claim.unsupported for token in span}
         verdict = f"{claim.verdict}: ", "faint" if claim.verdict == "supported" else "alert"
         add(f"{claim.score:.2f}", [verdict, *_marked(claim.span, lone, colour)])
-        for one in claim.differences:
-            source, answer = excerpts(one)
-            said = f"the source has “{source}”" if source else f"the source lacks “{answer}”"
-            add("", [(f"{one.kind}: ", "alert"), (said, "keep")])
-        for name in claim.miscited:
-            add(
-                "",
-                [
-                    ("miscited: ", "alert"),
-                    (f"{printable(source_label(name))} does not say this", "keep"),
-                ],
-            )
+        for label, remark in remarks(claim):
+            add("", [(f"{label} ", "alert"), (remark, "keep")])
         for name, span in named_evidence(claim):
             linked = {a.i: "linked" for a, _ in claim.links if a.doc is span.doc}
             add("", [(f"> {printable(name)}: ", "faint"), *_marked(span, linked, colour)])

@@ -5,6 +5,8 @@ from collections.abc import Hashable, Iterator
 
 from spacy.tokens import Span
 
+from ..display.text import excerpts
+from ..errors import printable
 from ..text.layout import PARAGRAPH
 from .claim import Claim, Claims
 
@@ -12,10 +14,29 @@ from .claim import Claim, Claims
 def summary(claims: Claims) -> str:
     counts = Counter(claim.verdict for claim in claims if claim.checked)
     if not counts:
-        return "There is no claim to check."
+        return "The answer declines." if claims.score else "There is no claim to check."
     unsure = f", and {counts['unsure']} unsure" * bool(counts["unsure"])
     supported = f"Supported: {counts['supported']} of {counts.total()}{unsure}."
+    if wrong := sum(len(claim.miscited) for claim in claims):
+        supported += f" Wrong citations: {wrong}."
     return f"{supported} The whole answer: {claims.score:.2f}."
+
+
+def remarks(claim: Claim) -> Iterator[tuple[str, str]]:
+    """Yield what is wrong with a claim, each as a label and a sentence."""
+    if claim.reason:
+        yield "why:", claim.reason
+    for difference in claim.differences:
+        said, claimed = excerpts(difference)
+        if not said:
+            yield f"{difference.kind}:", f"the source lacks “{claimed}”"
+        else:
+            yield (
+                f"{difference.kind}:",
+                f"the source has “{said}”" + ", which the answer lacks" * (not claimed),
+            )
+    for name in claim.miscited:
+        yield "miscited:", f"{printable(source_label(name))} does not say this"
 
 
 def source_label(name: Hashable) -> str:

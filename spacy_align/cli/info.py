@@ -6,7 +6,7 @@ from importlib import metadata
 from ..about import __version__
 from ..errors import install_command, needed_for
 
-_EXTRAS = ("accurate", "large", "multilingual", "train", "documents", "parquet", "ray")
+_EXTRAS = ("accurate", "large", "multilingual", "support", "train", "documents", "parquet", "ray")
 
 
 def _version(name: str) -> str | None:

@@ -130,6 +130,10 @@ def settings(
     encoder: Annotated[
         str | None, Option(help="A folder with the files of the model's encoder.")
     ] = None,
+    entailment: Annotated[
+        str | None,
+        Option(help="For `support`: a folder with the entailment model, or another one."),
+    ] = None,
     max_tokens: Annotated[
         int | None, Option(min=1, help="Refuse a longer text. [default: 150000]")
     ] = None,
@@ -157,6 +161,7 @@ def settings(
         "max_tokens": max_tokens,
         "strictness": strictness,
         "glossary": absolute(glossary),
+        "entailment": absolute(entailment),
     }
     config |= {"similarity": similarity, "ppdb": absolute(ppdb), "encoder": absolute(encoder)}
     return Settings(absolute(pipeline), absolute(model), config)

@@ -28,7 +28,10 @@ _WRITERS = {"text": "terminal", "json": "jsonl", "html": "html"}
 
 def support(
     answer: Annotated[
-        Path, Argument(help="A file like those of `diff`, or JSON Lines of answers and contexts.")
+        Path,
+        Argument(
+            help="A file like those of `diff`, or answers with contexts as JSON Lines or CSV."
+        ),
     ],
     sources: Annotated[
         list[Path] | None, Argument(help="The files that it should rest on.")
@@ -54,6 +57,7 @@ def support(
 ) -> None:
     """Check each sentence of an answer against its sources."""
     from ..claims.job import AnswersJob, ClaimWriter
+    from ..claims.rows import is_table
     from ..display.terminal import uses_colour
     from ..formats.output import check_output
 
@@ -63,10 +67,11 @@ def support(
     if (
         not sources
         and str(answer) != "-"
+        and not is_table(answer)
         and not {".json", ".jsonl", ".ndjson"} & {s.lower() for s in answer.suffixes}
     ):
         raise AlignError(
-            f"{answer}: has no sources. Name their files after it, or give a .jsonl file of "
+            f"{answer}: has no sources. Name their files after it, or give a .jsonl or .csv file of "
             "answers with their contexts."
         )
     is_file = output is not None and str(output) != "-"
@@ -93,5 +98,8 @@ def support(
     job = AnswersJob(inputs, output, settings, writer, layout, False, skip, n_process or 1)
     job.run(resume)
     if job.failures:
-        print(f"Answers below {fail_under:g}: {job.failures:,}.", file=sys.stderr)
+        print(
+            f"Answers below {fail_under:g}, or with a wrong citation: {job.failures:,}.",
+            file=sys.stderr,
+        )
         raise Exit(1)

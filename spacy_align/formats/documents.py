@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..errors import AlignError
 from ..text.files import read_text
-from .document import Document
+from .document import STRUCK, Document
 from .latex import read_latex
 from .markdown import markdown_document
 from .numbering import plain_document
@@ -37,9 +37,11 @@ def read_document(path: Path, encoding: str | None = None) -> Document:
 
 
 def read_whole_text(path: Path, encoding: str | None = None) -> str:
-    """Return the text of a Word file or a PDF, and any other file as it is."""
+    """Return the text of a Word file or a PDF without its struck words, and any other as it is."""
     if path.suffix.lower() not in (".docx", ".pdf", *_UNREAD):
         return read_text(path, encoding)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return read_document(path).text
+        document = read_document(path)
+    struck = sorted(style for style in document.styles if style.name == STRUCK)
+    return document.edited((start, end, "") for start, end, _ in struck).text

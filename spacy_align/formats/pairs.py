@@ -7,9 +7,10 @@ from pathlib import Path
 
 from ..errors import AlignError
 from ..text.files import name_of, read_exact_lines
+from .delimited import TableRow
 from .json_pairs import is_json, json_items, json_rows
 from .rows import SAMPLE_LINES, Layout, Row
-from .table_pairs import delimited_rows, table_rows
+from .table_pairs import cut_into_cells, delimited_rows, table_rows
 from .workbook import is_workbook, sheet_rows
 
 
@@ -40,3 +41,17 @@ def read_pairs(path: Path, layout: Layout = Layout()) -> Iterator[Row]:
     else:
         again = read if path.is_file() else None
         yield from delimited_rows(sample, lines, again, name, suffix, layout)
+
+
+def rows_of_table(path: Path, encoding: str | None = None) -> Iterator[TableRow]:
+    """Read the cells of a workbook, TSV or CSV whose rows may differ in length."""
+    if is_workbook(path):
+        return sheet_rows(path, None)
+    read, suffix = partial(read_exact_lines, path, encoding), suffix_of(path)
+    lines = read()
+    if not (sample := list(islice(lines, SAMPLE_LINES))):
+        return iter(())
+    # The separator is the one that most lines have, since none need cut them evenly.
+    marks = "\t" if suffix == ".tsv" else ",;\t" if suffix == ".csv" else "\t,;"
+    separator = max(marks, key=lambda mark: sum(mark in line for line in sample))
+    return cut_into_cells(sample, lines, read, str(path), suffix, Layout(separator=separator))[0]

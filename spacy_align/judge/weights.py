@@ -45,7 +45,7 @@ class Judge(NamedTuple):
 
     def checked_calibration(self) -> Calibration:
         """Return the calibration, and warn if it was fitted to another judge."""
-        if self.calibration and self.calibrated_to != self.version:
+        if set(self.calibration or ()) - {"support"} and self.calibrated_to != self.version:
             _warn_of_calibration(self.calibrated_to, self.version)
         return self.calibration or {}
 

@@ -65,7 +65,9 @@ def deberta_session(graph: Graph) -> Any:
 def _attention(graph: Graph, states: str, name: str, table: np.ndarray) -> str:
     """Score content against content, and each side's content against the distance."""
     heads, op = graph.config["num_attention_heads"], graph.op
-    query, key, value = graph.by_head(states, [f"{name}.{x}_proj" for x in ("query", "key", "value")])
+    query, key, value = graph.by_head(
+        states, [f"{name}.{x}_proj" for x in ("query", "key", "value")]
+    )
 
     def with_distances(content: str, projection: str, index: str) -> str:
         matrix, bias = (graph.weights[f"{name}.{projection}.{x}"] for x in ("weight", "bias"))

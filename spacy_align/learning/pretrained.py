@@ -88,7 +88,7 @@ def _find(name: str, file: str, extra: str) -> Path:
                 f"{folder / file} is missing. An encoder's folder needs {', '.join(_FILES)}."
             )
         return folder / file
-    revision = _REVISIONS.get(name)
+    revision, setting = _REVISIONS.get(name), "entailment" if extra == "support" else "encoder"
     download = require("huggingface_hub", extra).hf_hub_download
     try:
         try:
@@ -99,5 +99,5 @@ def _find(name: str, file: str, extra: str) -> Path:
         raise AlignError(
             f"The encoder {name} is not on this machine, and could not be fetched from Hugging "
             f"Face ({type(error).__name__}). Connect to the network once, or copy "
-            f"{', '.join(_FILES)} into a folder and name it in the `encoder` setting."
+            f"{', '.join(_FILES)} into a folder and name it in the `{setting}` setting."
         ) from error

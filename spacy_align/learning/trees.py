@@ -55,14 +55,13 @@ def fit_trees(
     table: np.ndarray,
     columns: Sequence[str],
     labels: np.ndarray,
-    weights: np.ndarray,
     **settings: Any,
 ) -> BoostedTrees:
     """`settings` are those of scikit-learn's HistGradientBoostingClassifier."""
     from sklearn.ensemble import HistGradientBoostingClassifier
 
     fitted = HistGradientBoostingClassifier(early_stopping=False, random_state=0, **settings)
-    fitted.fit(table, labels, weights)
+    fitted.fit(table, labels)
     trees = [tree.nodes for (tree,) in fitted._predictors]
     sizes = np.array(list(map(len, trees)))
     roots, nodes = sizes.cumsum() - sizes, np.concatenate(trees)

@@ -64,11 +64,13 @@ class MonolingualAligner(Pipe):
         max_tokens: int,
         scorer: Callable[..., dict[str, Any]] | None = None,
         strictness: float | None = None,
+        entailment: str | None = None,
     ) -> None:
         if strictness is not None and not 0 <= strictness <= 1:
             raise AlignError(f"strictness is {strictness}. Use a probability from 0 to 1.")
         set_extensions()
         self.strictness = STRICTNESS if strictness is None else strictness
+        self.entailment = entailment  # the model that `support` reads with, if not the default
         self.name = name
         self.options = loader.options
         self.max_tokens = max_tokens
@@ -126,6 +128,8 @@ class MonolingualAligner(Pipe):
         }
         if self.strictness != STRICTNESS:
             fields["strictness"] = self.strictness
+        if self.entailment:
+            fields["entailment"] = Path(self.entailment).name
         return "|".join(f"{name}:{value}" for name, value in fields.items())
 
     def check_lengths(self, docs: tuple[Doc, Doc]) -> None:
