@@ -169,7 +169,7 @@ def read_answer(text: str, names: list[str], question: str | None = None) -> lis
 
 
 def _needs_lead_in(item: str, lead_in: str) -> bool:
-    """Tell whether a list's item is read after its lead-in: a title, or the start of its sentence."""
+    """Tell whether a list's item needs its lead-in, as a title or as the start of its sentence."""
     if not other_words(lead_in):
         return False
     is_sentence = has_verb(item.split()[:_OPENING]) or (

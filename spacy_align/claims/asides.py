@@ -34,7 +34,8 @@ _CITATION = re.compile(
 _BRACKETED = re.compile(r"(?i)[\[(](?:(?:sources?:|see|from) )?([^][()]+)[])]")
 _SOURCE_LINE = re.compile(r"(?i)[\W_]*(?:sources?|references?|citations?)\W*?(?::|$)")
 _COURTESY = re.compile(
-    r"(?i)(?:hello|hi|hey|dear|greetings|good (?:morning|afternoon|evening))(?: (?-i:[A-Z])\w*| there)?"
+    r"(?i)(?:hello|hi|hey|dear|greetings|good (?:morning|afternoon|evening))"
+    r"(?: (?-i:[A-Z])\w*| there)?"
     r"|sure(?: thing)?|of course|certainly|absolutely|ok(?:ay)?|you(?:'re| are) welcome"
     r"|unfortunately|however|therefore|(?:(?:best|kind) )?(?:regards|wishes)|sincerely|cheers"
     r"|good luck|have a \w+ day|goodbye|(?:i(?:'m| am) )?sorry|i apologi[sz]e|(?:please )?feel free"
@@ -47,9 +48,11 @@ _OFFER = re.compile(
 )
 _TELL = r"(?:say|state|mention|specify|provide|contain|include|give|cover|address|discuss|answer)"
 _REFUSAL = re.compile(
-    r"(?i)(?:(?:i(?:'m| am| was)? )?(?:unable|not able) to|i (?:cannot|can't|(?:could|do) ?n[o']t)) "
+    r"(?i)(?:(?:i(?:'m| am| was)? )?(?:unable|not able) to"
+    r"|i (?:cannot|can't|(?:could|do) ?n[o']t)) "
     r"(?:answer|know|find|say|tell|determine|provide|have|help|confirm)\b.*"
-    rf"|(?:{_SOURCE} (?:do(?:es)? ?n[o']t|did ?n[o']t|fails? to)|none of {_SOURCE}) (?:\w+ly )?{_TELL}.*"
+    rf"|(?:{_SOURCE} (?:do(?:es)? ?n[o']t|did ?n[o']t|fails? to)|none of {_SOURCE})"
+    rf" (?:\w+ly )?{_TELL}.*"
     rf"|(?:there is|{_SOURCE} \w+) (?:no|not enough) (?:\w+ )?(?:information|mention|details?)\b.*"
     rf"|.*\bnot (?:\w+ )?(?:mentioned|stated|specified|provided|given) in {_SOURCE}"
 )

@@ -195,7 +195,7 @@ class ClaimComparison:
         return [one for one in (*found, *self._negations(probs)) if one[2] >= 0.5]
 
     def differing(self) -> np.ndarray:
-        """Flag the claim's terms that differ, or that a negation or hedge of the evidence is about."""
+        """Flag the claim's terms that differ, or that the evidence negates or hedges."""
         flags, evidence = np.zeros(len(self.claim.terms), bool), self.evidence
         for phrases, _, _ in self.differences:
             said, claimed = self.pair.reordered(phrases)

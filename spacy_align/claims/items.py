@@ -14,7 +14,7 @@ def _keys(text: str) -> frozenset[str]:
 
 
 class Items:
-    """For each sentence of the sources, its item and that item's list. Whole records are one list."""
+    """For each sentence of the sources, its item and that item's list. Whole records are a list."""
 
     def __init__(self, fields: Sequence[tuple[int, Field | None]]) -> None:
         owners = [

@@ -1,4 +1,4 @@
-"""Answers with their sources, as JSON Lines or a table: plain, or as RAGAS, DeepEval, RAGTruth or QAGS."""
+"""Answers with their sources, in JSON or a table: plain, or as RAGAS, DeepEval, RAGTruth, QAGS."""
 
 import ast
 import json
@@ -85,7 +85,7 @@ def question_of(fields: dict[str, Any]) -> str | None:
 
 
 def _as_source(value: Any) -> Any:
-    """An object with just a `text`, and what a retriever says of it, is that text; else a record."""
+    """An object with only a `text` and a retriever's notes on it is that text; else a record."""
     text = _field(value, _TEXTS) if isinstance(value, dict) else None
     is_text = isinstance(text, str) and sum(key.lower() not in _ABOUT_A_TEXT for key in value) == 1
     return text if is_text else value

@@ -90,7 +90,7 @@ def scored_claim(weights: Features, facts: Facts, words: np.ndarray, reading: Re
 
 
 def marked_terms(scored: Scored, differing: np.ndarray | None) -> np.ndarray:
-    """Flag the terms to show as unsupported. `differing` are those that the evidence has otherwise."""
+    """Flag the terms to show as unsupported. The evidence has the `differing` ones otherwise."""
     words = scored.words
     if scored.score >= SUPPORTED_FROM:
         return np.zeros(len(words), bool)

@@ -71,8 +71,8 @@ def support(
         and not {".json", ".jsonl", ".ndjson"} & {s.lower() for s in answer.suffixes}
     ):
         raise AlignError(
-            f"{answer}: has no sources. Name their files after it, or give a .jsonl or .csv file of "
-            "answers with their contexts."
+            f"{answer}: has no sources. Name their files after it, or give a .jsonl or .csv "
+            "file of answers with their contexts."
         )
     is_file = output is not None and str(output) != "-"
     name = (

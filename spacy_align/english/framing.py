@@ -13,8 +13,9 @@ from .tables import load_tables
 
 _OF_THE_ANSWER = """answer approach aspect background breakdown brief briefly compare comparison con
 concise conclusion consider consideration couple detail detailed differ difference different example
-explain explanation factor few happen follow following here highlight important include instruction key
-keep list main method mind note objective option outline overall overview point possible pro purpose
+explain explanation factor few happen follow following here highlight important include key
+instruction keep list main method mind note objective option outline overall overview point
+possible pro purpose
 quick recap relevant response serve several short similarity specification step summarise summarize
 summary takeaway thing tip topic tradeoff trade-off use useful various way word below above"""
 _OF_THE_SOURCES = """accord according article available base content context data datum document

@@ -1,4 +1,4 @@
-"""DeBERTa v3 (He et al. 2021) as an ONNX graph, from a pair's pieces to its first piece's vector."""
+"""DeBERTa v3 (He et al. 2021) as an ONNX graph, from a pair's pieces to the first one's vector."""
 
 from typing import Any
 
