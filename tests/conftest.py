@@ -6,6 +6,7 @@ import warnings
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 import spacy
 from hypothesis import HealthCheck, settings
@@ -33,16 +34,11 @@ def needs(*modules):
 
 
 ACCURATE = pytest.param("accurate", marks=needs("onnxruntime", "onnx", "tokenizers"))
-# Their encoders are downloads of 570 and 470 MB.
-LARGE, MULTILINGUAL = (
-    pytest.param(
-        name,
-        marks=pytest.mark.skipif(
-            not os.environ.get("SPACY_ALIGN_LARGE"), reason="set SPACY_ALIGN_LARGE"
-        ),
-    )
-    for name in ("large", "multilingual")
+# Their encoders are downloads of 570 and 470 MB, and the entailment model one of 370 MB.
+DOWNLOADS = pytest.mark.skipif(
+    not os.environ.get("SPACY_ALIGN_LARGE"), reason="set SPACY_ALIGN_LARGE"
 )
+LARGE, MULTILINGUAL = (pytest.param(name, marks=DOWNLOADS) for name in ("large", "multilingual"))
 MODELS = ["fast", "lite", ACCURATE, LARGE, "paper", "rules"]
 
 
@@ -70,6 +66,19 @@ def each(request):
 @pytest.fixture(scope="session", params=["fast", "lite", ACCURATE, LARGE])
 def modern(request):
     return pipeline(request.param)
+
+
+@pytest.fixture
+def credulous(monkeypatch):
+    """Stand in for the entailment model, and let everything follow. Gives what it was asked."""
+    asked = []
+
+    def entail(premise, statement):
+        asked.append((premise, statement))
+        return np.log([0.98, 0.01, 0.01])
+
+    monkeypatch.setattr("spacy_align.claims.supporting.load_reader", lambda name: entail)
+    return asked
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from build_sentences import gold_pairs, parsed
-from conftest import ACCURATE, LARGE, MULTILINGUAL, pipeline
+from conftest import ACCURATE, DOWNLOADS, LARGE, MULTILINGUAL, pipeline
 from corpora import Corpora
 
 from spacy_align import align_pairs
@@ -86,8 +86,9 @@ def test_same_meaning(nlp, data):
     assert right >= 0.84 * len(paws)
 
 
+@DOWNLOADS
 def test_support(run, data, tmp_path):
-    """As for BUMP, `support` was fitted on these."""
+    """`support` was fitted on these."""
     sample = rows(data / "ragtruth/qa.jsonl", 15) + rows(data / "ragtruth/data2txt.jsonl", 10)
     (tmp_path / "gold.jsonl").write_text("".join(json.dumps(row) + "\n" for row in sample))
     scores = json.loads(run("evaluate", "gold.jsonl", "--json", "-"))["scores"]

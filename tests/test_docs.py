@@ -4,11 +4,16 @@ import re
 import shlex
 
 import pytest
-from conftest import MULTILINGUAL, ROOT, needs
+from conftest import DOWNLOADS, ROOT, needs
 from samples import PAIRS, made_up_gold
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MARKS = {"scale.md": needs("ray"), "languages.md": MULTILINGUAL.marks}
+MARKS = {
+    "scale.md": needs("ray"),
+    "languages.md": DOWNLOADS,
+    "support.md": DOWNLOADS,
+    "README.md": DOWNLOADS,
+}
 BLOCK = re.compile(
     r"^```(python|console)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.DOTALL | re.MULTILINE
 )

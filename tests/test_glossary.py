@@ -110,6 +110,7 @@ def test_texts_without_terms_keep_their_links(terms, nlp, pairs):
     assert plain == with_terms
 
 
+@pytest.mark.usefixtures("credulous")
 def test_documents_and_answers(terms, nlp):
     old, new = (" ".join([*side[:6], text, *side[6:]]) for *side, text in zip(*STORY, DRUG))  # noqa: B905
     assert by_glossary(align(terms, old, new)) == {("Tylenol", "paracetamol")}

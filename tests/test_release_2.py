@@ -91,6 +91,7 @@ def assert_has_all_of(now, then, path=""):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.usefixtures("credulous")
 def test_json_keeps_its_fields(run, name):
     then, now = (FOLDER / f"{name}.jsonl").read_text(), run(*COMMANDS[name])
     assert_has_all_of(*(list(map(json.loads, text.splitlines())) for text in (now, then)))

@@ -1,7 +1,7 @@
 """Amounts, units, limits and the small words around them. The cases are model-labelled."""
 
 import pytest
-from conftest import pipeline
+from conftest import DOWNLOADS, pipeline
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -105,6 +105,7 @@ def test_a_limit_keeps_to_its_value(nlp):
         ("98 euros", "about 100 euros", []),
     ],
 )
+@DOWNLOADS
 def test_values_in_a_claim(nlp, said, claimed, kinds):
     (claim,) = support(nlp, *(f"A ticket for the ferry costs {one}." for one in (said, claimed)))
     assert [one.kind for one in claim.differences] == kinds
@@ -120,6 +121,7 @@ def test_values_in_a_claim(nlp, said, claimed, kinds):
         ("Profit fell by $310 million.", False),
     ],
 )
+@DOWNLOADS
 def test_a_value_is_not_backed_by_its_equal_in_another_place(nlp, claim, is_true):
     source = (
         "Adults take 200 mg every 6 hours, and 800 mg at most. "
@@ -128,6 +130,7 @@ def test_a_value_is_not_backed_by_its_equal_in_another_place(nlp, claim, is_true
     assert (support(nlp, source, claim)[0].score >= 0.5) == is_true
 
 
+@DOWNLOADS
 def test_a_claim_that_turns_the_roles_round(nlp):
     text = "{} bought {} in March."
     names = "Northwind", "Solberg Marine"

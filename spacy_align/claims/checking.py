@@ -84,11 +84,7 @@ class Check:
             (said.origin(said.doc[i].idx), claimed.origin(claimed.doc[j].idx))
             for i, j in self.links
         )
-        return [
-            (a, b)
-            for a, b in dict.fromkeys(links)
-            if a is not None and b is not None and not b.is_punct
-        ]
+        return [(a, b) for a, b in dict.fromkeys(links) if a is not None and b is not None]
 
     def question(self) -> Question:
         index = self.sources.index
