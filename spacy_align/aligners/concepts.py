@@ -3,7 +3,7 @@
 Each mention is aligned as one word that both texts spell alike, so this works with every model.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
@@ -19,22 +19,24 @@ from .prediction import Pair, Predict, Prediction
 
 def shared_mentions(pair: Pair, finder: TermFinder | None) -> tuple[list[Mention], list[Mention]]:
     """Find, in order, the mentions of the concepts that both texts have, in several wordings."""
-    sides = [
-        [*text.entities, *(finder.mentions(text.texts, text.forms) if finder else ())]
-        for text in pair
+    sides = [_mentions(text, finder) for text in pair]
+    wordings = [
+        {(concept, *text.lemmas[start:end]) for start, end, concept in mentions}
+        for text, mentions in zip(pair, sides, strict=True)
     ]
     shared = {mention.concept for mention in sides[0]} & {mention.concept for mention in sides[1]}
-    if not shared:
+    counts = Counter(wording[0] for wording in wordings[0] | wordings[1])
+    if not (reworded := {concept for concept in shared if counts[concept] > 1}):
         return [], []
-    wordings = defaultdict(set)
-    for text, mentions in zip(pair, sides, strict=True):
-        for start, end, concept in (mention for mention in mentions if mention.concept in shared):
-            wordings[concept].add(tuple(text.lemmas[start:end]))
     source, target = (
-        [mention for mention in _longest(mentions, shared) if len(wordings[mention.concept]) > 1]
+        [mention for mention in _longest(mentions, shared) if mention.concept in reworded]
         for mentions in sides
     )
     return source, target
+
+
+def _mentions(text: Sentence, finder: TermFinder | None) -> list[Mention]:
+    return [*text.entities, *(finder.mentions(text.texts, text.forms) if finder else ())]
 
 
 def _longest(mentions: Sequence[Mention], concepts: set[Hashable]) -> list[Mention]:

@@ -5,7 +5,8 @@ import zlib
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain, compress, count
+from itertools import accumulate, chain, compress, count, pairwise, repeat
+from operator import or_
 from typing import NamedTuple
 
 import regex
@@ -117,25 +118,26 @@ class TermFinder:
 
         A term can be a part of a word, as in "Tylenol-based". The rest is then part of the concept.
         """
-        by_word = [_keys(form, self.is_english) for form in forms]
+        by_word = list(map(_keys, forms, repeat(self.is_english)))
         keys = tuple(chain.from_iterable(by_word))
         owners = [word for word, pieces in enumerate(by_word) for _ in pieces]
-        for start in compress(count(), map(self.starts.__contains__, zip(keys))):
-            end = start + 1
-            while end <= len(keys) and keys[start:end] in self.starts:
-                first, last = owners[start], owners[end - 1]
-                for row, acronym in self.entries.get(keys[start:end], ()):
+        bounds = [0, *accumulate(map(len, by_word))]
+        # Most words that open a term are not followed by its next word.
+        opens = map(
+            or_,
+            map(self.entries.__contains__, zip(keys)),
+            map(self.starts.__contains__, pairwise([*keys, ""])),
+        )
+        for start in compress(count(), opens):
+            first = owners[start]
+            for end in range(start + 1, len(keys) + 1):
+                if (run := keys[start:end]) not in self.starts:
+                    break
+                for row, acronym in self.entries.get(run, ()):
                     if not acronym or self._is_acronym(acronym, texts[first], forms[first]):
-                        before = keys[
-                            owners.index(first, max(start - len(by_word[first]), 0)) : start
-                        ]
-                        after = tuple(
-                            keys[at]
-                            for at in range(end, min(end + len(by_word[last]), len(keys)))
-                            if owners[at] == last
-                        )
-                        yield Mention(first, last + 1, (row, before, after))
-                end += 1
+                        after = owners[end - 1] + 1
+                        rest = keys[bounds[first] : start], keys[end : bounds[after]]
+                        yield Mention(first, after, (row, rest))
 
     def reworded(self, text: str, wordings: dict[Hashable, str], learn: bool) -> str:
         """Put each term in its concept's wording. With `learn`, a new concept takes this text's."""
