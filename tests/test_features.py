@@ -12,9 +12,13 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_align import AlignError, registry
+from spacy_align.aligners import Cells, Gold
 from spacy_align.aligners.learners import FeatureTable, logistic
 from spacy_align.aligners.learners.network import Network
+from spacy_align.aligners.mining import count_links, folds_of
+from spacy_align.aligners.stage import compute_group
 from spacy_align.english import Lexicon, Paraphrases, Words, read_parsed
+from spacy_align.english.link_counts import LinkCounts
 from spacy_align.features import Grid
 from spacy_align.features.neighbours import best_matching, best_other
 from spacy_align.learning import sigmoid
@@ -222,3 +226,62 @@ def test_the_stand_in_for_ppdb():
     )
     listed = Lexicon().compare(Words.of([ours]), Words.of([theirs])).listed
     assert np.array_equal(listed[0], np.diag([True, True, True, False, False]))
+
+
+def column(name, source, target, key, probs=None):
+    grid = Grid([(source, target)], Lexicon())
+    return compute_group(f"spacy_align.{name}", grid, probs)[key][0]
+
+
+@pytest.mark.parametrize(
+    ("label", "other", "cooperates"),
+    [
+        ("PERSON", "Lee/PROPN/0/ROOT/B-PERSON", True),
+        ("ORG", "Lee/PROPN/0/ROOT/B-ORG", False),
+        ("ORG", "AL/PROPN/0/ROOT/B-ORG", True),
+        ("PERSON", "Ann/PROPN/1/compound/B-PERSON Lee/PROPN/1/ROOT/I-PERSON", False),
+    ],
+)
+def test_a_names_words_cooperate_towards_an_acronym_or_a_persons_shorter_name(
+    label, other, cooperates
+):
+    name, other = (
+        sentence(f"Ann/PROPN/1/compound/B-{label} Lee/PROPN/1/ROOT/I-{label}"),
+        sentence(other),
+    )
+    probs = np.zeros((1, 2, len(other)), np.float32)
+    probs[0, 1, -1] = 0.9
+    assert (column("Competition.v2", name, other, "cooperating", probs)[0, -1] > 0) == cooperates
+    assert column("Competition.v1", name, other, "cooperating", probs)[0, -1] > 0
+
+
+def test_a_stop_before_a_closing_quotation_mark_is_final():
+    quoted, plain = flat('" Go . "'), flat("Go .")
+    assert np.argwhere(column("WordSurface.v2", quoted, plain, "final_marks")).tolist() == [[2, 1]]
+    assert np.argwhere(column("WordSurface.v1", quoted, plain, "final_marks")).tolist() == [[3, 1]]
+
+
+def test_no_training_pair_is_described_by_its_own_links():
+    texts = [
+        ("big dog", "large dog"),
+        ("Big dog", "large Dog"),
+        ("big cat", "large cat"),
+        ("a sofa", "a couch"),
+    ]
+    links = Cells.certain([(0, 0), (1, 1)], (), "gold")
+    gold = [Gold(flat(source), flat(target), links, "balanced") for source, target in texts]
+    folds = folds_of(gold)
+    *held_out, whole = count_links(gold, folds, Lexicon(), LinkCounts())
+
+    def times_linked(counts, pair):
+        grid = Grid([pair[:2]], Lexicon())
+        grid.link_counts = counts
+        return np.expm1(compute_group("spacy_align.WordPairs.v1", grid, None)["times_linked"]).sum()
+
+    assert folds[0] == folds[1] != folds[2]
+    assert [round(times_linked(whole, pair)) for pair in gold] == [2, 2, 2, 1]
+    assert [
+        round(times_linked(held_out[fold], pair)) for pair, fold in zip(gold, folds, strict=True)
+    ] == [1, 1, 1, 0]
+    *_, adapted = count_links(gold[2:3], [0], Lexicon(), whole)
+    assert [round(times_linked(adapted, pair)) for pair in gold] == [3, 3, 3, 1]

@@ -233,3 +233,24 @@ def test_the_papers_scores_by_hand():
         ).similarity == pytest.approx(value)
     result = align(pipeline("paper"), *texts)
     assert result.similarity == pytest.approx(sum(result.probs) / (2 * 3 * 5 / 8), abs=1e-3)
+
+
+@pytest.mark.parametrize("model", ["fast", "lite"])
+@pytest.mark.parametrize(
+    ("text", "short", "long"),
+    [
+        ("It fell (95% {} 0.12 to 0.55).", "CI", "confidence interval"),
+        ("We included five {}.", "RCTs", "randomised controlled trials"),
+        ("They wrote to the {} twice.", "FDA", "Food and Drug Administration"),
+    ],
+)
+def test_an_acronym_is_linked_with_all_its_words(model, text, short, long):
+    result = align(pipeline(model), text.format(short), text.format(long))
+    (token,) = (token for token in result.source if token.text == short)
+    assert [word.text for word in token._.aligned] == long.split()
+    assert result.verdict == "same"
+
+
+def test_initials_alone_make_no_acronym(nlp):
+    result = align(nlp, "The US said that the town is under siege.", "The town is under siege.")
+    assert result.source[1]._.aligned == []

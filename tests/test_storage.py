@@ -208,3 +208,14 @@ def test_a_result_from_a_worker_follows_merges_and_is_pickled(nlp):
         with result.target.retokenize() as retokenizer:
             retokenizer.merge(result.target[:2])
     assert first.pairs == local.pairs != second.pairs
+
+
+def test_a_model_of_version_4():
+    folder, nlp = FIXTURES / "v4", spacy.blank("en")
+    expected = json.loads((folder / "expected.json").read_text())
+    nlp.add_pipe(NAME, config={"model": str(folder / "lite.model")})
+    assert align(nlp, *UNSURE).matrix == pytest.approx(np.array(expected["matrix"]), abs=0.005)
+    assert set(align(nlp, "Tylenol, RCT", "paracetamol, random clinical trial").origins) >= {
+        "glossary",
+        "acronym",
+    }

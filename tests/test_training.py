@@ -206,3 +206,12 @@ def test_a_models_own_docs_teach_its_probabilities(nlp):
     targets, known = targets_of(next(label_batches(gold, [[1]])))
     assert targets[0, ..., 1] == pytest.approx(docs[1]._.alignment_probs, abs=1e-3)
     assert known[..., 1].all() and not known[..., 0].any()
+
+
+def test_links_between_different_words_are_scored_apart(run, tmp_path):
+    (tmp_path / "gold.tsv").write_text("The big dog ran\tthe large hound sat\t0-0 1-1 2-2\n")
+    (tmp_path / "links.txt").write_text("0-0 1-1 2-3 3-2\n")
+    report = json.loads(run("evaluate", "gold.tsv", "--predictions", "links.txt", "--json", "-"))
+    assert report["different_words"] == pytest.approx(
+        {"precision": 1 / 3, "recall": 0.5, "f1": 0.4}
+    )

@@ -122,3 +122,11 @@ def test_a_phrase_that_only_grows_is_an_insertion(nlp):
         ("insert", "brick"),
         ("keep", "houses"),
     ]
+
+
+def test_a_dropped_article_and_an_inflection_are_two_edits(nlp):
+    edits = align(nlp, "She gave the advices.", "She gave advice.").edits
+    assert [repr(edit) for edit in edits if edit.op != "keep"] == [
+        "delete 'the'",
+        "substitute 'advices' -> 'advice' (inflection)",
+    ]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..aligners.cells import Link, Range
+from ..english.words import stem
 from .phrases import find_phrases
 
 _WIDEST_GAP = 4  # unlinked tokens within a move
@@ -55,12 +56,14 @@ def one_to_one(source: Sequence[str], target: Sequence[str], links: Sequence[Lin
 def _trimmed(
     source: Sequence[str], target: Sequence[str], phrase: tuple[Range, Range]
 ) -> tuple[Range, Range]:
-    """From "houses" to "brick houses" a word is inserted. A name's longer form stays whole."""
+    """From "house" to "brick houses" a word is inserted. A name's longer form stays whole."""
     (start, end), (first, stop) = phrase
     in_source, in_target = source[start:end], target[first:stop]
     if all(word[:1].isupper() for word in (*in_source, *in_target)):
         return phrase
     size = min(len(in_source), len(in_target))
+    if len(in_source) != len(in_target):
+        in_source, in_target = list(map(stem, in_source)), list(map(stem, in_target))
     if in_source[-size:] == in_target[-size:]:
         return (end - size, end), (stop - size, stop)
     if in_source[:size] == in_target[:size]:
