@@ -31,7 +31,7 @@ def _questions(items: Sequence[Item]) -> tuple[list[tuple[str, str]], np.ndarray
 
 
 def ours(pairs: Sequence[tuple[str, str]]) -> tuple[float, np.ndarray]:
-    from spacy_align.claims.entailing import load_reader
+    from spacy_align.judge.premises import load_reader
 
     entail = load_reader(None)
     entail(*pairs[0])
@@ -45,7 +45,7 @@ def under_transformers(pairs: Sequence[tuple[str, str]]) -> tuple[float, np.ndar
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-    from spacy_align.claims.entailing import DEFAULT_MODEL
+    from spacy_align.judge.premises import DEFAULT_MODEL
     from spacy_align.learning.pretrained import read_pretrained
 
     folder = read_pretrained(DEFAULT_MODEL, None).folder

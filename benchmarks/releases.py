@@ -14,7 +14,6 @@ from pathlib import Path
 
 _ROOT = Path(__file__).resolve().parent.parent
 _JOBS = ["align lite", "align fast", "verdict fast", "verdict large", "diff fast", "support fast"]
-_JOBS += ["support large", "sources-1 fast", "sources-10 fast"]
 
 
 def _rows(path: Path, count: int) -> list[dict]:
@@ -32,10 +31,7 @@ def measure(data: Path, job: str, model: str) -> None:
     support(nlp, "A dog ran.", "Perhaps a hound was running home.")
     edits = _rows(data / "edits/iterater.jsonl", {"lite": 1500, "fast": 300, "large": 60}[model])
     pairs = [(row["before"], row["after"]) for row in edits]
-    articles = _rows(data / "ragtruth/summary.jsonl", 50)
-    rows = articles[:5] + _rows(data / "ragtruth/qa.jsonl", 5)
-    if job.startswith("sources"):
-        sources = Sources(nlp, [row["source"] for row in articles[: 5 * int(job[8:])]])
+    rows = _rows(data / "ragtruth/summary.jsonl", 5) + _rows(data / "ragtruth/qa.jsonl", 5)
     start = time.process_time()
     if job in ("align", "verdict"):
         for result in align_pairs(nlp, pairs):
@@ -44,10 +40,9 @@ def measure(data: Path, job: str, model: str) -> None:
         files = [data / f"contracts/cloud-service-{version}.md" for version in ("1.1", "2.0")]
         app(["diff", *map(str, files), "-f", "json", "-o", "-"], standalone_mode=False)
     else:
-        for row in rows if job == "support" else articles[:5]:
-            if job == "support":
-                source = row["source"]
-                sources = Sources(nlp, source if isinstance(source, str) else source["passages"])
+        for row in rows:
+            source = row["source"]
+            sources = Sources(nlp, source if isinstance(source, str) else source["passages"])
             for answer in row["answers"]:
                 support(nlp, sources, answer["answer"])
     print(f"\n{time.process_time() - start} {peak_megabytes()}")

@@ -13,7 +13,6 @@ from workspace import Workspace, pipeline
 
 from spacy_align import Sources
 from spacy_align.claims.checking import Check, compare_with_evidence, find_evidence
-from spacy_align.claims.entailing import Reading, load_reader, read_one
 from spacy_align.claims.features import Facts
 from spacy_align.claims.scoring import (
     COPIED,
@@ -26,6 +25,7 @@ from spacy_align.claims.scoring import (
     word_table,
 )
 from spacy_align.judge.entailment import Entail
+from spacy_align.judge.premises import Reading, load_reader, read_one
 from spacy_align.judge.weights import judge_folder
 from spacy_align.learning.network import Features
 from spacy_align.learning.trees import BoostedTrees, fit_trees

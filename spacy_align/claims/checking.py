@@ -12,11 +12,11 @@ from ..aligners import SURE
 from ..aligners.prediction import Pair
 from ..aligners.tokens import to_tokens, token_range
 from ..judge.comparison import JudgedPair
+from ..judge.contradictions import ClaimComparison
+from ..judge.premises import Question
 from ..pipeline.batching import in_batches
 from ..pipeline.component import find_aligner
 from .answers import AnswerPart, read_answer
-from .contradictions import ClaimComparison
-from .entailing import Question
 from .excerpts import Excerpt
 from .features import Facts, claim_features
 from .retrieval import search_words

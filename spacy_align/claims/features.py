@@ -7,8 +7,8 @@ import numpy as np
 
 from ..english.framing import is_framing_word
 from ..english.terms import CONTENT_TYPES
+from ..judge.contradictions import ClaimComparison
 from .answers import AnswerPart
-from .contradictions import ClaimComparison
 from .records import FALSE, TRUE, UNKNOWN, key_words
 from .retrieval import NEARBY, key_and_weight, search_words
 from .sources import Sources

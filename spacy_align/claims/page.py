@@ -34,7 +34,7 @@ def _links(claim: Claim) -> list[tuple[Any, Any]]:
 
 def _roles(claims: Claims) -> dict[int, tuple[int, str]]:
     """For each token that is shown apart, the number of its claim and its role."""
-    roles = {}
+    roles: dict[int, tuple[int, str]] = {}
     for number, claim in enumerate(claims):
         unbacked = [token for token in claim.span if claim.checked and other_words(token.text)]
         said = {word.lower() for word in re.findall(r"\w+", claim.statement)}
@@ -49,7 +49,8 @@ def _roles(claims: Claims) -> dict[int, tuple[int, str]]:
 
 def _answer(claims: Claims) -> Markup:
     """Render the Markdown with a stand-in for each word, and then put in the marked words."""
-    doc, roles, pieces, parts, done = claims[0].span.doc, _roles(claims), [], [], 0
+    doc, roles, pieces, done = claims[0].span.doc, _roles(claims), [], 0
+    parts: list[str] = []
     text, starts = doc.text, [token.idx for token in doc]
     for piece in _PIECE.finditer(blanked(text, find_markup(text))):
         token = bisect_right(starts, piece.start()) - 1

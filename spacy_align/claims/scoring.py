@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..judge.premises import Reading
 from ..judge.weights import judge_folder
 from ..learning import log_odds_of, sigmoid
 from ..learning.network import Features
 from ..learning.trees import BoostedTrees, as_table
 from .claim import DOUBTFUL_BELOW, SUPPORTED_FROM
-from .entailing import Reading
 from .exact import Fault, find_fault
 from .features import Facts
 

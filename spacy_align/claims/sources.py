@@ -75,7 +75,7 @@ class Sources:
         named, has_names = _named(texts)
         self.nlp, self.names = nlp, list(named)
         # Beside names, a number is only the place of a source that has none.
-        given = {name for name in named if isinstance(name, str)} or set(named)
+        given: Any = {name for name in named if isinstance(name, str)} or named
         self._by_name = {str(n): at for at, n in enumerate(named) if has_names and n in given}
         self.docs: list[Doc] = []
         self.texts: list[str] = []

@@ -12,6 +12,7 @@ from spacy.tokens import Doc, Span
 
 from ..errors import AlignError, NotText, quote
 from ..judge.comparison import Difference
+from ..judge.premises import load_reader, read_all
 from ..judge.verdicts import CHANGED, reason_for
 from ..judge.weights import Judge
 from ..learning import log_odds_of, sigmoid
@@ -21,7 +22,6 @@ from ..revisions.edits import shared_span
 from .asides import Citation
 from .checking import Check, compare_with_evidence, find_evidence
 from .claim import DOUBTFUL_BELOW, Claim, Claims
-from .entailing import load_reader, read_all
 from .retrieval import CONTENT_WEIGHT, key_and_weight
 from .scoring import COPIED, Scored, load_scorer, marked_terms
 from .sources import Sources, Texts
@@ -148,7 +148,7 @@ def _with_evidence(check: Check, scored: Scored) -> Claim:
     used.update(one.source.doc[max(one.source.end - 1, 0)] for one in differences)
     kept = [at for at in check.sentences if not used.isdisjoint(sources.excerpt(at).origins)]
     is_shown = not fails or scored.is_contradicted or check.part.context
-    shown = sources.spans(kept or check.sentences[: bool(is_shown)])
+    shown: Any = sources.spans(kept or check.sentences[: bool(is_shown)])
     names, evidence, paths = ([piece[column] for piece in shown] for column in range(3))
     marked = {token.i for marks in unsupported for token in marks}
     links = [

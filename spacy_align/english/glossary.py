@@ -144,7 +144,8 @@ class TermFinder:
         words = list(_WORD.finditer(text))
         texts = [word[0] for word in words]
         mentions = self.mentions(texts, list(map(self.spell, texts)))
-        parts, done = [], 0
+        parts: list[str] = []
+        done = 0
         for first, last, concept in sorted(mentions, key=lambda m: (m.start, -m.end)):
             start, end = words[first].start(), words[last - 1].end()
             if learn:

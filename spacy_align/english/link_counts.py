@@ -20,7 +20,7 @@ def phrase_keys(
 
     `source` and `target` are rows of words' keys, which `in_source` and `in_target` index.
     """
-    keys = []
+    keys: list[np.ndarray] = []
     for words, at, others in (
         (source, in_source, target[in_target]),
         (target, in_target, source[in_source]),

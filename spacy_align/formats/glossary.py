@@ -17,7 +17,8 @@ _COLUMN_NAME = re.compile(
 
 def read_glossary(name: str) -> Glossary:
     """Read TSV, CSV or a workbook. A header such as `term, synonym` is skipped."""
-    path, rows = Path(name).expanduser(), []
+    path = Path(name).expanduser()
+    rows: list[list[str]] = []
     for row in rows_of_table(path):
         place, cells = f"{path}, row {row.number}", [cell for cell in row.cells if cell.strip()]
         if row.error:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from joblib import cpu_count
 
-from ..judge.entailment import Entail
 from ..learning.entailment import EntailmentModel
 from ..learning.pretrained import read_pretrained
+from .entailment import Entail
 
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 _DIGEST = bytes.fromhex("0a59e7c424d4564894aefcd38359cd8d8977537dccbc3e952e94411ecb089e5e")

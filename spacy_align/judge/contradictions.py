@@ -14,10 +14,10 @@ from ..english.dates import contains_date
 from ..english.likeness import likeness
 from ..english.terms import CONTENT_TYPES, Term
 from ..english.values import ROUNDINGS, Value, is_within
-from ..judge.candidates import Candidate, Phrases
-from ..judge.comparison import JudgedPair
-from ..judge.matching import Statement, is_equal
 from ..learning import sigmoid
+from .candidates import Candidate, Phrases
+from .comparison import JudgedPair
+from .matching import Statement, is_equal
 
 _SYNONYMS = ("same", "stem", "short form", "main_synonym", "same sense", "kind of")
 _ALIASES = ("acronym", "same country", "same letters")
