@@ -18,6 +18,7 @@ from spacy.cli.train import train
 from spacy.language import Language
 from spacy.tokens import Doc
 from teacher import teachers_links
+from workspace import Workspace
 
 from spacy_align.aligners import Options, Rules
 from spacy_align.aligners.prediction import Pair
@@ -80,14 +81,19 @@ def rated_docs(corpora: Corpora) -> Iterator[Doc]:
             )
 
 
-def read_ratings(corpora: Corpora, nlp: Language, every: int = 1) -> tuple[Rated, Rated]:
+def read_ratings(
+    corpora: Corpora, nlp: Language, work: Path, every: int = 1
+) -> tuple[Rated, Rated]:
     """Every such pair of STS 2012 to 2014, and of MSRP's training set."""
 
     def read(*paths: str) -> Rated:
         sets = corpora.rated_train(*paths)
         pairs = [pair for one in sets for pair in one][::every]
+        texts: list[Any] = [text for pair in pairs for text in (pair.source, pair.target)]
+        if nlp.has_pipe("parser"):
+            texts = list(map(Workspace(work).parsed("rated", texts).get, texts))
         return Rated(
-            read_sentences(nlp, ((pair.source, pair.target) for pair in pairs)),
+            read_sentences(nlp, zip(texts[::2], texts[1::2], strict=True)),
             np.array([pair.rating for pair in pairs]),
             np.repeat(np.arange(len(sets)), list(map(len, sets)))[::every],
         )
@@ -132,6 +138,6 @@ def build_model(name: str, corpora: Corpora, work: Path) -> None:
         model = replace(model, pairing=build_sentences(corpora, model))
     nlp = load_pipeline(model="rules" if model.annotations else "lite")
     find_aligner(nlp).predictor = model
-    ratings = read_ratings(corpora, nlp, HELD_BACK if name in RATING else 1)
+    ratings = read_ratings(corpora, nlp, work, HELD_BACK if name in RATING else 1)
     model = with_scorers(model, DEFAULT_SCORERS[name], *ratings)
     (DATA / f"{name}.model").write_bytes(model_to_bytes(model))

@@ -15,6 +15,7 @@ from build_models import ROOT, read_ratings, trained, with_scorers
 from corpora import MSRP_TEST, PPDB, Corpora, write_docbin
 from reporting import percent, table
 from spacy.util import load_config
+from workspace import DEFAULT_FOLDER
 
 from spacy_align.aligners import Rules
 from spacy_align.english import Lexicon, Paraphrases
@@ -102,12 +103,9 @@ HEADER = ["", "MSR", "published", "Edinburgh++", "published"]
 
 
 class Reproduction:
-    def __init__(
-        self, data: Path, work: Path, base: str = "en_core_web_sm", full: bool = False
-    ) -> None:
-        self.own = {"paths.base": base, f"{ALIGNER}.pipeline_vectors": full}
+    def __init__(self, data: Path, work: Path) -> None:
         self.corpora, self.work, self.ppdb = Corpora(data), work, data / PPDB
-        self.nlp = load_pipeline(base, pipeline_vectors=full)
+        self.nlp = load_pipeline()
         self.rules = Model("rules", describe(Rules()), lexicon=Lexicon(Paraphrases.read(self.ppdb)))
         self.tests = {name: self.corpora.test(name) for name in CORPORA}
         self.docs = {name: links.parse_gold(self.nlp, gold) for name, gold in self.tests.items()}
@@ -126,7 +124,6 @@ class Reproduction:
                 dev,
                 finished.parent,
                 **{"paths.ppdb": str(self.ppdb)},
-                **self.own,
                 **overrides,
             )
 
@@ -156,34 +153,16 @@ def beside(name: str, predicted: Iterable[str], published: Sequence[str]) -> lis
     return [name, *(cell for both in zip(predicted, published, strict=True) for cell in both)]
 
 
-def full_vectors(data: Path, work: Path) -> None:
-    """With en_core_web_lg: what its parse and entities add, and what its vectors add to those."""
-    rows = []
-    for name, full in (("Its parse", False), ("Its parse and its vectors", True)):
-        run = Reproduction(data, work / name, "en_core_web_lg", full)
-        scores = (spelt(run.links(run.paper(corpus), corpus)["macro"]) for corpus in CORPORA)
-        rules = find_aligner(run.nlp)
-        rules.predictor = run.rules
-        fitted = with_scorers(rules.predictor, "AlignedShare", *read_ratings(run.corpora, run.nlp))
-        s1 = run.rated(fitted, "sts/2015", "AlignedShareAndVectors")["pearson"]
-        rows.append([name, *scores, percent(s1)])
-    table("With en_core_web_lg", ["", *CORPORA, "S1 on STS 2015"], rows)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
     parser.add_argument(
         "--work",
         type=Path,
-        default=ROOT / "training" / "reproduction",
+        default=DEFAULT_FOLDER / "reproduction",
         help="finished trainings in this folder are reused",
     )
-    parser.add_argument("--only-vectors", action="store_true", help="only that table")
     args = parser.parse_args()
-    full_vectors(args.data, args.work)
-    if args.only_vectors:
-        return
     run = Reproduction(args.data, args.work)
 
     four = ("precision", "recall", "f1", "exact")
@@ -207,7 +186,7 @@ def main() -> None:
     ]
     table("Table 1: alignment, as P / R / F1 / exact", HEADER, rows)
 
-    fitting = read_ratings(run.corpora, load_pipeline(model="rules"))
+    fitting = read_ratings(run.corpora, load_pipeline(model="rules"), DEFAULT_FOLDER)
     two_stage = with_scorers(run.paper("MSR"), "ProbabilitySum", *fitting)
     rules = with_scorers(run.rules, "HarmonicShare", *fitting)
     similarities = [
