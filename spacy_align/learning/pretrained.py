@@ -15,6 +15,7 @@ _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _REVISIONS = {
     "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     "cross-encoder/nli-deberta-v3-small": "fa2804872c3b4bd748f38c0185cc85775361e735",
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
     ),
@@ -87,7 +88,7 @@ def _find(name: str, file: str, extra: str) -> Path:
                 f"{folder / file} is missing. An encoder's folder needs {', '.join(_FILES)}."
             )
         return folder / file
-    revision = _REVISIONS.get(name)
+    revision, setting = _REVISIONS.get(name), "entailment" if extra == "support" else "encoder"
     download = require("huggingface_hub", extra).hf_hub_download
     try:
         try:
@@ -98,5 +99,5 @@ def _find(name: str, file: str, extra: str) -> Path:
         raise AlignError(
             f"The encoder {name} is not on this machine, and could not be fetched from Hugging "
             f"Face ({type(error).__name__}). Connect to the network once, or copy "
-            f"{', '.join(_FILES)} into a folder and name it in the `encoder` setting."
+            f"{', '.join(_FILES)} into a folder and name it in the `{setting}` setting."
         ) from error

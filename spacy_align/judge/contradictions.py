@@ -8,14 +8,16 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from ..english.dates import contains_date
 from ..english.likeness import likeness
 from ..english.terms import CONTENT_TYPES, Term
 from ..english.values import ROUNDINGS, Value, is_within
-from ..judge.candidates import Candidate, Phrases
-from ..judge.comparison import JudgedPair
-from ..judge.matching import Statement, is_equal
 from ..learning import sigmoid
+from .candidates import Candidate, Phrases
+from .comparison import JudgedPair
+from .matching import Statement, is_equal
 
 _SYNONYMS = ("same", "stem", "short form", "main_synonym", "same sense", "kind of")
 _ALIASES = ("acronym", "same country", "same letters")
@@ -191,3 +193,16 @@ class ClaimComparison:
             if self._is_otherwise(one)
         ]
         return [one for one in (*found, *self._negations(probs)) if one[2] >= 0.5]
+
+    def differing(self) -> np.ndarray:
+        """Flag the claim's terms that differ, or that the evidence negates or hedges."""
+        flags, evidence = np.zeros(len(self.claim.terms), bool), self.evidence
+        for phrases, _, _ in self.differences:
+            said, claimed = self.pair.reordered(phrases)
+            if not claimed:
+                negated = self.negated[1 - self.side].items()
+                scope = [evidence.beside(said[0], 1, CONTENT_TYPES)]
+                scope += [term for term, negation in negated if negation == said[0]]
+                claimed = [evidence.equal[term] for term in scope if term in evidence.equal]
+            flags[claimed] = True
+        return flags
