@@ -39,7 +39,8 @@ TAUGHT = dict.fromkeys(["fast", "lite", "accurate"], ("rated", "unlabelled"))
 TAUGHT["multilingual"] = ("unlabelled",)
 # The corpora of the models that do not read all. An encoder learns little from Wiki for its time.
 GOLD = {
-    "paper": ["MSR", "Edinburgh++"],
+    # `paper` has one output, and Edinburgh++ has over twice the links. Copies stay in one fold.
+    "paper": ["MSR", "MSR", "MSR", "Edinburgh++"],
     **dict.fromkeys(RATING, tuple(name for name in TRAIN if name != "Wiki train")),
 }
 HELD_BACK = 4  # every such STS pair is kept from an encoder that learns ratings
