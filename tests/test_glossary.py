@@ -192,6 +192,7 @@ def test_a_workbook(tmp_path):
         ("a,b\n\nlonely\n", "row 3: has only the term 'lonely'"),
         ('a,b\n"c,d\ne,f\n', "row 2: a quotation mark"),
         ("a,b\nc," + "word " * 40, "row 2: .* is no term"),
+        ("term,synonym,remarks\na,b,checked\n", "row 1: .* 'remarks' may hold no terms"),
         ("", "holds no terms"),
     ],
 )

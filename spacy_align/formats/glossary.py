@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from ..english.glossary import Glossary, checked_row
-from ..errors import AlignError
+from ..errors import AlignError, quote
 from ..text.files import BAD_BYTES, has_bad_bytes
 from .pairs import rows_of_table
 
@@ -35,8 +35,19 @@ def read_glossary(name: str) -> Glossary:
             raise AlignError(f"{place}: {BAD_BYTES.replace(', or give --encoding', '')}")
         if row.number > MOST_ROWS:
             raise AlignError(f"{place}: the limit is {MOST_ROWS:,} rows. Keep those that you need.")
-        if cells and (rows or not all(_COLUMN_NAME.fullmatch(cell.strip()) for cell in cells)):
+        if cells and (rows or not _is_header(cells, place)):
             rows.append(checked_row(cells, place))
     if not rows:
         raise AlignError(f"{path}: holds no terms. Put the terms of one concept on each row.")
     return Glossary(rows, name)
+
+
+def _is_header(cells: list[str], place: str) -> bool:
+    """A header with a column of notes is refused, since those would be taken for terms."""
+    others = [cell for cell in cells if not _COLUMN_NAME.fullmatch(cell.strip())]
+    if others and (len(cells) - len(others) > 1 or cells[0].strip().lower() == "term"):
+        raise AlignError(
+            f"{place}: looks like a header, and the column {quote(others[0])} may hold no terms. "
+            "Remove that column, or else the header."
+        )
+    return not others
