@@ -136,7 +136,10 @@ def fit_regressions(examples: Sequence[AnswerExample]) -> dict[str, Features]:
     ]
     sound = np.array(log_odds)[is_sound]
     line = max(np.quantile(sound, FAILING_SHARE), sound[sound > -50].min())
-    return {"claim": of_claim, "answer": of_answer | {"bias": round(of_answer["bias"] - line, 3)}}
+    return {
+        "claim": of_claim,
+        "answer": of_answer | {"bias": round(of_answer["bias"] - float(line), 3)},
+    }
 
 
 def build_support(corpora: Corpora, workspace: Workspace) -> None:

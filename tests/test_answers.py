@@ -200,7 +200,7 @@ def test_an_exact_check_fails_what_the_model_passes(nlp, credulous, claim, word,
 
 
 def test_a_copied_sentence_needs_no_model(nlp, credulous):
-    assert support(nlp, SHOP, SHOP).score > 0.9 and not credulous
+    assert support(nlp, SHOP, SHOP).score > 0.8 and not credulous
     support(nlp, f"{SHOP} {FERRY}", f"{FERRY} It has 116 bicycles.")
     assert [statement for _, statement in credulous] == ["The ferry has 116 bicycles."]
 

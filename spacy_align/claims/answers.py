@@ -104,12 +104,12 @@ def _make_statement(part: AnswerPart, label: str, before: str, question: str | N
     reply = yes_or_no(words)
     if reply is not None and (label or question):
         asked = label or " ".join(str(question).split()[1:]).rstrip("?")
-        part.context = asked if reply else f"{asked}: no"
+        part.context = asked if reply else f"no {asked}"
         part.statement = f"{asked}: {'yes' if reply else 'no'}."
     elif label:
         part.context, part.statement = label, f"{label}: {words}"
     elif question and is_fragment(words) and not words.endswith(":"):
-        part.context, part.statement = question, f"{question} {words}"
+        part.context, part.statement = question, f"{question.rstrip('?')}? {words}"
     else:
         part.context, part.statement = with_antecedent(words, before)
     part.context = " ".join(part.context.split()[-_LONGEST_CONTEXT:])
@@ -160,7 +160,10 @@ def read_answer(text: str, names: list[str], question: str | None = None) -> lis
             if has_content and not (in_sources or is_title or block.kind == "unchecked"):
                 part.claimed = claimed
                 before = parts[-1].statement if parts else ""
-                _make_statement(part, label, before, question)
+                is_first = not any(earlier.claimed and earlier.asserts for earlier in parts)
+                _make_statement(
+                    part, label, before, question if is_first or part.is_reply else None
+                )
                 part.asserts = not (wording.endswith(":") or asides.is_offer(wording))
             parts.append(part)
             starts.append(start)
@@ -172,9 +175,7 @@ def _needs_lead_in(item: str, lead_in: str) -> bool:
     """Tell whether a list's item needs its lead-in, as a title or as the start of its sentence."""
     if not other_words(lead_in):
         return False
-    is_sentence = has_verb(item.split()[:_OPENING]) or (
-        item.endswith(".") and not is_fragment(item)
-    )
+    is_sentence = has_verb(item.split()[:_OPENING]) or (item.endswith(".") and item.count(" ") > 2)
     if asides.is_offer(lead_in):
         return is_fragment(item) and not item.endswith(".")
     return is_fragment(lead_in) or not is_sentence

@@ -17,6 +17,7 @@ _TAG = "(?:think|thinking|thought|reasoning|scratchpad)"
 _REASONING = re.compile(rf"(?si)\A(?:\s*<{_TAG}>)?(?:(?!<{_TAG}>).)*?</{_TAG}>")
 _NOUN = r"(?:passage|source|document(?:ation)?|doc|context|excerpt|article|text|data|information)s?"
 _NUMBERS = r"\d{1,3}(?:(?:, ?| ?[-–&] ?|,? and )\d{1,3})*(?![\d.,]?\d)"
+_PLACE = r"(?:, (?:steps?|pages?|pp?\.|lines?|paragraphs?) [\d-]+)?"
 _ORDINAL = r"first|second|third|fourth|fifth"
 _SOURCE = (
     rf"(?:the |these |this )?"
@@ -25,7 +26,8 @@ _SOURCE = (
 )
 _SAYS = r"(?:state|say|mention|note|explain|suggest|indicate|describe|report|provide|show)s?"
 _CITATION = re.compile(
-    rf"(?i:\[\^?(?:{_NOUN} ?)?{_NUMBERS}\]|\((?:(?:see|from|in|source:) )?{_NOUN} ?{_NUMBERS}\)"
+    rf"(?i:\[\^?(?:{_NOUN} ?)?{_NUMBERS}\]"
+    rf"|\((?:(?:see|from|in|source:) )?{_NOUN} ?{_NUMBERS}{_PLACE}\)"
     rf"|\b(?:according to|based (?:solely )?on|as (?:per|\w+ed in)) {_SOURCE},?"
     rf"|(?m:^|(?<=[,.:] )){_SOURCE} (?:also )?{_SAYS}(?: that)?\b"
     rf"|\b(?:(?:in|from) )?(?:passage|excerpt)s? {_NUMBERS})"
@@ -39,7 +41,7 @@ _COURTESY = re.compile(
     r"|sure(?: thing)?|of course|certainly|absolutely|ok(?:ay)?|you(?:'re| are) welcome"
     r"|unfortunately|however|therefore|(?:(?:best|kind) )?(?:regards|wishes)|sincerely|cheers"
     r"|good luck|have a \w+ day|goodbye|(?:i(?:'m| am) )?sorry|i apologi[sz]e|(?:please )?feel free"
-    r"|in (?:short|summary|conclusion)|the answer (?:to the question )?is|note"
+    r"|in (?:short|summary|conclusion)|the answer (?:to the question )?is|note|on the other hand"
 )
 # What follows these is offered or announced, and not asserted.
 _OFFER = re.compile(
@@ -97,7 +99,7 @@ def is_offer(sentence: str) -> bool:
 def find_citations(text: str, names: list[str]) -> Iterator[Citation]:
     """Yield what is cited. A mention of the sources that names none has an empty name."""
     for citation in _CITATION.finditer(text):
-        wording = citation[0].lower()
+        wording = re.sub(rf"{_PLACE}\)", ")", citation[0].lower())
         cited = [f"{number_value(word):.0f}" for word in re.findall(_ORDINAL, wording)]
         if wording[0] == "(" and re.search(r"\d{4}", wording):
             cited, wording = re.findall(r"\w+", citation[0])[:1], ""

@@ -28,11 +28,12 @@ _ITEM = 3  # words
 
 @dataclass(eq=False)
 class Check:
-    """One part of an answer. Without evidence, it has only its first three fields."""
+    """One part of an answer. Without evidence, it has only its first four fields."""
 
     part: AnswerPart
     span: Span
     sources: Sources
+    asked: frozenset[str]  # the words of the question
     sentences: Sequence[int] = ()  # of the sources, best first
     cover: float = 0.0  # the share of the claim's words in those
     is_copy: bool = False  # of a whole sentence, so that no model need read it
@@ -61,7 +62,9 @@ class Check:
     def facts(self) -> Facts:
         """What the word model and the exact checks read."""
         columns = claim_features(self.comparison, self.sources, self.sentences, self.is_own)
-        return Facts(columns, self.is_own, self.part)
+        terms = self.comparison.claim.terms
+        is_asked = np.array([self.asked.issuperset(search_words(t.word.form)) for t in terms])
+        return Facts(columns, self.is_own, is_asked, self.comparison.altered_in_copy(), self.part)
 
     def search(self, source: int | None = None) -> tuple[list[int], float]:
         """Find the sentences that cover most of the claim, in all sources or in one."""
@@ -112,9 +115,10 @@ def find_evidence(sources: Sources, doc: Doc, question: str | None = None) -> li
     """Cut an answer into its parts, and search the sources for each claim."""
     checks: list[Check] = []
     offsets = doc.to_array("IDX").astype(int)
+    asked = frozenset(search_words((question or "").lower()))
     for part in read_answer(doc.text, sources.given_names, question):
         start, end = np.searchsorted(offsets, (part.start, part.end)).tolist()
-        check = Check(part, doc[start:end], sources)
+        check = Check(part, doc[start:end], sources, asked)
         if part.claimed and len(check.span):
             check.sentences, check.cover = check.search()
             check.is_copy = bool(check.sentences) and _copies(check, checks[-1] if checks else None)

@@ -33,7 +33,13 @@ def find_fault(facts: Facts) -> Fault | None:
         ),
         (term["flag is unknown"], "the record leaves this open", False),
         (term["other value"] & is_only_change, "the source has another value here", True),
-        ((term["unknown figure"] > 0) & is_unbacked, "no source has this figure", False),
+        # A figure of the question, as in "Windows 10", is left to the two models.
+        (
+            (term["unknown figure"] > 0) & is_unbacked & ~facts.is_asked,
+            "no source has this figure for it",
+            False,
+        ),
+        (facts.is_altered & (term["share of fields"] == 0), "the source has this otherwise", True),
         (is_unknown_name & term["replaces a name"], "the source has another name here", True),
     ]
     for flags, reason, is_contradiction in checks:

@@ -15,6 +15,7 @@ from .sources import Sources
 
 Columns = dict[str, np.ndarray]  # each has one value for each term
 
+_RARE_WORD = 0.5  # the weight of a fairly rare word
 _LACKING = ("without", "lacks", "lack")
 _CONTRASTS = ("but", ";", "however", "although", "while")
 
@@ -69,17 +70,26 @@ def _in_flags(comparison: ClaimComparison, sources: Sources, evidence: Sequence[
     }
 
 
+def _replaces_a_name(comparison: ClaimComparison, at: int) -> bool:
+    """Tell whether a term stands for a name that the claim lacks, and is no short form of it."""
+    claim, evidence = comparison.claim, comparison.evidence
+    own, partners = claim.text.texts[claim.terms[at].start], claim.links.get(at, ())
+    names = [evidence.text.texts[evidence.terms[j].start] for j in partners]
+    is_free = all(evidence.terms[j].type == "name" and j not in evidence.equal for j in partners)
+    may_be_alias = own.isupper() or any(name.isupper() or name[0] == own[0] for name in names)
+    return bool(partners) and is_free and not may_be_alias
+
+
 def _by_links(comparison: ClaimComparison) -> Columns:
-    claim, credits, evidence = comparison.claim, comparison.credits, comparison.evidence.terms
+    claim, credits = comparison.claim, comparison.credits
     places = range(len(claim.terms))
-    partners = [{evidence[j].type for j in claim.links.get(at, ())} for at in places]
     return {
         "link": np.array(claim.probs),
         "credit": np.array([credits.get(at, at in claim.equal) for at in places], float),
         "other value": np.array(
             [at in comparison.in_place_of and not credits[at] for at in places]
         ),
-        "replaces a name": np.array([types == {"name"} for types in partners]),
+        "replaces a name": np.array([_replaces_a_name(comparison, at) for at in places]),
     }
 
 
@@ -93,7 +103,15 @@ class Facts(NamedTuple):
 
     columns: Columns
     is_own: np.ndarray  # False for the terms that are only its context
+    is_asked: np.ndarray  # True for those that the question has
+    is_altered: np.ndarray  # True for what a near copy of the evidence has otherwise
     part: AnswerPart
+
+    @property
+    def must_follow(self) -> bool:
+        """A lead-in need only not be contradicted, nor an offer unless it brings new words."""
+        is_new = (self.columns["new"] * ~self.columns["is framing"]).sum() >= _RARE_WORD
+        return self.part.asserts or (is_new and not self.part.statement.endswith(":"))
 
 
 def claim_features(

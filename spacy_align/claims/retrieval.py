@@ -20,7 +20,7 @@ from ..english.words import stem
 from ..text.sentence import CONTENT, PUNCTUATION
 from ..text.spelling import WORDS_CACHED, bare, normalise
 
-_WORD = re.compile(r"(\d\d?):\d\d?(?!\d)|\d+(?:[.,]\d+)*|[^\W\d_]+")
+_WORD = re.compile(r"(\d\d?):\d\d?(?!\d)|\d+(?:,\d{3}(?!\d))*(?:\.\d+)*|[^\W\d_]+")
 _JOINED = re.compile(r"(?:(?<=\b[A-Za-z][a-z])|(?<=\b[a-z]))-(?=[A-Za-z])")  # Wi-Fi, e-mail
 _BUDGET = 115  # words of all evidence for a claim, so that it is aligned as one short text
 _WIDE_BUDGET = 150  # words of the second premise

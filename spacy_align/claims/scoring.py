@@ -19,16 +19,19 @@ from ..judge.weights import judge_folder
 from ..learning import log_odds_of, sigmoid
 from ..learning.network import Features
 from ..learning.trees import BoostedTrees, as_table
-from .claim import DOUBTFUL_BELOW, SUPPORTED_FROM
+from .claim import DOUBTFUL_BELOW
 from .exact import Fault, find_fault
 from .features import Facts
 
 COPIED = 0.99  # the score of a sentence that a source holds word for word
 # The log-odds at which the model rejects a claim. It leaves many sound paraphrases open, so it must
-# be sure, unless the evidence has nearly all the claim's words and it cannot have missed any.
-_CONTRADICTS, _SURELY_OPEN, _OPEN = 3.0, -6.0, -1.5
+# be sure: less so if the claim adds words, and least if the evidence has nearly all of them.
+_CONTRADICTS = 3.0
+_OPEN, _OPEN_IF_ADDED, _OPEN_IF_CLOSE = -6.0, -3.0, -1.5
+_ADDED = 0.7  # the weight of the new words that have no link: two common ones, or a rare one
 _NEARLY_ALL = 0.1  # the share of the claim's weight that the evidence lacks
-_MARKED_FROM = 0.2  # the probability that a word is unsupported
+_MARKED_BELOW = 0.7  # a claim's score
+_MARKED_FROM = 0.15  # the probability that a word is unsupported
 _NEAR_WORST = 0.4  # a marked word has at least this share of the worst word's probability
 _KNOWN_WORD = -4.0  # the log-odds of a usual word of the evidence
 _WORST = 3  # claims that an answer's score rests on, so that its length does not count
@@ -40,6 +43,7 @@ class Scored(NamedTuple):
     reason: str = ""
     is_contradicted: bool = False
     fault: Fault | None = None
+    lacking: np.ndarray | None = None  # of a claim that fails: the terms that the evidence lacks
 
 
 def linear(weights: Features, features: Features) -> float:
@@ -52,8 +56,7 @@ def word_table(facts: Facts, columns: Sequence[str]) -> np.ndarray:
 
 def pooled(facts: Facts, words: np.ndarray, reading: Reading) -> Features:
     """Return a claim's features for the regression. `words` are its terms' log-odds."""
-    # A lead-in is no whole sentence, so it is enough that it is not contradicted.
-    follows = reading.follows if facts.part.asserts else -reading.is_contradicted
+    follows = reading.follows if facts.must_follow else -reading.is_contradicted
     return {
         "follows": follows,
         "is contradicted": reading.is_contradicted,
@@ -64,10 +67,11 @@ def pooled(facts: Facts, words: np.ndarray, reading: Reading) -> Features:
 
 
 def _is_rejected(facts: Facts, reading: Reading) -> bool:
-    is_prose = not facts.columns["share of fields"][0]
-    is_close = facts.columns["not in evidence share of claim"][0] < _NEARLY_ALL
-    is_open = is_prose and reading.follows < (_OPEN if is_close else _SURELY_OPEN)
-    return reading.is_contradicted > _CONTRADICTS or (is_open and facts.part.asserts)
+    term = facts.columns
+    line = _OPEN_IF_ADDED if term["new"] @ term["unlinked"] >= _ADDED else _OPEN
+    line = _OPEN_IF_CLOSE if term["not in evidence share of claim"][0] < _NEARLY_ALL else line
+    is_open = reading.follows < line and facts.must_follow and not term["share of fields"][0]
+    return is_open or reading.is_contradicted > _CONTRADICTS
 
 
 def scored_claim(weights: Features, facts: Facts, words: np.ndarray, reading: Reading) -> Scored:
@@ -86,20 +90,25 @@ def scored_claim(weights: Features, facts: Facts, words: np.ndarray, reading: Re
         reason = "it does not follow from the evidence"
     else:
         reason = "the sources lack the marked words"
-    return Scored(score, sigmoid(words), reason, is_contradicted, fault)
+    lacking = facts.columns["not in evidence"][facts.is_own] > 0
+    return Scored(score, sigmoid(words), reason, is_contradicted, fault, lacking)
 
 
 def marked_terms(scored: Scored, differing: np.ndarray | None) -> np.ndarray:
     """Flag the terms to show as unsupported. The evidence has the `differing` ones otherwise."""
     words = scored.words
-    if scored.score >= SUPPORTED_FROM:
+    if scored.score >= _MARKED_BELOW:
         return np.zeros(len(words), bool)
     marks = words >= max(_MARKED_FROM, _NEAR_WORST * words.max())
     if scored.fault:
         return marks | scored.fault.terms
-    if scored.is_contradicted and differing is not None and differing.any():
-        return marks | differing
-    return marks if marks.any() or scored.score >= DOUBTFUL_BELOW else words >= words.max() / 2
+    if scored.lacking is None or differing is None:
+        return marks
+    # A claim that fails has marks, and the most telling that there are.
+    runs = np.cumsum(~marks)
+    with_lacking = marks & np.isin(runs, runs[marks & scored.lacking])
+    choices = differing & scored.is_contradicted, with_lacking, marks, scored.lacking, differing
+    return next(filter(np.any, choices), words >= words.max() / 2)
 
 
 def answer_features(scores: Sequence[float]) -> Features:

@@ -138,7 +138,9 @@ def _with_evidence(check: Check, scored: Scored) -> Claim:
     terms = [term for term in check.term_spans if term is not None]
     is_marked = marked_terms(scored, check.comparison.differing()[check.is_own] if fails else None)
     token_scores = np.ones(len(span), np.float32)
-    term_scores = np.where(is_marked, np.minimum(1 - scored.words, scored.score), 1 - scored.words)
+    lacks = is_marked & (scored.lacking if fails else True)
+    is_blamed = lacks if lacks.any() else is_marked
+    term_scores = (1 - scored.words) * np.where(is_blamed, scored.score, 1)
     for term, score in zip(terms, term_scores.tolist(), strict=True):
         token_scores[max(term.start - span.start, 0) : term.end - span.start] = score
     unsupported = list(_joined_spans(terms, is_marked)) or [shared_span(span)] * fails

@@ -20,7 +20,7 @@ quick recap relevant response serve several short similarity specification step 
 summary takeaway thing tip topic tradeoff trade-off use useful various way word below above"""
 _OF_THE_SOURCES = """accord according article available base content context data datum document
 documentation excerpt find give information json format mention news passage provide read say source
-structured text write"""
+describe structured text write"""
 _TO_THE_READER = """able additional ask assist assistance clarification clarify confusion else feel
 further glad great good happy hear help helpful hesitate hope interest just know let like look more
 need other please question reach request sure tell thank understand want also"""

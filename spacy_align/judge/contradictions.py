@@ -6,9 +6,11 @@ What the claim leaves out is no fault.
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import numpy as np
+from rapidfuzz.distance import LCSseq
 
 from ..english.dates import contains_date
 from ..english.likeness import likeness
@@ -23,6 +25,7 @@ _SYNONYMS = ("same", "stem", "short form", "main_synonym", "same sense", "kind o
 _ALIASES = ("acronym", "same country", "same letters")
 _BACKED = 0.4  # the credit from which a term counts as said by the evidence
 _OTHER_LIMIT = 0.6  # the least probability of such a change
+_IN_ORDER = 0.6  # the share of a claim's terms that one sentence has in order, for a near copy
 _PHRASE = 3  # terms
 
 
@@ -205,4 +208,18 @@ class ClaimComparison:
                 scope += [term for term, negation in negated if negation == said[0]]
                 claimed = [evidence.equal[term] for term in scope if term in evidence.equal]
             flags[claimed] = True
+        return flags
+
+    def altered_in_copy(self) -> np.ndarray:
+        """Flag the values, limits and roles that differ in a near copy of one sentence."""
+        flags = np.zeros(len(self.claim.terms), bool)
+        keys = [term.key for term in self.claim.terms]
+        sentences = groupby(self.evidence.terms, lambda term: term.sentence)
+        shared = (LCSseq.similarity(keys, [term.key for term in terms]) for _, terms in sentences)
+        lacking = sum(credit < 1 for credit in self.credits.values())
+        if lacking <= 1 and max(shared, default=0) >= _IN_ORDER * len(keys):
+            for candidate in filter(self._is_otherwise, self.pair.candidates):
+                claimed = self.pair.reordered(candidate.phrases)[1]
+                is_plain = candidate.is_reordering or candidate.kind in ("value", "opposite")
+                flags[claimed] |= is_plain or self._is_other_limit(candidate)
         return flags
