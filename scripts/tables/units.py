@@ -21,6 +21,8 @@ baud newton calorie electron_volt ohm gray sievert""".split()  # noqa: SIM905
 _SPELLINGS = {"mcg": "microgram", "kilo": "kilogram", "gramme": "gram", "feet": "foot"}
 _SPELLINGS |= {"inches": "inch", "yr": "year", "centuries": "century", "decade": "10 year"}
 _SPELLINGS |= {"KB": "kilobyte", "degrees": "degree", "°": "degree", "nm": "nanometer"}
+# These have the base units of the gray and the watt, and measure something else.
+_OTHER_QUANTITIES = {"sievert": "equivalent dose", "volt_ampere": "apparent power"}
 _COMMON = 40  # ten times a Zipf frequency
 _EVERYDAY = frozenset(
     """m g l h L W MB Mb ms mi ha hp sec min second minute hour day week month year century
@@ -40,8 +42,10 @@ def _measures() -> dict[str, Unit]:
     registry = pint.UnitRegistry()
 
     def unit(name: str) -> Unit:
-        base = registry.parse_expression(name).to_base_units()
-        return str(base.units), float(base.magnitude)
+        quantity = registry.parse_expression(name)
+        base = quantity.to_base_units()
+        others = (what for end, what in _OTHER_QUANTITIES.items() if end in str(quantity.units))
+        return next(others, str(base.units)), float(base.magnitude)
 
     found = {}
     for spelling in registry:

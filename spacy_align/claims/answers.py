@@ -115,6 +115,14 @@ def _make_statement(part: AnswerPart, label: str, before: str, question: str | N
     part.context = " ".join(part.context.split()[-_LONGEST_CONTEXT:])
 
 
+def _claim_of(plain: str, uncited: str) -> tuple[str, bool]:
+    """Blank a sentence's asides and its opening yes or no. Also tell whether it declines."""
+    claimed, declines = asides.without_asides(plain, uncited)
+    if (reply := _REPLY.match(claimed)) and other_words(claimed[reply.end() :]):
+        claimed = blanked(claimed, [reply.span()])
+    return claimed, declines
+
+
 def read_answer(text: str, names: list[str], question: str | None = None) -> list[AnswerPart]:
     """Cut an answer into its parts. `names` are those of the sources, which it may cite."""
     answer_start, last = asides.reasoning_end(text), len(text.rstrip())
@@ -122,19 +130,16 @@ def read_answer(text: str, names: list[str], question: str | None = None) -> lis
     citations = sorted(asides.find_citations(text, names), key=lambda citation: citation.start)
     plain = blanked(text, asides.find_markup(text))
     uncited = blanked(plain, (citation[1:] for citation in citations))
-    bracketed = (c[1:] for c in citations if text[c.start] in "[(")
-    unbroken = blanked(
-        text, [*bracketed, *(m.span() for m in re.finditer(r"(?<=\])\(http\S*?\)", text))]
-    )
+    links = [link.span() for link in re.finditer(r"(?<=\])\(http\S*?\)", text)]
+    unbroken = blanked(text, [*(c[1:] for c in citations if text[c.start] in "[("), *links])
     parts = [AnswerPart(0, answer_start)] * bool(answer_start)
-    starts, wordings, in_sources = [0] * len(parts), [""] * len(parts), False
+    starts, wordings, in_sources, is_first = [0] * len(parts), [""] * len(parts), False, True
     for block, following in pairwise([_Block(0), *_blocks(text), _Block(len(text))]):
+        is_paragraph = block.kind == "paragraph" and block.lead_in is None
         for start, end, is_line in _sentences(text, unbroken, block.start, following.start):
             first, stop = (bisect_left(citations, at, key=lambda c: c.start) for at in (start, end))
             part = AnswerPart(start, end, cited=[c for c in citations[first:stop] if c.name])
-            claimed, part.declines = asides.without_asides(plain[start:end], uncited[start:end])
-            if (reply := _REPLY.match(claimed)) and other_words(claimed[reply.end() :]):
-                claimed = blanked(claimed, [reply.span()])
+            claimed, part.declines = _claim_of(plain[start:end], uncited[start:end])
             wording, label = " ".join(claimed.split()), ""
             is_source_line = asides.is_source_line(plain[start:end])
             in_sources = is_source_line or (
@@ -147,24 +152,17 @@ def read_answer(text: str, names: list[str], question: str | None = None) -> lis
             elif block.lead_in is not None:
                 lead_in = wordings[bisect_right(starts, block.lead_in) - 1].rstrip(" :")
                 label = lead_in * _needs_lead_in(wording, lead_in)
-            heads_more = (
-                is_line and block.kind == "paragraph" and block.lead_in is None and end < last
-            )
-            is_title = (block.kind == "heading" or heads_more) and _is_title(
-                wording, not heads_more
-            )
+            may_be_title = block.kind == "heading" or (is_line and is_paragraph and end < last)
+            is_title = may_be_title and _is_title(wording, block.kind == "heading")
             part.is_reply = yes_or_no(wording) is not None
-            has_content = (
-                bool(label or question) if part.is_reply else _says_something(wording, label)
-            )
+            has_content = (label or question) if part.is_reply else _says_something(wording, label)
             if has_content and not (in_sources or is_title or block.kind == "unchecked"):
-                part.claimed = claimed
-                before = parts[-1].statement if parts else ""
-                is_first = not any(earlier.claimed and earlier.asserts for earlier in parts)
+                part.claimed, before = claimed, parts[-1].statement if parts else ""
                 _make_statement(
                     part, label, before, question if is_first or part.is_reply else None
                 )
                 part.asserts = not (wording.endswith(":") or asides.is_offer(wording))
+                is_first &= not part.asserts
             parts.append(part)
             starts.append(start)
             wordings.append(wording)

@@ -18,7 +18,10 @@ Date = tuple[int | None, int, int | None]  # year, month and day
 
 # A letter for each word: day, Month, year, the, of, and a comma
 _WRITTEN = re.compile(r"t?do?M(?:,?y)?|Mt?d(?:,?y)?|M[o,]?y")
-_IN_DIGITS = re.compile(r"\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4}|\d\d?/\d\d?/\d\d")
+SHORT_YEAR = re.compile(r"\d\d?/\d\d?/\d\d")  # it may be of any century
+_IN_DIGITS = re.compile(
+    rf"\d{{4}}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{{4}}|{SHORT_YEAR.pattern}"
+)
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.](\d\d)|:(0))?(am|pm|o'clock)?")
 _MINUTES = {"half": 30, "quarter": 15, "five": 5, "ten": 10, "twenty": 20, "twenty-five": 25}
 # Parts that a date leaves out are taken from these, and so come out differently.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..text import Sentence
 from ..text.spelling import WORDS_CACHED, bare
-from .dates import MONTH_NUMBERS, WEEKDAYS, date_readings, find_date, find_time
+from .dates import MONTH_NUMBERS, SHORT_YEAR, WEEKDAYS, date_readings, find_date, find_time
 from .numbers import number_value
 from .quantities import find_quantity, may_open, parts_of
 from .units import find_unit, unit_readings
@@ -89,6 +89,11 @@ def compare_values(a: Value, b: Value) -> bool | None:
     if a.dimension == b.dimension == "date" and all(" " in str(one.amount) for one in (a, b)):
         return False  # both are in words, and `find_date` spells those alike
     first, second = a.readings(), b.readings()
+    if a.dimension == "date" and any(SHORT_YEAR.fullmatch(str(one.amount)) for one in (a, b)):
+        first, second = (
+            frozenset((date[0] and date[0] % 100, *date[1:]) for date in date_readings(str(text)))
+            for text in (a.amount, b.amount)
+        )
     if first.isdisjoint(second):
         return False
     return None if a.dimension == "date" and len(first | second) > 1 else True

@@ -162,7 +162,7 @@ class ClaimComparison:
     def _is_other_limit(self, candidate: Candidate) -> bool:
         """Tell whether a value has another preposition, as in "fell by" and "fell to"."""
         said, claimed = self.pair.reordered(candidate.phrases)
-        if candidate.evidence or not len(said) == len(claimed) == 1:
+        if not len(said) == len(claimed) == 1:
             return False
         after = self.claim.beside(claimed[0], 1)
         is_preposition = self.claim.terms[claimed[0]].pos == "ADP"
