@@ -32,6 +32,7 @@ DEFAULT_MODEL = "fast"
         "strictness": None,
         "glossary": None,
         "entailment": None,
+        "copy_editing": False,
         "scorer": {"@scorers": "spacy_align.AlignmentScorer.v1"},
     },
     default_score_weights={"align_p": 0.0, "align_r": 0.0, "align_f": 1.0},
@@ -53,6 +54,7 @@ def make_aligner(
     strictness: float | None = None,
     glossary: Any = None,
     entailment: str | None = None,
+    copy_editing: bool = False,
 ) -> Any:
     from spacy_align.aligners import Options
     from spacy_align.formats.glossary import read_glossary
@@ -84,6 +86,7 @@ def make_aligner(
         scorer=scorer,
         strictness=strictness,
         entailment=entailment,
+        copy_editing=copy_editing,
     )
 
 

@@ -145,6 +145,10 @@ def settings(
             help="How likely a change must be harmless to be `same`. [default: 0.7]",
         ),
     ] = None,
+    copy_editing: Annotated[
+        bool,
+        Option("--copy-editing", help="Let a change of grammar be `same` if it seems harmless."),
+    ] = False,
 ) -> "Settings":
     from ..jobs.rows import Settings
     from ..model import BUNDLED
@@ -160,6 +164,7 @@ def settings(
         "style": style and style.value,
         "max_tokens": max_tokens,
         "strictness": strictness,
+        "copy_editing": copy_editing or None,
         "glossary": absolute(glossary),
         "entailment": absolute(entailment),
     }

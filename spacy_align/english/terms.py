@@ -11,19 +11,19 @@ from .bounds import find_bound
 from .likeness import Word
 from .values import find_value
 
-# By lemma or form. Those of one row say the same.
+# By lemma or form. Those of one row are of one kind, and those between two semicolons say the same.
 _CUES = {
-    ("negation", "not"): "not, n't, no, never, nor, neither, none, nobody, nothing, nowhere,"
-    " no one, no longer, fail to, hardly, non",
-    ("modality", "must"): "must, shall, sha, have to, have got to, need to, require to, oblige to,"
-    " obligate to, bind to",
-    ("modality", "may"): "may, can, ca, could, might, allow to, permit to, entitle to, able to,"
-    " have the ability to, free to, possibly, perhaps, maybe",
-    ("modality", "should"): "should, ought to, suppose to",
-    ("modality", "will"): "will, 'll, wo, would, 'd, going to",
-    ("modality", "likely"): "probably, likely to, likely, presumably, apparently, seem to,"
-    " appear to, expect to",
-    ("modality", "said"): "allegedly, reportedly, supposedly",
+    ("negation", "not"): "not, n't, non; no; never; nor; neither; none; nobody, no one; nothing;"
+    " nowhere; no longer; fail to; hardly",
+    ("modality", "must"): "must, shall, sha, have to, have got to, require to, oblige to,"
+    " obligate to, bind to; need to",
+    ("modality", "may"): "may, allow to, permit to, entitle to, free to; can, ca, able to,"
+    " have the ability to; could; might; possibly, perhaps, maybe",
+    ("modality", "should"): "should, ought to; suppose to",
+    ("modality", "will"): "will, 'll, wo, going to; would, 'd",
+    ("modality", "likely"): "probably, likely; likely to; presumably; apparently; seem to,"
+    " appear to; expect to",
+    ("modality", "said"): "allegedly; reportedly; supposedly",
     ("function", "also"): "not only, as well, not just",
     ("function", "and"): "as well as, &",
     ("function", "to"): "in order to",
@@ -41,13 +41,19 @@ _CUES = {
     ("word", "slightly"): "a bit, a little bit",
     ("word", "most"): "the majority of",
     ("word", "many"): "a large number of, a great number of",
-    ("word", "several"): "a number of, a few",
+    ("word", "several"): "a number of; a few",
 }
-_PHRASES = {tuple(one.split()): cue for cue, row in _CUES.items() for one in row.split(",")}
+_PHRASES = {
+    tuple(phrase.split()): (kind, key, shade.split(",")[0].strip() if ";" in row else key)
+    for (kind, key), row in _CUES.items()
+    for shade in row.split(";")
+    for phrase in shade.split(",")
+}
 _OPENERS = {phrase[0] for phrase in _PHRASES}
 _LONGEST = max(map(len, _PHRASES))
 _ARTICLES = ("a", "an", "the")
 _STRUCK = frozenset("≠∉≮≯≰≱∄⊄")  # their forms lose the stroke, as letters lose accents
+CONCEPT = "concept"  # the shade of a glossary's term
 CONTENT_TYPES = frozenset({"word", "name", "value"})  # the types of term that say something alone
 IGNORED_TYPES = frozenset({"mark", "article", "particle"})
 
@@ -60,9 +66,10 @@ class Term(NamedTuple):
     word: Word
     pos: str
     sentence: int
+    shade: str = ""  # of a fixed phrase: "may" and "might" have one key, and two shades
 
 
-def _cue(text: Sentence, at: int) -> tuple[int, str, str] | None:
+def _cue(text: Sentence, at: int) -> tuple[int, str, str, str] | None:
     forms, lemmas = text.forms, text.lemmas
     if forms[at] not in _OPENERS and lemmas[at] not in _OPENERS:
         return None
@@ -94,25 +101,25 @@ def find_terms(text: Sentence, mentions: Sequence[Mention] = ()) -> Iterator[Ter
     at, sentence, starts = 0, -1, set(sentence_starts(text, by_parser=False))
     key: Hashable = None
     while at < len(text):
-        form, pos = text.forms[at], text.pos[at]
+        form, pos, shade = text.forms[at], text.pos[at], ""
         if value := find_value(text, at):
             size, kind, key = value[0], "value", value[1]
         elif bound := find_bound(text, at, key):
             size, kind, key = bound[0], "function", bound[1]
         elif cue := _cue(text, at):
-            size, kind, key = cue
+            size, kind, key, shade = cue
         else:
             size = 0
         if not size or not mention_at.keys().isdisjoint(range(at, at + size)):
-            size, kind = 1, _type(text, at)
+            size, kind, shade = 1, _type(text, at), ""
             key = bare(form if kind == "name" else text.lemmas[at])
         form = " ".join(text.forms[at : at + size])
         if text.texts[at] in _STRUCK:
             key = form = text.texts[at]
         word = Word(form, form if size > 1 else text.lemmas[at])
         if mention := mention_at.get(at):
-            size, kind, key = mention.end - at, "word", mention.concept
+            size, kind, key, shade = mention.end - at, "word", mention.concept, CONCEPT
             word = Word(str(key), str(key))
         sentence += at in starts
-        yield Term(at, at + size, kind, key, word, pos, sentence)
+        yield Term(at, at + size, kind, key, word, pos, sentence, shade)
         at += size

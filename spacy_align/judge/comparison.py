@@ -18,28 +18,21 @@ from ..aligners.tokens import to_words, token_range
 from ..english import read_parsed, read_unparsed
 from ..english.likeness import TABLES
 from ..english.tables import load_tables
-from ..english.terms import CONTENT_TYPES
-from ..learning import log_odds_of, sigmoid
+from ..learning import sigmoid
 from ..learning.network import FeatureNetwork, Features
 from ..revisions.edits import derived, shared_span
+from ..revisions.substitutions import kind_of
 from ..text.reading import PARSE
-from .candidates import Candidate, Phrases
+from .candidates import Candidate, Finding, Phrases
 from .entailment import LONGEST, Entail, both_ways, with_entailments
 from .matching import Matching
+from .proofs import find_proofs
 from .relations import RELATIONS, plain_relation, relation_features, term_differences
-from .scoring import calibrated, find_candidates, fit_calibration, with_values
-from .verdicts import (
-    CHANGED,
-    SAME,
-    UNSHOWN_DOUBT,
-    Judgement,
-    judge_candidates,
-    reason_for,
-)
+from .scoring import calibrated, find_candidates, fit_calibration, overruled
+from .verdicts import CHANGED, SAME, Graded, Judgement, grade, reason_for
 from .weights import Calibration, Judge
 
-_RELATED = 0.45  # the least cosine of two such words
-_ENTAILED = 0.9  # both ways, for the encoder to count as evidence that two words are synonyms
+_LONGEST_SYNONYM = 4  # terms
 _MIRRORED = {"added": "dropped", "more specific": "less specific"}
 _MIRRORED |= {other: name for name, other in _MIRRORED.items()}
 
@@ -50,7 +43,7 @@ class Difference:
 
     source: Span
     target: Span
-    kind: str  # value, name, negation, modality, opposite, roles, added, dropped or other
+    kind: str  # one of `KINDS`
     prob: float  # that it changes the meaning
     verdict: str = CHANGED  # or "unsure"
     reason: str = ""  # for the verdict, in words
@@ -94,8 +87,12 @@ class JudgedPair:
         return self.judge.network(name, "parsed" if self.is_parsed else "unparsed")
 
     @cached_property
+    def findings(self) -> list[Finding]:
+        return find_proofs(self.matching)
+
+    @cached_property
     def candidates(self) -> list[Candidate]:
-        return find_candidates(self.matching)
+        return find_candidates(self.matching, self.findings)
 
     def named(self, name: str) -> str:
         """Convert a kind or a relation between the canonical order and the given one."""
@@ -151,47 +148,42 @@ class JudgedPair:
         if self.entailments:
             network = self.judge.network("differences", "entailed")
             found = with_entailments(found, candidates, self.entailments, network)
-        return with_values(found, candidates)
+        return overruled(found, candidates)
 
-    @cached_property
-    def evidence(self) -> list[str]:
-        """What shows of each candidate that it may be harmless; empty where nothing does."""
-        return [one.evidence or "synonym" * self._is_entailed(one) for one in self.candidates]
-
-    def _is_entailed(self, candidate: Candidate) -> bool:
-        """Tell whether the encoder takes some content words for synonyms in their context."""
-        read, features = self.entailments.get(candidate.passage), candidate.features
-        are_words = features.get("source only words") and features.get("target only words")
-        if not (read and are_words and candidate.kind == "other"):
-            return False
-        is_related = features.get("rest cosine", 0) >= _RELATED and "rest misspelt" not in features
-        return is_related and min(read["source entails"], read["target entails"]) >= _ENTAILED
+    def _is_synonym(self, phrases: Phrases) -> bool:
+        """Tell whether an edit of these phrases has the kind "synonym"."""
+        is_short = all(0 < len(phrase) <= _LONGEST_SYNONYM for phrase in phrases)
+        return is_short and kind_of(*self.spans(phrases)) == "synonym"
 
     def judged(self, log_odds: np.ndarray) -> Judgement:
-        is_shown = np.array(list(map(bool, self.evidence)), bool)
-        least = log_odds_of(np.array(UNSHOWN_DOUBT))
-        both = log_odds, np.where(is_shown, log_odds, log_odds.clip(least))
-        calibration = self.judge.checked_calibration()
-        probs, doubts = (sigmoid(calibrated(one, self.kinds, calibration)) for one in both)
-        return judge_candidates(self.candidates, probs, doubts, self.judge.strictness)
+        probs = sigmoid(calibrated(log_odds, self.kinds, self.judge.checked_calibration()))
+        passed = ["grammar"] * self.judge.copy_editing
+        return grade(
+            self.candidates, probs, self.findings, self.judge.strictness, passed, self._is_synonym
+        )
 
     @cached_property
     def judgement(self) -> Judgement:
         return self.judged(self.log_odds)
 
-    def difference(self, at: int) -> Difference:
-        """Describe one candidate, whatever its verdict."""
-        candidate, verdict = self.candidates[at], self.judgement.verdicts[at]
-        prob = round(float(self.judgement.probs[at]), 4)
-        reason = reason_for(verdict, self.kinds[at], self.evidence[at], candidate.is_ambiguous)
-        return Difference(*self.spans(candidate.phrases), self.kinds[at], prob, verdict, reason)
+    def difference(self, place: Graded) -> Difference:
+        """Describe one place, whatever its verdict."""
+        kind, reason = place.kind, place.reason
+        if kind == "other" and not all(place.phrases):
+            kind = "added" if place.phrases[1] else "dropped"
+        if reason == reason_for(CHANGED, kind):
+            reason = reason_for(CHANGED, self.named(kind))
+        spans, prob = self.spans(place.phrases), round(place.prob, 4)
+        return Difference(*spans, self.named(kind), prob, place.verdict, reason)
 
     @cached_property
     def differences(self) -> list[Difference]:
-        """The candidates that are not `same`, in the target's order."""
-        verdicts = enumerate(self.judgement.verdicts)
-        found = [self.difference(at) for at, verdict in verdicts if verdict != SAME]
-        return sorted(found, key=lambda one: (one.target.start, one.target.end, one.source.start))
+        """The places that are not `same`, in the target's order."""
+        places = (one for one in self.judgement.places if one.is_listed and one.verdict != SAME)
+        by_spans: dict[tuple, Difference] = {}
+        for one in sorted(map(self.difference, places), key=lambda one: one.prob):
+            by_spans[one.target.start, one.target.end, one.source.start, one.source.end] = one
+        return [by_spans[spans] for spans in sorted(by_spans)]
 
     def spans(self, phrases: Phrases) -> tuple[Span, Span]:
         """The source's and the target's."""
@@ -262,12 +254,6 @@ class JudgedPair:
                 mended += zip(a, b, strict=True) if len(a) == len(b) else product(a, b)
         taken = [{link[side] for link in mended} for side in (0, 1)]
         return mended + [(i, j) for i, j in links if i not in taken[0] and j not in taken[1]]
-
-    def says_something(self, source: Sequence[int], target: Sequence[int]) -> bool:
-        """Tell whether these tokens hold a content word, a negation or a modal verb."""
-        sides = zip(self.matching.sides, self.phrases(source, target), strict=True)
-        types = {side.terms[at].type for side, phrase in sides for at in phrase}
-        return not types.isdisjoint({*CONTENT_TYPES, "negation", "modality"})
 
     def touching(self, source: Sequence[int], target: Sequence[int]) -> list[int]:
         """The places among the candidates of the rewordings of these tokens."""

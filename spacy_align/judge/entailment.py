@@ -43,7 +43,7 @@ def passage_features(
         kind = "one side" if candidate.kind in ("added", "dropped") else candidate.kind
         kinds["order" if candidate.is_reordering else kind] += amount  # type: ignore[assignment]
     found |= {name: log1p(min(amount, 8)) for name, amount in kinds.items()}
-    found["unshown"] = log1p(sum(not one.evidence for one in candidates))
+    found["unshown"] = log1p(sum(not one.is_proved for one in candidates))
     return found
 
 

@@ -32,22 +32,7 @@ def find_inflections(matching: Matching) -> Iterator[Candidate]:
             "other tense": is_tense,
             "inflection in place": _neighbours_kept(source, i) / 2,
         }
-        is_degree = any(tag[:2] in ("JJ", "RB") and tag[2:] in ("R", "S") for tag in tags)
-        is_unexplained = is_tense and not _has_other_verb(source, i)
-        evidence = "" if is_unexplained or is_degree else "grammar"
-        yield Candidate(([i], [j]), "other", features, evidence)
-
-
-def _has_other_verb(side: Statement, at: int) -> bool:
-    """Tell whether the sentence has an unchanged finite verb, whose tense others may follow."""
-    near = range(max(at - 40, 0), min(at + 40, len(side.terms)))
-    return any(
-        other != at
-        and other in side.equal
-        and side.terms[other].sentence == side.terms[at].sentence
-        and side.text.tags[side.terms[other].start] in _TENSES
-        for other in near
-    )
+        yield Candidate(([i], [j]), "other", features)
 
 
 def _neighbours_kept(side: Statement, at: int) -> int:
@@ -91,8 +76,5 @@ def _mark(matching: Matching, source: list[int], target: list[int]) -> Candidate
     for side, at in places:
         features[f"mark is {side.terms[at].type}"] = 1
         features["mark in place"] = _neighbours_kept(side, at) / 2
-    is_article = "mark is article" in features
-    is_question = "?" in forms and len(forms) > 1
-    evidence = "" if is_question else "grammar" if is_article else "punctuation"
     kind = "other" if source and target else "added" if target else "dropped"
-    return Candidate((source, target), kind, features, evidence)
+    return Candidate((source, target), kind, features)

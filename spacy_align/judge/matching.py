@@ -1,6 +1,5 @@
 """Two texts as terms, with each term's counterpart."""
 
-import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
@@ -22,7 +21,6 @@ from ..text.spelling import bare
 from .phrasal import equate_verbs
 
 _BREAKS = ("and", "or", "but", ",", ";", ".")
-_SPACING = re.compile(r"[ -](?!\d)|(?<=[^\W\d])[ -]")
 _MOST_VALUES = 20  # of a passage, among which an equal is sought
 _REACH = 6  # terms from a value to the word that says whose it is
 
@@ -50,17 +48,26 @@ class Statement:
     def keys(self) -> Counter[tuple[int, Hashable]]:
         return Counter(zip(self.passages, (term.key for term in self.terms), strict=True))
 
-    @cached_property
-    def letters(self) -> list[str]:
-        """Each term without spaces and hyphens, except those between digits."""
-        return [_SPACING.sub("", term.word.form) for term in self.terms]
+    def written(self, at: int) -> str:
+        """Return a term as the text has it."""
+        return " ".join(self.text.texts[slice(*self.terms[at][:2])])
+
+    def tag(self, at: int) -> str:
+        return self.text.tags[self.terms[at].start] if 0 <= at < len(self.terms) else ""
+
+    def pos(self, at: int) -> str:
+        return self.terms[at].pos if 0 <= at < len(self.terms) else ""
 
     @cached_property
-    def passage_letters(self) -> dict[int, str]:
-        parts = defaultdict(list)
-        for passage, letters in zip(self.passages, self.letters, strict=True):
-            parts[passage].append(letters)
-        return defaultdict(str, {passage: "".join(some) for passage, some in parts.items()})
+    def sentences(self) -> dict[int, list[int]]:
+        """The terms of each sentence that are no marks."""
+        sentences = defaultdict(list)
+        for at, term in enumerate(self.terms):
+            sentences[term.sentence] += [at] * (term.type != "mark")
+        return sentences
+
+    def opens_sentence(self, at: int) -> bool:
+        return self.sentences[self.terms[at].sentence][:1] == [at]
 
     def beside(self, at: int, step: int, types: Iterable[str] | None = None) -> int | None:
         """The next term in the sentence that is of these types, or else not mute."""

@@ -76,7 +76,7 @@ def _likeness(term: Term, other: Term, is_source: bool = True) -> dict[str, floa
     return likeness(term.word, other.word) if is_source else likeness(other.word, term.word)
 
 
-def _as_wholes(in_source: Sequence[Term], in_target: Sequence[Term]) -> Features:
+def as_wholes(in_source: Sequence[Term], in_target: Sequence[Term]) -> Features:
     words = [
         [t.word.form for t in terms if t.type not in IGNORED_TYPES]
         for terms in (in_source, in_target)
@@ -150,7 +150,7 @@ def compare_phrases(matching: Matching, phrases: Phrases) -> Features:
     return {
         **found,
         **prefixed("heads", _likeness(heads[0], heads[1])),
-        **_as_wholes(*terms),
+        **as_wholes(*terms),
         **_of_values(*rest),
         "best link": max(links),
         "shared": log1p(shared),

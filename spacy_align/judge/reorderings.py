@@ -191,10 +191,7 @@ def _candidate(
     phrases = [i for i, _ in block], [j for _, j in block]
     if kind == "roles" and not _are_other_roles(matching, block, features, bool(swap)):
         kind = "other"
-    # Two values that change places within a sentence may now be said of other things.
-    has_values = features.get("values") and features.get("twin values")
-    evidence = "" if has_values and not features.get("between a list") else "order"
-    return Candidate(phrases, kind, features | {"reordered": 1}, evidence, swap)
+    return Candidate(phrases, kind, features | {"reordered": 1}, swap)
 
 
 def _are_other_roles(matching: Matching, block: Block, features: Features, is_swap: bool) -> bool:

@@ -11,7 +11,6 @@ from ..english.terms import CONTENT_TYPES, IGNORED_TYPES
 from ..english.values import Value, compare_values, is_amount
 from ..learning.network import Features
 from .candidates import Candidate, Phrases
-from .evidence import rewording_evidence
 from .matching import Matching, Statement
 from .phrases import compare_phrases, head_of
 
@@ -222,8 +221,6 @@ def find_rewordings(matching: Matching) -> list[Candidate]:
         _compare_amounts(matching, candidate)
         if candidate.is_other_value:
             features["plain"], features["same letters"] = 1, 0
-        elif not candidate.is_ambiguous:
-            candidate.evidence = rewording_evidence(matching, candidate)
         candidates.append(candidate)
     return candidates
 

@@ -13,23 +13,26 @@ import numpy as np
 
 from ..learning import sigmoid
 from ..learning.network import FeatureNetwork, Features, fit_network
-from .candidates import KINDS, Candidate
+from .candidates import KINDS, Candidate, Finding, terms_of
 from .grammar import find_inflections, find_marks
 from .matching import Matching
 from .reorderings import find_reorderings
 from .rewordings import find_rewordings
 from .weights import Calibration
+from .word_proofs import SYNONYM
 
 _BY_THEMSELVES = ("negation", "modality", "opposite")  # matter whatever else has changed
 _OTHER_VALUE = 3.0  # the least log-odds of two amounts that differ; the corpora hold few
+_PROVED = -3.5  # the most log-odds of a change that is proved harmless
 _PRIOR = 0.3  # how firmly a calibration is held to no change
 
 
-def find_candidates(matching: Matching) -> list[Candidate]:
+def find_candidates(matching: Matching, findings: Sequence[Finding]) -> list[Candidate]:
     found = find_rewordings(matching)
     found += [*find_reorderings(matching, found), *find_inflections(matching)]
     words = len(found)
     found += list(find_marks(matching, found))
+    _add_findings(found, findings)
     for candidate in found:
         side = int(not candidate.phrases[0])
         candidate.passage = matching.sides[side].passages[candidate.phrases[side][0]]
@@ -38,7 +41,8 @@ def find_candidates(matching: Matching) -> list[Candidate]:
         share, size = matching.shares[candidate.passage]
         features = candidate.features
         features[f"kind {candidate.kind}"] = 1
-        features[f"evidence {candidate.evidence or 'none'}"] = 1
+        features["proved"] = candidate.is_proved
+        features |= {f"found {one.ruling.reason}": 1 for one in candidate.findings}
         if candidate.kind not in _BY_THEMSELVES or candidate.is_reordering:
             features["unmatched"], features["size"] = 1 - share, log1p(size) / 4
             features["rewordings"] = log1p(counts[candidate.passage, False])
@@ -46,8 +50,31 @@ def find_candidates(matching: Matching) -> list[Candidate]:
     return found
 
 
-def with_values(log_odds: np.ndarray, candidates: Sequence[Candidate]) -> np.ndarray:
-    """Overrule the networks where the values themselves settle it."""
+def _add_findings(candidates: Sequence[Candidate], findings: Sequence[Finding]) -> None:
+    """Give each candidate the findings of its sort, of order or of words, that share a term with it.
+
+    A phrase that others moved past shares none, and gets those beside it.
+    """
+    by_term = {
+        (one.is_reordering, *term): one for one in findings for term in terms_of(one.phrases)
+    }
+    for candidate in candidates:
+        terms, is_order = terms_of(candidate.phrases), candidate.is_reordering
+        choices = [[(is_order, *term) for term in terms]]
+        if is_order:
+            choices.append([(True, side, at + step) for side, at in terms for step in range(-3, 4)])
+            choices.append([(False, *term) for term in terms])
+        shared = ({id(one): one for one in map(by_term.get, keys) if one} for keys in choices)
+        candidate.findings = [*next(filter(None, shared), {}).values()]
+
+
+def overruled(log_odds: np.ndarray, candidates: Sequence[Candidate]) -> np.ndarray:
+    """Overrule the networks where the values, or a proof other than one synonym, settle it."""
+    is_settled = [
+        one.is_proved and all(found.ruling != SYNONYM for found in one.findings)
+        for one in candidates
+    ]
+    log_odds = np.where(is_settled, log_odds.clip(None, _PROVED), log_odds)
     log_odds = np.where([one.is_ambiguous for one in candidates], 0, log_odds)
     is_other = [one.is_other_value for one in candidates]
     return np.where(is_other, log_odds.clip(_OTHER_VALUE), log_odds)

@@ -1,20 +1,26 @@
-"""From the candidates' probabilities to `same`, `unsure` or `changed`.
+"""From the proofs and the candidates' probabilities to `same`, `unsure` or `changed`.
 
-Each passage is judged alone, so that small doubts do not add up over a long text.
+Only a proof makes a change `same`, and only a probability makes it `changed`. Each passage is
+judged alone, so that small doubts do not add up over a long text.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from .candidates import Candidate
+from .candidates import Candidate, Finding, Phrases, terms_of
+from .word_proofs import UNPROVED
 
 VERDICTS = SAME, UNSURE, CHANGED = "same", "unsure", "changed"
 CHANGED_FROM = 0.56  # the probability that one candidate matters
 ADDING_UP = 0.95  # or that any of a passage does
-UNSHOWN_DOUBT = 0.35  # the least doubt about a change that nothing shows to be harmless
+_UNRATED = 0.05  # the probability that a doubt matters in which the networks find no candidate
+_VAGUE = ("other", "added", "dropped")  # kinds that a doubt's own kind improves on
+_TELLING = ("value", "name", "negation", "modality", "opposite")
+_NEAR = 2  # terms
 
 _WHY_CHANGED = {
     "value": "another value",
@@ -27,36 +33,33 @@ _WHY_CHANGED = {
     "dropped": "something is dropped",
     "other": "it is said otherwise",
 }
-_WHY_SAME = {
-    "spelling": "another spelling",
-    "short form": "another name for the same thing",
-    "synonym": "a synonym",
-    "grammar": "a change of grammar",
-    "punctuation": "a change of punctuation",
-    "order": "a change of order or voice",
-}
+
+
+@dataclass
+class Graded:
+    """A place where two texts differ, with its verdict."""
+
+    phrases: Phrases
+    kind: str
+    prob: float
+    verdict: str
+    reason: str
+    is_listed: bool = True  # unless it is part of another difference
 
 
 class Judgement(NamedTuple):
     verdict: str
     same_meaning: float
-    verdicts: list[str]  # of the candidates
-    probs: np.ndarray  # that each of them matters
+    places: list[Graded]
 
 
 def worst(verdicts: Iterable[str]) -> str:
     return max(verdicts, key=VERDICTS.index, default=SAME)
 
 
-def reason_for(verdict: str, kind: str, evidence: str = "", is_ambiguous: bool = False) -> str:
-    """Say in words why a candidate has its verdict."""
-    if verdict == CHANGED:
-        return _WHY_CHANGED[kind]
-    if is_ambiguous:
-        return "the date can be read in two ways"
-    if not evidence:
-        return "nothing shows that it is harmless" if verdict == UNSURE else "unlikely to matter"
-    return _WHY_SAME[evidence] + ", which may matter here" * (verdict == UNSURE)
+def reason_for(verdict: str, kind: str) -> str:
+    """Give the usual reason for a verdict other than `same`."""
+    return _WHY_CHANGED.get(kind, "") if verdict == CHANGED else UNPROVED.reason
 
 
 def by_passage(candidates: Sequence[Candidate]) -> dict[int, list[int]]:
@@ -67,40 +70,125 @@ def by_passage(candidates: Sequence[Candidate]) -> dict[int, list[int]]:
     return passages
 
 
-def judge_candidates(
-    candidates: Sequence[Candidate], probs: np.ndarray, doubts: np.ndarray, strictness: float
-) -> Judgement:
-    """Grade each candidate. `doubts` are the `probs`, raised where evidence is lacking."""
-    verdicts = [UNSURE if 1 - doubt < strictness else SAME for doubt in doubts.tolist()]
+def _by_probability(
+    candidates: Sequence[Candidate], probs: np.ndarray, strictness: float
+) -> tuple[list[Graded], float]:
+    """Grade the candidates by their probabilities alone. Also return that of the same meaning."""
+    graded = [
+        Graded(one.phrases, one.kind, prob, SAME, "")
+        for one, prob in zip(candidates, probs.tolist(), strict=True)
+    ]
     flagged, harmless = 1.0, 1.0
     for indices in by_passage(candidates).values():
         indices.sort(key=lambda at: -probs[at])
-        same = float(np.prod(1 - probs[indices]))
-        if same < strictness:
-            is_sure = probs[indices[0]] >= CHANGED_FROM or 1 - same >= ADDING_UP
-            verdict = CHANGED if is_sure else UNSURE
-            # The likeliest candidate takes the blame, and so does any that is likely by itself.
-            likely = [at for at in indices if probs[at] >= CHANGED_FROM]
-            for at in likely or indices[:1]:
-                verdicts[at] = verdict
-        if all(verdicts[at] == SAME for at in indices):
+        if (same := float(np.prod(1 - probs[indices]))) >= strictness:
             harmless = min(harmless, same)
-        else:
-            flagged *= same
-    probs = probs.copy()
-    _blame_both_of_a_swap(candidates, verdicts, probs)
-    return Judgement(worst(verdicts), flagged * harmless, verdicts, probs)
+            continue
+        flagged *= same
+        # The likeliest candidate takes the blame, and so does any that is likely by itself.
+        for at in indices:
+            if probs[at] >= CHANGED_FROM or at == indices[0]:
+                is_sure = probs[at] >= CHANGED_FROM or 1 - same >= ADDING_UP
+                graded[at].verdict = CHANGED if is_sure else UNSURE
+            elif 1 - probs[at] < strictness:
+                graded[at].verdict = UNSURE
+    return graded, flagged * harmless
 
 
-def _blame_both_of_a_swap(
-    candidates: Sequence[Candidate], verdicts: list[str], probs: np.ndarray
+def _hand_over(giver: Graded, takers: Iterable[Graded]) -> None:
+    """Let other places answer for one, so that it is not listed beside them."""
+    takers = list(takers)
+    for taker in takers:
+        taker.verdict, taker.prob = (
+            worst([taker.verdict, giver.verdict]),
+            max(taker.prob, giver.prob),
+        )
+    if takers and not any(taker is giver for taker in takers):
+        giver.verdict, giver.is_listed = SAME, False
+
+
+def _blame_reorderings(candidates: Sequence[Candidate], graded: Sequence[Graded]) -> None:
+    """Move a reordering's verdict to the two phrases that it swaps, or to its reworded words."""
+    both = list(zip(candidates, graded, strict=True))
+    swapped = {one.phrases[0][0]: place for one, place in both if one.swap}
+    reworded = {
+        at: place for one, place in both if "best link" in one.features for at in one.phrases[0]
+    }
+    for one, place in [(one, place) for one, place in both if place.verdict != SAME]:
+        _hand_over(place, (swapped[first] for first in one.swap if first in swapped))
+    for one, place in both:
+        if one.is_reordering and not one.swap and all(at in reworded for at in one.phrases[0]):
+            _hand_over(place, (reworded[at] for at in one.phrases[0]))
+
+
+def grade(
+    candidates: Sequence[Candidate],
+    probs: np.ndarray,
+    findings: Sequence[Finding],
+    strictness: float,
+    passed_kinds: Sequence[str],
+    is_synonym: Callable[[Phrases], bool],
+) -> Judgement:
+    """Grade every place. A doubt of one of the `passed_kinds` is left to its probability."""
+    graded, same_meaning = _by_probability(candidates, probs, strictness)
+    _blame_reorderings(candidates, graded)
+    rulings = {}
+    for finding in findings:
+        reason, kind = finding.ruling
+        verdict = UNSURE if kind and kind not in passed_kinds else SAME
+        rulings[id(finding)] = Graded(finding.phrases, kind, _UNRATED * bool(kind), verdict, reason)
+    for candidate, place in zip(candidates, graded, strict=True):
+        own = [rulings[id(finding)] for finding in candidate.findings]
+        _join(candidate, place, [ruled for ruled in own if ruled.kind])
+        if place.verdict == CHANGED and not candidate.is_reordering:
+            phrases = [candidate.phrases, *(ruled.phrases for ruled in own)]
+            is_harmless = candidate.is_proved or (
+                place.kind in _VAGUE and any(map(is_synonym, phrases))
+            )
+            place.verdict = UNSURE if is_harmless else CHANGED
+        place.reason = _reason(candidate, place, own)
+    _hide_near_reorderings(candidates, graded, rulings.values())
+    places = [*(place for place in graded if place.is_listed), *rulings.values()]
+    if any(finding.ruling.doubt for finding in findings):
+        same_meaning = min(same_meaning, 1 - _UNRATED)
+    return Judgement(worst(place.verdict for place in places), same_meaning, places)
+
+
+def _join(candidate: Candidate, place: Graded, doubts: Sequence[Graded]) -> None:
+    """List a candidate or the doubts about it, whichever says more."""
+    is_named = all(doubt.reason != UNPROVED.reason for doubt in doubts)
+    is_moved = candidate.is_reordering and all(doubt.kind != "order" for doubt in doubts)
+    if place.verdict == SAME or (is_named and (place.kind in _VAGUE or is_moved)):
+        _hand_over(place, doubts)
+        for doubt in doubts:
+            doubt.kind = (
+                place.kind if doubt.kind == "other" and place.kind in _TELLING else doubt.kind
+            )
+    elif not candidate.is_reordering:
+        for doubt in doubts:
+            doubt.is_listed = False
+
+
+def _reason(candidate: Candidate, place: Graded, rulings: Sequence[Graded]) -> str:
+    if candidate.is_ambiguous:
+        return "the date can be read in two ways"
+    if place.verdict == SAME:
+        return rulings[0].reason if rulings else "unlikely to matter"
+    if candidate.is_proved:
+        return f"{rulings[0].reason}, which may matter here"
+    return reason_for(place.verdict, place.kind)
+
+
+def _hide_near_reorderings(
+    candidates: Sequence[Candidate], graded: Sequence[Graded], doubts: Iterable[Graded]
 ) -> None:
-    """Move the verdict on an exchange of two phrases to those phrases."""
-    swapped = {one.phrases[0][0]: at for at, one in enumerate(candidates) if one.swap}
-    for at in [at for at, verdict in enumerate(verdicts) if verdict != SAME]:
-        both = [swapped[first] for first in candidates[at].swap if first in swapped]
-        for other in both:
-            verdicts[other] = worst([verdicts[other], verdicts[at]])
-            probs[other] = max(probs[other], probs[at])
-        if both and at not in both:
-            verdicts[at] = SAME
+    """Phrases that have other roles bring other small words with them, which add nothing."""
+    near = {
+        (side, at + step)
+        for candidate, place in zip(candidates, graded, strict=True)
+        if candidate.is_reordering and place.verdict != SAME
+        for side, at in terms_of(place.phrases)
+        for step in range(-_NEAR, _NEAR + 1)
+    }
+    for doubt in doubts:
+        doubt.is_listed &= doubt.verdict == CHANGED or near.isdisjoint(terms_of(doubt.phrases))

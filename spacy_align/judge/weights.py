@@ -38,6 +38,7 @@ class Judge(NamedTuple):
     calibrated_to: int = JUDGE_VERSION  # the version that `calibration` was fitted to
     entailment: bool = False  # whether the encoder of `large` reads the texts too
     strictness: float = STRICTNESS
+    copy_editing: bool = False  # whether a change of grammar is `same` without a proof
 
     def network(self, name: str, inputs: str) -> FeatureNetwork:
         """Load a network. `inputs` is "parsed", "unparsed" or "entailed"."""
@@ -53,7 +54,7 @@ class Judge(NamedTuple):
         """Return the keys for a stored result. Defaults are left out."""
         fields = self._asdict() | {"judge": self.version}
         wanted = ["judge", *["calibration", "calibrated_to"] * bool(self.calibration)]
-        wanted += ["entailment"] * self.entailment
+        wanted += ["entailment"] * self.entailment + ["copy_editing"] * self.copy_editing
         wanted += ["strictness"] * (self.strictness != STRICTNESS)
         return {name: fields[name] for name in wanted}
 
@@ -65,6 +66,7 @@ class Judge(NamedTuple):
             result.get("calibrated_to", 1),
             bool(result.get("entailment")),
             result.get("strictness", STRICTNESS),
+            bool(result.get("copy_editing")),
         )
 
 

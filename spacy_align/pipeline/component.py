@@ -65,11 +65,13 @@ class MonolingualAligner(Pipe):
         scorer: Callable[..., dict[str, Any]] | None = None,
         strictness: float | None = None,
         entailment: str | None = None,
+        copy_editing: bool = False,
     ) -> None:
         if strictness is not None and not 0 <= strictness <= 1:
             raise AlignError(f"strictness is {strictness}. Use a probability from 0 to 1.")
         set_extensions()
         self.strictness = STRICTNESS if strictness is None else strictness
+        self.copy_editing = copy_editing
         self.entailment = entailment  # the model that `support` reads with, if not the default
         self.name = name
         self.options = loader.options
@@ -91,7 +93,9 @@ class MonolingualAligner(Pipe):
 
     @property
     def judge(self) -> Judge:
-        return self.predictor.judge._replace(strictness=self.strictness)
+        return self.predictor.judge._replace(
+            strictness=self.strictness, copy_editing=self.copy_editing
+        )
 
     def attach(self, nlp: Language) -> None:
         """Make a pipeline known. `add_pipe(source=...)` moves a component without telling it."""
@@ -128,6 +132,8 @@ class MonolingualAligner(Pipe):
         }
         if self.strictness != STRICTNESS:
             fields["strictness"] = self.strictness
+        if self.copy_editing:
+            fields["copy_editing"] = "yes"
         if self.entailment:
             fields["entailment"] = Path(self.entailment).name
         return "|".join(f"{name}:{value}" for name, value in fields.items())

@@ -12,7 +12,9 @@ from spacy.tokens import Span
 from ..aligners.cells import Range
 from ..judge.candidates import KINDS
 from ..judge.comparison import Difference
+from ..judge.proofs import MOVED_SENTENCE, SAME_ROLES
 from ..judge.verdicts import CHANGED, SAME, UNSURE, VERDICTS, reason_for
+from ..judge.word_proofs import TYPOGRAPHY
 from ..revisions.edits import Edit
 from ..text.sharing import Ranges, between, shared_runs
 from .alignment import Alignment
@@ -181,7 +183,7 @@ def find_changes(
 
 
 def _add_verdicts(result: Alignment, made: Sequence[tuple[Edit, Change]]) -> None:
-    """Give each change the verdicts of the candidates that it overlaps.
+    """Give each change the verdicts of the places that it overlaps.
 
     A difference that overlaps none, such as a new role, goes to the nearest change.
     """
@@ -190,8 +192,8 @@ def _add_verdicts(result: Alignment, made: Sequence[tuple[Edit, Change]]) -> Non
         for side in ("source", "target")
     ]
     pair, found = result._judged, defaultdict(list)
-    for one in map(pair.difference, range(len(pair.candidates))) if made else ():
-        reach = _REACH * (one.kind == "roles")
+    for one in map(pair.difference, pair.judgement.places) if made else ():
+        reach = _REACH * (one.kind in ("roles", "order"))
         changes = {
             tokens[at]
             for tokens, span in zip(owners, (one.source, one.target), strict=True)
@@ -204,12 +206,19 @@ def _add_verdicts(result: Alignment, made: Sequence[tuple[Edit, Change]]) -> Non
             found[change].append(one)
     for edit, change in made:
         differences = sorted(found[change], key=lambda d: (-VERDICTS.index(d.verdict), -d.prob))
-        _judge(edit, change, differences)
-        tokens = ([token.i for token in span] for span in (edit.source, edit.target))
-        is_unexplained = not differences and change.verdict == SAME and edit.op in _ONE_SIDED
-        if is_unexplained and pair.says_something(*tokens):
-            kind = _ONE_SIDED[edit.op]
-            change.judge(UNSURE, "these words stand elsewhere in the other version", kind)
+        is_moved = edit.op == "move" and all(d.reason != SAME_ROLES.reason for d in differences)
+        if not differences or (is_moved and differences[0].verdict == SAME):
+            _judge_unexplained(edit, change)
+        else:
+            _judge(edit, change, differences)
+
+
+def _judge_unexplained(edit: Edit, change: Change) -> None:
+    """Its words are in both texts, with sentences between their places that were set aside."""
+    if "".join(edit.source.text.split()) == "".join(edit.target.text.split()) and edit.op != "move":
+        change.judge(SAME, TYPOGRAPHY.reason)
+    else:
+        change.judge(UNSURE, MOVED_SENTENCE.reason, "order")
 
 
 def _distance(edit: Edit, difference: Difference) -> int:
@@ -220,10 +229,7 @@ def _distance(edit: Edit, difference: Difference) -> int:
 def _judge(edit: Edit, change: Change, differences: Sequence[Difference]) -> None:
     """`differences` have the gravest first. A whole clause is added, dropped or rewritten."""
     kinds = {one.kind for one in differences if one.verdict != SAME}
-    if differences:
-        verdict, reason = differences[0].verdict, differences[0].reason
-    else:
-        verdict, reason = SAME, "the same words, or the same value"
+    verdict, reason = differences[0].verdict, differences[0].reason
     words = sum(token.is_alpha for token in (*edit.source, *edit.target))
     if edit.op != "move" and words >= _CLAUSE:
         if edit.op != "substitute":
@@ -231,7 +237,7 @@ def _judge(edit: Edit, change: Change, differences: Sequence[Difference]) -> Non
             verdict, reason = CHANGED, reason_for(CHANGED, kind)
         elif kinds:
             kinds = kinds & _TELLING or {"other"}
-    first = differences[0].kind if differences else ""
+    first, kinds = differences[0].kind, kinds - {"grammar", "order"} or kinds
     ordered = sorted(
         kinds - {"roles"} or kinds, key=lambda kind: (kind != first, KINDS.index(kind))
     )
