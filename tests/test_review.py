@@ -42,7 +42,7 @@ def beyond_form(comparison):
     return [one for one in comparison.changes if one.kind != "form"]
 
 
-@needs("docx", "pypdf", "reportlab")
+@needs("docx", "pypdfium2", "reportlab")
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_visible_edit_is_never_no_change(format, tmp_path):
     for seed in range(40):

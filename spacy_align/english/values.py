@@ -30,7 +30,7 @@ _LABELLED = frozenset(
     """§ act annex appendix article book chapter class clause grade level paragraph part phase
     release schedule section stage tier title type v version volume""".split()  # noqa: SIM905
 )
-_ROMAN = {
+ROMAN = {
     "X" * tens + ones: 10 * tens + at
     for tens in range(4)
     for at, ones in enumerate(["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
@@ -162,8 +162,8 @@ def _unit_of(texts: Sequence[str]) -> list[str]:
 def _label(text: Sentence, at: int) -> Value | None:
     """Read a numeral that names something: phase II is phase 2, and version 2.10 is not 2.1."""
     is_labelled = at > 0 and text.forms[at - 1] in _LABELLED
-    if is_labelled and text.texts[at] in _ROMAN:
-        return Value("", _ROMAN[text.texts[at]])
+    if is_labelled and text.texts[at] in ROMAN:
+        return Value("", ROMAN[text.texts[at]])
     is_named = at > 0 and text.pos[at - 1] in ("NOUN", "PROPN") and text.texts[at - 1][0].isupper()
     is_numeral = (is_labelled or is_named) and _ENDS_IN_ZERO.fullmatch(text.forms[at])
     return Value("", text.forms[at]) if is_numeral else None

@@ -3,10 +3,12 @@
 import hashlib
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
+
+import numpy as np
 
 from ..aligners.cells import Range
 
@@ -47,17 +49,29 @@ class Attachment(NamedTuple):
     value: str
     is_readable: bool = True  # else `value` is only a digest
     key: str = ""  # if set, it is compared only with the attachment of the same key
+    target: int | None = None  # the offset that a link within the document leads to
 
 
 class Style(NamedTuple):
     start: int
     end: int
     name: str
+    is_look: bool = True  # else it can alter what the text says, and `name` says how
+
+
+class Source(NamedTuple):
+    """All that a file holds for a block or a page, less what cannot matter."""
+
+    start: int
+    end: int
+    whole: str
+    unread: str = ""  # what of it is neither compared elsewhere, nor known to be only the look
+    look: str | None = None  # if set, only a difference in this explains one in `whole`
 
 
 # A header or footer that only counts pages. Readers write "#" for the number.
 PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:page |p\. ?)?#(?: ?(?:of|/) ?#)?[-– ]*")
-STRUCK = "struck through"  # the one style that bears on meaning
+STRUCK, RAISED, LOWERED, UNSEEN = "struck through", "raised", "lowered", "hard to see"
 
 
 def digest(data: bytes) -> str:
@@ -77,6 +91,10 @@ class Document:
     left_out: list[str] = field(default_factory=list)  # what cannot be compared at all
     # Offsets here, each with its offset in the text as it was read. Between two, both run alike.
     origins: Sequence[tuple[int, int]] = ((0, 0),)
+    sources: list[Source] = field(default_factory=list)  # in order
+    # The source of what belongs to no block, such as styles. It is slow to make, and seldom needed.
+    rest: Callable[[], str] = str
+    boxes: np.ndarray | None = None  # of a PDF's characters as read: left, top, right and bottom
 
     @cached_property
     def _block_starts(self) -> list[int]:
@@ -96,10 +114,8 @@ class Document:
 
     def as_read(self, span: Range) -> Range:
         """Convert a range to the text as it was read, which for Markdown is the file's."""
-        start = _mapped(self.origins, span[0])
-        return start, max(_mapped(self.origins, span[1] - 1) + 1, start) if span[1] > span[
-            0
-        ] else start
+        start, last = (_mapped(self.origins, at) for at in (span[0], span[1] - 1))
+        return start, max(last + 1, start) if span[1] > span[0] else start
 
     def edited(self, edits: Iterable[Edit]) -> "Document":
         """Apply some sorted edits to the text, and move all offsets with it."""
@@ -128,8 +144,12 @@ class Document:
                 replace(b, start=moved(b.start), end=moved(b.end), body=moved(b.body))
                 for b in self.blocks
             ],
-            attachments=[one._replace(at=moved(one.at)) for one in self.attachments],
-            styles=[Style(moved(start), moved(end), name) for start, end, name in self.styles],
+            attachments=[
+                one._replace(at=moved(one.at), target=one.target and moved(one.target))
+                for one in self.attachments
+            ],
+            styles=[Style(moved(start), moved(end), *rest) for start, end, *rest in self.styles],
+            sources=[Source(moved(start), moved(end), *rest) for start, end, *rest in self.sources],
             origins=sorted(origins.items()),
         )
 

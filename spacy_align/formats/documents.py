@@ -44,4 +44,4 @@ def read_whole_text(path: Path, encoding: str | None = None) -> str:
         warnings.simplefilter("ignore")
         document = read_document(path)
     struck = sorted(style for style in document.styles if style.name == STRUCK)
-    return document.edited((start, end, "") for start, end, _ in struck).text
+    return document.edited((start, end, "") for start, end, *_ in struck).text

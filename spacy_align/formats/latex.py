@@ -13,6 +13,7 @@ _INCLUDED = re.compile(
     r"|\\(?:includegraphics|includepdf|bibliography|addbibresource|lstinputlisting)"
     r"\*?(?:\[[^]]*\])?\{(?P<other>[^{}]+)\}"
 )
+_COMMENT = re.compile(r"(?<!\\)%(.*)")
 _SUFFIXES = ("", ".pdf", ".png", ".jpg", ".jpeg", ".eps", ".bib")
 _MOST_FILES, _MOST_CHARACTERS = 2000, 50_000_000
 
@@ -74,5 +75,9 @@ def read_latex(path: Path, encoding: str | None) -> Document:
     expansion.read([path.resolve() if path.exists() else path])
     document = plain_document(path.name, "".join(expansion.parts))
     document.starts, document.attachments = expansion.line_starts, expansion.attachments
+    for at, source in enumerate(document.sources):  # a line's end ends a comment
+        comments = _COMMENT.findall(document.text, source.start, source.end)
+        sizes = "".join(f" a comment of {len(comment.split())} words" for comment in comments)
+        document.sources[at] = source._replace(unread=sizes)
     document.left_out = list(dict.fromkeys(expansion.missing))
     return document

@@ -1,18 +1,20 @@
 """Find the numbers and bullets that a text's blocks start with."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ..english.values import ROMAN
 from ..text.layout import block_spans
-from .document import Block, Document
+from .document import Block, Document, Source
 
 _LABEL = re.compile(
     r"(?P<heading>#{1,6} +)?(?:"
-    r"(?:(?:Section|Article|Clause|§) ?(?P<named>\d{1,3}(?:\.\d{1,3})*|[IVX]+)[.:]?"
+    r"(?:(?:Section|Article|Clause|§) ?(?P<named>\d{1,3}(?:\.\d{1,3})*|[IVX]+|[A-Z])[.:]?"
     r"(?= +[-–—:A-Z]|$)"
     r"|(?P<dotted>\d{1,3}(?:\.\d{1,3})+)\.?(?=\s+[\"“'‘(\[]?[A-Z])"
-    r"|(?P<whole>\d{1,3})[.)]"
+    r"|(?P<whole>\d{1,3})[.)]|(?P<capital>[A-Z]|[IVX]{2,6})\.(?=\s+[A-Z])"
     r"|(?P<letter>\((?:[a-zA-Z]|[ivx]+|\d{1,2})\)|(?:[a-z]|[ivx]+)[.)]|[A-Z]\))"
     r"|[-*+•–◦▪●○■\uf000-\uf8ff](?! *\d))(?:\s+|(?<=\d\.)(?=[A-Z][a-z ]))"
     r"|[•◦▪●\uf000-\uf8ff]\s*)?"
@@ -24,6 +26,7 @@ _NUMBERED_LINE = re.compile(
 )
 _CITING = re.compile(r"(?i)\b(?:section|clause|article|paragraph|and|or|in|of|to|under)s?\s*$")
 _LATEX_HEADING = re.compile(r"\\(?:(?:sub)*section|chapter|part)\*?\{")
+_GAP = re.compile(r"(?<=\S)(?: *\t[ \t]*|(?<![.!?:;]) {3,})(?=\S)")
 _TITLED = re.compile(r"[^.\n]{1,60}\.\s")
 
 
@@ -47,27 +50,71 @@ def with_labels(document: Document) -> Document:
     """Give each block the number or bullet that is typed at its start."""
     text = document.text
     labels = [_LABEL.match(text, block.body, block.end) for block in document.blocks]
-    # A lone "1.5 Million" is an amount.
-    are_clauses = sum(bool(label and (label["dotted"] or label["whole"])) for label in labels) > 1
+    # A lone "1.5 Million" is an amount, and a lone "A. Smith" a name.
+    counts = Counter(label.lastgroup for label in labels if label)
+    is_lone = {"dotted": counts["dotted"] + counts["whole"] < 2, "capital": counts["capital"] < 2}
     blocks = []
     for block, label in zip(document.blocks, labels, strict=True):
         if label and label[0] and block.kind != "cell" and label.end() < block.end:
             kind = "heading" if label["heading"] else block.kind
-            if (
-                are_clauses
-                or not label["dotted"]
-                or kind == "heading"
-                or _TITLED.match(text, label.end())
-            ):
+            is_titled = kind == "heading" or (label["dotted"] and _TITLED.match(text, label.end()))
+            if is_titled or not is_lone.get(str(label.lastgroup)):
                 letter = label["letter"] and f"({label['letter'].strip('().')})"
-                number = (
-                    label["named"] or label["dotted"] or label["whole"] or letter or block.number
-                )
+                typed = label["named"] or label["dotted"] or label["whole"] or label["capital"]
+                number = typed or letter or block.number
                 block = replace(block, kind=kind, body=label.end(), number=number)
         blocks.append(block)
     return replace(document, blocks=blocks)
 
 
+def _counts(number: str) -> set[tuple[str, int]]:
+    """Read a number as the sequence that it is of and its count there. "(i)" has two readings."""
+    parent, _, last = number.strip("()").rpartition(".")
+    if last.isdecimal():
+        return {(parent, int(last))}
+    readings = {("roman", ROMAN[last.upper()])} if last.upper() in ROMAN else set()
+    is_letter = len(set(last)) == 1 and last.isalpha()
+    return readings | {("letter", ord(last.lower()[0]) - ord("a") + 1)} if is_letter else readings
+
+
+def in_sequence(blocks: Sequence[Block]) -> set[int]:
+    """Return the blocks whose number starts or continues a sequence. Any other may be a figure."""
+    numbers = {block.number for block in blocks}
+    ends: dict[tuple[str, int], list[int]] = defaultdict(list)  # the last block of each sequence
+    found = set()
+    for at, block in enumerate(blocks):
+        for sequence, count in _counts(block.number) if block.number else ():
+            if ends[sequence, count - 1]:
+                found |= {ends[sequence, count - 1].pop(), at}
+            elif count == 1 and (sequence in ("", "roman", "letter") or sequence in numbers):
+                found.add(at)
+            ends[sequence, count].append(at)
+    return found
+
+
 def plain_document(name: str, text: str) -> Document:
     starts = [0, *(end.end() for end in re.finditer("\n", text))]
-    return with_labels(Document(name, text, "line", starts, list(text_blocks(text))))
+    document = with_labels(Document(name, text, "line", starts, list(text_blocks(text))))
+    last_indent = None  # of the block before, if that is an item
+    for block in document.blocks:
+        indent = block.start - text.rfind("\n", max(block.start - 200, 0), block.start) - 1
+        is_item = block.start < block.body and not block.number
+        is_nested = is_item and last_indent is not None and indent != last_indent
+        level = ("deeper" if indent > last_indent else "less deep") if is_nested else ""  # type: ignore[operator]
+        whole = " ".join(text[block.start : block.end].split())
+        unread = level + columns_of(text[block.body : block.end])
+        document.sources.append(Source(block.start, block.end, whole, unread))
+        last_indent = indent if is_item else None
+    return document
+
+
+def columns_of(text: str) -> str:
+    """Describe the columns that tabs or runs of spaces put the words of each line in."""
+    if "\t" not in text and "   " not in text:
+        return ""
+    columns = []
+    for line in text.splitlines():
+        for gap in _GAP.finditer(line):
+            tabs = line.count("\t", 0, gap.end())
+            columns.append(f"column {tabs + 1}" if "\t" in gap[0] else f"at {gap.end() + 1}")
+    return "".join(f" {column}" for column in columns)

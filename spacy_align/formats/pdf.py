@@ -1,137 +1,143 @@
-"""A PDF as a document, through pypdf."""
+"""A PDF as a document, through pypdfium2."""
 
-import logging
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+import numpy as np
 
 from ..errors import AlignError, require
 from ..text.layout import PARAGRAPH
-from .document import PAGE_NUMBER, Attachment, Block, Document, digest
+from .document import PAGE_NUMBER, Attachment, Block, Document, Source, Style
 from .numbering import text_blocks, with_labels
+from .pdf_layout import place_of, placed_drawings, telling_styles
+from .pdf_pages import Page, read_page
 
-MAX_UNPACKED = 100_000_000  # bytes that describe the pages, without images and fonts
+MAX_ITEMS = 10_000_000  # characters and drawings
 _MOST_PAGES = 5000
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
-_SHOWS_TEXT = (b"Tj", b"TJ", b"'", b'"')
+# PDFium marks a hyphen at a line's end, and joins the two lines.
+_LINE = re.compile(r"[^\s\x02\ufffe](?:[^\r\n\x02\ufffe]*[^\s\x02\ufffe])?[\x02\ufffe]?")
+_PLAIN = {2: "-", 0xFFFE: "-", 0: " ", **dict.fromkeys(range(0xD800, 0xE000), "\ufffd")}
 _MOST_UNNUMBERED = 3  # pages before the one that is numbered 1, or the reverse
 _MARGIN = 2  # lines at each end of a page that may be a running header or footer
+_RUNNING = 0.4  # the share of the pages that a header, a footer or a logo is on
 
 
-class _Page(NamedTuple):
-    lines: list[str]
-    drawing: str  # a digest of all that the page draws beside its letters
-    attachments: list[Attachment]  # whose place is not known yet
-    fields: list[tuple[str, str]]  # the name and the text of each form field and annotation
-
-
-def _read_page(page: Any) -> _Page:
-    operations: list[tuple] = []
-
-    def note(operator: bytes, operands: list[Any], *_: Any) -> None:
-        if operator in _SHOWS_TEXT:  # which places have text, as in a row with an empty cell
-            operations.append((operator, [], [bool(operands and operands[-1])]))
-        else:
-            numbers = [
-                round(float(one)) if abs(one) > 2 else round(float(one), 1)
-                for one in operands
-                if isinstance(one, int | float)
-            ]
-            operations.append((operator, numbers, operands[:1] * (operator == b"Tf")))  # the font
-
-    text = _cleaned(page.extract_text(visitor_operand_before=note))
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    attachments = [Attachment(0, "image", one, False) for one in _images(page, set())]
-    fields = []
-    for annotation in (one.get_object() for one in page.annotations or ()):
-        kind = str(annotation.get("/Subtype", ""))[1:]
-        if kind == "Widget":
-            fields += _form_field(annotation)
-        elif kind == "Link":
-            target = annotation.get("/A", {}).get("/URI")
-            attachments += [Attachment(0, "link", str(target))] if target else []
-        elif kind != "Popup":
-            if said := _cleaned(str(annotation.get("/Contents", ""))).strip():
-                fields.append(("Annotation", said))
-            if kind not in ("FreeText", "Text"):
-                shape = [
-                    annotation.get(key) for key in ("/Rect", "/Name", "/InkList", "/QuadPoints")
-                ]
-                value = digest(repr(shape).encode())
-                attachments.append(Attachment(0, f"{kind} annotation", value, False))
-    return _Page(lines, digest(repr(operations).encode()), attachments, fields)
-
-
-def _images(holder: Any, seen: set[int]) -> Iterator[str]:
-    """Yield a digest of each image that a page or a form holds."""
-    for one in holder.get("/Resources", {}).get("/XObject", {}).values():
-        if id(one := one.get_object()) not in seen:
-            seen.add(id(one))
-            yield from (
-                [digest(one._data)] if one.get("/Subtype") == "/Image" else _images(one, seen)
-            )
-
-
-def _form_field(widget: Any) -> list[tuple[str, str]]:
-    def inherited(key: str) -> Any:
-        return widget.get_inherited(key, None)
-
-    name, value = _cleaned(str(inherited("/T") or "")), inherited("/V")
-    if inherited("/FT") == "/Btn":
-        value = "☐" if widget.get("/AS", value) in (None, "/Off") else "☒"
-    elif inherited("/FT") == "/Sig":
-        value = "signed" if value else ""
-    values = value if isinstance(value, list) else [value or ""]
-    text = ", ".join(
-        one.get_data().decode(errors="replace") if hasattr(one, "get_data") else str(one)
-        for one in values
-    )
-    return [(f"Field {name}".strip(), _cleaned(text).strip())]
-
-
-def _read_pages(path: Path) -> list[_Page]:
-    pypdf = require("pypdf", "documents")
-    logging.getLogger("pypdf").setLevel(logging.ERROR)  # it reports each flaw that it mends
+def open_pdf(path: Path) -> Any:
+    pdfium = require("pypdfium2", "documents")
     try:
-        reader = pypdf.PdfReader(path)
-        if reader.is_encrypted and not reader.decrypt(""):
-            raise AlignError(f"{path}: is encrypted. Save a copy without the password.")
-        _check_size(path, reader.pages)
-        return list(map(_read_page, reader.pages))
-    except AlignError:
-        raise
+        pdf = pdfium.PdfDocument(path.read_bytes())
     except OSError as error:
         raise AlignError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
-    except pypdf.errors.LimitReachedError:
-        raise _too_large(path) from None
-    except Exception as error:  # a damaged file can raise nearly anything
-        raise AlignError(f"{path}: is damaged, or no PDF ({error}). Copy the file again.") from None
+    except pdfium.PdfiumError as error:
+        if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
+            raise AlignError(f"{path}: is encrypted. Save a copy without the password.") from None
+        raise AlignError(f"{path}: is damaged, or no PDF. Copy the file again.") from None
+    pdf.init_forms()
+    return pdf
+
+
+def _read_pages(path: Path) -> Iterator[Page]:
+    with closing(open_pdf(path)) as pdf:
+        size = 0
+        for number in range(len(pdf)):
+            try:
+                yield (page := read_page(pdf, number))
+            except require("pypdfium2", "documents").PdfiumError:
+                raise AlignError(
+                    f"{path}: page {number + 1} is damaged. Copy the file again."
+                ) from None
+            if (
+                len(pdf) > _MOST_PAGES
+                or (size := size + len(page.text) + len(page.drawings)) > MAX_ITEMS
+            ):
+                raise AlignError(
+                    f"{path}: is past the limit of {_MOST_PAGES:,} pages, or of {MAX_ITEMS:,} "
+                    "characters and drawings. Split it, or save it as text."
+                )
+
+
+def _add_layout(document: Document, pages: Sequence[Page], kept: Sequence[np.ndarray]) -> None:
+    """Add the pages' styles, attachments and sources. `kept` are their characters in the text."""
+    visible, placed = [], []
+    for page, characters, start in zip(pages, kept, document.starts, strict=True):
+        visible.append(is_visible := np.zeros(len(page.text), bool))
+        is_visible[characters] = page.boxes[characters, 2] > page.boxes[characters, 0]
+        is_visible &= np.array([not letter.isspace() for letter in page.text], bool)
+        for name, flags in telling_styles(page, is_visible).items():
+            edges = np.flatnonzero(np.diff((flags & is_visible)[characters], prepend=0, append=0))
+            spans = (start + edges).reshape(-1, 2).tolist()
+            document.styles += (Style(first, end, name, False) for first, end in spans)
+        placed.append(list(placed_drawings(page, is_visible)))
+        end = min(start + len(characters), len(document.text))
+        document.sources.append(
+            Source(min(start, end), end, page.pixels + page.look, "", page.look)
+        )
+
+    def offset(number: int, place: int) -> int:
+        at = document.starts[number] + int(kept[number].searchsorted(place))
+        return min(at, len(document.text))
+
+    counts = Counter(drawing for some in placed for drawing in {one for _, one in some})
+    logos = {one for one in counts if counts[one] >= max(_RUNNING * len(pages), 2)}
+    for number, some in enumerate(placed):
+        for place, drawing in sorted(some, key=lambda one: one[0]):
+            attachment = Attachment(offset(number, place), *drawing[1:3], drawing.what == "link")
+            if drawing.leads_to:
+                page, height = drawing.leads_to
+                target = offset(page, place_of((0, height, 0, height), pages[page], visible[page]))
+                attachment = attachment._replace(target=target + 1)
+            if drawing in logos:  # it is attached once
+                attachment = attachment._replace(at=0)
+                document.attachments += [attachment] * bool(counts.pop(drawing, 0))
+            elif not (drawing.what == "link" and _goes_on(document, attachment)):
+                document.attachments.append(attachment)
+
+
+def _goes_on(document: Document, link: Attachment) -> bool:
+    """Tell whether a link is the second line of the one before it."""
+    last = document.attachments[-1] if document.attachments else None
+    is_same = last is not None and last[1:] == link[1:]
+    return is_same and document.text.count("\n", last.at, link.at + 1) <= 1  # type: ignore[union-attr]
 
 
 def read_pdf(path: Path) -> Document:
-    pages = _read_pages(path)
-    if not any(page.lines or page.fields for page in pages):
+    pages = list(_read_pages(path))
+    spans = [[line.span() for line in _LINE.finditer(page.text)] for page in pages]
+    if not any(spans) and not any(page.fields for page in pages):
         raise AlignError(f"{path}: holds no text, as in a scan. Run OCR on it first.")
-    bodies, running = _without_margins([page.lines for page in pages])
-    texts = ["".join(line + "\n" for line in lines) for lines in bodies]
+    lines = [
+        [page.text[start:end].translate(_PLAIN) for start, end in some]
+        for page, some in zip(pages, spans, strict=True)
+    ]
+    bodies, running = _without_margins(lines)
+    texts = [
+        "".join(some[at] + "\n" for at in body) for some, body in zip(lines, bodies, strict=True)
+    ]
+    # A line's break stands for its last character again.
+    kept = [
+        np.array([n for at in body for n in (*range(*some[at]), some[at][1] - 1)], int)
+        for some, body in zip(spans, bodies, strict=True)
+    ]
     starts, text = [0, *accumulate(map(len, texts[:-1]))], "".join(texts).rstrip()
-    document = Document(
-        path.name, text, "page", starts, list(text_blocks(text, is_wrapped=True)), "pdf"
-    )
-    floating: list = []
-    for number, (page, start) in enumerate(zip(pages, starts, strict=True), 1):
-        at, key = min(start, len(text)), digest("\n".join(page.lines).encode())
-        document.attachments += (one._replace(at=at) for one in page.attachments)
-        document.attachments.append(Attachment(at, "layout or drawings", page.drawing, False, key))
-        floating += (("field", name, value, number) for name, value in page.fields)
+    blocks = list(text_blocks(text, is_wrapped=True))
+    document = Document(path.name, text, "page", starts, blocks, "pdf")
+    document.boxes = np.concatenate([page.boxes[at] for page, at in zip(pages, kept, strict=True)])
+    _add_layout(document, pages, kept)
+    floating = [
+        ("field", name, value, number)
+        for number, page in enumerate(pages, 1)
+        for name, value in page.fields
+    ]
     for line, numbers in running.items():
         if any(map(str.isalnum, PAGE_NUMBER.sub("", line))):
             floating.append(("header", "Header or footer", line, numbers[0]))
-            lacking = [at for at, one in enumerate(pages[1:], 2) if one.lines and at not in numbers]
+            lacking = [at for at, some in enumerate(lines[1:], 2) if some and at not in numbers]
             value = f"pages without “{line}”: {', '.join(map(str, lacking)) or 'none'}"
             document.attachments.append(
                 Attachment(len(text), "header or footer", value, True, line)
@@ -140,35 +146,17 @@ def read_pdf(path: Path) -> Document:
         start = len(document.text) + 1
         document.text += PARAGRAPH + value
         document.blocks.append(Block(start, len(document.text), kind, name=name, page=number))
-    scans = [str(at) for at, page in enumerate(pages, 1) if not page.lines and page.attachments]
-    document.left_out = ["the layout and drawings of pages whose text differs"]
-    document.left_out += [f"the words on pages that are only images ({', '.join(scans)})"] * bool(
-        scans
-    )
-    return with_labels(document)
-
-
-def _too_large(path: Path) -> AlignError:
-    return AlignError(
-        f"{path}: is past the limit of {_MOST_PAGES:,} pages, or of {MAX_UNPACKED // 10**6} MB "
-        "unpacked. Split it, or save it as text."
+    scans = [str(at + 1) for at, page in enumerate(pages) if page.drawings and not lines[at]]
+    if scans:
+        document.left_out = [f"the words on pages that are only images ({', '.join(scans)})"]
+    ligatures = re.finditer("[\ufb00-\ufb06]", document.text)
+    return with_labels(
+        document.edited((*one.span(), unicodedata.normalize("NFKC", one[0])) for one in ligatures)
     )
 
 
-def _check_size(path: Path, pages: Sequence[Any]) -> None:
-    contents = (page.get_contents() for page in pages)
-    sizes = accumulate(0 if one is None else len(one.get_data()) for one in contents)
-    if len(pages) > _MOST_PAGES or any(size > MAX_UNPACKED for size in sizes):
-        raise _too_large(path)
-
-
-def _cleaned(text: str) -> str:
-    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    return unicodedata.normalize("NFC", text.replace("\0", "").encode(errors="replace").decode())
-
-
-def _without_margins(pages: Sequence[list[str]]) -> tuple[list[list[str]], dict[str, list[int]]]:
-    """Take out the running headers and footers. Also return each, with the pages that have it."""
+def _without_margins(pages: Sequence[list[str]]) -> tuple[list[list[int]], dict[str, list[int]]]:
+    """List each page's lines but its running headers and footers, and those with their pages."""
 
     def patterns(line: str, page: int) -> list[str]:
         """List the line as it is, and with its page's number as "#"."""
@@ -185,7 +173,7 @@ def _without_margins(pages: Sequence[list[str]]) -> tuple[list[list[str]], dict[
     for page, (lines, places) in enumerate(zip(pages, margins, strict=True), 1):
         for pattern in (pattern for at in places for pattern in patterns(lines[at], page)):
             holders[pattern].add(page)
-    least, bodies, running = max(0.4 * len(pages), 2), [], defaultdict(list)
+    least, bodies, running = max(_RUNNING * len(pages), 2), [], defaultdict(list)
     for page, (lines, places) in enumerate(zip(pages, margins, strict=True), 1):
         best = {
             at: max(patterns(lines[at], page), key=lambda one: len(holders[one])) for at in places
@@ -194,7 +182,7 @@ def _without_margins(pages: Sequence[list[str]]) -> tuple[list[list[str]], dict[
         # A header has only other headers between it and the edge, and is not all that a page says.
         found = {at: p for at, p in found.items() if {at - 1, at + 1} & {-1, len(lines), *found}}
         found = {} if len(found) == len(lines) else found
-        bodies.append([line for at, line in enumerate(lines) if at not in found])
+        bodies.append([at for at in range(len(lines)) if at not in found])
         for at in sorted(found):
             running[found[at]].append(page)
     return bodies, running

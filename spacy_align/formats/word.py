@@ -1,18 +1,22 @@
 """A Word file as a document.
 
-The reader knows which elements hold text and which are harmless. Any other becomes an attachment,
-so that a change to it is never missed.
+The reader knows which elements hold text and which are properties. Any other becomes an attachment.
+Each block also keeps its source, so that a change to what is not read is never missed.
 """
 
 import re
 from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise, takewhile
+from textwrap import shorten
 from typing import Any
 
 from ..text.layout import PARAGRAPH
-from .document import PAGE_NUMBER, STRUCK, Attachment, Block, Cell, Document, Style, digest
-from .numbering import with_labels
+from .document import PAGE_NUMBER, Attachment, Block, Cell, Document, Style, digest
+from .numbering import columns_of, with_labels
 from .word_package import NOTES, R, W, WordPackage, local_name, value_of
-from .word_styles import OFF, WordStyles, number_text
+from .word_source import block_sources, content_of, rest_of, signature, target_of
+from .word_styles import CAPITALS, HIDDEN, OFF, WordStyles, number_text
 
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 CHARACTERS = {
@@ -38,32 +42,12 @@ _NAMES = {
 }
 _NAMES |= {"oMath": "equation", "oMathPara": "equation", "sym": "symbol"}
 _UNSEEN_PROPERTIES = ("lang", "noProof", "webHidden", "rPr", "numPr", "sectPr", "vanish")
-_UNSEEN_ATTRIBUTES = re.compile(
-    r"(?:^|\})(?:rsid\w*|\w*[iI]d|name|space|gfxdata|relativeHeight|hint)$"
-)
+_PAGE_FIELDS = ("PAGE", "NUMPAGES", "PAGEREF", "SECTIONPAGES")
+_ARGUMENT = re.compile(r'"[^"]*"|\S+')
 
 
 def is_note_reference(element: Any) -> bool:
     return element.tag in (W + "footnoteReference", W + "endnoteReference")
-
-
-def signature(element: Any, part: Any, with_boxes: bool = True) -> str:
-    """Describe an element without its ids, and with a digest of each part that it refers to."""
-    if not isinstance(element.tag, str) or (element.tag == W + "txbxContent" and not with_boxes):
-        return ""
-    attributes = [
-        (name, _target(part, value) if name.startswith(R) else value)
-        for name, value in sorted(element.attrib.items())
-        if name.startswith(R) or not _UNSEEN_ATTRIBUTES.search(name)
-    ]
-    inner = "".join(signature(child, part, with_boxes) for child in element)
-    return f"<{element.tag}{attributes}>{'' if len(element) else element.text or ''}{inner}</>"
-
-
-def _target(part: Any, relation: str) -> str:
-    if part is None or (found := part.rels.get(relation)) is None:
-        return ""
-    return found.target_ref if found.is_external else digest(found.target_part.blob)
 
 
 def _formatting(properties: Any) -> str:
@@ -88,6 +72,10 @@ class _Reader:
         self.fields: list[list[str]] = []  # the instructions of the open fields
         self.counts = dict.fromkeys(NOTES, 0)
         self.hidden = ""
+        self.bookmarks: dict[str, int] = {}
+        self.anchors: dict[int, str] = {}  # the bookmark that each inner link's attachment names
+        self.paragraphs: dict[Any, tuple[int, str]] = {}  # each one's block, and its depth
+        self.stories: set[Any] = set()  # the notes, boxes and headers that were read
 
     def _add(self, text: str) -> None:
         self.parts.append(text)
@@ -95,6 +83,11 @@ class _Reader:
 
     def _attach(self, what: str, value: str, is_readable: bool = True) -> None:
         self.attachments.append(Attachment(self.size, what, value, is_readable))
+
+    def _link(self, address: str, anchor: str, what: str = "link") -> None:
+        if not address:
+            self.anchors[len(self.attachments)] = anchor
+        self._attach(what, address + f"#{anchor}" * bool(anchor))
 
     def _unknown(self, element: Any) -> None:
         name = str(element.tag).rpartition("}")[2]
@@ -104,22 +97,21 @@ class _Reader:
             if next(one.iterancestors(W + "txbxContent"), None) not in element.iter()
         ]
         self.waiting += (("box", "Text box", box) for box in boxes)
-        what = "text box's frame" if boxes else _NAMES.get(name, f"element {name}")
-        self._attach(
-            what, digest(signature(element, self.package.part_of(element), False).encode()), False
-        )
+        if content := content_of(element, self.package.part_of(element)):
+            what = "text box's frame" if boxes else _NAMES.get(name, f"element {name}")
+            self._attach(what, digest(content.encode()), False)
 
     def _children(self, holder: Any) -> Iterator[Any]:
         """Yield the elements that are neither harmless nor mere wrappers."""
         for child in holder:
             name = local_name(child)
+            if name == "bookmarkStart":
+                self.bookmarks[child.get(W + "name")] = self.size + (local_name(holder) != "p")
             if not isinstance(child.tag, str) or name in HARMLESS:
                 continue
-            if name == "hyperlink" and child.get(R + "id"):
-                anchor = "#" + child.get(W + "anchor") if child.get(W + "anchor") else ""
-                self._attach(
-                    "link", _target(self.package.part_of(child), child.get(R + "id")) + anchor
-                )
+            if name == "hyperlink":
+                address = target_of(self.package.part_of(child), child.get(R + "id", ""))
+                self._link(address, child.get(W + "anchor", ""))
             if child.tag == _ALTERNATIVES + "AlternateContent":
                 has_text = child.find(f"{_ALTERNATIVES}Fallback/{W}t") is not None
                 yield from self._children(child[-1 if has_text else 0]) if len(child) else ()
@@ -133,9 +125,16 @@ class _Reader:
                 yield child
 
     def _end_field(self) -> None:
+        """Attach where a field leads or what it inserts. Its switches are part of its look."""
         instruction = "".join(self.fields.pop()) if self.fields else ""
-        if target := re.match(r'\s*HYPERLINK\s+"([^"]+)"', instruction):
-            self._attach("link", target[1])
+        name, *arguments = [word.strip('"') for word in _ARGUMENT.findall(instruction)] or [""]
+        plain = list(takewhile(lambda word: not word.startswith("\\"), arguments))
+        if name.upper() == "HYPERLINK":
+            self._link("".join(plain[:1]), dict(pairwise(arguments)).get("\\l", ""))
+        elif name.upper() in ("REF", "NOTEREF"):
+            self._link("", "".join(plain[:1]), "cross-reference")
+        elif plain and name.upper() not in _PAGE_FIELDS:
+            self._attach("field", " ".join([name.upper(), *plain]))
 
     def _field_character(self, element: Any) -> str:
         kind = element.get(W + "fldCharType")
@@ -172,10 +171,7 @@ class _Reader:
     def _text_of(self, element: Any) -> str:
         name = local_name(element)
         if name == "t":
-            is_page = self.fields and "".join(self.fields[-1]).split()[:1] in (
-                ["PAGE"],
-                ["NUMPAGES"],
-            )
+            is_page = self.fields and "".join("".join(self.fields[-1]).split()[:1]) in _PAGE_FIELDS
             text = (element.text or "").replace(PARAGRAPH, " ").replace("\u00a0", " ")
             return "#" * (self.parts[-1:] != ["#"]) if is_page else text
         if name == "fldChar":
@@ -190,25 +186,17 @@ class _Reader:
         return CHARACTERS.get(name, "")
 
     def _run(self, run: Any, paragraph: Any) -> None:
-        chains = map(
-            self.definitions.chain,
-            (value_of(run, "rPr", "rStyle"), value_of(paragraph, "pPr", "pStyle")),
-        )
-        holders = [run, *(style for chain in chains for style in chain)]
-
-        def setting(name: str) -> str:
-            return next(filter(None, (value_of(one, "rPr", name) for one in holders)), "0")
-
-        start, is_hidden = self.size, setting("vanish") not in OFF
+        start, telling = self.size, self.definitions.telling_styles(run, paragraph)
         for element in self._children(run):
             self.offsets[element] = self.size
             text = self._text_of(element)
-            self.hidden += text * is_hidden
-            self._add(text * (not is_hidden))
-        if setting("strike") not in OFF or setting("dstrike") not in OFF:
-            self.styles.append(Style(start, self.size, STRUCK))
-        elif setting("color").upper() == "FFFFFF":
-            self.styles.append(Style(start, self.size, "white"))
+            if CAPITALS in telling:
+                text = "".join(letter.upper()[0] for letter in text)
+            self.hidden += text * (HIDDEN in telling)
+            self._add(text * (HIDDEN not in telling))
+        self.styles += (
+            Style(start, self.size, name, False) for name in telling if name != CAPITALS
+        )
         self.styles += [
             Style(start, self.size, name) for name in [_formatting(run.find(W + "rPr"))] if name
         ]
@@ -252,6 +240,8 @@ class _Reader:
         )
         found = re.search(r"\d+(?:\.\d+)*|[IVX]+\b|(\w+)\W*$", label)
         number = "" if not found else f"({found[1]})" if found[1] else found[0]
+        depth = self.definitions.depth(paragraph)
+        self.paragraphs[paragraph] = len(self.blocks), f"list level {depth + 1}" * bool(depth)
         self.blocks.append(Block(start, self.size, kind, body, number, like.name, like.cell))
         self.starts += [start] * (not is_blank)
 
@@ -268,7 +258,8 @@ class _Reader:
     def _table(self, table: Any, like: Block) -> None:
         number, self.tables = self.tables, self.tables + 1
         for row, element in enumerate(self._children(table)):
-            column = 0
+            skipped = value_of(element, "trPr", "gridBefore", default="0")
+            column = int(skipped) if skipped.isdecimal() else 0
             for cell in self._children(element):
                 is_body = like.kind in ("paragraph", "cell")
                 self.read(
@@ -280,30 +271,48 @@ class _Reader:
                     self._attach("merged cell", f"{span} {value_of(cell, 'tcPr', 'vMerge')}", False)
 
 
+def _inner_link(link: Attachment, offset: int | None, document: Document) -> Attachment:
+    """Give a link to a bookmark that place, and the words there in place of the bookmark's name."""
+    if offset is None or not document.blocks:
+        return link
+    block = document.blocks[document.block_at(offset)]
+    words = shorten(document.text[block.start : block.end][:200], 60, placeholder=" …")
+    return link._replace(value=f"to “{words}”", target=block.start)
+
+
 def word_document(name: str, package: WordPackage) -> tuple[Document, dict[Any, int]]:
     """Read a Word file. Also return the offset of each element that holds text."""
-    reader = _Reader(package)
+    reader, stories = _Reader(package), [package.body]
     reader.read(package.body, Block(0, 0))
-    margins = {root: kind for (_, kind, _), root in package.margins().items()}
+    # Sections often repeat one header.
+    margins = {
+        (kind, "".join(root.itertext(W + "t")) or root): root
+        for (_, kind, _), root in package.margins().items()
+    }
     # Notes that nothing refers to are not shown, and so are left out.
-    for waiting in ([], [("header", kind.title(), root) for root, kind in margins.items()]):
+    for waiting in ([], [("header", kind.title(), root) for (kind, _), root in margins.items()]):
         reader.waiting += waiting
-        seen = set()
         while reader.waiting:
             kind, title, holder = reader.waiting.pop(0)
-            if holder not in seen:
-                seen.add(holder)
+            if holder not in reader.stories:
+                reader.stories.add(holder)
+                stories.append(holder)
                 reader.read(holder, Block(0, 0, kind, name=title))
     text = "".join(reader.parts)
-    document = Document(
-        name,
-        text,
-        "paragraph",
-        reader.starts,
-        reader.blocks,
-        "word",
-        reader.attachments,
-        reader.styles,
-    )
+    document = Document(name, text, "paragraph", reader.starts, reader.blocks, "word")
+    document = with_labels(document)
+    document.attachments, document.styles = reader.attachments, reader.styles
+    for at, anchor in reader.anchors.items():
+        link = reader.attachments[at]
+        document.attachments[at] = _inner_link(link, reader.bookmarks.get(anchor), document)
+    places = {}
+    for paragraph, (at, depth) in reader.paragraphs.items():
+        block = document.blocks[at]
+        places[paragraph] = (
+            block,
+            depth + columns_of(re.sub(" +", " ", text[block.body : block.end])),
+        )
+    document.sources = block_sources(package, stories, places)
+    document.rest = partial(rest_of, package)
     document.left_out = ["earlier tracked changes (read as accepted)"] * package.had_tracked_changes
-    return with_labels(document), reader.offsets
+    return document, reader.offsets

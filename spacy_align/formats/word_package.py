@@ -1,6 +1,7 @@
 """Open and save a Word file, through python-docx, with its earlier tracked changes accepted."""
 
 import io
+import posixpath
 import re
 import zipfile
 from pathlib import Path
@@ -22,6 +23,7 @@ _FORMER = [
 ]
 _FORMER += [f"{W}move{side}Range{end}" for side in ("From", "To") for end in ("Start", "End")]
 _FORMER += [W + "cellIns"]
+_STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 _NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
@@ -43,7 +45,7 @@ def valid_in_xml(text: str) -> str:
 class WordPackage:
     def __init__(self, file: Any) -> None:
         self.docx = require("docx", "documents")
-        self.document = self.docx.Document(file)
+        self.file, self.document = file, self.docx.Document(file)
         self._roots: dict[Any, Any] = {}  # by part
         self.had_tracked_changes = False
         self.body = self.root(self.document.part).find(W + "body")
@@ -58,8 +60,8 @@ class WordPackage:
                         f"{path}: is encrypted, or in Word's old format. Save it as .docx without "
                         "a password."
                     )
-                _check_size(path, zipfile.ZipFile(file).infolist())
-                package = cls(file)
+                _check_size(path, (archive := zipfile.ZipFile(file)).infolist())
+                package = cls(_as_python_docx_reads(archive))
                 for name in ("styles", "numbering", "comments", "footnotes", "endnotes"):
                     package.related(name)  # a damaged part shows now
                 return package
@@ -137,6 +139,25 @@ class WordPackage:
                 part._blob = serialize(root)
         self.document.save(buffer := io.BytesIO())
         return buffer.getvalue()
+
+
+def _as_python_docx_reads(archive: zipfile.ZipFile) -> io.BytesIO:
+    """Copy a file with Strict's namespaces as the usual ones, and no references to lost parts."""
+    parse, names = require("docx.oxml", "documents").parse_xml, set(archive.namelist())
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as copy:
+        for name in names:
+            data = archive.read(name)
+            if name.endswith((".xml", ".rels")):
+                data = _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", data)
+            if name.endswith(".rels"):
+                relations, folder = parse(data), posixpath.dirname(posixpath.dirname("/" + name))
+                for relation in list(relations):
+                    target = posixpath.normpath(posixpath.join(folder, relation.get("Target", "")))
+                    if relation.get("TargetMode") != "External" and target[1:] not in names:
+                        relations.remove(relation)
+                data = require("docx.opc.oxml", "documents").serialize_part_xml(relations)
+            copy.writestr(name, data)
+    return buffer
 
 
 def _check_size(path: Path, members: list[zipfile.ZipInfo]) -> None:

@@ -1,11 +1,13 @@
-"""What a Word file's styles and lists say of a paragraph: its number and heading level."""
+"""What a Word file's styles and lists say of a paragraph's number, and of a run's formatting."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from .document import LOWERED, RAISED, STRUCK, UNSEEN
 from .word_package import W, WordPackage, value_of
+from .word_source import signature
 
 _ROMAN = list(
     zip(
@@ -15,6 +17,10 @@ _ROMAN = list(
     )
 )
 _LEVELS = 9
+_SYMBOL_CHARSET = "02"
+_SYMBOL_FONT = re.compile(r"(?i)^symbol|dings|dingbat|^MT Extra|^Marlett")
+_SMALLEST = 8  # half points that can still be read
+HIDDEN, CAPITALS = "hidden", "capitals"
 OFF = ("0", "false", "off", "none")
 
 
@@ -46,7 +52,21 @@ class WordStyles:
         self.styles = _by_id(package.related("styles"), "style", "styleId")
         self.lists = _by_id(numbering, "num", "numId")
         self.abstract_lists = _by_id(numbering, "abstractNum", "abstractNumId")
+        # Runs without a style of their own get the default paragraph's, and then the document's.
+        self.defaults = [
+            style
+            for style in self.styles.values()
+            if style.get(W + "type") == "paragraph" and style.get(W + "default", "0") not in OFF
+        ]
+        styles, fonts = package.related("styles"), package.related("fontTable")
+        self.defaults += [] if styles is None else styles.iter(W + "rPrDefault")
+        self.symbol_fonts = {
+            name
+            for name, font in _by_id(fonts, "font", "name").items()
+            if value_of(font, "charset") == _SYMBOL_CHARSET
+        }
         self.counts: dict[str, dict[int, int]] = defaultdict(dict)  # by abstract list and level
+        self._telling: dict[tuple, list[str]] = {}
         self.begun: set[tuple[str, int]] = set()
 
     def chain(self, style: str | None) -> Iterator[Any]:
@@ -61,16 +81,61 @@ class WordStyles:
         holders = paragraph, *self.chain(value_of(paragraph, "pPr", "pStyle"))
         return next(filter(None, (value_of(one, "pPr", *path) for one in holders)), None)
 
+    def telling_styles(self, run: Any, paragraph: Any) -> list[str]:
+        """Name the formatting of a run that can alter what it says. All other is its look."""
+        own, outer = value_of(run, "rPr", "rStyle"), value_of(paragraph, "pPr", "pStyle")
+        key = own, outer, signature(run.find(W + "rPr"), None)
+        if key not in self._telling:
+            self._telling[key] = self._resolve([run, *self.chain(own), *self.chain(outer)])
+        return self._telling[key]
+
+    def _resolve(self, holders: list[Any]) -> list[str]:
+        def setting(name: str, attribute: str = "val") -> str:
+            found = (one.find(f"{W}rPr/{W}{name}") for one in (*holders, *self.defaults))
+            values = (
+                one.get(W + attribute, "1" * (attribute == "val"))
+                for one in found
+                if one is not None
+            )
+            return next(filter(None, values), "0")
+
+        colour = {"0": "000000", "AUTO": "000000"}.get(colour := setting("color").upper(), colour)
+        is_covered = setting("shd", "fill").upper() == colour or setting("highlight") == "black"
+        font, position = setting("rFonts", "ascii"), setting("position")
+        styles = {
+            HIDDEN: setting("vanish") not in OFF,
+            CAPITALS: setting("caps") not in OFF,
+            STRUCK: setting("strike") not in OFF or setting("dstrike") not in OFF,
+            RAISED: setting("vertAlign") == "superscript" or _integer(position, 0) > 3,
+            LOWERED: setting("vertAlign") == "subscript"
+            or _integer(position.partition("-")[2], 0) > 3,
+            UNSEEN: colour == "FFFFFF" or is_covered or 0 < _integer(setting("sz"), 0) < _SMALLEST,
+            "in a symbol font": font in self.symbol_fonts or bool(_SYMBOL_FONT.search(font)),
+        }
+        return [name for name, holds in styles.items() if holds]
+
     def is_heading(self, paragraph: Any) -> bool:
         style = value_of(paragraph, "pPr", "pStyle", default="")
         is_outline = _integer(self.inherited(paragraph, "outlineLvl"), _LEVELS) < _LEVELS
         return is_outline or style.lower().startswith(("heading", "title"))
 
+    def _abstract_id(self, list_id: str) -> str:
+        """Find a list's definition. One that names a style has the definition of that style's."""
+        own = value_of(self.lists[list_id], "abstractNumId")
+        style = self.styles.get(value_of(self.abstract_lists.get(own), "numStyleLink"))
+        linked = self.lists.get(value_of(style, "pPr", "numPr", "numId"))
+        return value_of(linked, "abstractNumId", default=own)
+
+    def depth(self, paragraph: Any) -> int:
+        """Return the level of a list's item, from 0."""
+        is_listed = self.inherited(paragraph, "numPr", "numId") in self.lists
+        return min(_integer(self.inherited(paragraph, "numPr", "ilvl"), 0), _LEVELS - 1) * is_listed
+
     def _level(self, list_id: str, level: int) -> tuple[Any, int | None]:
         """Return a level's definition, and the count that this list restarts it at."""
         instance = self.lists[list_id]
         override = _by_id(instance, "lvlOverride", "ilvl").get(str(level))
-        abstract = self.abstract_lists.get(value_of(instance, "abstractNumId"))
+        abstract = self.abstract_lists.get(self._abstract_id(list_id))
         definitions = _by_id(abstract, "lvl", "ilvl") | _by_id(override, "lvl", "ilvl")
         restart = value_of(override, "startOverride")
         return definitions.get(str(level)), None if restart is None else _integer(restart, 1)
@@ -79,11 +144,11 @@ class WordStyles:
         """Count a paragraph, and return its automatic number or bullet. Call it in order."""
         if (list_id := self.inherited(paragraph, "numPr", "numId")) not in self.lists:
             return ""
-        level = min(_integer(self.inherited(paragraph, "numPr", "ilvl"), 0), _LEVELS - 1)
+        level = self.depth(paragraph)
         definition, restart = self._level(list_id, level)
         if definition is None:
             return ""
-        counts = self.counts[value_of(self.lists[list_id], "abstractNumId")]
+        counts = self.counts[self._abstract_id(list_id)]
         if restart is not None and (list_id, level) not in self.begun:
             counts[level] = restart - 1
         self.begun.add((list_id, level))

@@ -2,19 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 import numpy as np
 
-from ..formats.document import STRUCK, Attachment, Document
+from ..aligners.cells import Link
+from ..formats.document import STRUCK, Attachment, Document, Style
+from ..formats.numbering import in_sequence
 from ..judge.verdicts import CHANGED, SAME, UNSURE
 from ..results.changes import NOT_COMPARED, Change
 from ..text.sharing import Ranges, between, equal_runs
 from .masking import Reference
 
 INVISIBLE = ("Unicode forms", "line-end hyphens")  # changes of form that no reader sees
-_HIDING = (STRUCK, "white")
 _IN_EVERY_FORMAT = ("link", "image")
 
 
@@ -68,13 +69,12 @@ def form_change(both: Ranges, what: str, texts: tuple[str, str] | None = None) -
     return Change("substitute", *both, label="form", texts=texts).judge(SAME, what)
 
 
-def _style_sums(document: Document, wanted: Sequence[str] | None = None) -> np.ndarray:
-    """Give each character a number that stands for its styles."""
-    steps = np.zeros(len(document.text) + 1, np.int64)
-    for start, end, name in document.styles:
-        if wanted is None or name in wanted:
-            steps[start] += hash(name) % (1 << 40)
-            steps[end] -= hash(name) % (1 << 40)
+def _style_sums(document: Document, styles: Iterable[Style]) -> np.ndarray:
+    """Give each character a number that stands for its styles among these."""
+    steps = np.zeros(len(document.text) + 2, np.int64)
+    for start, end, name, _ in styles:
+        steps[start] += hash(name) % (1 << 40)
+        steps[end] -= hash(name) % (1 << 40)
     return steps.cumsum()
 
 
@@ -87,43 +87,45 @@ def style_changes(
     yield from (
         form_change(both, "quotation marks") for both in kept.runs(is_other & ~is_reference)
     )
-    if "pdf" in (old.format, new.format) or not (old.styles or new.styles):
-        return
-    is_hidden = _style_sums(old, _HIDING)[kept.old] != _style_sums(new, _HIDING)[kept.new]
-    for both in kept.runs(is_hidden):
-        yield Change("substitute", *both).judge(
-            UNSURE, "it is struck through or white in one version", "other"
+    names = {style.name for one in documents for style in one.styles if not style.is_look}
+    if old.format != new.format and "pdf" in (old.format, new.format):
+        names &= {STRUCK}  # a PDF's other styles are found in another way
+    is_told = np.zeros(len(kept.old), bool)
+    for name in sorted(names):
+        was, now = (
+            _style_sums(one, (style for style in one.styles if style.name == name))[offsets] > 0
+            for one, offsets in zip(documents, (kept.old, kept.new), strict=True)
         )
-    if old.format == new.format:
-        is_styled = _style_sums(old)[kept.old] != _style_sums(new)[kept.new]
+        for flags, reason in ((now > was, f"it is now {name}"), (was > now, f"it was {name}")):
+            for both in kept.runs(flags & ~is_told):
+                yield Change("substitute", *both).judge(UNSURE, reason, "other")
+        is_told |= was != now
+    if old.format == new.format and (old.styles or new.styles):
+        is_styled = _style_sums(old, old.styles)[kept.old] != _style_sums(new, new.styles)[kept.new]
         what = "formatting" if old.format == "word" else "markup"
-        yield from (form_change(both, what) for both in kept.runs(is_styled & ~is_hidden))
+        yield from (form_change(both, what) for both in kept.runs(is_styled & ~is_told))
 
 
-def label_changes(
-    documents: Sequence[Document], kept: KeptCharacters, clauses: Sequence[Ranges]
-) -> Iterator[Change]:
-    """Compare the numbers and bullets of the blocks that start alike, and of paired clauses."""
+def label_changes(documents: Sequence[Document], pairs: Iterable[Link]) -> Iterator[Change]:
+    """Compare the numbers and bullets of some pairs of blocks."""
     old, new = documents
-    pairs = {old.block_at(a[0]): new.block_at(b[0]) for a, b in clauses}
-    for at, block in enumerate(old.blocks):
-        first = kept.to_new(block.body)
-        if first is not None and new.blocks[new.block_at(first)].body == first:
-            pairs[at] = new.block_at(first)
-    for i, j in pairs.items() if old.blocks and new.blocks else ():
-        blocks = old.blocks[i], new.blocks[j]
+    numbered = [in_sequence(document.blocks) for document in documents]
+    for pair in pairs:
+        blocks = old.blocks[pair[0]], new.blocks[pair[1]]
         labels = [
-            one.text[b.start : b.body].strip() for one, b in zip(documents, blocks, strict=True)
+            (one.text[b.start : b.body].strip(), b.kind)
+            for one, b in zip(documents, blocks, strict=True)
         ]
         numbers = blocks[0].number, blocks[1].number
         both = (blocks[0].start, blocks[0].body), (blocks[1].start, blocks[1].body)
-        if numbers[0] != numbers[1]:
+        if numbers[0] == numbers[1]:
+            if old.format == new.format and labels[0] != labels[1]:
+                yield form_change(both, "numbering" if numbers[0] else "markup")
+        elif all(not numbers[side] or pair[side] in numbered[side] for side in (0, 1)):
             yield form_change(both, "numbering", numbers)
-        elif old.format == new.format and (labels[0], blocks[0].kind) != (
-            labels[1],
-            blocks[1].kind,
-        ):
-            yield form_change(both, "numbering" if numbers[0] else "markup")
+        else:
+            change = Change("substitute", *both, texts=numbers)
+            yield change.judge(UNSURE, "this number continues no sequence", "value")
 
 
 def reference_changes(
@@ -214,7 +216,9 @@ def _attachment_change(
         change.label = NOT_COMPARED
         return change.judge(UNSURE, reason)
     kind = {"substitute": "other", "delete": "dropped", "insert": "added"}[op]
-    return change.judge(CHANGED if some.what in ("link", "note") else UNSURE, reason, kind)
+    return change.judge(
+        CHANGED if some.what in ("link", "cross-reference", "note") else UNSURE, reason, kind
+    )
 
 
 def _is_moved(old: Attachment, new: Attachment, kept: KeptCharacters) -> bool:
@@ -226,14 +230,29 @@ def _is_moved(old: Attachment, new: Attachment, kept: KeptCharacters) -> bool:
 
 
 def attachment_changes(
-    documents: Sequence[Document], kept: KeptCharacters, notes: dict[str, str]
+    documents: Sequence[Document],
+    kept: KeptCharacters,
+    notes: dict[str, str],
+    groups_of_blocks: Sequence[Sequence[int]],
 ) -> Iterator[Change]:
     """`notes` has the new name of each old note that is paired."""
     formats = {document.format for document in documents}
+    images = [next((a for a in one.attachments if a.what == "image"), None) for one in documents]
+    if len(formats) > 1 and "pdf" in formats and all(images):
+        reason = "a PDF's pictures cannot be compared with another format's"
+        yield _attachment_change(*images, kept).judge(UNSURE, reason)
+
+    def identity(side: int, one: Attachment) -> str | int:
+        """A link within the document is the same if it leads to the corresponding block."""
+        if one.target is not None:
+            return groups_of_blocks[side][documents[side].block_at(one.target)]
+        return "" if one.what == "note" or (one.what == "image" and len(formats) > 1) else one.value
+
     groups: dict[tuple[str, str], list[list[Attachment]]] = defaultdict(lambda: [[], []])
     for side, document in enumerate(documents):
         for one in document.attachments:
-            if len(formats) == 1 or "pdf" not in formats or one.what in _IN_EVERY_FORMAT:
+            is_shared = one.what in _IN_EVERY_FORMAT and one.target is None
+            if len(formats) == 1 or "pdf" not in formats or is_shared:
                 is_note = one.what == "note"
                 key = (
                     (notes.get(one.value, "gone") if not side else one.value)
@@ -247,17 +266,13 @@ def attachment_changes(
         if len(formats) > 1:  # a PDF has a link for each line, and images in its own encoding
             old, new = ([*{one.value: one for one in some}.values()] for some in (old, new))
             old, new = (sorted(some, key=lambda one: one.value) for some in (old, new))
-        values = [
-            [
-                "" if what == "note" or (what == "image" and len(formats) > 1) else one.value
-                for one in some
-            ]
-            for some in (old, new)
-        ]
+        values = [[identity(side, one) for one in some] for side, some in enumerate((old, new))]
         runs = list(equal_runs(*values))
         for rows, columns in between(runs, ((0, len(old)), (0, len(new)))):
             for a, b in zip_longest(old[slice(*rows)], new[slice(*columns)]):
                 yield _attachment_change(a, b, kept)
-        for rows, columns in runs if "pdf" not in formats else ():
+        for rows, columns in (
+            runs if "pdf" not in formats or (len(formats) == 1 and not key) else ()
+        ):
             for a, b in zip(old[slice(*rows)], new[slice(*columns)], strict=True):
                 yield from [_attachment_change(a, b, kept, True)] if _is_moved(a, b, kept) else ()

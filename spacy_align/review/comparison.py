@@ -26,6 +26,7 @@ from . import beside
 from .masking import Reference, drawn_in_place, find_references, masked, tidied
 from .outline import Clause, Outline
 from .pairing import pair_clauses
+from .sources import Correspondence, source_changes
 from .terms import judge_item_letters, judge_references, judge_terms
 from .text_changes import TextComparer
 
@@ -266,18 +267,21 @@ def compare_documents(
     kept = beside.KeptCharacters(
         texts, [*found.kept, *(both for one in every for both in one.kept)]
     )
-    starts = [
-        ((a.start, a.end), (b.start, b.end)) for a, b in pairs.items() if a.number or b.number
-    ]
+    links = Correspondence(kept, every, pairs)
+    blocks = links.groups([[block.start for block in one.blocks] for one in documents])
     notes = {a.title: b.title for a, b in pairs.items() if a.kind == "note"}
     others = [
-        *beside.attachment_changes(documents, kept, notes),
+        *beside.attachment_changes(documents, kept, notes, blocks),
         *beside.style_changes(documents, kept, references),
-        *beside.label_changes(documents, kept, starts),
+        *beside.label_changes(documents, links.block_starts(documents, blocks)),
         *beside.reference_changes(kept, references),
         *beside.invisible_changes(documents, edits, kept),
         *beside.break_changes(documents, kept),
     ]
+    if formats[0] == formats[1]:
+        others += source_changes(
+            documents, links, [*every, *others], blank if ignored else [[], []]
+        )
     size = max(sum(len("".join(text.split())) for text in texts), 1)
     versions = Versions(
         (documents[0].text, documents[1].text),

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..formats.word import is_note_reference, signature
+from ..formats.word import is_note_reference
 from ..formats.word_package import W, WordPackage, local_name
+from ..formats.word_source import signature
 
 _WORD = re.compile(r"\w+|\W")
 # These mark places, show nothing, and are taken from the new version alone.

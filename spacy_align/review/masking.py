@@ -28,7 +28,7 @@ _INVISIBLE = regex.compile(
     r"\P{M}\p{M}+|[\u00ad\u200b\u2060\ufeff]+\n?|[\ufb00-\ufb06]|\p{HST=L}\p{HST=V}\p{HST=T}?"
 )
 _LINE_END = re.compile(r"(?<=[^\W_]) ?-[ \t]*\n[ \t]*(?=[^\W_])")
-_NUMBER = r"\d{1,3}(?:\.\d{1,3})*(?![\d%]|[.,]\d)"
+_NUMBER = r"(?:\d{1,3}(?:\.\d{1,3})*(?![\d%]|[.,]\d)|\b(?:[IVX]+|[A-Z])\b)"
 _ASIDE = r"(?:\([a-z]+\))*(?: \([^()]{1,60}\))?"
 _REFERENCES = re.compile(
     rf"(?:\b(?i:section|clause|article|paragraph)s?\s+|§+\s*){_NUMBER}{_ASIDE}"

@@ -27,6 +27,7 @@ class Clause:
     title: str = ""
     parent: str = ""  # the name of the heading above it
     cell: Cell | None = None
+    is_heading: bool = False
 
     @property
     def name(self) -> str:
@@ -78,7 +79,8 @@ class Outline:
                 )
             elif block.kind == "heading" or block.number[:1].isalnum():
                 new = running = Clause(0, 0, "text", block.number, _title(document, block), heading)
-                heading = new.name if block.kind == "heading" else heading
+                new.is_heading = block.kind == "heading"
+                heading = new.name if new.is_heading else heading
             else:  # after a table, the clause goes on under its name
                 new = Clause(0, 0, "text", "", running.name) if last.cell else None
             if new is not None:
@@ -111,9 +113,12 @@ class Outline:
 
     @cached_property
     def by_number(self) -> dict[str, Clause]:
-        """The clauses whose number no other has."""
-        counts = Counter(clause.number for clause in self.clauses)
-        return {one.number: one for one in self.clauses if one.number and counts[one.number] == 1}
+        """The clauses whose number no other has. A heading's wins over the items of lists."""
+        found: dict[str, Clause] = {}
+        for some in (self.clauses, [one for one in self.clauses if one.is_heading]):
+            counts = Counter(clause.number for clause in some)
+            found |= {one.number: one for one in some if one.number and counts[one.number] == 1}
+        return found
 
     def name(self, clause: Clause) -> str:
         if clause.cell is None:

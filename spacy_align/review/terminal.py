@@ -11,7 +11,7 @@ from ..display.terminal import STYLES, as_text, bracketed, whole_text, wrap, wra
 from ..errors import printable
 from ..formats.document import Document
 from ..judge.candidates import KINDS
-from ..judge.verdicts import reason_for
+from ..judge.verdicts import CHANGED, SAME, reason_for
 from ..results.changes import NOT_COMPARED, UNJUDGED, Change
 from .comparison import Comparison
 from .summary import label_of, summary
@@ -107,8 +107,11 @@ def beside_lines(comparison: Comparison, kinds: Collection[str] | None, width: i
 def full_text(comparison: Comparison, width: int, colour: bool) -> str:
     """Render the whole text with its marks. Programs rely on the last line."""
     versions = comparison._versions
-    loose = f"{'a' if versions.is_paraphrase else 'not a'} paraphrase"
+    is_paraphrase = versions.is_paraphrase and comparison.verdict != CHANGED
+    loose = f"{'a' if is_paraphrase else 'not a'} paraphrase"
     beside = beside_lines(comparison, None, width)
+    if versions.is_judged and comparison.verdict != SAME:
+        beside += wrapped([(summary(comparison)[0], "keep")], width)
     last = wrapped([(f"similarity {versions.similarity:.2f}, {loose}", "faint")], width)
     rest = [Text(), *beside, *[Text()] * bool(beside), *last]
     return "\n".join([whole_text(versions, width, colour), as_text(rest, colour)])

@@ -14,10 +14,13 @@ from spacy.language import Language
 from spacy.tokens import Span
 
 from ..aligners.cells import Range
+from ..english.lookup import look_up_word
+from ..english.tables import load_tables
+from ..judge.proofs import MOVED_SENTENCE
 from ..judge.verdicts import CHANGED, SAME, UNSURE, reason_for
 from ..pipeline.aligning import align_pairs
 from ..results.changes import Change, characters, find_changes
-from ..text.layout import PARAGRAPH
+from ..text.layout import PARAGRAPH, all_sentence_spans
 from ..text.sharing import Ranges, between, equal_runs, shared_runs
 from .outline import Clause, Outline
 from .pairing import similar_pairs
@@ -57,6 +60,19 @@ class _Excerpts:
         first, last = bisect_right(self.starts, start) - 1, bisect_left(self.starts, end) - 1
         at = self.origins[first] + start - self.starts[first]
         return at, self.origins[last] + end - self.starts[last] if end > start else at
+
+
+def _is_provision(clause: Clause, words: str) -> bool:
+    """Tell a numbered clause, whose place says nothing, from one of several steps."""
+    sentences = [words[start:end].lower().split() for start, end in all_sentence_spans(words)]
+    tags = [[look_up_word(word, load_tables()).tag for word in some] for some in sentences]
+    is_instruction = any(
+        some[0] in ("VB", "VBP") or "then" in sentence[:1]
+        for some, sentence in zip(tags, sentences, strict=True)
+    )
+    has_title = bool(clause.title) and len(words) > len(clause.title) + 1
+    is_set_out = has_title or "." in clause.number or any("MD" in some for some in tags)
+    return bool(clause.number) and is_set_out and not is_instruction
 
 
 @dataclass
@@ -251,9 +267,11 @@ class TextComparer:
         )
         if self.nlp.lang != "en":
             return move
-        if self.pairs.get(old) is new:
+        if self.pairs.get(old) is not new:
+            return move.judge(UNSURE, "it now stands in another clause", "order")
+        if self._fills_clause(0, move.old) and _is_provision(old, self.outlines[0].words(old)):
             return move.judge(SAME, "the clause is in another place")
-        return move.judge(UNSURE, "it now stands in another clause", "other")
+        return move.judge(UNSURE, MOVED_SENTENCE.reason, "order")
 
     def compare(self) -> TextChanges:
         shared, stretches = self._shared(((0, len(self.texts[0])), (0, len(self.texts[1]))))

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 _LINE_END = re.compile(r"\r\n?|\n")
+_DEEPEST = 100  # the parser drops what is nested deeper
 _BAR = re.compile(r"(?<!\\)\|")
 
 
@@ -12,7 +13,7 @@ def parse_markdown(text: str, with_code: bool = True) -> list[Any]:
     """Return the tokens. Without `with_code`, code and HTML blocks are read as paragraphs."""
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST}).enable(["table", "strikethrough"])
     if not with_code:
         parser.disable(["code", "fence", "html_block", "lheading", "reference", "inline"])
     return parser.parse(text)

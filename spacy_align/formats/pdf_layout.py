@@ -1,0 +1,116 @@
+"""What the places on a PDF's page say: which words are struck, raised, or in which column."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from .document import LOWERED, RAISED, STRUCK, UNSEEN, digest
+from .pdf_pages import Box, Drawing, Page
+
+_CELL_GAP = 1.3  # heights of a line; a wider gap on a line parts two cells
+_TALLEST_ROW = 10  # lines; text that goes on further up starts another column of the page
+_MIDDLE = (0.3, 0.72)  # of a character's height from its top, where a line strikes it
+_SHIFT = 0.25  # of a character's height, from which it is raised or lowered
+_LABEL = re.compile(r"\W*(?:\d[\d.]*|[a-zA-Z]|[ivx]+)?[.)]?\s*")
+
+
+def telling_styles(page: Page, is_visible: np.ndarray) -> dict[str, np.ndarray]:
+    """Flag the characters that have each style which can alter what they say."""
+    left, top, right, bottom = page.boxes.T
+    height, centre = (bottom - top).clip(1), (left + right) / 2
+    is_struck = np.zeros(len(left), bool)
+    for (x0, y0, x1, y1), what, *_ in page.drawings:
+        is_line = what in ("rule", "drawing") and y1 - y0 < min(x1 - x0, 6)
+        if is_line or what == "StrikeOut annotation":
+            depth = ((y0 + y1) / 2 - top) / height
+            is_struck |= (
+                (x0 <= centre) & (centre <= x1) & (_MIDDLE[0] < depth) & (depth < _MIDDLE[1])
+            )
+    shown = np.flatnonzero(is_visible)
+    this, last = shown[1:], shown[:-1]
+    shift = np.zeros(len(left))
+    is_next = abs(left[this] - right[last]) < height[last] / 4
+    is_smaller = height[this] < 0.9 * height[last]
+    shift[this] = (bottom[last] - bottom[this]) / height[last] * is_next * is_smaller
+    styles = {
+        STRUCK: is_struck,
+        RAISED: (shift > _SHIFT) & (shift < 1),
+        LOWERED: (shift < 0) & (shift > -_SHIFT * 2),
+        UNSEEN: ~page.is_inked,
+    }
+    return styles | _columns(page, shown)
+
+
+def _columns(page: Page, shown: np.ndarray) -> dict[str, np.ndarray]:
+    """Flag the characters in each column of a table but the first."""
+    left, top, right, bottom = page.boxes[shown].T
+    height = (bottom - top).clip(1)[:-1]
+    drop, gap = np.diff(bottom) / height, (left[1:] - right[:-1]) / height
+    starts = [0, *(np.flatnonzero((abs(drop) > 0.6) | (gap > _CELL_GAP)) + 1).tolist()]
+    rows: list[list[list[int]]] = []  # the cells of each row, each with its first and last place
+    for start, end in zip(starts, [*starts[1:], len(shown)], strict=True) if len(shown) else ():
+        cell = rows[-1][-1] if rows else []
+        is_beside = cell and -_TALLEST_ROW < drop[start - 1] < 0.6 and gap[start - 1] > 0
+        is_label = is_beside and _LABEL.fullmatch(page.text[shown[cell[0]] : shown[start]])
+        is_below = cell and len(rows[-1]) > 1 and abs(left[start] - left[cell[0]]) < 2
+        if (is_label and len(rows[-1]) == 1) or (is_below and 0 < drop[start - 1] < 1.3):
+            cell[1] = end - 1
+        elif is_beside:
+            rows[-1].append([start, end - 1])
+        else:
+            rows.append([[start, end - 1]])
+    columns: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(page.boxes), bool))
+    heads = np.zeros((0, 2))  # the left and right ends of the cells in the table's fullest row
+    for row in rows:
+        spans = np.array([(left[a], right[a : b + 1].max()) for a, b in row])
+        is_running = (
+            len(row) == 1
+            and len(heads) > 1
+            and spans[0, 0] < heads[0, 1] < heads[1, 0] < spans[0, 1]
+        )
+        heads = spans if len(row) >= len(heads) or is_running else heads
+        for (first, last), (start, end) in zip(row, spans, strict=True):
+            overlaps = np.minimum(heads[:, 1], end) - np.maximum(heads[:, 0], start)
+            if column := int(overlaps.argmax()):
+                columns[f"in column {column + 1}"][shown[first] : shown[last] + 1] = True
+    return columns
+
+
+def place_of(box: Box, page: Page, is_visible: np.ndarray) -> int:
+    """Return the offset after the nearest character that is beside a box on its left, or above."""
+    left, top, right, bottom = page.boxes.T
+    middle = (top + bottom) / 2
+    is_beside = is_visible & (box[1] < bottom) & (top < box[1] + 6) & (right <= box[0] + 1)
+    is_above = is_visible & (middle < box[1])
+    for flags, nearness in ((is_beside, right), (is_above, np.rint(bottom / 4) * 1e4 + left)):
+        if flags.any():
+            return int(np.where(flags, nearness, -np.inf).argmax()) + 1
+    return 0
+
+
+def placed_drawings(page: Page, is_visible: np.ndarray) -> Iterator[tuple[int, Drawing]]:
+    """Yield the links, pictures and annotations with their places, and one drawing for each place.
+
+    Rules, and the frames and shading of text, follow the text and are only its look.
+    """
+    centres = (page.boxes[is_visible, :2] + page.boxes[is_visible, 2:]) / 2
+    figures: dict[int, list[Drawing]] = defaultdict(list)
+    for drawing in (one for one in page.drawings if one.what != "rule"):
+        box = drawing.box
+        if drawing.what == "area" and ((box[:2] < centres) & (centres < box[2:])).all(axis=1).any():
+            continue
+        if drawing.what in ("area", "drawing"):
+            figures[place_of(box, page, is_visible)].append(drawing)
+        else:
+            yield place_of(box, page, is_visible), drawing
+    for place, paths in figures.items():
+        yield place, _as_one(paths)
+
+
+def _as_one(paths: Sequence[Drawing]) -> Drawing:
+    boxes = np.array([path.box for path in paths])
+    (left, top), (right, bottom) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
+    shapes = [(round(path.box[0] / 4), round(path.box[1] - top), path.value) for path in paths]
+    return Drawing((left, top, right, bottom), "drawing", digest(repr(sorted(shapes)).encode()))
