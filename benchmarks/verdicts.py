@@ -19,36 +19,35 @@ from workspace import DEFAULT_FOLDER, Workspace
 
 from spacy_align.judge.comparison import JudgedPair
 from spacy_align.judge.entailment import with_entailments
-from spacy_align.judge.scoring import with_values
+from spacy_align.judge.scoring import overruled
 from spacy_align.judge.verdicts import Judgement
 
 Scored = Sequence[tuple[Group, np.ndarray]]
-HEADER = ["", "BUMP `same`", "BUMP `changed`", "Fluency `same`", "Fluency `changed`"]
-HEADER += ["Meaning changed, `same`", "SummEdits AUC", "PAWS accuracy"]
+HEADER = ["", "BUMP `same`", "BUMP `changed`", "Fluency `same`", "With `copy_editing`"]
+HEADER += ["Fluency `changed`", "Meaning changed, `same`", "SummEdits AUC", "PAWS accuracy"]
 CORPORA = ("BUMP", "IteraTeR", "SummEdits", "PAWS")
 
 
-def _judged(group: Group, log_odds: np.ndarray, has_encoder: bool) -> Judgement:
+def _judged(group: Group, log_odds: np.ndarray, copy_editing: bool = False) -> Judgement:
     pair: JudgedPair = group.pair
-    vars(pair).pop("evidence", None)  # it depends on what the encoder has read
-    pair.entailments = group.entailments if has_encoder else {}
-    return pair.judged(with_values(log_odds, group.candidates))
+    pair.judge = pair.judge._replace(copy_editing=copy_editing)
+    return pair.judged(overruled(log_odds, group.candidates))
 
 
-def figures(scored: Scored, has_encoder: bool = False) -> list[str]:
-    found = {corpus: [] for corpus in CORPORA}
-    for group, log_odds in (one for one in scored if one[0].corpus in found):
-        found[group.corpus].append((group.differs, _judged(group, log_odds, has_encoder)))
+def figures(scored: Scored) -> list[str]:
+    def judged(corpus: str, copy_editing: bool = False) -> list[tuple[float, Judgement]]:
+        chosen = (one for one in scored if one[0].corpus == corpus)
+        return [(group.differs, _judged(group, odds, copy_editing)) for group, odds in chosen]
 
-    def share(corpus: str, differs: int, verdict: str) -> float:
-        return np.mean([one.verdict == verdict for label, one in found[corpus] if label == differs])
+    def share(pairs: Sequence[tuple[float, Judgement]], differs: int, verdict: str) -> float:
+        return np.mean([one.verdict == verdict for label, one in pairs if label == differs])
 
-    labels, same = zip(
-        *((label, one.same_meaning) for label, one in found["SummEdits"]), strict=True
-    )
-    row = [share(*kind, v) for kind in (("BUMP", 1), ("IteraTeR", 0)) for v in ("same", "changed")]
-    row += [share("IteraTeR", 1, "same"), 1 - roc_auc_score(labels, same)]
-    row.append(np.mean([(one.same_meaning < 0.5) == label for label, one in found["PAWS"]]))
+    bump, authors, summaries, paws = map(judged, CORPORA)
+    row = [share(bump, 1, "same"), share(bump, 1, "changed"), share(authors, 0, "same")]
+    row += [share(judged("IteraTeR", True), 0, "same"), share(authors, 0, "changed")]
+    labels, same = zip(*((label, one.same_meaning) for label, one in summaries), strict=True)
+    row += [share(authors, 1, "same"), 1 - roc_auc_score(labels, same)]
+    row.append(np.mean([(one.same_meaning < 0.5) == label for label, one in paws]))
     return list(map(percent, row))
 
 
@@ -86,9 +85,7 @@ def main() -> None:
         for name, scored in (("cross-validated", folded), ("corpus left out", unseen)):
             rows.append([f"`{model}`, {name}", *figures(scored)])
             if model == "fast":
-                rows.append(
-                    [f"`large`, {name}", *figures(with_encoder(scored, scored is unseen), True)]
-                )
+                rows.append([f"`large`, {name}", *figures(with_encoder(scored, scored is unseen))])
     table("Verdicts", HEADER, rows)
 
 

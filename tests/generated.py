@@ -157,7 +157,7 @@ def _word_part(kind, text, detail, notes):
     }.get(kind, run(text, properties.get(kind, "")))
 
 
-def _word_block(block, notes):
+def word_block(block, notes):
     if isinstance(block, list):
         cells = [
             [
@@ -233,7 +233,7 @@ def word_of_xml(body, notes=(), header=None, footer=None, image=None):
 
 def as_word(blocks, **others):
     notes = []
-    return word_of_xml("".join(_word_block(block, notes) for block in blocks), notes, **others)
+    return word_of_xml("".join(word_block(block, notes) for block in blocks), notes, **others)
 
 
 def as_markdown(blocks):

@@ -26,6 +26,13 @@ def shown(jobs, folder):
     return json.loads(done.stdout)
 
 
+def convert(paths, suffix, folder):
+    """Save each file again, into a folder."""
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", "--headless", profile, "--convert-to", suffix, "--outdir", folder, *paths]
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True, timeout=900)
+
+
 def _each(holder):
     items = holder.createEnumeration()
     while items.hasMoreElements():

@@ -164,6 +164,11 @@ def test_a_pipe_gets_the_whole_text(run, tmp_path):
     assert last.startswith("similarity 0.") and last.endswith(", a paraphrase\n")
 
 
+def test_a_pipe_gets_the_verdict(diff):
+    *_, verdict, _, last = diff("Pay within 14 days.", "Pay within 30 days.").splitlines()
+    assert "In meaning: 1" in verdict and last.endswith("not a paraphrase")
+
+
 def test_a_deleted_word_keeps_its_spaces(nlp, diff):
     old, new = "Use version 2 of the form, please.", "Use version of the form."
     assert diff(old, new).startswith("Use version [-2-] of the form[-, please-].\n")
@@ -171,12 +176,13 @@ def test_a_deleted_word_keeps_its_spaces(nlp, diff):
 
 
 def test_changes_with_context(diff):
-    assert diff(OLD, NEW, "--context", 0, "--only", "meaning").splitlines() == [
+    assert diff(OLD, NEW, "--context", 0, "--only", "modality").splitlines() == [
         "@@ old line 3, new line 3",
         " 3  The tenant [-shall-]{+may+} pay for large repairs.",
         "    ^ modality: shall → may",
         "",
-        "3 changes. In meaning: 1 (modality 1). Others: 2 (wording 1, move 1). Shown: 1.",
+        "3 changes. In meaning: 1 (modality 1). Unsure: 1 (order 1). Others: 1 (wording",
+        "1). Shown: 1.",
     ]
     text = diff(OLD, NEW, "-U", 1)
     assert "moved to line 33" in text and "moved from line 5" in text
@@ -187,7 +193,7 @@ def test_changes_with_context(diff):
 def test_json_and_exit_codes(diff, run, tmp_path):
     diff(OLD, NEW, "-o", "out.json")
     found = json.loads((tmp_path / "out.json").read_text())
-    assert found["counts"] == {"modality": 1, "wording": 1, "move": 1}
+    assert found["counts"] == {"modality": 1, "order": 1, "wording": 1}
     assert found["changes"][0]["new"] == {"text": "may", "at": 3, "start": 18, "end": 21}
     assert diff(OLD, NEW, "--exit-code", fails=True) == "1"
     diff(OLD, NEW, "--exit-code", "--only", "value,name")

@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 import spacy
-from conftest import MULTILINGUAL, NAME, needs, new_pipeline
+from conftest import DOWNLOADS, MULTILINGUAL, NAME, needs, new_pipeline
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import STORY
@@ -117,7 +117,13 @@ def test_documents_and_answers(terms, nlp):
     assert [change["verdict"] for change in compare(terms, *DRUG).to_dict()["changes"]] == ["same"]
     source, answer = f"{old} Ann had a heart attack.", "Ann had an MI."
     assert support(terms, source, answer)[0].verdict == "supported"
-    assert support(nlp, source, answer)[0].verdict != "supported"
+
+
+@DOWNLOADS
+def test_the_entailment_model_reads_one_term_for_a_concept(terms, nlp):
+    source, answer = "They quenched the steel.", "They zorblified the steel."
+    verdicts = [support(one, source, answer)[0].verdict for one in (terms, nlp)]
+    assert verdicts[0] == "supported" != verdicts[1]
 
 
 def test_a_stored_result_is_judged_without_the_glossary(terms):

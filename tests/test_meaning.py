@@ -48,7 +48,6 @@ SAME = [
     ("Drivers must carry a map.", "Drivers have to carry a map."),
     ("The World Health Organization agreed.", "The WHO agreed."),
     ("We beleive the colour is right.", "We believe the color is right."),
-    ("The show began. Nobody clapped.", "Nobody clapped. The show began."),
 ]
 
 

@@ -120,7 +120,7 @@ def test_a_redline_holds_both_texts_and_the_new_formatting(run, files, tmp_path)
     assert file.paragraphs[0].style.name == "Heading 1" and "".join(bold) == "tenant may"
     assert any("degree of certainty" in comment.text for comment in file.comments)
     again = json.loads(run("diff", "redline.docx", "new.docx", "-f", "json"))["changes"]
-    assert all("the comment is gone" in one["reason"] for one in again)
+    assert {one["reason"] for one in again} == {"the comment is gone"}
 
 
 BLOCKS = st.lists(
@@ -179,7 +179,7 @@ def test_page_breaks_of_a_pdf_are_no_changes(run, tmp_path):
     write_pdf(tmp_path / "new.pdf", [one.replace("swans", "ducks") for one in SENTENCES], 7)
     (change,) = json.loads(run("diff", "old.pdf", "new.pdf", "-f", "json"))["changes"]
     assert (change["new"]["text"], change["new"]["at"]) == ("ducks", 3)
-    assert "not compared: the layout" in run.stderr
+    assert not run.stderr
 
 
 def test_files_that_cannot_be_read(run, tmp_path, files, monkeypatch):
@@ -189,8 +189,8 @@ def test_files_that_cannot_be_read(run, tmp_path, files, monkeypatch):
     (tmp_path / "cut.pdf").write_bytes((tmp_path / "big.pdf").read_bytes()[:300])
     (tmp_path / "cut.docx").write_bytes(OLD[:3000])
     (tmp_path / "locked.docx").write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600))
-    for module in (pdf, word_package):
-        monkeypatch.setattr(module, "MAX_UNPACKED", 1000)
+    monkeypatch.setattr(pdf, "MAX_ITEMS", 1000)
+    monkeypatch.setattr(word_package, "MAX_UNPACKED", 1000)
     causes = {"scan.pdf": "OCR", "big.pdf": "limit", "old.docx": "limit", "old.rtf": "Save it as"}
     for kind in ("pdf", "docx"):
         causes |= {f"locked.{kind}": "encrypted", f"cut.{kind}": "damaged", f"no.{kind}": "path"}

@@ -12,10 +12,11 @@ UNEQUAL = """$40 | €40; US$40 | C$40; CHF 40 | EUR 40; $2m | $2bn; $30 billion
 10² | 102; 1e-3 | 1e3; 5 kW | 5 MW; 5 mW | 5 MW; 10 Mb | 10 MB; 5 GHz | 5 MHz; 20 °C | 20 °F
 2 percent | 2 percentage points; version 2.10 | version 2.1; Python 3.10 | Python 3.1; Q1 | Q2
 v2.10 | v2.1; type I | type II; p<0.05 | p>0.05; ≥ 5 | > 5; up to $100 | $100
+5 mw | 5 MW; 5 Gy | 5 Sv
 18 or over | 18 or under; more than 5 | at least 5; the first half | the second half"""
 EQUAL = """thirty (30) days | 30 days; half | 50%; two thirds | 2/3; 1½ cups | 1.5 cups
 one and a half hours | 90 minutes; half an hour | 30 minutes; half a million | 500,000
--5 °C | minus 5 degrees Celsius; 5 kW | 5,000 W; 5 KW | 5 kW; 5 mw | 5 MW; $2.50 | $2.5
+-5 °C | minus 5 degrees Celsius; 5 kW | 5,000 W; 5 KW | 5 kW; $2.50 | $2.5
 €3.5m | 3.5 million euros; 1e-4 | 0.0001; 10⁻⁴ | 10^-4; type II | type 2; Over 9 | More than 9
 no more than 5 | at most 5; 5 or more | at least 5; ≥ 5 | not less than 5"""
 

@@ -1,10 +1,133 @@
 """The three grades. The cases are model-labelled."""
 
-import pytest
-from conftest import new_pipeline
-from samples import STORY
+import re
 
-from spacy_align import AlignError, align
+import pytest
+from conftest import new_pipeline, pipeline
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from samples import STORY
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from spacy_align import AlignError, align, align_pairs
+
+# In each, the brackets hold the old words and the new.
+GRAMMAR = [
+    ("The firm is [an|the] agent of the owner.", "article"),
+    ("The buyer may cancel the [lot|lots].", "plural"),
+    ("The buyer insures the [Goods|goods] on arrival.", "capital"),
+    ("The mill [is|was] insured.", "tense"),
+    ("The tenant [can|could] leave in May.", "modal"),
+    ("We return the tools[|,] which are broken.", "comma"),
+    ("The lease ends in May and the rent rises[|,] unless we agree.", "comma"),
+    ("[Only members|Members only] borrow tools on Sundays.", "elsewhere"),
+    ("The driver is [not obliged|obliged not] to stop.", "elsewhere"),
+    ("The firm keeps the [owner's|owners'] keys.", "plural"),
+    ("The fee is due in 30 [Days|days].", "capital"),
+]
+PROVED = [
+    "The [colour|color] was [levelled|leveled] out.",
+    "We met in the [United Kingdom|UK].",
+    "It is a [well known|well-known] [by-product|byproduct].",
+    "[THE GOODS ARE SOLD WITHOUT ANY WARRANTY|The goods are sold without any warranty].",
+    "The tenant [shall|is required to] pay.",
+    "The guard is [not aware|unaware] of it.",
+    "[The tenant will repair the roof|The roof will be repaired by the tenant].",
+    "[They did not sign the lease|The lease was not signed by them].",
+    "[If the rent comes late, we may end the lease|We may end the lease if the rent comes late].",
+    "We need [the approval of the board|the board's approval].",
+    "We stock [cups, plates and bowls|bowls, cups, and plates].",
+    "The tools [is|are] in [a|an] attic.",
+    "We saw [the the|the] mill.",
+    "The [clubs|club's] members left.",
+    "She saw a [doctor|physician].",
+]
+UNPROVED = [
+    "The hall is [big|huge].",
+    "The tests [show|prove] that it works.",
+    "The owner may [re-lease|release] the shop.",
+    "It is [a typical|atypical].",
+    "The price is [not higher|lower].",
+    "The current is 5 [pA|Pa].",
+    "The tank holds 5 [kVA|kW].",
+    "We hire [old men and women|old women and men].",
+    "[Ann and Ben|Ben and Ann] pay 5 and 9 euros respectively.",
+    "[The tenant repairs the roof|The roof was repaired by the tenant].",
+    "The loan is made [by the bank to|to the bank by] the firm.",
+    "We wrote to [Philips|Phillips] today.",
+    "The pump is [unserviceable|serviceable].",
+    "[Rinse and dry|Dry and rinse] the filter.",
+]
+
+
+def versions(text):
+    return [re.sub(r"\[([^]|]*)\|([^]]*)\]", side, text) for side in (r"\1", r"\2")]
+
+
+def both_ways(nlp, text):
+    return align_pairs(nlp, [versions(text), versions(text)[::-1]])
+
+
+@pytest.mark.parametrize(("text", "word"), GRAMMAR)
+def test_good_english_that_differs_in_grammar_is_in_doubt(modern, text, word):
+    for result in both_ways(modern, text):
+        assert {one.kind for one in result.differences} == {"grammar"}
+        assert any(word in one.reason for one in result.differences)
+
+
+@pytest.mark.parametrize("text", PROVED)
+def test_each_proof(modern, text):
+    assert [result.differences for result in both_ways(modern, text)] == [[], []]
+
+
+@pytest.mark.parametrize("text", UNPROVED)
+def test_what_only_looks_like_a_proof(modern, text):
+    assert "same" not in [result.verdict for result in both_ways(modern, text)]
+
+
+def test_sentences_that_change_places(modern):
+    for result in both_ways(
+        modern, "[The show began. Nobody clapped.|Nobody clapped. The show began.]"
+    ):
+        assert [one.kind for one in result.differences] == ["order"]
+
+
+def test_a_copy_editor_clears_grammar_and_nothing_else():
+    nlp = new_pipeline(copy_editing=True)
+    edited, other = (
+        align(nlp, *versions(f"We trained [|the] model on {words} texts."))
+        for words in ("long", "[long|legal]")
+    )
+    stored = Doc(Vocab()).from_bytes(edited.source.to_bytes())._.alignment
+    assert edited.verdict == stored.verdict == "same" != other.verdict
+    strict = align(pipeline(), edited.source.text, edited.target.text)
+    assert strict.verdict == "unsure" and strict.same_meaning == edited.same_meaning > 0.7
+
+
+def test_a_synonym_is_never_changed(modern):
+    for text in ("She has [hypertension|high blood pressure].", "The room is [tiny|small]."):
+        for result in both_ways(modern, text):
+            assert result.verdict != "changed"
+
+
+def test_no_difference_is_listed_twice(nlp):
+    result = align(
+        nlp,
+        "Patients who cannot swallow get the intravenous form of the drug twice a day.",
+        "The injectable drug is given twice a day to patients who cannot swallow.",
+    )
+    assert sum("intravenous" in one.source.text for one in result.differences) == 1
+
+
+@given(st.sampled_from(STORY), st.data())
+def test_any_word_that_comes_is_seen(pair, data):
+    words = pair[0].split()
+    extra = data.draw(st.sampled_from(["only", "not", "all", "may", "or", "net", "(", "5", "some"]))
+    at = data.draw(st.integers(1, len(words) - 1))
+    assume(extra not in words)
+    longer = " ".join([*words[:at], extra, *words[at:]])
+    assert align(pipeline("lite"), pair[0], longer).verdict != "same"
 
 
 @pytest.mark.parametrize(

@@ -120,7 +120,8 @@ def _claim_of(plain: str, uncited: str) -> tuple[str, bool]:
     claimed, declines = asides.without_asides(plain, uncited)
     if (reply := _REPLY.match(claimed)) and other_words(claimed[reply.end() :]):
         claimed = blanked(claimed, [reply.span()])
-    return claimed, declines
+    is_opener = declines and len(claimed.split()) == 1  # "Additionally, no passage says so."
+    return " " * len(claimed) if is_opener else claimed, declines
 
 
 def read_answer(text: str, names: list[str], question: str | None = None) -> list[AnswerPart]:

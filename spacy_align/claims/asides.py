@@ -27,7 +27,7 @@ _SOURCE = (
 _SAYS = r"(?:state|say|mention|note|explain|suggest|indicate|describe|report|provide|show)s?"
 _CITATION = re.compile(
     rf"(?i:\[\^?(?:{_NOUN} ?)?{_NUMBERS}\]"
-    rf"|\((?:(?:see|from|in|source:) )?{_NOUN} ?{_NUMBERS}{_PLACE}\)"
+    rf"|\((?:(?:see|from|in|\w+:) )?{_NOUN} ?{_NUMBERS}{_PLACE}\)"
     rf"|\b(?:according to|based (?:solely )?on|as (?:per|\w+ed in)) {_SOURCE},?"
     rf"|(?m:^|(?<=[,.:] )){_SOURCE} (?:also )?{_SAYS}(?: that)?\b"
     rf"|\b(?:(?:in|from) )?(?:passage|excerpt)s? {_NUMBERS})"

@@ -146,7 +146,11 @@ def read_pdf(path: Path) -> Document:
         start = len(document.text) + 1
         document.text += PARAGRAPH + value
         document.blocks.append(Block(start, len(document.text), kind, name=name, page=number))
-    scans = [str(at + 1) for at, page in enumerate(pages) if page.drawings and not lines[at]]
+    scans = [
+        str(at + 1)
+        for at, page in enumerate(pages)
+        if not lines[at] and any(one.what == "image" for one in page.drawings)
+    ]
     if scans:
         document.left_out = [f"the words on pages that are only images ({', '.join(scans)})"]
     ligatures = re.finditer("[\ufb00-\ufb06]", document.text)

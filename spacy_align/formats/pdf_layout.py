@@ -62,18 +62,20 @@ def _columns(page: Page, shown: np.ndarray) -> dict[str, np.ndarray]:
         else:
             rows.append([[start, end - 1]])
     columns: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(page.boxes), bool))
-    heads = np.zeros((0, 2))  # the left and right ends of the cells in the table's fullest row
+    heads: list[tuple[float, float]] = []  # the left and right ends of the table's columns
     for row in rows:
-        spans = np.array([(left[a], right[a : b + 1].max()) for a, b in row])
-        is_running = (
-            len(row) == 1
-            and len(heads) > 1
-            and spans[0, 0] < heads[0, 1] < heads[1, 0] < spans[0, 1]
-        )
-        heads = spans if len(row) >= len(heads) or is_running else heads
-        for (first, last), (start, end) in zip(row, spans, strict=True):
-            overlaps = np.minimum(heads[:, 1], end) - np.maximum(heads[:, 0], start)
-            if column := int(overlaps.argmax()):
+        spans = [(left[first], right[first : last + 1].max()) for first, last in row]
+        under = [
+            [n for n, (a, b) in enumerate(heads) if a < end and start < b] for start, end in spans
+        ]
+        if any(len(some) > 1 for some in under):  # running text, or another table
+            heads = spans * (len(row) > 1)
+        elif len(row) > 1:
+            heads = sorted(
+                heads + [span for span, some in zip(spans, under, strict=True) if not some]
+            )
+        for (first, last), (start, _) in zip(row, spans, strict=True):
+            if column := sum(b <= start for _, b in heads):
                 columns[f"in column {column + 1}"][shown[first] : shown[last] + 1] = True
     return columns
 

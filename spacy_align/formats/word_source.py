@@ -80,7 +80,7 @@ def signature(element: Any, part: Any, with_boxes: bool = True) -> str:
                 inner += [f"<r {properties}>"] * (properties != last) + [content]
                 last = properties
     content = "".join(inner) if len(element) else element.text or ""
-    is_empty = name in ("rPr", "pPr") and not content
+    is_empty = name in ("rPr", "pPr", "trPr", "tcPr") and not content
     return "" if is_empty else f"{_shell(element, part)}{content}</>"
 
 

@@ -165,8 +165,11 @@ class ClaimComparison:
         if not len(said) == len(claimed) == 1:
             return False
         after = self.claim.beside(claimed[0], 1)
-        is_preposition = self.claim.terms[claimed[0]].pos == "ADP"
-        return is_preposition and after is not None and self.claim.terms[after].type == "value"
+        terms = self.evidence.terms[said[0]], self.claim.terms[claimed[0]]
+        are_prepositions = all(
+            t.pos == "ADP" and t.word.form not in ("about", "around") for t in terms
+        )
+        return are_prepositions and after is not None and self.claim.terms[after].type == "value"
 
     def _is_exchange(self, candidate: Candidate) -> bool:
         """Tell whether two like phrases of one sentence have changed places."""
@@ -219,7 +222,9 @@ class ClaimComparison:
         lacking = sum(credit < 1 for credit in self.credits.values())
         if lacking <= 1 and max(shared, default=0) >= _IN_ORDER * len(keys):
             for candidate in filter(self._is_otherwise, self.pair.candidates):
+                is_swap = candidate.kind == "roles" and self._is_exchange(candidate)
+                is_plain = is_swap or candidate.is_other_value or candidate.kind == "opposite"
+                is_plain |= bool(candidate.features.get("values of one dimension"))
                 claimed = self.pair.reordered(candidate.phrases)[1]
-                is_plain = candidate.is_reordering or candidate.kind in ("value", "opposite")
                 flags[claimed] |= is_plain or self._is_other_limit(candidate)
         return flags

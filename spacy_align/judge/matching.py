@@ -32,6 +32,7 @@ class Statement:
         self.text, self.terms = text, list(find_terms(text, mentions))
         self.of_word = [at for at, t in enumerate(self.terms) for _ in range(t.start, t.end)]
         self.equal: dict[int, int] = {}  # the other text's term that says the same
+        self.kept_bounds: set[int] = set()  # limits that the other text sets on the same value
         self.links: dict[int, set[int]] = defaultdict(set)
         self.probs = [0.0] * len(self.terms)  # of the best link
         self.passages: list[int] = []  # sentences that links join are one passage
@@ -126,6 +127,9 @@ class Matching:
         source, target = self.sides
         if i not in source.equal and j not in target.equal:
             source.equal[i], target.equal[j] = j, i
+            if isinstance(key := source.terms[i].key, Bound) and key == target.terms[j].key:
+                source.kept_bounds.add(i)
+                target.kept_bounds.add(j)
 
     def _find_passages(self) -> None:
         from scipy.cluster.hierarchy import DisjointSet

@@ -66,7 +66,7 @@ class Crossing:
         return self.leads[side][block[0][side]]
 
     def _ends(self, side: int) -> tuple[int, int]:
-        """Return the terms on either side of the crossing, with the first one's determiners in it."""
+        """Return the terms on either side of the crossing and its first determiners."""
         terms = [link[side] for link in self.anchors]
         return min([min(terms), *self.leads[side][min(terms)].own]) - 1, max(terms) + 1
 

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
+from ..english.bounds import Bound
 from ..english.likeness import Word, entry, likeness
 from ..english.terms import CONTENT_TYPES
 from ..text.sharing import between, equal_runs
@@ -20,6 +22,7 @@ from .word_proofs import (
     TENSE,
     TYPOGRAPHY,
     UNPROVED,
+    VALUE,
     Place,
     compare_words,
     inflection,
@@ -53,7 +56,7 @@ def compare_gap(matching: Matching, gap: Phrases) -> Iterator[Finding]:
         return
     runs = list(equal_runs(*([place.term.shade or place.form for place in row] for row in rows)))
     parts = between(runs, ((0, len(rows[0])), (0, len(rows[1]))))
-    if len(runs) and all(rows) and (ruling := _respaced(rows)):
+    if runs and (ruling := _respaced(rows) or _rearranged_marks(rows)):
         yield _finding(rows, ruling)
         return
     words = [" ".join(place.form for place in row).split() for row in rows]
@@ -74,10 +77,10 @@ def _finding(sides: Sides, ruling: Ruling) -> Finding:
 
 def _compare_phrases(sides: Sides) -> Iterator[Finding]:
     proofs = (_respaced, _rearranged_marks, _short_form, _same_phrase)
-    if all(sides) and sum(map(len, sides)) > 2:
-        if ruling := next(filter(None, (proof(sides) for proof in proofs)), None):
-            yield _finding(sides, ruling)
-            return
+    is_phrase = all(sides) and sum(map(len, sides)) > 2
+    if is_phrase and (ruling := next(filter(None, (proof(sides) for proof in proofs)), None)):
+        yield _finding(sides, ruling)
+        return
     if len(sides[0]) == len(sides[1]):
         pairs = list(zip(*sides, strict=True))
         rulings = [compare_words(*both) for both in pairs]
@@ -101,7 +104,9 @@ def _respaced(sides: Sides) -> Ruling | None:
     forms = [" ".join(place.form for place in side) for side in sides]
     if forms[0] == forms[1] or len({_SPACING.sub("", form) for form in forms}) > 1:
         return None
-    if all("'" in form for form in forms) or not all(may_be_joined(f.split()) for f in forms):
+    words = [form.split() for form in forms]
+    joined = (two for n in (0, 1) for two in pairwise(words[n]) if "".join(two) in words[1 - n])
+    if all("'" in form for form in forms) or not all(map(may_be_joined, joined)):
         return None
     first, second = (" ".join(place.written for place in side) for side in sides)
     return CAPITAL if is_recased(sides[0][0], sides[1][0], (first, second)) else SPELLING
@@ -109,7 +114,7 @@ def _respaced(sides: Sides) -> Ruling | None:
 
 def _rearranged_marks(sides: Sides) -> Ruling | None:
     first, second = (sorted(place.form for place in side) for side in sides)
-    return TYPOGRAPHY if first == second and {*first} <= {*"\"'.,"} else None
+    return TYPOGRAPHY if first == second and {*first} <= {*"\"'.,"} and len({*first}) > 1 else None
 
 
 def _short_form(sides: Sides) -> Ruling | None:
@@ -152,6 +157,8 @@ def _why_idle(place: Place) -> Ruling | None:
     is_doubled = form in (side.form(at - 1), side.form(at + 1)) and form not in ("had", "that")
     if is_doubled and place.term.type in ("mark", "article", "function"):
         return MENDED
+    if isinstance(place.term.key, Bound):  # "5 or more" has it after the value
+        return VALUE if at in side.kept_bounds else None
     if form == ",":
         return TYPOGRAPHY if _is_idle_comma(side, at) else None
     if form == "." and (after is None or side.text.starts_block[after.start]):

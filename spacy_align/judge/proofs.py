@@ -5,6 +5,7 @@ compared, then their order, and then all that stands between them. Whatever no p
 doubt, so a kind of change that nobody has thought of is never `same`.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -14,7 +15,7 @@ from rapidfuzz.distance import LCSseq
 from ..aligners.cells import Link
 from ..english.terms import CONTENT_TYPES
 from .candidates import Finding, Ruling
-from .matching import Matching
+from .matching import Matching, Statement
 from .order_proofs import Block, Crossing, Gaps, Lead, lead_of
 from .phrase_proofs import compare_gap
 from .word_proofs import OTHER_SCOPE, Place, are_synonyms, compare_words
@@ -48,12 +49,23 @@ def _moved(links: Sequence[Link]) -> list[Link]:
     return [links[op.src_pos] for op in LCSseq.editops(order, sorted(order)) if op.tag == "delete"]
 
 
+def _is_cut(side: Statement, at: int, whole: str) -> bool:
+    """Tell whether a term and the next are another term's letters, as "club 's" is "clubs"."""
+    if side.form(at) == whole:
+        return False
+    both, letters = (re.sub(r"\W", "", text) for text in (side.form(at) + side.form(at + 1), whole))
+    return both == letters and any(map(str.isalpha, side.form(at + 1)))
+
+
 def _anchors(matching: Matching, terms: Sequence[Sequence[int]]) -> Iterator[Link]:
     source, target = matching.sides
     for i in terms[0]:
         term, others = source.terms[i], source.links.get(i, set())
         if (j := source.equal.get(i)) is not None:
             is_anchor = term.type in CONTENT_TYPES or source.tag(i) == "PRP"
+            is_anchor &= not (
+                _is_cut(source, i, target.form(j)) or _is_cut(target, j, term.word.form)
+            )
             yield from [(i, j)] * (is_anchor and source.passages[i] == target.passages[j])
         elif len(others) == 1 and (j := min(others)) not in target.equal:
             is_alone = len(target.links[j]) == 1 and source.passages[i] == target.passages[j]

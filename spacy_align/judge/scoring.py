@@ -51,7 +51,7 @@ def find_candidates(matching: Matching, findings: Sequence[Finding]) -> list[Can
 
 
 def _add_findings(candidates: Sequence[Candidate], findings: Sequence[Finding]) -> None:
-    """Give each candidate the findings of its sort, of order or of words, that share a term with it.
+    """Give each candidate the findings that share a term with it, and are of order if it is.
 
     A phrase that others moved past shares none, and gets those beside it.
     """

@@ -1,9 +1,12 @@
 """Prove that two different words say the same, or name the doubt that remains."""
 
+from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
+from ..english.bounds import Bound
 from ..english.likeness import Word, entry, is_typo, likeness
 from ..english.terms import CONCEPT, Term
 from ..english.values import Value
@@ -96,7 +99,7 @@ class Place(NamedTuple):
 
 
 def is_recased(a: Place, b: Place, texts: tuple[str, str]) -> bool:
-    """Tell whether two texts of the same letters differ in capitals that layout does not explain."""
+    """Tell whether two texts differ in capitals that their places do not explain."""
     first, second = ([c.isupper() for c in text if c.isalpha()] for text in texts)
     if len(first) != len(second) or texts[0].casefold()[:2] != texts[1].casefold()[:2]:
         first, second = first[:1], second[:1]
@@ -113,7 +116,11 @@ def compare_words(a: Place, b: Place) -> Ruling:
         if texts[0] != texts[1]:
             return WORD_FORM if stem(texts[0]) == stem(texts[1]) else SHORT_FORM
     ruling = _compare_forms(a, b)
-    if not ruling.doubt and ruling != SHORT_FORM and is_recased(a, b, (a.written, b.written)):
+    if (
+        not ruling.doubt
+        and ruling not in (SHORT_FORM, VALUE)
+        and is_recased(a, b, (a.written, b.written))
+    ):
         return CAPITAL
     return ruling
 
@@ -147,6 +154,8 @@ def _compare_forms(a: Place, b: Place) -> Ruling:
         )
     if "value" in (first.type, second.type):
         return UNPROVED
+    if isinstance(first.key, Bound) or isinstance(second.key, Bound):
+        return VALUE if first.key == second.key else UNPROVED
     if bare(a.form) == bare(b.form) and first.type != "mark":
         return SPELLING if may_be_joined(max(forms, key=len).split("-")) else UNPROVED
     if (first.shade or a.form) == (second.shade or b.form):
@@ -161,16 +170,21 @@ def _compare_forms(a: Place, b: Place) -> Ruling:
         return TYPOGRAPHY if first.type == "mark" else SAME_PHRASE
     if forms <= {*_RELATIVES}:
         return SAME_PHRASE if all(_is_restrictive(place) for place in (a, b)) else UNPROVED
+    if not all(any(map(str.isalpha, form)) for form in forms):
+        return UNPROVED
     if first.word.lemma == second.word.lemma:
         return _compare_inflections(a, b)
     return _compare_lemmas(a, b)
 
 
-def may_be_joined(parts: list[str]) -> bool:
+def may_be_joined(parts: Sequence[str]) -> bool:
     """Tell whether closing up some words makes no other word, as "re-sign" and "not able" do."""
     joined = "".join(parts)
-    is_word = entry(Word(joined, joined)).is_spelt_right
-    return not (is_word and len(parts) == 2 and parts[0] in ("re", "a", "not", "no", "in"))
+    entries = (entry(Word(word, word)) for word in (joined, parts[-1]))
+    are_words = all(
+        one.is_spelt_right or one.above or one.frequency >= _FAMILIAR for one in entries
+    )
+    return not (are_words and len(parts) == 2 and parts[0] in ("re", "a", "not", "no", "in"))
 
 
 def _is_restrictive(place: Place) -> bool:
@@ -182,11 +196,10 @@ def _compare_inflections(a: Place, b: Place) -> Ruling:
     forms, tags = {a.form, b.form}, {a.tag, b.tag}
     if any(not forms.isdisjoint(full) and short in forms for short, full in _SHORTENED.items()):
         return SPELLING
-    if tags == {"PRP"} or (
-        entry(a.term.word._replace(lemma="")).is_spelt_right
-        != entry(b.term.word._replace(lemma="")).is_spelt_right
-        and not _differ_by_s(forms)
-    ):
+    if inflection(a.term) == inflection(b.term) != "" and _letters(a) == _letters(b):
+        return SPELLING  # "levelled" and "leveled"
+    are_words = {entry(Word(form, "")).is_spelt_right for form in forms}
+    if tags == {"PRP"} or (len(are_words) > 1 and not _differ_by_s(forms)):
         return MENDED
     if not all(tag.startswith("VB") for tag in tags):
         is_degree = any(tag[:2] in ("JJ", "RB") and tag[2:] for tag in tags)
@@ -202,6 +215,10 @@ def _compare_inflections(a: Place, b: Place) -> Ruling:
     return MENDED if is_helped and a.term.word.lemma in forms else TENSE
 
 
+def _letters(place: Place) -> list[str]:
+    return [letter for letter, _ in groupby(place.form)]
+
+
 def _differ_by_s(forms: set[str]) -> bool:
     short, long = sorted(forms, key=len)
     return long in (short + "s", short + "es", short[:-1] + "ies")
@@ -211,7 +228,7 @@ def _compare_lemmas(a: Place, b: Place) -> Ruling:
     first, second = a.term, b.term
     alike = likeness(first.word, second.word)
     digits = {"".join(filter(str.isdigit, place.form)) for place in (a, b)}
-    if alike.keys() & {"opposite", "antonym"} or len(digits) > 1 or first.type == "mark":
+    if alike.keys() & {"opposite", "antonym"} or len(digits) > 1:
         return UNPROVED
     if _differ_by_s({a.form, b.form}):
         return NUMBER
@@ -240,6 +257,9 @@ def _is_slip(a: Term, b: Term) -> bool:
     frequency = max((word.frequency for word in words if word.is_spelt_right), default=0)
     is_near = OSA.distance(a.word.form, b.word.form) == 1
     is_long = all(len(term.word.form) >= _LONG and term.word.form.isalpha() for term in (a, b))
+    short, long = sorted((a.word.form, b.word.form), key=len)
+    if long.endswith(short) and long[0] != long[1]:  # it has a prefix
+        return False
     return frequency >= _FAMILIAR or (is_near and (frequency > 0 or is_long))
 
 
@@ -251,7 +271,7 @@ def _is_common(a: Place, b: Place) -> bool:
 
 
 def are_synonyms(a: Place, b: Place) -> bool:
-    """Tell whether two words share a usual sense. Words that are only similar differ in strength."""
+    """Tell whether two words share a usual sense. Merely similar words differ in strength."""
     if not a.term.type == b.term.type == "word":
         return False
     if any(one.written[0].isupper() and not (one.may_open or one.is_in_capitals) for one in (a, b)):

@@ -191,8 +191,9 @@ def _add_verdicts(result: Alignment, made: Sequence[tuple[Edit, Change]]) -> Non
         {token.i: change for edit, change in made for token in getattr(edit, side)}
         for side in ("source", "target")
     ]
-    pair, found = result._judged, defaultdict(list)
-    for one in map(pair.difference, pair.judgement.places) if made else ():
+    pair, found, listed = result._judged, defaultdict(list), defaultdict(list)
+    for place in pair.judgement.places if made else ():
+        one = pair.difference(place)
         reach = _REACH * (one.kind in ("roles", "order"))
         changes = {
             tokens[at]
@@ -204,8 +205,11 @@ def _add_verdicts(result: Alignment, made: Sequence[tuple[Edit, Change]]) -> Non
             changes = {min(made, key=lambda both: _distance(both[0], one))[1]}
         for change in changes:
             found[change].append(one)
+            listed[change] += [one] * (place.is_listed and one.verdict != SAME)
     for edit, change in made:
-        differences = sorted(found[change], key=lambda d: (-VERDICTS.index(d.verdict), -d.prob))
+        differences = sorted(
+            listed[change] or found[change], key=lambda d: (-VERDICTS.index(d.verdict), -d.prob)
+        )
         is_moved = edit.op == "move" and all(d.reason != SAME_ROLES.reason for d in differences)
         if not differences or (is_moved and differences[0].verdict == SAME):
             _judge_unexplained(edit, change)

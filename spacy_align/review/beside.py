@@ -260,7 +260,7 @@ def attachment_changes(
                     else one.key
                 )
                 groups[one.what, key][side].append(one)
-    for (what, key), (old, new) in groups.items():
+    for (_, key), (old, new) in groups.items():
         if key and not (old and new):  # it went or came with its text
             continue
         if len(formats) > 1:  # a PDF has a link for each line, and images in its own encoding
