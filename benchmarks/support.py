@@ -71,7 +71,9 @@ def unseen_rows(
 ) -> Iterator[list[str]]:
     """These corpora mark no characters."""
     score_words(scorer.trees, examples)
-    for part in dict.fromkeys(example.item.part for example in examples):
+    yield [name, *figures([(example, scorer) for example in examples])[:-1], ""]
+    parts = dict.fromkeys(example.item.part for example in examples)
+    for part in parts if len(parts) > 1 else ():
         answers = [(example, scorer) for example in examples if example.item.part == part]
         yield [f"{name} {part}", *figures(answers)[:-1], ""]
 
