@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from .document import LOWERED, RAISED, STRUCK, UNSEEN, digest
-from .pdf_pages import Box, Drawing, Page
+from .pdf_pages import DESCENT, Box, Drawing, Page
 
 _CELL_GAP = 1.3  # heights of a line; a wider gap on a line parts two cells
 _TALLEST_ROW = 10  # lines; text that goes on further up starts another column of the page
 _MIDDLE = (0.3, 0.72)  # of a character's height from its top, where a line strikes it
-_SHIFT = 0.25  # of a character's height, from which it is raised or lowered
+_SHIFT = (0.05, 0.7)  # of a character's height, by which the next is raised or lowered
 _LABEL = re.compile(r"\W*(?:\d[\d.]*|[a-zA-Z]|[ivx]+)?[.)]?\s*")
 
 
@@ -32,12 +32,14 @@ def telling_styles(page: Page, is_visible: np.ndarray) -> dict[str, np.ndarray]:
     this, last = shown[1:], shown[:-1]
     shift = np.zeros(len(left))
     is_next = abs(left[this] - right[last]) < height[last] / 4
-    is_smaller = height[this] < 0.9 * height[last]
-    shift[this] = (bottom[last] - bottom[this]) / height[last] * is_next * is_smaller
+    is_no_larger = height[this] < 1.05 * height[last]
+    baseline = bottom - DESCENT * height
+    shift[this] = (baseline[last] - baseline[this]) / height[last] * is_next * is_no_larger
+    is_shifted = (_SHIFT[0] < abs(shift)) & (abs(shift) < _SHIFT[1])
     styles = {
         STRUCK: is_struck,
-        RAISED: (shift > _SHIFT) & (shift < 1),
-        LOWERED: (shift < 0) & (shift > -_SHIFT * 2),
+        RAISED: is_shifted & (shift > 0),
+        LOWERED: is_shifted & (shift < 0),
         UNSEEN: ~page.is_inked,
     }
     return styles | _columns(page, shown)

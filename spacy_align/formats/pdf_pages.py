@@ -13,6 +13,7 @@ Box = tuple[float, float, float, float]  # left, top, right and bottom, in point
 
 _MOST_PIXELS = 4_000_000  # of a page or a picture as it is drawn
 _THIN = 2.5  # points; a line up to this thickness is a rule
+DESCENT = 0.2  # the share of a character's box that lies below its baseline
 _SILENT_ANNOTATIONS = ("Popup", "Link", "Widget")
 
 
@@ -88,11 +89,28 @@ class _PageReader:
         if len(text) != count:  # PDFium has left control characters out, or joined surrogates
             codes = (raw.FPDFText_GetUnicode(handle, at) for at in range(count))
             text = "".join(chr(code) if 0 < code < 0x110000 else " " for code in codes)
-        rectangles, get_box = (raw.FS_RECTF * count)(), raw.FPDFText_GetLooseCharBox
-        for at, rectangle in enumerate(rectangles):
-            get_box(handle, at, rectangle)
+        corners = self._corners(handle, count)
         text_page.close()
-        return text, self.shown(np.frombuffer(rectangles, np.float32) if count else [])
+        return text, self.shown(corners)
+
+    def _corners(self, text_page: Any, count: int) -> np.ndarray:
+        """Return the characters' boxes, each as tall as its font: PDFium's follow the glyph."""
+        raw, x, y = self.raw, ctypes.c_double(), ctypes.c_double()
+        rectangles, baselines = (raw.FS_RECTF * (count + 1))(), np.zeros(count)
+        for index in range(count):
+            raw.FPDFText_GetLooseCharBox(text_page, index, rectangles[index])
+            raw.FPDFText_GetCharOrigin(text_page, index, x, y)
+            baselines[index] = y.value
+        corners = np.frombuffer(rectangles, np.float32).reshape(-1, 4)[:count]
+        drawn = np.flatnonzero(corners[:, 2] > corners[:, 0])
+        breaks = np.flatnonzero(abs(np.diff(baselines[drawn])) > 0.01) + 1
+        for run in np.split(drawn, breaks) if len(drawn) else ():
+            raw.FPDFText_GetMatrix(text_page, int(run[0]), matrix := raw.FS_MATRIX())
+            size = raw.FPDFText_GetFontSize(text_page, int(run[0])) * matrix.d
+            height = np.median(corners[run, 1] - corners[run, 3])
+            if not matrix.b and height / 2 < size < 3 * height:  # upright, in a font of usual units
+                corners[run, 1::2] = baselines[run, None] + size * np.array([1 - DESCENT, -DESCENT])
+        return corners
 
     def objects(self, form: Any = None, outer: Any = None) -> Iterator[Drawing]:
         raw, matrix_of = self.raw, require("pypdfium2", "documents").PdfMatrix

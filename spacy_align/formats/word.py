@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise, takewhile
 from textwrap import shorten
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..text.layout import PARAGRAPH
 from .document import PAGE_NUMBER, Attachment, Block, Cell, Document, Style, digest
@@ -43,6 +43,7 @@ _NAMES = {
 _NAMES |= {"oMath": "equation", "oMathPara": "equation", "sym": "symbol"}
 _UNSEEN_PROPERTIES = ("lang", "noProof", "webHidden", "rPr", "numPr", "sectPr", "vanish")
 _PAGE_FIELDS = ("PAGE", "NUMPAGES", "PAGEREF", "SECTIONPAGES")
+_PAGE = re.compile(r"(?i)[-– ]*(?:\d*|[ivxlc]+|[a-z])[-– ]*")  # what such a field shows
 _ARGUMENT = re.compile(r'"[^"]*"|\S+')
 
 
@@ -57,6 +58,15 @@ def _formatting(properties: Any) -> str:
     )
 
 
+class _Field(NamedTuple):
+    start: int
+    instructions: list[str]
+
+    @property
+    def words(self) -> list[str]:
+        return [word.strip('"') for word in _ARGUMENT.findall("".join(self.instructions))] or [""]
+
+
 class _Reader:
     def __init__(self, package: WordPackage) -> None:
         self.package, self.definitions = package, WordStyles(package)
@@ -69,7 +79,7 @@ class _Reader:
         self.styles: list[Style] = []
         self.offsets: dict[Any, int] = {}  # of the elements that hold text
         self.waiting: list[tuple[str, str, Any]] = []  # floating blocks: kind, name and element
-        self.fields: list[list[str]] = []  # the instructions of the open fields
+        self.fields: list[_Field] = []  # those that are open
         self.counts = dict.fromkeys(NOTES, 0)
         self.hidden = ""
         self.bookmarks: dict[str, int] = {}
@@ -116,7 +126,7 @@ class _Reader:
                 has_text = child.find(f"{_ALTERNATIVES}Fallback/{W}t") is not None
                 yield from self._children(child[-1 if has_text else 0]) if len(child) else ()
             elif name == "fldSimple":
-                self.fields.append([child.get(W + "instr", "")])
+                self.fields.append(_Field(self.size, [child.get(W + "instr", "")]))
                 yield from self._children(child)
                 self._end_field()
             elif name in WRAPPERS:
@@ -126,11 +136,12 @@ class _Reader:
 
     def _end_field(self) -> None:
         """Attach where a field leads or what it inserts. Its switches are part of its look."""
-        instruction = "".join(self.fields.pop()) if self.fields else ""
-        name, *arguments = [word.strip('"') for word in _ARGUMENT.findall(instruction)] or [""]
+        field = self.fields.pop() if self.fields else _Field(self.size, [])
+        name, *arguments = field.words
         plain = list(takewhile(lambda word: not word.startswith("\\"), arguments))
         if name.upper() == "HYPERLINK":
             self._link("".join(plain[:1]), dict(pairwise(arguments)).get("\\l", ""))
+            self.attachments[-1] = self.attachments[-1]._replace(at=min(field.start, self.size))
         elif name.upper() in ("REF", "NOTEREF"):
             self._link("", "".join(plain[:1]), "cross-reference")
         elif plain and name.upper() not in _PAGE_FIELDS:
@@ -141,7 +152,7 @@ class _Reader:
         if kind == "end":
             self._end_field()
         elif kind == "begin":
-            self.fields.append([])
+            self.fields.append(_Field(self.size, []))
         if (box := element.find(f"{W}ffData/{W}checkBox")) is not None:
             return (
                 "☐"
@@ -171,14 +182,16 @@ class _Reader:
     def _text_of(self, element: Any) -> str:
         name = local_name(element)
         if name == "t":
-            is_page = self.fields and "".join("".join(self.fields[-1]).split()[:1]) in _PAGE_FIELDS
             text = (element.text or "").replace(PARAGRAPH, " ").replace("\u00a0", " ")
-            return "#" * (self.parts[-1:] != ["#"]) if is_page else text
+            is_page = self.fields and self.fields[-1].words[0] in _PAGE_FIELDS
+            if is_page and _PAGE.fullmatch(text):
+                return "#" * (self.parts[-1:] != ["#"])
+            return text
         if name == "fldChar":
             return self._field_character(element)
         if name == "instrText":
-            for instructions in self.fields[-1:]:
-                instructions.append(element.text or "")
+            for field in self.fields[-1:]:
+                field.instructions.append(element.text or "")
         elif name == "commentReference" or is_note_reference(element):
             self._note(element)
         elif name not in CHARACTERS:
@@ -267,8 +280,9 @@ class _Reader:
                 )
                 span = value_of(cell, "tcPr", "gridSpan", default="1")
                 column += int(span) if span.isdecimal() else 1
-                if value_of(cell, "tcPr", "vMerge") or span != "1":
-                    self._attach("merged cell", f"{span} {value_of(cell, 'tcPr', 'vMerge')}", False)
+                merge = value_of(cell, "tcPr", "vMerge")
+                if merge or span != "1":
+                    self._attach("merged cell", f"{span} {merge and merge == 'restart'}", False)
 
 
 def _inner_link(link: Attachment, offset: int | None, document: Document) -> Attachment:

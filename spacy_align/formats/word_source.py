@@ -105,7 +105,7 @@ def content_of(element: Any, part: Any) -> str:
         for one in every
         for name, value in one.attrib.items()
         if name.startswith(R) or _OF_A_PICTURE.match(name) or _short_name(one) == "srcRect"
-        if value not in ("", "0")
+        if value not in ("", "0") and _short_name(one) != "cNvPr"  # Word shows `docPr`'s description
     }
     return " ".join(sorted(shown))
 

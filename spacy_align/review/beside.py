@@ -260,7 +260,7 @@ def attachment_changes(
                     else one.key
                 )
                 groups[one.what, key][side].append(one)
-    for (_, key), (old, new) in groups.items():
+    for (what, key), (old, new) in groups.items():
         if key and not (old and new):  # it went or came with its text
             continue
         if len(formats) > 1:  # a PDF has a link for each line, and images in its own encoding
@@ -271,8 +271,8 @@ def attachment_changes(
         for rows, columns in between(runs, ((0, len(old)), (0, len(new)))):
             for a, b in zip_longest(old[slice(*rows)], new[slice(*columns)]):
                 yield _attachment_change(a, b, kept)
-        for rows, columns in (
-            runs if "pdf" not in formats or (len(formats) == 1 and not key) else ()
-        ):
+        # A PDF's link is a box, which tells its place only roughly.
+        has_place = "pdf" not in formats or (len(formats) == 1 and not key and what != "link")
+        for rows, columns in runs if has_place else ():
             for a, b in zip(old[slice(*rows)], new[slice(*columns)], strict=True):
                 yield from [_attachment_change(a, b, kept, True)] if _is_moved(a, b, kept) else ()
