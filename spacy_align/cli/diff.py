@@ -56,6 +56,9 @@ def diff(
     exit_code: Annotated[
         bool, Option("--exit-code", help="Exit with 1 if there are changes, and 2 at an error.")
     ] = False,
+    author: Annotated[
+        str | None, Option(help="The reviewer's name on a redline's changes and comments.")
+    ] = None,
     encoding: o.Encoding = None,
     *,
     settings: "Settings",
@@ -74,6 +77,8 @@ def diff(
         raise AlignError(f"The format {chosen.value} holds every change. Leave --only out.")
     if chosen == Format.docx and output is None:
         raise AlignError("A Word file needs a name. Give -o redline.docx.")
+    if author is not None and chosen != Format.docx:
+        raise AlignError("Only a redline has an author. Give -o redline.docx, or leave it out.")
     data, count = DiffJob(
         [old, new],
         settings,
@@ -84,6 +89,7 @@ def diff(
         shutil.get_terminal_size().columns,
         output is None and uses_colour(sys.stdout),
         compile_patterns(ignore or ()),
+        author,
     ).run()
     with writing(output) as stream:
         stream.write(data)

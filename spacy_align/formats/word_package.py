@@ -11,6 +11,7 @@ from ..errors import AlignError, require
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
+SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 MAX_UNPACKED = 100_000_000  # bytes of XML
 NOTES = ("footnote", "endnote")
 _MAX_WHOLE = 1_000_000_000  # with the images
@@ -22,6 +23,7 @@ _FORMER = [
     for name in ["rPr", "pPr", "trPr", "tcPr", "tblPr", "tblPrEx", "tblGrid", "sectPr", "numbering"]
 ]
 _FORMER += [f"{W}move{side}Range{end}" for side in ("From", "To") for end in ("Start", "End")]
+_FORMER += [f"{W}customXml{name}Range{end}" for name in ("Ins", "Del") for end in ("Start", "End")]
 _FORMER += [W + "cellIns"]
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 _NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
@@ -121,16 +123,31 @@ class WordPackage:
             one.get(W + "id"): one for one in every if one.get(W + "type", "normal") == "normal"
         }
 
+    def sections(self) -> list[Any]:
+        """Return the properties of each section, without any record of former ones."""
+        every = self.body.iter(W + "sectPr")
+        return [section for section in every if section.getparent().tag != W + "sectPrChange"]
+
     def margins(self) -> dict[tuple[int, str, str], Any]:
         """Return the root of each header and footer, by its section, its kind and its type."""
         parts = self.document.part.related_parts
         return {
             (number, kind, one.get(W + "type")): self.root(parts[one.get(R + "id")])
             for kind in ("header", "footer")
-            for number, section in enumerate(self.body.iter(W + "sectPr"))
+            for number, section in enumerate(self.sections())
             for one in section.iterchildren(f"{W}{kind}Reference")
             if one.get(R + "id") in parts
         }
+
+    def stories(self) -> list[Any]:
+        """Return the body, and the roots of the notes, headers and footers."""
+        notes = (self.related(kind + "s") for kind in NOTES)
+        roots = self.body, *(root for root in notes if root is not None), *self.margins().values()
+        return list(dict.fromkeys(roots))
+
+    def roots(self) -> list[Any]:
+        """Return the root of each part that has been read."""
+        return list(self._roots.values())
 
     def to_bytes(self) -> bytes:
         serialize = require("docx.opc.oxml", "documents").serialize_part_xml

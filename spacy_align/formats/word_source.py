@@ -30,7 +30,7 @@ _FOREIGN_LOOKS = frozenset(
 _OF_A_PICTURE = re.compile(r"(?:descr|alt|crop\w+|rot|flip[HV])$")
 _OF_AN_EQUATION = ("t", "chr", "begChr", "endChr", "sepChr", "type", "pos", "scr")
 _USUAL_IN_EQUATIONS = {"begChr": "(", "endChr": ")", "type": "bar", "scr": "roman"}
-_MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _READ_PARTS = re.compile(
     r"/(?:styles\w*|numbering|(?:webS|s)ettings|fontTable|theme|header|footer|\w+notes|comments\w*"
     r"|people|image|hyperlink|chart|oleObject|package|diagram\w+|glossaryDocument|aFChunk|hdphoto"
@@ -88,7 +88,7 @@ def content_of(element: Any, part: Any) -> str:
     """Describe what a picture, an equation or an unknown element shows, without its look."""
     every = [one for one in element.iter() if isinstance(one.tag, str)]
     names = set(map(_short_name, every))
-    if element.tag.startswith(_MATH):
+    if element.tag.startswith(MATH):
         return "".join(_equation(element))
     if local_name(element) not in ("drawing", "pict") or names & {
         "wgp",
@@ -105,14 +105,15 @@ def content_of(element: Any, part: Any) -> str:
         for one in every
         for name, value in one.attrib.items()
         if name.startswith(R) or _OF_A_PICTURE.match(name) or _short_name(one) == "srcRect"
-        if value not in ("", "0") and _short_name(one) != "cNvPr"  # Word shows `docPr`'s description
+        if value not in ("", "0")
+        and _short_name(one) != "cNvPr"  # Word shows `docPr`'s description
     }
     return " ".join(sorted(shown))
 
 
 def _equation(element: Any) -> Iterator[str]:
-    for child in (child for child in element if str(child.tag).startswith(_MATH)):
-        name, value = _short_name(child), child.get(_MATH + "val", child.text or "")
+    for child in (child for child in element if str(child.tag).startswith(MATH)):
+        name, value = _short_name(child), child.get(MATH + "val", child.text or "")
         if name in _OF_AN_EQUATION:
             yield "".join(value.split()) * (value != _USUAL_IN_EQUATIONS.get(name))
         elif name in ("r", "oMath") or name.endswith("Pr"):

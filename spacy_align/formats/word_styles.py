@@ -119,7 +119,7 @@ class WordStyles:
         is_outline = _integer(self.inherited(paragraph, "outlineLvl"), _LEVELS) < _LEVELS
         return is_outline or style.lower().startswith(("heading", "title"))
 
-    def _abstract_id(self, list_id: str) -> str:
+    def abstract_id(self, list_id: str) -> str:
         """Find a list's definition. One that names a style has the definition of that style's."""
         own = value_of(self.lists[list_id], "abstractNumId")
         style = self.styles.get(value_of(self.abstract_lists.get(own), "numStyleLink"))
@@ -135,7 +135,7 @@ class WordStyles:
         """Return a level's definition, and the count that this list restarts it at."""
         instance = self.lists[list_id]
         override = _by_id(instance, "lvlOverride", "ilvl").get(str(level))
-        abstract = self.abstract_lists.get(self._abstract_id(list_id))
+        abstract = self.abstract_lists.get(self.abstract_id(list_id))
         definitions = _by_id(abstract, "lvl", "ilvl") | _by_id(override, "lvl", "ilvl")
         restart = value_of(override, "startOverride")
         return definitions.get(str(level)), None if restart is None else _integer(restart, 1)
@@ -148,7 +148,7 @@ class WordStyles:
         definition, restart = self._level(list_id, level)
         if definition is None:
             return ""
-        counts = self.counts[self._abstract_id(list_id)]
+        counts = self.counts[self.abstract_id(list_id)]
         if restart is not None and (list_id, level) not in self.begun:
             counts[level] = restart - 1
         self.begun.add((list_id, level))

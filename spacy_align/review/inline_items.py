@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..formats.word import is_note_reference
 from ..formats.word_package import W, WordPackage, local_name
 from ..formats.word_source import signature
 
@@ -73,9 +72,9 @@ def _field_ends(leaves: list[Any]) -> dict[int, int]:
 
 
 def items_of(
-    paragraph: Any, package: WordPackage, offsets: dict[Any, int], notes: dict[Any, str]
+    paragraph: Any, package: WordPackage, offsets: dict[Any, int], keys: dict[Any, str]
 ) -> list[Item]:
-    """`notes` has a key for each note's element, which is equal for two notes that are paired."""
+    """`keys` are added to those of some elements, such as the references of paired notes."""
     leaves = list(_leaves(paragraph))
     items: list = []
     ends, at = _field_ends(leaves), 0
@@ -104,12 +103,7 @@ def items_of(
         else:
             whole = leaves[at:end]
             key = "".join(content_key(one, package) for one in whole)
-            key += "".join(
-                notes.get(one, "")
-                for leaf in whole
-                for one in leaf.iter()
-                if is_note_reference(one)
-            )
+            key += "".join(keys.get(one, "") for leaf in whole for one in leaf.iter())
             items.append(Item(key, [(one, None) for one in whole], offset))
         at = end
     return items

@@ -15,6 +15,7 @@ from .page import review_page
 from .redline import redline
 from .summary import visible
 from .terminal import full_text, hunks_text
+from .tracking import AUTHOR
 
 
 def distinct_names(paths: Sequence[Path]) -> list[str]:
@@ -39,13 +40,14 @@ class DiffJob:
     width: int = 80
     colour: bool = False
     ignore: Sequence[re.Pattern] = ()
+    author: str | None = None  # of a redline
 
     def run(self) -> tuple[bytes, int]:
         """Return the output, and the number of changes in it that a reader could see."""
         comparison = self._compare()
         count = len(visible(comparison._versions.every_change(self.kinds)))
         if self.format == "docx":
-            return redline(comparison, self.paths), count
+            return redline(comparison, self.paths, self.author or AUTHOR), count
         if self.format == "html":
             text = review_page(comparison, distinct_names(self.paths), self.kinds)
         elif self.format == "json":

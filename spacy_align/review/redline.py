@@ -4,26 +4,24 @@ It compares the files' elements and not their text. So rejecting all gives the o
 cells, fields and notes back, whatever the judge thinks of a change. The judge only adds comments.
 """
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from ..display.marking import excerpts_of
-from ..formats.document import Document
+from ..formats.document import UNSEEN, Document
 from ..formats.word import is_note_reference, word_document
-from ..formats.word_package import NOTES, W, WordPackage, local_name
-from ..judge.verdicts import SAME
+from ..formats.word_package import NOTES, SPACE, W, WordPackage, local_name
 from ..text.sharing import between, equal_runs
 from .comparison import Comparison
+from .copying import drop_hidden_text, remove
 from .inline_items import Item, is_marker, items_of
 from .pairing import pair_texts
-from .summary import label_of
-from .tracking import Tracker
+from .redline_comments import Anchor, add_comments
+from .tracking import AUTHOR, Tracker
+from .word_fields import SharedFields
 
-_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _PROPERTIES = (
     "tblPr",
     "tblGrid",
@@ -41,17 +39,23 @@ Step = tuple[Any, Any]  # an element of the old version and one of the new; eith
 
 
 def _text(element: Any) -> str:
-    return " ".join("".join(paragraph.itertext(W + "t")) for paragraph in element.iter(W + "p"))
+    leaves = element.iter(W + "p", W + "t", W + "tab", W + "br")
+    return "".join((leaf.text or "") if leaf.tag == W + "t" else " " for leaf in leaves)
 
 
 def _content(holder: Any) -> list[Any]:
     return [one for one in holder if not is_marker(one) and local_name(one) not in _PROPERTIES]
 
 
+def _section(paragraph: Any) -> Any:
+    """Return the properties of the section that a paragraph ends, or None."""
+    return paragraph.find(f"{W}pPr/{W}sectPr")
+
+
 def _shape(element: Any) -> tuple:
     """Two elements are revised in place only if they have one shape."""
     if element.tag != W + "tr":
-        return (element.tag,)
+        return element.tag, _section(element) is None
     spans = (cell.find(f"{W}tcPr/{W}gridSpan") for cell in _content(element))
     return (
         element.tag,
@@ -75,21 +79,24 @@ def _steps(old: Sequence[Any], new: Sequence[Any]) -> Iterator[Step]:
         deleted, inserted = list(old[slice(*gone)]), list(new[slice(*come)])
         # The last paragraph before a table or an end cannot be tracked whole.
         is_last = not run[0][1] or old[run[0][0]].tag != W + "p"
-        is_end = deleted and inserted and is_last and deleted[-1].tag == inserted[-1].tag == W + "p"
+        is_end = deleted and inserted and is_last and deleted[-1].tag == W + "p"
+        is_end = is_end and _shape(deleted[-1]) == _shape(inserted[-1])
         last = [(deleted.pop(), inserted.pop())] if is_end else []
         yield from (*((one, None) for one in deleted), *((None, one) for one in inserted), *last)
         yield from zip(old[slice(*run[0])], new[slice(*run[1])], strict=True)
 
 
 class _Redline:
-    def __init__(self, packages: Sequence[WordPackage], offsets: Sequence[dict[Any, int]]) -> None:
-        self.packages, self.offsets, self.tracker = packages, offsets, Tracker(*packages)
-        self.note_keys: dict[Any, str] = {}  # of the references
+    def __init__(
+        self, packages: Sequence[WordPackage], offsets: Sequence[dict[Any, int]], author: str
+    ) -> None:
+        self.packages, self.offsets = packages, offsets
+        self.tracker = Tracker(packages[0], packages[1], author)
+        self.keys: dict[Any, str] = {}  # of notes' references and long fields' marks
         self.notes: dict[Any, Any] = {}  # by their references
-        self.anchors: list[list[tuple[int, Any]]] = [
-            [],
-            [],
-        ]  # each version's offsets, with the runs there
+        self.copies: dict[Any, Any] = {}  # of the old paragraphs and tables that are deleted whole
+        self.sections: dict[Any, Any] = {}  # the old one for each section of the redline
+        self.anchors: tuple[list[Anchor], list[Anchor]] = [], []
 
     def _pair_notes(self) -> None:
         for kind in NOTES:
@@ -104,13 +111,11 @@ class _Redline:
                 self.notes |= found
             texts = ([_text(self.notes[one]) for one in some] for some in sides)
             pairs = pair_texts(next(texts), next(texts), by_place=True)
-            self.note_keys |= {
-                one: f"{kind} {pairs.get(i, 'gone')}" for i, one in enumerate(sides[0])
-            }
-            self.note_keys |= {one: f"{kind} {j}" for j, one in enumerate(sides[1])}
+            self.keys |= {one: f"{kind} {pairs.get(i, 'gone')}" for i, one in enumerate(sides[0])}
+            self.keys |= {one: f"{kind} {j}" for j, one in enumerate(sides[1])}
 
     def _items(self, side: int, paragraph: Any) -> list[Item]:
-        return items_of(paragraph, self.packages[side], self.offsets[side], self.note_keys)
+        return items_of(paragraph, self.packages[side], self.offsets[side], self.keys)
 
     def _elements(
         self, items: Sequence[Item], side: int, part: Any, formers: Sequence[Item] = ()
@@ -126,10 +131,10 @@ class _Redline:
             items_here, _, texts = zip(*some, strict=True)
             if not side and is_marker(element):
                 continue
-            made = deepcopy(element) if side else self.tracker.copy(element, part)
+            made = deepcopy(element) if side else self.tracker.copier.copy(element, part)
             if texts[0] is not None:
                 made.text = "".join(texts)
-                made.set(_SPACE, "preserve")
+                made.set(SPACE, "preserve")
             if element.getparent().tag == W + "r":
                 run = self.tracker.make("w:r")
                 run.extend([*map(deepcopy, element.getparent().findall(W + "rPr")), made])
@@ -137,18 +142,20 @@ class _Redline:
                 if former is not None:
                     self.tracker.mark_properties(run, "rPr", former)
             if (offset := items_here[0].offset) is not None:
-                self.anchors[side].append((offset, made))
+                self.anchors[side].append((offset, next(made.iter(W + "r"), made)))
+            for box in element.iter(W + "txbxContent"):
+                self._anchor(side, box, made)
             yield made
 
+    def _anchor(self, side: int, element: Any, made: Any) -> None:
+        """Note that the text which starts in an element is shown by another."""
+        offsets = (self.offsets[side].get(one) for one in element.iter())
+        self.anchors[side].extend([(at, made) for at in offsets if at is not None][:1])
+
     def _tracked(self, items: Sequence[Item], side: int, part: Any) -> list[Any]:
-        holder, name = self.tracker.make("w:p"), "ins" if side else "del"
+        holder, name = self.tracker.make("w:customXml"), "ins" if side else "del"
         holder.extend(self._elements(items, side, part))
-        for child in list(holder):
-            if next(child.iter(W + "r"), None) is None and not is_marker(child):  # an equation
-                child.addprevious(mark := self.tracker.mark(name))
-                mark.append(child)
-            else:
-                self.tracker.mark_whole(child, name)
+        self.tracker.mark_whole(holder, name)
         return list(holder)
 
     def _paragraph(self, old: Any, new: Any) -> None:
@@ -186,16 +193,22 @@ class _Redline:
                     self.revise(*notes)
         new[:] = [*new.findall(W + "pPr"), *children]
         self.tracker.mark_properties(new, "pPr", old)
+        if _section(old) is not None and _section(new) is not None:
+            self._section(old.pPr, new.pPr)
 
-    def _whole(self, element: Any, side: int, part: Any) -> Any:
-        """Return a paragraph, table or row that only one version has, with all of it tracked."""
-        made = element if side else self.tracker.copy(element, part)
-        offsets = [self.offsets[side][one] for one in element.iter() if one in self.offsets[side]]
-        self.anchors[side] += (
-            [(offsets[0], run) for run in made.iter(W + "r")][:1] if offsets else []
-        )
+    def _section(self, old: Any, new: Any) -> None:
+        """Track the changes between the sections whose properties two elements hold."""
+        self.tracker.mark_properties(new, "sectPr", old)
+        self.sections[new.find(W + "sectPr")] = old.find(W + "sectPr")
+
+    def _whole(self, element: Any, made: Any, side: int) -> None:
+        """Track all of a paragraph, table or row that only one version has, or of its copy."""
+        for run, copy in zip(element.iter(W + "r"), made.iter(W + "r"), strict=True):
+            self._anchor(side, run, copy)
+        if not side:
+            self.copies[element] = made
+            self.sections |= zip(made.iter(W + "sectPr"), element.iter(W + "sectPr"), strict=True)
         self.tracker.mark_whole(made, "ins" if side else "del")
-        return made
 
     def revise(self, old: Any, new: Any) -> None:
         """Track the changes between two paragraphs, or two elements that hold others."""
@@ -211,15 +224,16 @@ class _Redline:
             if former is not None and element is not None:
                 self.revise(former, element)
             elif former is None:
-                self._whole(element, 1, part)
+                self._whole(element, element, 1)
             else:
-                element = self._whole(former, 0, part)
+                element = self.tracker.copier.copy(former, part)
                 if made:
                     made[-1].addnext(element)
                 elif news:
                     news[0].addprevious(element)
                 else:
                     new.insert(len(new) - len(new.findall(W + "sectPr")), element)
+                self._whole(former, element, 0)
             made.append(element)
         if new.tag == W + "tbl":
             _widen_grid(old, new)
@@ -234,79 +248,52 @@ class _Redline:
         kept = [at for at, step in enumerate(steps) if None not in step]
         if not kept or len({old is None for old, _ in steps[kept[-1] + 1 :]}) != 1:
             return
+        if any(_section(paragraph) is not None for paragraph in made[kept[-1] :]):
+            return  # a section's end must stay with its paragraph
         (old, first), last, name = (
             steps[kept[-1]],
             made[-1],
             "ins" if steps[-1][0] is None else "del",
         )
-        for mark in last.findall(f"{W}pPr/{W}rPr/{W}{name}"):
-            mark.getparent().remove(mark)
+        remove(last.findall(f"{W}pPr/{W}rPr/{W}{name}"))
         self.tracker.mark_end(first, name)
         if name == "del":  # the end that stays has the new paragraph's formatting
-            old = deepcopy(last)
+            old = steps[-1][0]
             last.replace(last.pPr, deepcopy(first.pPr))
-            for mark in (*last.pPr.findall(W + "pPrChange"), *last.pPr.findall(f"{W}rPr/{W}del")):
-                mark.getparent().remove(mark)
+            remove([*last.pPr.findall(W + "pPrChange"), *last.pPr.findall(f"{W}rPr/{W}del")])
         self.tracker.mark_properties(last, "pPr", old)
+
+    def _margins(self) -> None:
+        """Track the headers and footers. A section without its own has those of the one before."""
+        old, new = self.packages
+        margins, done = [package.margins() for package in self.packages], set()
+        numbers = {section: number for number, section in enumerate(old.sections())}
+        for number, section in enumerate(new.sections()):
+            former = numbers.get(self.sections.get(section), -1)
+            shown = {key[1:]: root for key, root in margins[0].items() if key[0] <= former}
+            for key, root in margins[1].items():
+                if key[0] == number and root not in done and key[1:] in shown:
+                    self.revise(shown[key[1:]], root)
+                elif key[0] == number and root not in done:
+                    self.tracker.mark_story(root, "ins")
+                done |= {root} if key[0] == number else set()
+            for (owner, kind, pages), root in margins[0].items():
+                if owner == former and (number, kind, pages) not in margins[1]:
+                    self.tracker.add_margin(section, kind, pages, root)
 
     def track(self) -> None:
         old, new = self.packages
+        drop_hidden_text(old, new)
+        fields = SharedFields(old, new)
+        self.keys |= fields.keys
         self._pair_notes()
-        margins, done = [package.margins() for package in self.packages], set()
-        sections = list(new.body.iter(W + "sectPr"))
         self.revise(old.body, new.body)
-        for key, root in margins[1].items():
-            if root not in done and key in margins[0]:
-                self.revise(margins[0][key], root)
-            elif root not in done:
-                self.tracker.mark_margin(root)
-            done.add(root)
-        for (section, kind, pages), root in margins[0].items():
-            if (section, kind, pages) not in margins[1] and section < len(sections):
-                self.tracker.add_margin(sections[section], kind, pages, root)
-
-        self.tracker.sort_notes()
-
-    def comment(self, side: int, offset: int, near: int, text: str) -> None:
-        """Comment on the run at an offset, or else near one of the new version, or in the body."""
-        body, anchors = self.packages[1].body, self.anchors[side]
-        at = max(bisect_right(anchors, offset, key=lambda anchor: anchor[0]) - 1, 0)
-        element = anchors[at][1] if anchors else None
-        if element is not None and _is_in_tracked_row(element):  # LibreOffice would keep it
-            others = sorted(self.anchors[1], key=lambda anchor: abs(anchor[0] - near))
-            element = next((one for _, one in others if not _is_in_tracked_row(one)), None)
-        if element is None or body not in element.iterancestors():
-            paragraph = next(
-                (one for one in body.iter(W + "p") if not _is_in_tracked_row(one)), None
-            )
-            paragraph = (
-                self.packages[1].document.add_paragraph()._p if paragraph is None else paragraph
-            )
-            paragraph.append(element := self.tracker.make("w:r"))
-        while element.getparent().tag not in (W + "p", W + "ins", W + "del"):
-            element = element.getparent()
-        self.tracker.comment(_after_field(element), text)
-
-
-def _is_in_tracked_row(element: Any) -> bool:
-    marks = f"{W}trPr/{W}ins", f"{W}trPr/{W}del"
-    rows = element.iterancestors(W + "tr")
-    return any(row.find(mark) is not None for row in rows for mark in marks)
-
-
-def _is_begin(run: Any) -> bool:
-    return run.find(f"{W}fldChar[@{W}fldCharType='begin']") is not None
-
-
-def _after_field(run: Any) -> Any:
-    """Return the run that ends the field which this run is in, or else the run itself."""
-    depth = 0
-    for later in (run, *run.itersiblings()):
-        for mark in later.iter(W + "fldChar"):
-            depth += {"begin": 1, "end": -1}.get(mark.get(W + "fldCharType"), 0)
-        if depth < 0 or (depth == 0 and later.find(W + "fldChar") is not None and _is_begin(run)):
-            return later
-    return run
+        if old.body.find(W + "sectPr") is not None:
+            self._section(old.body, new.body)
+        self._margins()
+        for note in self.tracker.copier.notes:
+            self.tracker.mark_story(note, "del")
+        fields.restore(self.copies)
 
 
 def _widen_grid(old: Any, new: Any) -> None:
@@ -316,40 +303,30 @@ def _widen_grid(old: Any, new: Any) -> None:
         grids[1].extend(map(deepcopy, grids[0][len(grids[1]) :]))
 
 
-def _as_word(path: Path, document: Document) -> tuple[WordPackage, dict[Any, int]]:
+def _as_word(path: Path, document: Document, is_old: bool) -> tuple[WordPackage, dict[Any, int]]:
     """Open a Word file, or put another's blocks into a new one. Also return their offsets."""
     if document.format == "word":
         package = WordPackage.open(path)
         return package, word_document(path.name, package)[1]
-    package = WordPackage.of_paragraphs(
-        [document.text[one.start : one.end] for one in document.blocks]
-    )
-    paragraphs = zip(package.body.iter(W + "p"), document.blocks, strict=True)
+    # An old PDF's annotations, and words that do not show on its pages, may be private.
+    blocks = [block for block in document.blocks if not (is_old and block.name == "Annotation")]
+    letters = list(document.text)
+    for start, end, *_ in (style for style in document.styles if is_old and style.name == UNSEEN):
+        letters[start:end] = " " * (end - start)
+    package = WordPackage.of_paragraphs(["".join(letters[one.start : one.end]) for one in blocks])
+    paragraphs = zip(package.body.iter(W + "p"), blocks, strict=True)
     return package, {
         text: block.start for paragraph, block in paragraphs for text in paragraph.iter(W + "t")
     }
 
 
-def redline(comparison: Comparison, paths: Sequence[Path]) -> bytes:
-    documents = comparison._documents
-    packages, offsets = zip(*map(_as_word, paths, documents), strict=True)
-    marker = _Redline(packages, offsets)
+def redline(comparison: Comparison, paths: Sequence[Path], author: str = AUTHOR) -> bytes:
+    """Return the Word file for the two files that were compared."""
+    sides = map(_as_word, paths, comparison._documents, (True, False))
+    packages, offsets = zip(*sides, strict=True)
+    marker = _Redline(packages, offsets, author)
     marker.track()
-    for anchors in marker.anchors:
-        anchors.sort(key=lambda anchor: anchor[0])
-    for change in comparison._versions.every_change():
-        if change.verdict != SAME and change.is_judged:
-            side = int(change.op != "delete")
-            span = (change.old, change.new)[side]
-            offset = (
-                documents[side].as_read(span)[0] if documents[side].format == "word" else span[0]
-            )
-            words = " → ".join(
-                filter(None, dict.fromkeys(excerpts_of(change, comparison._versions.texts, 80)))
-            )
-            times = f", {len(change.repeats) + 1} times" * bool(change.repeats)
-            text = (
-                f"{label_of(change)}: {change.reason}{times}. {comparison._place(change)}: {words}"
-            )
-            marker.comment(side, offset, change.new[0], text)
+    add_comments(marker.tracker, comparison, marker.anchors)
+    marker.tracker.sort_notes()
+    marker.tracker.copier.declare_prefixes()
     return packages[1].to_bytes()

@@ -3,16 +3,20 @@
 from collections.abc import Iterable
 from copy import deepcopy
 from datetime import datetime, timezone
-from itertools import count
 from typing import Any
 
-from ..formats.word import is_note_reference, signature
+from ..formats.word import is_note_reference
 from ..formats.word_package import NOTES, R, W, WordPackage, local_name, valid_in_xml
+from ..formats.word_source import MATH, signature
+from .copying import MARGIN_REFERENCES, Copier, remove
 from .inline_items import is_marker
+from .word_fields import as_complex_field
 
-_AUTHOR = "spacy-align"
+AUTHOR = "spacy-align"
 _DELETED = {W + "t": W + "delText", W + "instrText": W + "delInstrText"}
-_DRAWING_ID = "{http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing}docPr"
+_EQUATIONS = (MATH + "oMathPara", MATH + "oMath")
+# Those children of each kind of properties that a record of the former ones leaves out
+_UNRECORDED = {"rPr": (), "pPr": (W + "rPr", W + "sectPr"), "sectPr": MARGIN_REFERENCES}
 
 
 def _described(properties: Iterable[Any]) -> list[str]:
@@ -20,26 +24,15 @@ def _described(properties: Iterable[Any]) -> list[str]:
 
 
 class Tracker:
-    """`new` is changed. What is taken from `old` is copied, with the parts that it refers to."""
+    """Tracks changes in `new`, in the name of an author."""
 
-    def __init__(self, old: WordPackage, new: WordPackage) -> None:
-        self.old, self.new = old, new
-        self.make = new.docx.oxml.OxmlElement
-        roots = (
-            new.body,
-            *filter(lambda root: root is not None, map(new.related, ("footnotes", "endnotes"))),
-        )
-        taken = (
-            one.get(W + "id", "")
-            for root in (*roots, *new.margins().values())
-            for one in root.iter(W + "*")
-        )
-        self.ids = count(1000 + max((int(one) for one in taken if one.isdecimal()), default=0))
+    def __init__(self, old: WordPackage, new: WordPackage, author: str) -> None:
+        self.old, self.new, self.author = old, new, valid_in_xml(author)
+        self.make, self.copier = new.docx.oxml.OxmlElement, Copier(old, new)
         self.date = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
-        self._adopted: set[Any] = set()
 
     def mark(self, name: str) -> Any:
-        fields = {"id": str(next(self.ids)), "author": _AUTHOR, "date": self.date}
+        fields = {"id": next(self.copier.ids), "author": self.author, "date": self.date}
         return self.make(f"w:{name}", {W + key: value for key, value in fields.items()})
 
     def mark_end(self, paragraph: Any, name: str) -> None:
@@ -52,32 +45,44 @@ class Tracker:
         of_mark.insert(0, self.mark(name))
 
     def mark_properties(self, holder: Any, name: str, former: Any) -> None:
-        """Record the `rPr` or `pPr` that the old version had, if it was another."""
+        """Record the `rPr`, `pPr` or `sectPr` that the old version had, if it was another."""
         now, before = (
-            [
-                one
-                for one in (() if found is None else found)
-                if name == "rPr" or local_name(one) not in ("rPr", "sectPr")
-            ]
-            for found in (holder.find(W + name), former.find(W + name))
+            [one for one in parent.iterfind(f"{W}{name}/*") if one.tag not in _UNRECORDED[name]]
+            for parent in (holder, former)
         )
+        before = [self.copier.with_definitions(deepcopy(one)) for one in before]
         if _described(now) != _described(before):
             change = self.mark(f"{name}Change")
             change.append(inner := self.make(f"w:{name}"))
-            inner.extend(map(deepcopy, before))
+            inner.extend(before)
             getattr(holder, f"get_or_add_{name}")().append(change)
 
+    def _mark_control(self, control: Any, name: str) -> None:
+        """Track the two ends of a content control, which would outlast its content."""
+        remove(control.findall(f"{W}sdtPr/{W}text"))  # LibreOffice tracks only rich text
+        if (content := control.find(W + "sdtContent")) is not None:
+            kind = f"customXml{name.title()}Range"
+            starts = [self.mark(kind + "Start") for _ in range(2)]
+            ends = [self.make(f"w:{kind}End", {W + "id": one.get(W + "id")}) for one in starts]
+            control.addprevious(starts[0])
+            content.insert(0, ends[0])
+            content.append(starts[1])
+            control.addnext(ends[1])
+
     def mark_whole(self, element: Any, name: str) -> None:
-        """Track all the runs, paragraphs and rows in an element of the new file."""
-        boxed = {one for box in element.iter(W + "txbxContent") for one in box.iter()}
-        # LibreOffice keeps tracked changes only in a rich-text control.
-        for plain in element.findall(f".//{W}sdtPr/{W}text"):
-            plain.getparent().remove(plain)
-        for one in [one for one in element.iter(W + "r", W + "p", W + "tr") if one not in boxed]:
+        """Track all that is in an element of the new file. It must have a parent."""
+        for field in list(element.iterdescendants(W + "fldSimple")):
+            as_complex_field(field)
+        holders = element.iter(W + "txbxContent", *_EQUATIONS)
+        inside = {one for holder in holders for one in holder.iterdescendants()}
+        every = element.iter(W + "r", W + "p", W + "tr", W + "sdt", *_EQUATIONS)
+        for one in [one for one in every if one not in inside]:
             if one.tag == W + "p":
                 self.mark_end(one, name)
             elif one.tag == W + "tr":
                 one.get_or_add_trPr().append(self.mark(name))
+            elif one.tag == W + "sdt":
+                self._mark_control(one, name)
             else:
                 one.addprevious(mark := self.mark(name))
                 mark.append(one)
@@ -86,90 +91,19 @@ class Tracker:
                 for reference in filter(is_note_reference, one) if name == "ins" else ():
                     kind = local_name(reference).removesuffix("Reference")
                     if (note := self.new.notes(kind).get(reference.get(W + "id"))) is not None:
-                        self._mark_story(note, name)
+                        self.mark_story(note, name)
 
-    def _mark_story(self, story: Any, name: str) -> None:
+    def mark_story(self, story: Any, name: str) -> None:
         """Track all of a note or a header but its last paragraph's end, which cannot go."""
         self.mark_whole(story, name)
-        for mark in story.findall(f"{W}p[last()]/{W}pPr/{W}rPr/{W}{name}"):
-            mark.getparent().remove(mark)
-
-    def copy(self, element: Any, part: Any) -> Any:
-        """Copy an element of the old file for a part of the new one, without its markers."""
-        copy, origin = deepcopy(element), self.old.part_of(element)
-        for one in list(copy.iterdescendants()):
-            if is_marker(one) or one.tag == W + "sectPr":
-                one.getparent().remove(one)
-        for one in copy.iter():
-            if is_note_reference(one):
-                self._copy_note(one)
-            elif one.tag == _DRAWING_ID or (
-                one.tag == W + "id" and one.getparent().tag == W + "sdtPr"
-            ):
-                one.set("id" if one.tag == _DRAWING_ID else W + "val", str(next(self.ids)))
-            for name, value in one.attrib.items():
-                if name.startswith(R) and value in origin.rels:
-                    one.set(name, self._relate(part, origin.rels[value]))
-                elif name.endswith("}paraId"):
-                    del one.attrib[name]
-        return copy
-
-    def _relate(self, part: Any, relation: Any) -> str:
-        if relation.is_external:
-            return str(part.relate_to(relation.target_ref, relation.reltype, is_external=True))
-        self._adopt(relation.target_part)
-        return str(part.relate_to(relation.target_part, relation.reltype))
-
-    def _adopt(self, part: Any) -> None:
-        """Give a part of the old file, and its own parts, names that the new file lacks."""
-        if part not in self._adopted:
-            self._adopted.add(part)
-            name = part.partname
-            part.partname = type(name)(
-                f"{name.baseURI.rstrip('/')}/old{next(self.ids)}-{name.filename}"
-            )
-            for inner in part.related_parts.values():
-                self._adopt(inner)
-
-    def _empty_twin(self, part: Any, kept: Iterable[Any] = ()) -> tuple[Any, str]:
-        """Add to the new file a part like this one of the old, with only the `kept` children."""
-        relation = next(
-            r
-            for r in self.old.document.part.rels.values()
-            if not r.is_external and r.target_part is part
-        )
-        root = deepcopy(self.old.root(part))
-        root[:] = map(deepcopy, kept)
-        taken = {one.partname for one in self.new.document.part.package.iter_parts()}
-        name = part.partname
-        name = type(name)(f"/word/old{next(self.ids)}-{name.filename}") if name in taken else name
-        blob = self.new.docx.opc.oxml.serialize_part_xml(root)
-        twin = self.new.docx.opc.part.Part(
-            name, part.content_type, blob, self.new.document.part.package
-        )
-        return twin, self.new.document.part.relate_to(twin, relation.reltype)
-
-    def _copy_note(self, reference: Any) -> None:
-        kind = local_name(reference).removesuffix("Reference")
-        notes = self.old.notes(kind)
-        if (note := notes.get(reference.get(W + "id"))) is None:
-            return
-        if self.new.part(kind + "s") is None:
-            separators = [one for one in note.getparent() if one not in notes.values()]
-            self._empty_twin(self.old.part(kind + "s"), separators)
-        root = self.new.related(kind + "s")
-        numbers = [int(one.get(W + "id")) for one in root if one.get(W + "id", "").isdecimal()]
-        root.append(copy := self.copy(note, self.new.part(kind + "s")))
-        for one in (copy, reference):
-            one.set(W + "id", str(1 + max(numbers, default=0)))
-        self._mark_story(copy, "del")
+        remove(story.findall(f"{W}p[last()]/{W}pPr/{W}rPr/{W}{name}"))
 
     def add_margin(self, section: Any, kind: str, pages: str, old_root: Any) -> None:
         """Give a section the header or footer that only the old version has, as deleted."""
-        twin, relation = self._empty_twin(self.old.part_of(old_root))
+        twin, relation = self.copier.empty_twin(self.old.part_of(old_root))
         root = self.new.root(twin)
-        root.extend(self.copy(child, twin) for child in old_root if not is_marker(child))
-        self._mark_story(root, "del")
+        root.extend(self.copier.copy(child, twin) for child in old_root if not is_marker(child))
+        self.mark_story(root, "del")
         section.insert(0, self.make(f"w:{kind}Reference", {W + "type": pages, R + "id": relation}))
 
     def sort_notes(self) -> None:
@@ -195,13 +129,11 @@ class Tracker:
             for one in (*references, *notes.values()):
                 one.set(W + "id", numbers[one.get(W + "id")])
 
-    def mark_margin(self, root: Any) -> None:
-        self._mark_story(root, "ins")
-
     def comment(self, element: Any, text: str) -> None:
         """Put a comment on a run or another child of a paragraph. It is tracked if that is."""
-        comment = self.new.document.comments.add_comment(valid_in_xml(text), _AUTHOR, "sa")
-        comment._element.set(W + "id", number := str(next(self.ids)))
+        initials = "".join(word[0] for word in self.author.replace("-", " ").split())
+        comment = self.new.document.comments.add_comment(valid_in_xml(text), self.author, initials)
+        comment._element.set(W + "id", number := next(self.copier.ids))
         run = self.make("w:r")
         run.append(self.make("w:commentReference", {W + "id": number}))
         element.addprevious(self.make("w:commentRangeStart", {W + "id": number}))
