@@ -1,4 +1,4 @@
-"use strict";
+// The lights on a word and its evidence, and the tours of the claims and of the matches
 let lit = [];
 function light(word) {
   for (const element of lit) element.classList.remove("lit");
@@ -17,7 +17,7 @@ document.addEventListener("mouseover", (event) => light(event.target.closest("[d
 
 document.addEventListener("keydown", (event) => {
   const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
-  if (!step || event.altKey || event.metaKey) return;
+  if (!step || event.altKey || event.metaKey || isTyping(event)) return;
   const words = [...document.querySelectorAll(".answer [data-keys]")].filter((word) => word.checkVisibility());
   const card = document.activeElement.closest("article");
   const first = card?.closest("section").querySelector(`.answer [data-claim="${card.dataset.number}"]`);
@@ -27,3 +27,15 @@ document.addEventListener("keydown", (event) => {
   if (next) light(next);
 });
 document.addEventListener("focusin", () => light(null));
+
+const shown = (selector) => [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility());
+const claims = new Tour(byId("place"), (number) => plural(number, "claim"), (card) => card?.focus({ preventScroll: true }));
+const matches = matchesTour();
+function find() {
+  const patterns = phraseOf(byId("search").value);
+  matches.set(patterns.length ? shown(".answer, blockquote").flatMap((element) => rangesIn(element, patterns)) : []);
+}
+byId("search").addEventListener("input", () => { find(); matches.show(matches.items[0]); });
+byId("doubtful").addEventListener("change", () => { claims.set(shown("article"), null); find(); });
+claims.set(shown("article"));
+bindKeys((step) => claims.step(step), (step) => matches.step(step));

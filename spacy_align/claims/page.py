@@ -3,15 +3,14 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from spacy.tokens import Span
 
-from ..display.pages import macros
-from ..display.text import escape
+from ..display.pages import Mark, macros
 from ..english.framing import other_words
 from .asides import blanked, find_markup
 from .claim import Claim, Claims
@@ -47,6 +46,12 @@ def _roles(claims: Claims) -> dict[int, tuple[int, str]]:
     return roles
 
 
+def _word(text: str, keys: Iterable[int], claim: int, role: str) -> Mark:
+    """Mark a word that lights up with the answer's tokens `keys`."""
+    attributes = {"class": role, "data-keys": " ".join(map(str, keys)) or " ", "data-claim": claim}
+    return Mark(text, "span", attributes)
+
+
 def _answer(claims: Claims) -> Markup:
     """Render the Markdown with a stand-in for each word, and then put in the marked words."""
     doc, roles, pieces, done = claims[0].span.doc, _roles(claims), [], 0
@@ -54,23 +59,27 @@ def _answer(claims: Claims) -> Markup:
     text, starts = doc.text, [token.idx for token in doc]
     for piece in _PIECE.finditer(blanked(text, find_markup(text))):
         token = bisect_right(starts, piece.start()) - 1
-        word = macros(_TEMPLATE).word
-        pieces.append(
-            word(piece[0], [token], *roles[token]) if token in roles else escape(piece[0])
-        )
+        mark = _word(piece[0], [token], *roles[token]) if token in roles else Mark(piece[0])
+        pieces.append(macros("display/common.html").marked([mark]))
         parts += text[done : piece.start()], f"\ue000{len(pieces) - 1}\ue000"
         done = piece.end()
     html = _markdown.render("".join([*parts, text[done:]]))
     return Markup(re.sub(r"\ue000(\d+)\ue000", lambda stand_in: pieces[int(stand_in[1])], html))
 
 
-def _evidence(claim: Claim, span: Span) -> Iterator[tuple[Any, list[int], str]]:
+def _evidence(claim: Claim, number: int, span: Span) -> Iterator[Mark]:
     keys = defaultdict(list)
     for said, claimed in _links(claim):
         keys[said.doc is span.doc, said.i].append(claimed.i)
     marked = {t.i for d in claim.differences if d.source.doc is span.doc for t in d.source}
     for token in span:
-        yield token, keys[True, token.i], "lone" if token.i in marked else "linked"
+        text, role = (
+            " " if token.is_space else token.text,
+            "lone" if token.i in marked else "linked",
+        )
+        is_marked = keys[True, token.i] or role == "lone"
+        yield _word(text, keys[True, token.i], number, role) if is_marked else Mark(text)
+        yield Mark(token.whitespace_)
 
 
 def answer_section(place: str, claims: Claims, problem: str | None) -> str:
@@ -79,7 +88,7 @@ def answer_section(place: str, claims: Claims, problem: str | None) -> str:
             number,
             claim,
             remarks(claim),
-            [(n, _evidence(claim, s)) for n, s in named_evidence(claim)],
+            [(n, _evidence(claim, number, s)) for n, s in named_evidence(claim)],
         )
         for number, claim in enumerate(claims)
         if claim.checked

@@ -14,9 +14,9 @@ from ..text.scripts import is_right_to_left
 from ..text.spreadsheet import text_cell, tokens_cell
 from .characters import with_whole_characters
 from .links import LEGEND, links_view
-from .marking import Marking
+from .marking import MarkedText, Marking
 from .matrix import matrix_view
-from .pages import asset, macros
+from .pages import Mark, asset, macros
 from .text import escape_lines, excerpts, is_judged, kind_label, split_labels, verdict
 
 STYLES = ("links", "matrix", "diff")
@@ -29,16 +29,26 @@ def stylesheet() -> str:
     return asset("display/style.css")
 
 
+def _mark(piece: MarkedText) -> Mark:
+    if (change := piece.change) is None:
+        return Mark(escape_lines(piece.text))
+    key = f"c{change.old[0]}-{change.new[0]}"
+    attributes = {
+        "class": "w",
+        "tabindex": -1,
+        "title": change.kind,
+        "data-id": key,
+        "data-to": key,
+    }
+    return Mark(escape_lines(piece.text), TAGS[piece.role], attributes)
+
+
 def _view(result: Alignment, style: str, gold: Iterable[Link] | None) -> Markup:
     if style != "diff":
         return Markup(links_view(result) if style == "links" else matrix_view(result, gold))
-    pieces = [
-        (TAGS.get(marked.role), marked.change, escape_lines(marked.text))
-        for marked in Marking(versions_of(result)).whole()
-        if marked.text
-    ]
+    marks = map(_mark, (piece for piece in Marking(versions_of(result)).whole() if piece.text))
     is_rtl = is_right_to_left(result.source.text + result.target.text)
-    return macros(_REPORT).diff(pieces, "rtl" if is_rtl else "ltr")
+    return macros(_REPORT).diff(marks, "rtl" if is_rtl else "ltr")
 
 
 def figure(

@@ -15,6 +15,7 @@ from .text import escape, is_judged, label
 
 # In pixels. `drawing.js` lays a row out in the same way when a window is too narrow for it.
 _TOP, _BOTTOM, _BOX, _HEIGHT, _MARGIN = 12, 98, 22, 134, 46
+_LETTER = 6.5  # the width of a label's letter, at most
 LEGEND = """<p class="legend"><span><i class="key-sure"></i> link, bolder if likelier</span>
 <span><i class="key-possible"></i> possible link</span>
 <span><i class="key-lone">word</i> has no link</span>
@@ -49,7 +50,11 @@ class _Words:
                 number = self.notes.get((0, i)) or self.notes.get((1, j)) or next(numbers)
                 self.notes[0, i] = self.notes[1, j] = number
 
-    def markup(self, side: int, token: Token, x: float) -> str:
+    def is_labelled(self, side: int, token: Token) -> bool:
+        return (side, token.i) in self.notes or self.kinds.get((side, token.i), ("", False))[1]
+
+    def markup(self, side: int, token: Token, x: float, room: float) -> str:
+        """`room` is the width for its label, up to the next word that has one."""
         partners, y = self.partners[side, token.i], (_TOP, _BOTTOM)[side]
         others = ", ".join(
             f"{label(t)} {p:.2f}{'' if sure else ' (possible)'}" for t, p, sure in partners
@@ -59,7 +64,8 @@ class _Words:
         ids = " ".join(f"{'ts'[side]}{other.i}" for other, _, _ in partners)
         middle, note = f"{width(token) / 2:.0f}", self.notes.get((side, token.i))
         kind, is_first = self.kinds.get((side, token.i), ("", False))
-        beside = (-3, _BOX + 10)[side]
+        letters, beside = int(room / _LETTER), (-3, _BOX + 10)[side]
+        short = kind if len(kind) <= letters else kind[: letters - 1] + ".?"[kind.endswith("?")]
         return "".join(
             [
                 f'<g class="{classes}" tabindex="-1"' + f' data-kind="{kind}"' * bool(kind),
@@ -68,7 +74,7 @@ class _Words:
                 f'<rect width="{width(token):.0f}" height="{_BOX}" rx="4"/>',
                 f'<text x="{middle}" y="16">{escape(label(token))}</text>',
                 f'<text class="note" x="{middle}" y="{beside}">{note}</text>' * bool(note),
-                f'<text class="kind" y="{beside}">{kind}</text>' * (is_first and not note),
+                f'<text class="kind" y="{beside}">{short}</text>' * (is_first and not note),
                 "</g>",
             ]
         )
@@ -106,7 +112,11 @@ def _picture(row: TokenLines, links: Sequence[Weighted], words: _Words, mirrored
         parts += [f'<text class="side" x="{whole * mirrored}" y="{y + 15}">{name}</text>'] * bool(
             row[side]
         )
-        parts += (words.markup(side, t, middles[side][t.i] - width(t) / 2) for t in row[side])
+        lefts = {token: middles[side][token.i] - width(token) / 2 for token in row[side]}
+        labels = [x for token, x in lefts.items() if words.is_labelled(side, token)]
+        for token, x in lefts.items():
+            room = min((other - x for other in labels if other > x), default=whole)
+            parts.append(words.markup(side, token, x, room))
     top, bottom = 0 if row[0] else _BOTTOM - _TOP, _HEIGHT if row[1] else 2 * _TOP + _BOX
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="links{" rtl" * mirrored}" width="{whole}" '

@@ -16,6 +16,7 @@ class MarkedText(NamedTuple):
     text: str
     change: Change | None = None
     start: int | None = None  # in the new text, if it is from there
+    old: Range | None = None  # or its range in the old text
 
 
 class Marking:
@@ -37,7 +38,7 @@ class Marking:
         return MarkedText(role, self.texts[1][slice(*span)], change, span[0])
 
     def _old(self, span: Range, role: str = "keep", change: Change | None = None) -> MarkedText:
-        return MarkedText(role, re.sub("  +", " ", self.texts[0][slice(*span)]), change)
+        return MarkedText(role, re.sub("  +", " ", self.texts[0][slice(*span)]), change, None, span)
 
     def whole(self) -> Iterator[MarkedText]:
         return (run for part in parts_of(self.versions) for run in self.inline(part))

@@ -2,14 +2,23 @@
 
 import base64
 import hashlib
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from .text import escape
+
+
+class Mark(NamedTuple):
+    """Some text of a page, which the macro `marked` puts in an element if it has a tag."""
+
+    text: str
+    tag: str = ""
+    attributes: Mapping[str, object] = {}
 
 
 @cache

@@ -1,12 +1,32 @@
 // The list of pairs: its order, the keys that move through it, and the tooltip
 const figures = [...document.querySelectorAll("figure")];
-const [search, order, count, tip] = ["search", "order", "count", "tip"].map((id) => document.getElementById(id));
+const [search, order, count, tip] = ["search", "order", "count", "tip"].map(byId);
 const [header, main] = ["header", "main"].map((name) => document.querySelector(name));
 const near = new Set(); // the figures in or close to the window. Only those are drawn and marked.
 let lit = [];
 
 const shown = () => [...main.children].filter((figure) => !figure.hidden);
-const headerEnd = () => Math.max(header.getBoundingClientRect().bottom, 0);
+
+function markMatches(figures, query) {
+  const patterns = patternsOf(query);
+  const apart = patternsOf(query.replace(/["“”„]/g, " ")); // for a phrase that a move has torn
+  for (const word of document.querySelectorAll(".match")) word.classList.remove("match");
+  const ranges = [];
+  for (const figure of patterns.length ? figures : []) {
+    for (const side of "st") {
+      const words = [...figure.querySelectorAll(`svg [data-id^="${side}"]`)].sort((a, b) => indexOf(a) - indexOf(b));
+      const nodes = words.map((word) => (word.querySelector("text") ?? word).firstChild).filter(Boolean);
+      for (const range of rangesOf(nodes, " ", patterns)) {
+        const [first, last] = [range.startContainer, range.endContainer].map((node) => nodes.indexOf(node));
+        for (const node of nodes.slice(first, last + 1)) node.parentNode.closest("[data-id]").classList.add("match");
+      }
+    }
+    const diff = figure.querySelector(".diff");
+    const whole = diff ? rangesIn(diff, patterns) : [];
+    ranges.push(...(whole.length || !diff ? whole : rangesIn(diff, apart)));
+  }
+  highlight("match", ranges);
+}
 
 function arrange() {
   const patterns = patternsOf(search.value);
@@ -15,7 +35,7 @@ function arrange() {
   const sorted = [...figures].sort((a, b) => key(a) - key(b));
   if (sorted.some((figure, at) => figure !== main.children[at])) for (const figure of sorted) main.append(figure);
   const matching = shown().length;
-  count.textContent = (matching < figures.length ? `${matching} of ` : "") + `${figures.length} pair${figures.length === 1 ? "" : "s"}`;
+  count.textContent = (matching < figures.length ? `${matching} of ` : "") + plural(figures.length, "pair");
   markMatches(near, search.value);
 }
 
@@ -48,11 +68,6 @@ function light(word) {
   tip.style.top = `${isBelow ? below : Math.min(above, innerHeight - tip.offsetHeight)}px`;
 }
 
-function isInSight(element) {
-  const box = element.getBoundingClientRect();
-  return box.bottom > headerEnd() && box.top < innerHeight;
-}
-
 // The pair with the focus if that is in sight, and else none
 function current() {
   const figure = document.activeElement.closest("figure");
@@ -60,9 +75,7 @@ function current() {
 }
 
 function goToPair(step) {
-  const all = shown();
-  const first = Math.max(all.findIndex((figure) => figure.getBoundingClientRect().bottom > headerEnd() + 40), 0);
-  const figure = all[current() ? all.indexOf(current()) + step : first];
+  const figure = following(shown(), current(), step);
   if (!figure) return;
   figure.scrollIntoView({ block: "nearest" });
   markMatches([figure], search.value);
@@ -84,19 +97,11 @@ function goToWord(word, key) {
   if (least < Infinity) all[distances.indexOf(least)].focus();
 }
 
-const isTyping = (event) => event.target.matches("input[type=search]") || (event.target === order && !/^[npjk/]$/.test(event.key));
-
+bindKeys(goToPair, goToPair);
 document.addEventListener("keydown", (event) => {
-  const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (target === search && key === "Enter") goToPair(1);
-  else if (isTyping(event)) return;
-  else if (key === "/") search.select();
-  else if (["n", "j", "p", "k"].includes(key)) goToPair("nj".includes(key) ? 1 : -1);
-  else if (key.startsWith("Arrow") && target.matches(".w")) goToWord(target, key);
-  else return;
+  if (event.ctrlKey || event.metaKey || event.altKey || !event.key.startsWith("Arrow") || !event.target.matches(".w")) return;
+  goToWord(event.target, event.key);
   event.preventDefault();
-  event.stopImmediatePropagation();
 });
 for (const control of [search, order]) {
   control.addEventListener("input", () => {

@@ -13,6 +13,7 @@ import numpy as np
 from ..aligners.cells import Range
 
 Edit = tuple[int, int, str]  # a range of characters, and what replaces it
+Box = tuple[float, float, float, float]  # left, top, right and bottom, in points from the top left
 
 # Blocks that stand outside the flow of the text. Readers put them after it.
 FLOATING = ("note", "header", "box", "field")
@@ -36,6 +37,7 @@ class Block:
     name: str = ""  # of a floating block, such as "Footnote 2"
     cell: Cell | None = None
     page: int | None = None  # of a floating block in a PDF
+    box: Box | None = None  # and its place there
 
     def __post_init__(self) -> None:
         self.body = max(self.body, self.start)
@@ -50,6 +52,7 @@ class Attachment(NamedTuple):
     is_readable: bool = True  # else `value` is only a digest
     key: str = ""  # if set, it is compared only with the attachment of the same key
     target: int | None = None  # the offset that a link within the document leads to
+    area: tuple[int, Box] | None = None  # its page in a PDF, and its place there
 
 
 class Style(NamedTuple):

@@ -88,6 +88,7 @@ def _add_layout(document: Document, pages: Sequence[Page], kept: Sequence[np.nda
     for number, some in enumerate(placed):
         for place, drawing in sorted(some, key=lambda one: one[0]):
             attachment = Attachment(offset(number, place), *drawing[1:3], drawing.what == "link")
+            attachment = attachment._replace(area=(number + 1, drawing.box))
             if drawing.leads_to:
                 page, height = drawing.leads_to
                 target = offset(page, place_of((0, height, 0, height), pages[page], visible[page]))
@@ -102,7 +103,7 @@ def _add_layout(document: Document, pages: Sequence[Page], kept: Sequence[np.nda
 def _goes_on(document: Document, link: Attachment) -> bool:
     """Tell whether a link is the second line of the one before it."""
     last = document.attachments[-1] if document.attachments else None
-    is_same = last is not None and last[1:] == link[1:]
+    is_same = last is not None and last[1:-1] == link[1:-1]
     return is_same and document.text.count("\n", last.at, link.at + 1) <= 1  # type: ignore[union-attr]
 
 
@@ -130,22 +131,27 @@ def read_pdf(path: Path) -> Document:
     document.boxes = np.concatenate([page.boxes[at] for page, at in zip(pages, kept, strict=True)])
     _add_layout(document, pages, kept)
     floating = [
-        ("field", name, value, number)
+        ("field", name, value, number, box)
         for number, page in enumerate(pages, 1)
-        for name, value in page.fields
+        for name, value, box in page.fields
     ]
-    for line, numbers in running.items():
+    for line, places in running.items():
+        numbers = list(places)
         if any(map(str.isalnum, PAGE_NUMBER.sub("", line))):
-            floating.append(("header", "Header or footer", line, numbers[0]))
+            boxes = pages[numbers[0] - 1].boxes[slice(*spans[numbers[0] - 1][places[numbers[0]]])]
+            box: Any = *boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist()
+            floating.append(("header", "Header or footer", line, numbers[0], box))
             lacking = [at for at, some in enumerate(lines[1:], 2) if some and at not in numbers]
             value = f"pages without “{line}”: {', '.join(map(str, lacking)) or 'none'}"
             document.attachments.append(
                 Attachment(len(text), "header or footer", value, True, line)
             )
-    for kind, name, value, number in floating:
+    for kind, name, value, number, box in floating:
         start = len(document.text) + 1
         document.text += PARAGRAPH + value
-        document.blocks.append(Block(start, len(document.text), kind, name=name, page=number))
+        document.blocks.append(
+            Block(start, len(document.text), kind, name=name, page=number, box=box)
+        )
     scans = [
         str(at + 1)
         for at, page in enumerate(pages)
@@ -159,8 +165,10 @@ def read_pdf(path: Path) -> Document:
     )
 
 
-def _without_margins(pages: Sequence[list[str]]) -> tuple[list[list[int]], dict[str, list[int]]]:
-    """List each page's lines but its running headers and footers, and those with their pages."""
+def _without_margins(
+    pages: Sequence[list[str]],
+) -> tuple[list[list[int]], dict[str, dict[int, int]]]:
+    """List each page's lines but its running headers and footers, and those with their places."""
 
     def patterns(line: str, page: int) -> list[str]:
         """List the line as it is, and with its page's number as "#"."""
@@ -177,7 +185,11 @@ def _without_margins(pages: Sequence[list[str]]) -> tuple[list[list[int]], dict[
     for page, (lines, places) in enumerate(zip(pages, margins, strict=True), 1):
         for pattern in (pattern for at in places for pattern in patterns(lines[at], page)):
             holders[pattern].add(page)
-    least, bodies, running = max(_RUNNING * len(pages), 2), [], defaultdict(list)
+    least, bodies, running = (
+        max(_RUNNING * len(pages), 2),
+        [],
+        defaultdict[str, dict[int, int]](dict),
+    )
     for page, (lines, places) in enumerate(zip(pages, margins, strict=True), 1):
         best = {
             at: max(patterns(lines[at], page), key=lambda one: len(holders[one])) for at in places
@@ -188,5 +200,5 @@ def _without_margins(pages: Sequence[list[str]]) -> tuple[list[list[int]], dict[
         found = {} if len(found) == len(lines) else found
         bodies.append([at for at in range(len(lines)) if at not in found])
         for at in sorted(found):
-            running[found[at]].append(page)
+            running[found[at]][page] = at
     return bodies, running

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from .document import LOWERED, RAISED, STRUCK, UNSEEN, digest
-from .pdf_pages import DESCENT, Box, Drawing, Page
+from .document import LOWERED, RAISED, STRUCK, UNSEEN, Box, digest
+from .pdf_pages import DESCENT, Drawing, Page
 
 _CELL_GAP = 1.3  # heights of a line; a wider gap on a line parts two cells
 _TALLEST_ROW = 10  # lines; text that goes on further up starts another column of the page

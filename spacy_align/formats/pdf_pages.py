@@ -7,9 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import require
-from .document import digest
-
-Box = tuple[float, float, float, float]  # left, top, right and bottom, in points from the top left
+from .document import Box, digest
 
 _MOST_PIXELS = 4_000_000  # of a page or a picture as it is drawn
 _THIN = 2.5  # points; a line up to this thickness is a rule
@@ -29,7 +27,7 @@ class Page(NamedTuple):
     boxes: np.ndarray  # of each character
     is_inked: np.ndarray  # whether each character's box shows anything
     drawings: list[Drawing]
-    fields: list[tuple[str, str]]  # the name and the text of each form field and annotation
+    fields: list[tuple[str, str, Box]]  # the name, text and box of each form field and annotation
     look: str  # a digest of where and in which colour everything is drawn
     pixels: str  # a digest
 
@@ -167,7 +165,7 @@ class _PageReader:
         shape = [np.rint(array).astype(int).tolist() for array in (steps, size)]
         return Drawing(box, what, repr((kinds, shape, used)))
 
-    def annotations(self) -> Iterator[Drawing | tuple[str, str]]:
+    def annotations(self) -> Iterator[Drawing | tuple[str, str, Box]]:
         raw = self.raw
         for at in range(raw.FPDFPage_GetAnnotCount(self.page)):
             if not (annotation := raw.FPDFPage_GetAnnot(self.page, at)):
@@ -182,9 +180,9 @@ class _PageReader:
             if kind == "Link":
                 yield self._link(raw.FPDFAnnot_GetLink(annotation), box)
             elif kind == "Widget":
-                yield self._field(annotation)
+                yield *self._field(annotation), box
             elif kind not in _SILENT_ANNOTATIONS:
-                yield from [("Annotation", contents.strip())] * bool(contents.strip())
+                yield from [("Annotation", contents.strip(), box)] * bool(contents.strip())
                 if kind not in ("FreeText", "Text"):
                     drawn = _string(raw.FPDFAnnot_GetAP, annotation, 0)
                     yield Drawing(box, f"{kind} annotation", digest(f"{name} {drawn}".encode()))

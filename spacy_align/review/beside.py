@@ -11,11 +11,12 @@ from ..aligners.cells import Link
 from ..formats.document import STRUCK, Attachment, Document, Style
 from ..formats.numbering import in_sequence
 from ..judge.verdicts import CHANGED, SAME, UNSURE
-from ..results.changes import NOT_COMPARED, Change
+from ..results.changes import NOT_COMPARED, Change, first_visible
 from ..text.sharing import Ranges, between, equal_runs
 from .masking import Reference
 
 INVISIBLE = ("Unicode forms", "line-end hyphens")  # changes of form that no reader sees
+_ADDRESS = re.compile(r"\S*[\w/]")
 _IN_EVERY_FORMAT = ("link", "image")
 
 
@@ -83,7 +84,9 @@ def style_changes(
 ) -> Iterator[Change]:
     old, new = documents
     is_reference = np.isin(kept.old, [one.span[1] - 1 for one in references[0]])
-    is_other = code_points(old.text)[kept.old] != code_points(new.text)[kept.new]
+    points = code_points(old.text)[kept.old], code_points(new.text)[kept.new]
+    is_other = points[0] != points[1]
+    is_other[is_other] = [not chr(point).isalpha() for point in points[0][is_other].tolist()]
     yield from (
         form_change(both, "quotation marks") for both in kept.runs(is_other & ~is_reference)
     )
@@ -276,3 +279,27 @@ def attachment_changes(
         for rows, columns in runs if has_place else ():
             for a, b in zip(old[slice(*rows)], new[slice(*columns)], strict=True):
                 yield from [_attachment_change(a, b, kept, True)] if _is_moved(a, b, kept) else ()
+
+
+def without_implied(
+    found: Iterable[Change], documents: Sequence[Document], in_text: Sequence[Change]
+) -> Iterator[Change]:
+    """Leave out each link that came or went with changed words. One to its own text is form."""
+    changed = [np.zeros(len(document.text) + 2, bool) for document in documents]
+    for change in (one for one in in_text if one.verdict == CHANGED and one.op != "move"):
+        changed[0][slice(*change.old)] = changed[1][slice(*change.new)] = True
+    for change in found:
+        if not change.reason.startswith(("the link", "the cross-reference")):
+            yield change
+            continue
+        starts = map(first_visible, (one.text for one in documents), (change.old, change.new))
+        sides = [
+            one
+            for one in zip(documents, changed, starts, change.texts or (), strict=True)
+            if one[3]
+        ]
+        shown = [(_ADDRESS.match(document.text, at), link) for document, _, at, link in sides]
+        if shown and all(address and address[0] == link for address, link in shown):
+            yield form_change((change.old, change.new), "markup", change.texts)
+        elif len(sides) != 1 or not sides[0][1][sides[0][2]]:
+            yield change

@@ -23,11 +23,13 @@ from ..results.changes import Change, Versions
 from ..text.layout import PARAGRAPH
 from ..text.sharing import between, equal_runs
 from . import beside
+from .capitals import recased
 from .masking import Reference, drawn_in_place, find_references, masked, tidied
 from .outline import Clause, Outline
 from .pairing import pair_clauses
+from .small_words import join_small_words
 from .sources import Correspondence, source_changes
-from .terms import judge_item_letters, judge_references, judge_terms
+from .terms import judge_item_letters, judge_references, judge_terms, judge_titles
 from .text_changes import TextComparer
 
 FORMAT_VERSION = 1
@@ -67,7 +69,8 @@ class Comparison:
 
     def _place(self, change: Change) -> str:
         side = int(change.op != "delete")
-        return self._outlines[side].place((change.old, change.new)[side][0])
+        outline, (start, end) = self._outlines[side], (change.old, change.new)[side]
+        return outline.place(start, is_row=outline.at(start).end < end)
 
     def _side(self, change: Change, side: int) -> Fields:
         document, span = self._documents[side], (change.old, change.new)[side]
@@ -210,17 +213,22 @@ def _ignored(
 
 
 def _symbols(
-    references: Sequence[Sequence[Reference]], pairs: dict[Clause, Clause]
+    references: Sequence[Sequence[Reference]],
+    outlines: Sequence[Outline],
+    pairs: dict[Clause, Clause],
 ) -> list[list[tuple[Range, int]]]:
-    """Number the clauses that are referred to, so that two paired clauses have one number."""
-    numbers: dict[Clause, int] = {}
-    return [
-        [
-            (one.span, numbers.setdefault(pairs.get(one.target, one.target), len(numbers)))
-            for one in some
-        ]
-        for some in references
+    """Number the clauses that are referred to. Paired ones, or two of one title, share a number."""
+    titles = [
+        Counter(clause.title for clause in outline.by_number.values()) for outline in outlines
     ]
+    numbers: dict[Clause | str, int] = {}
+
+    def number(clause: Clause) -> int:
+        is_named = clause.title and titles[0][clause.title] == titles[1][clause.title] == 1
+        key = clause.title if is_named else pairs.get(clause, clause)
+        return numbers.setdefault(key, len(numbers))
+
+    return [[(one.span, number(one.target)) for one in some] for some in references]
 
 
 def _check_sizes(nlp: Language, documents: Sequence[Document]) -> None:
@@ -253,7 +261,12 @@ def compare_documents(
             (word, 1 - word), drawn_in_place(documents[word], documents[1 - word]), strict=True
         ):
             blank[side] += spans
-    texts = list(map(masked, documents, blank, _symbols(references, pairs)))
+    titles = (
+        [*spans, *(one.title for one in some)]
+        for spans, some in zip(blank, references, strict=True)
+    )
+    symbols = _symbols(references, outlines, pairs)
+    texts, capitals = recased(list(map(masked, documents, titles, symbols)), pairs)
 
     comparer = TextComparer(nlp, texts, outlines, pairs)
     found = comparer.compare()
@@ -261,6 +274,7 @@ def compare_documents(
         (inner for one in found.changes for inner in one.with_inner()), key=lambda one: one.new
     )
     judge_item_letters(every, texts)
+    judge_titles(every, outlines)
     judge_terms(every, texts)
     judge_references(every, references)
 
@@ -271,7 +285,10 @@ def compare_documents(
     blocks = links.groups([[block.start for block in one.blocks] for one in documents])
     notes = {a.title: b.title for a, b in pairs.items() if a.kind == "note"}
     others = [
-        *beside.attachment_changes(documents, kept, notes, blocks),
+        *(beside.form_change(both, "capitals") for both in capitals),
+        *beside.without_implied(
+            beside.attachment_changes(documents, kept, notes, blocks), documents, every
+        ),
         *beside.style_changes(documents, kept, references),
         *beside.label_changes(documents, links.block_starts(documents, blocks)),
         *beside.reference_changes(kept, references),
@@ -282,14 +299,20 @@ def compare_documents(
         others += source_changes(
             documents, links, [*every, *others], blank if ignored else [[], []]
         )
+    whole = Change(
+        "substitute", (0, len(texts[0])), (0, len(texts[1])), (), found.kept, found.changes
+    )
+    if nlp.lang == "en":
+        join_small_words(whole, texts)
+    changes = list(whole.changes)
     size = max(sum(len("".join(text.split())) for text in texts), 1)
     versions = Versions(
         (documents[0].text, documents[1].text),
-        found.kept,
-        found.changes,
+        whole.kept,
+        changes,
         max(1 - comparer.unlike / size, 0),
         1 - comparer.unparaphrased / size >= PARAPHRASED_SHARE,
         sorted(others, key=lambda one: one.new),
     )
-    found.changes.sort(key=lambda one: (one.new, one.old))  # only now has each deletion its place
+    changes.sort(key=lambda one: (one.new, one.old))  # only now has each deletion its place
     return Comparison(versions, outlines, pairs, ignored)

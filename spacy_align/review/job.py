@@ -49,7 +49,7 @@ class DiffJob:
         if self.format == "docx":
             return redline(comparison, self.paths, self.author or AUTHOR), count
         if self.format == "html":
-            text = review_page(comparison, distinct_names(self.paths), self.kinds)
+            text = review_page(comparison, self.paths, distinct_names(self.paths), self.kinds)
         elif self.format == "json":
             text = json_text(comparison._to_dict(self.kinds))
         elif self.format == "full":

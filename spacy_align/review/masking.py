@@ -34,6 +34,7 @@ _REFERENCES = re.compile(
     rf"(?:\b(?i:section|clause|article|paragraph)s?\s+|§+\s*){_NUMBER}{_ASIDE}"
     rf"(?:(?:,\s*|,?\s+(?:and|or|through|to)\s+){_NUMBER}{_ASIDE})*(?P<elsewhere>\s+of\s+the\s+(?!Agreement|Standard|Terms))?"
 )
+_TITLE_AFTER = re.compile(r"(?:\([a-z]+\))*\s(\([^()]{4,60}\))")
 _SYMBOLS = range(0x4E00, 0x9FFF)  # letters that stand for the clauses which references lead to
 
 
@@ -45,6 +46,7 @@ class Tidied(NamedTuple):
 class Reference(NamedTuple):
     span: Range  # of the number
     target: Clause
+    title: Range = (0, 0)  # of the clause's title, if that follows in brackets
 
 
 def _line_end_edits(text: str, others: Sequence[str]) -> Iterator[Edit]:
@@ -85,6 +87,10 @@ def tidied(document: Document, texts: Sequence[str]) -> Tidied:
     return Tidied(document.edited(sorted(edits)), places)
 
 
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
+
+
 def find_references(outline: Outline) -> Iterator[Reference]:
     """Yield each number after "Section" or the like that names one of the document's clauses."""
     document = outline.document
@@ -93,8 +99,12 @@ def find_references(outline: Outline) -> Iterator[Reference]:
         numbers = re.finditer(rf"\([^()]*\)|({_NUMBER})", found[0])
         for number in () if found["elsewhere"] or is_label else numbers:
             if target := outline.by_number.get(number[1]):
+                start, end = (found.start() + at for at in number.span())
+                aside = _TITLE_AFTER.match(document.text, end)
+                known = _words(f"{target.parent} {target.title}")
+                is_title = aside and _words(target.title) and _words(aside[1]) <= known
                 yield Reference(
-                    (found.start() + number.start(), found.start() + number.end()), target
+                    (start, end), target, aside.span(1) if aside and is_title else (0, 0)
                 )
 
 

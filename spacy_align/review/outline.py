@@ -1,10 +1,11 @@
 """A document's clauses, and how a reviewer names a place in it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 from textwrap import shorten
 
 from ..formats.document import FLOATING, Block, Cell, Document
@@ -14,6 +15,8 @@ _TITLE = re.compile(
 )
 _TITLE_WORDS = 7
 _LONGEST_NAME = 50  # characters
+_HEADING = re.compile(r"[^\W\d_][^\n\t]{1,78}[\w)?]")  # one line, with no full stop
+_HEADING_WORDS = 12  # at most. The paragraph under it has more.
 
 
 @dataclass(eq=False)
@@ -25,13 +28,14 @@ class Clause:
     kind: str = "text"  # or "cell", or a floating kind
     number: str = ""
     title: str = ""
-    parent: str = ""  # the name of the heading above it
+    parent: str = ""  # the name of the heading or the titled clause above it
     cell: Cell | None = None
     is_heading: bool = False
+    title_end: int = 0  # the offset after its title
 
     @property
     def name(self) -> str:
-        if self.number and not self.title and "." not in self.number and self.parent:
+        if self.number and not self.title and self.parent:
             return f"{self.parent}, {self.number}"
         return f"{self.number} {self.title}".strip()
 
@@ -57,13 +61,26 @@ def _title(document: Document, block: Block) -> str:
     )
 
 
+def _looks_like_heading(text: str, block: Block, following: Block | None) -> bool:
+    """Tell whether a paragraph with no number is a short line that stands over a longer one."""
+    line = text[block.start : block.end].strip()
+    if block.kind != "paragraph" or block.body > block.start or not _HEADING.fullmatch(line):
+        return False
+    below = text[following.body : following.end].split() if following else []
+    is_title = line[0].isupper() and not re.search(r"\d|[a-z]: |\. ", line)
+    return is_title and len(line.split()) <= _HEADING_WORDS < len(below)
+
+
 class Outline:
     """With `has_cells` false, tables are read as running text, as they are in a PDF."""
 
     def __init__(self, document: Document, has_cells: bool = True) -> None:
         self.document, self.clauses = document, [Clause(0, 0)]
         heading, running = "", self.clauses[0]
-        for block in document.blocks:
+        titled: dict[str, str] = {}  # the name of the last titled clause with each number
+        for block, following in zip_longest(document.blocks, document.blocks[1:]):
+            if _looks_like_heading(document.text, block, following):
+                block = replace(block, kind="heading")
             last = self.clauses[-1]
             if block.cell and has_cells:
                 new = (
@@ -78,7 +95,11 @@ class Outline:
                     else Clause(0, 0, block.kind, title=block.name)
                 )
             elif block.kind == "heading" or block.number[:1].isalnum():
-                new = running = Clause(0, 0, "text", block.number, _title(document, block), heading)
+                new = running = Clause(0, 0, "text", block.number, _title(document, block))
+                new.parent = titled.get(block.number.rpartition(".")[0], heading)
+                titled |= {block.number: new.name} if block.number and new.title else {}
+                if new.title and document.text[block.body] not in '"“':  # a defined term is none
+                    new.title_end = min(block.body + len(new.title) + 1, block.end)
                 new.is_heading = block.kind == "heading"
                 heading = new.name if new.is_heading else heading
             else:  # after a table, the clause goes on under its name
@@ -105,6 +126,18 @@ class Outline:
                 tables[clause.cell.table].setdefault(clause.cell[1:], clause)
         return tables
 
+    @cached_property
+    def rows(self) -> dict[tuple[int, int], list[Clause]]:
+        """The cells of each row, by its table and its number."""
+        rows = defaultdict(list)
+        for clause in self.clauses:
+            if clause.cell:
+                rows[clause.cell[:2]].append(clause)
+        return dict(rows)
+
+    def cells_in(self, row: Clause) -> list[Clause]:
+        return self.clauses[bisect_left(self.starts, row.start) : bisect_left(self.starts, row.end)]
+
     def headers(self, cell: Cell) -> list[str]:
         """Return the words that head a cell's row and its column."""
         cells = self.tables[cell.table]
@@ -125,11 +158,13 @@ class Outline:
             return clause.name
         return ", ".join(filter(None, [clause.parent, f"Table {clause.cell.table + 1}"]))
 
-    def place(self, offset: int) -> str:
+    def place(self, offset: int, is_row: bool = False) -> str:
         """Name a place, such as "8.2 Liability cap (a)" or "Table 1, Rent, Price"."""
         document, clause = self.document, self.at(offset)
         name = self.name(clause)
-        if clause.cell:
+        if clause.cell and is_row:
+            name += f", {_short(self.words(clause)) or f'row {clause.cell.row + 1}'}"
+        elif clause.cell:
             position = f"row {clause.cell.row + 1}, column {clause.cell.column + 1}"
             name += ", " + (", ".join(filter(None, self.headers(clause.cell))) or position)
         elif name and (item := document.blocks[document.block_at(offset)].number).startswith("("):

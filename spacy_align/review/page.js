@@ -1,169 +1,153 @@
-"use strict";
-const byId = (id) => document.getElementById(id);
-const [meaning, unfold, view, search] = ["meaning", "unfold", "view", "search"].map(byId);
+// The review of two versions: its filters, its folds, and the tours of the changes and the matches
+const [meaning, form, unfold, view, search] = ["meaning", "form", "unfold", "view", "search"].map(byId);
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const main = document.querySelector("main");
-const rows = [...main.querySelectorAll(".row")];
-const opened = new Set();
-let stops = []; // the first visible element of each change
-let matches = []; // the marks of each match
-let current = null;
+const rows = all(".row");
+const links = new Map(all("#outline [data-go]").map((link) => [link.dataset.go, link])); // one for each change
+const marks = Map.groupBy(all("[data-change]", main), (mark) => mark.dataset.change);
+const opened = new Set(); // the rows that the reader has unfolded
 
-const isShown = (element) => element.offsetParent !== null;
-const wanted = () => (meaning.checked ? ".matters, a[data-change]" : "[data-change]");
-const elementsOf = (number) => [...main.querySelectorAll(`[data-change="${number}"]`)].filter(isShown);
-const count = (number, name) => `${number} ${name}${number === 1 ? "" : name.endsWith("ch") ? "es" : "s"}`;
+const isShown = (element) => element.getClientRects().length > 0;
+const hiddenGroups = () => ["other", ...(meaning.checked ? ["wording"] : []), ...(form.checked ? ["form"] : [])];
+const isWanted = (number) => !hiddenGroups().includes(links.get(number).dataset.group);
+const marksOf = (number) => marks.get(number)?.filter(isShown) ?? [];
+
+function showClause(number) {
+  for (const element of all("nav .present")) element.classList.remove("present");
+  const link = links.get(number);
+  byId("where").textContent = link?.title ?? "";
+  for (const element of link ? [link, link.closest(".clause")] : []) element.classList.add("present");
+  const line = link?.closest(".clause").querySelector("summary");
+  const list = line?.closest(innerWidth > 900 ? "aside" : "nav");
+  const top = line?.getBoundingClientRect().top - list?.getBoundingClientRect().top;
+  if (top < 0 || top > list?.clientHeight - 30) list.scrollTop += top - list.clientHeight / 2;
+}
+
+function outlineMarks(some) {
+  for (const element of all(".current", main)) element.classList.remove("current");
+  for (const element of some) element.classList.add("current");
+}
+
+const changes = new Tour(byId("place"), (number) => plural(number, "change"), (mark) => {
+  outlineMarks(marksOf(mark?.dataset.change));
+  showClause(mark?.dataset.change);
+});
+const matches = matchesTour();
+const stopOf = (number) => changes.items.find((stop) => stop.dataset.change === number);
+
+function addFold(run) {
+  const isTable = run[0].matches("tbody");
+  const button = Object.assign(document.createElement("button"), { className: "fold" });
+  const hidden = new Set(run.flatMap((row) => all("[data-change]", row).map((mark) => mark.dataset.change))).size;
+  button.textContent = `${plural(run.length, isTable ? "row" : "paragraph")} ${hidden ? `with ${plural(hidden, "hidden change")}` : "unchanged"}`;
+  button.onclick = () => { run.forEach((row) => opened.add(row)); update(); };
+  const holder = document.createElement(isTable ? "tbody" : "div");
+  holder.className = "folded";
+  (isTable ? Object.assign(holder.insertRow().insertCell(), { colSpan: run[0].rows[0].cells.length }) : holder).append(button);
+  (run[0].closest(".grid[hidden]") ?? run[0]).before(holder);
+}
 
 function fold() {
-  for (const button of main.querySelectorAll(".fold")) button.remove();
-  const active = rows.map((row) => row.classList.toggle("active", !!row.querySelector(wanted())));
-  const isShort = (row) => row.textContent.length < 600;
-  let run = [];
-  const close = (before) => {
-    if (run.length === 1) run[0].hidden = false;
-    if (run.length > 1) {
-      const own = run;
-      const button = Object.assign(document.createElement("button"), { className: "fold" });
-      const others = new Set(own.flatMap((row) => row.dataset.hidden?.split(" ") ?? [])).size;
-      const state = own.some((row) => row.matches(".changed")) ? "with the same meaning" : "unchanged";
-      button.textContent = `${count(own.length, "paragraph")} ${others ? `with ${count(others, "change")} in meaning of other kinds` : state}`;
-      button.onclick = () => { own.forEach((row) => opened.add(row)); fold(); };
-      main.insertBefore(button, before);
-    }
-    run = [];
-  };
+  for (const element of all(".folded")) element.remove();
+  const active = rows.map((row) => row.classList.toggle("active", all("[data-change]", row).some((mark) => isWanted(mark.dataset.change))));
   rows.forEach((row, at) => {
-    const isNear = (active[at - 1] || active[at + 1]) && isShort(row);
-    row.hidden = !(unfold.checked || active[at] || isNear || opened.has(row) || row.querySelector("mark"));
-    if (row.hidden) run.push(row); else close(row);
+    const isNear = (active[at - 1] || active[at + 1]) && row.textContent.length < 600;
+    row.hidden = !(unfold.checked || active[at] || isNear || opened.has(row) || row.matches(".found"));
   });
-  close(null);
-  const firsts = new Map();
-  for (const element of main.querySelectorAll(wanted())) {
-    if (!firsts.has(element.dataset.change) && isShown(element)) firsts.set(element.dataset.change, element);
+  for (const grid of all(".grid")) { // a table that shows a row shows its header
+    grid.hidden = grid.querySelector("thead").hidden = all(".row", grid).every((row) => row.hidden);
   }
-  stops = [...firsts.values()];
-  if (!document.body.classList.contains("inline")) {
-    // Both columns of a row are read together, from the top down.
-    const tops = new Map(stops.map((stop) => [stop, stop.getClientRects()[0].top]));
-    stops.sort((a, b) => tops.get(a) - tops.get(b));
-  }
-  showPlace();
-}
-
-function showPlace() {
-  const at = stops.findIndex((stop) => stop.dataset.change === current?.dataset.change);
-  byId("place").textContent = at < 0 ? count(stops.length, "change") : `${at + 1} of ${stops.length}`;
-  byId("next").disabled = byId("previous").disabled = !stops.length;
-}
-
-function show(elements) {
-  for (const element of main.querySelectorAll(".current")) element.classList.remove("current");
-  for (const element of elements) element.classList.add("current");
-  current = elements[0] ?? null;
-  if (current) scrollBy(0, current.getClientRects()[0].top - innerHeight / 3);
-  showPlace();
-}
-
-// From the current one if that is in sight, and else from what the reader has scrolled to
-function following(elements, at, step) {
-  const top = (element) => element.getClientRects()[0]?.top;
-  if (at >= 0 && top(current) >= 0 && top(current) < innerHeight) return (at + step + elements.length) % elements.length;
-  const first = elements.findIndex((element) => top(element) >= 0);
-  return step > 0 ? Math.max(first, 0) : (Math.max(first, 0) || elements.length) - 1;
-}
-
-function go(step) {
-  const at = stops.findIndex((stop) => stop.dataset.change === current?.dataset.change);
-  const stop = stops[following(stops, at, step)];
-  if (stop) show(elementsOf(stop.dataset.change));
-}
-
-function markMatches() {
-  for (const mark of main.querySelectorAll("mark")) mark.replaceWith(...mark.childNodes);
-  matches = [];
-  const words = search.value.replace(/^\s*["“]|["”]\s*$/g, "").trim().split(/\s+/).filter(Boolean);
-  const phrase = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("\\s+");
-  // A match starts a word, in the scripts that have spaces.
-  const start = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]/u.test(phrase) ? "(?<![\\p{L}\\p{N}])" : "";
-  const pattern = new RegExp(start + phrase, "giu");
-  const cells = ".before, .after"; // both views search the two versions
-  for (const cell of words.length ? main.querySelectorAll(cells) : []) {
-    if (cell.textContent.search(pattern) < 0) continue;
-    cell.normalize();
-    const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
-    const nodes = [];
-    let text = "";
-    while (walker.nextNode()) {
-      const node = walker.currentNode;
-      nodes.push([node, text.length]);
-      text += node.data;
+  let run = [];
+  for (const row of [...rows, null]) {
+    const holder = (one) => (one.closest(".grid[hidden]") ?? one).parentElement;
+    if (run.length && !(row?.hidden && holder(row) === holder(run[0]))) {
+      if (run.length > 1 || run[0].matches("thead")) addFold(run); else run[0].hidden = false;
+      run = [];
     }
-    const own = [...text.matchAll(pattern)].reverse().map((match) => {
-      const marks = [];
-      for (const [node, offset] of nodes) {
-        const [from, to] = [Math.max(match.index - offset, 0), Math.min(match.index + match[0].length - offset, node.length)];
-        if (from >= to) continue;
-        const range = new Range();
-        range.setStart(node, from);
-        range.setEnd(node, to);
-        marks.push(document.createElement("mark"));
-        range.surroundContents(marks.at(-1));
-      }
-      return marks;
-    });
-    matches.push(...own.reverse());
+    if (row?.hidden) run.push(row);
   }
-  // Inline, a row with a match shows its two versions, since a phrase may be in either alone.
-  for (const row of rows) row.classList.toggle("found", !!row.querySelector("mark"));
-  byId("found").textContent = words.length ? count(matches.length, "match") : "";
 }
 
-function nextMatch(step) {
-  const shown = matches.filter((marks) => isShown(marks[0]));
-  const firsts = shown.map((marks) => marks[0]);
-  if (shown.length) show(shown[following(firsts, firsts.indexOf(current), step)]);
+function count() {
+  for (const list of all("nav details:has(> ol)")) {
+    const wanted = all("[data-go]", list).filter((link) => isWanted(link.dataset.go));
+    list.hidden = !wanted.length;
+    for (const figure of all("summary b", list)) {
+      const number = wanted.filter((link) => !figure.className || link.dataset.verdict === figure.className).length;
+      figure.textContent = number ? number + (figure.matches(".unsure") ? "?" : "") : "";
+    }
+  }
+  const names = { wording: ["rewording"], form: ["change of form", "changes of form"], other: ["other change"] };
+  const hidden = hiddenGroups().map((group) => [all(`#outline [data-group="${group}"]`).length, ...names[group]]).filter(([number]) => number);
+  const { only } = byId("filter").dataset;
+  byId("filter").textContent = [
+    only && `Filter: only ${only}. Other changes in meaning are grey.`,
+    hidden.length && `Hidden, and not counted: ${hidden.map((one) => plural(...one)).join(", ")}.`,
+  ].filter(Boolean).join(" ");
 }
 
+// Side by side, a match in words that both versions have counts once, as it does inline.
+function find(row, patterns) {
+  const sides = view.value === "inline" && row.matches(".changed") ? ".both" : ".before, .after";
+  const isRemoved = (range) => all("del", range.startContainer.parentElement.closest("p")).some((mark) => range.intersectsNode(mark));
+  return all(`${sides}, .cell, .notes li`, row).flatMap((cell) => rangesIn(cell, patterns).filter((range) => !cell.matches(".before") || isRemoved(range)));
+}
+
+let found = new Map(); // the matches in each row
 function update() {
-  document.body.classList.toggle("inline", view.value === "inline");
-  document.body.classList.toggle("meaning", meaning.checked);
-  markMatches();
+  document.body.dataset.view = view.value;
+  document.body.dataset.hidden = hiddenGroups().join(" ");
+  const [row, earlier] = [...found].find(([, ranges]) => ranges.includes(matches.current)) ?? [];
+  const patterns = phraseOf(search.value);
+  found = new Map(rows.map((one) => [one, patterns.length ? find(one, patterns) : []]));
+  for (const [one, ranges] of found) one.classList.toggle("found", ranges.length > 0);
   fold();
+  count();
+  for (const spread of all(".spread")) spread.hidden = !all("li", spread).some((note) => isWanted(note.dataset.change));
+  // A move is visited at its new place.
+  const stops = [...links.keys()].filter(isWanted).sort((a, b) => a - b).map(marksOf).map((some) => some.find((mark) => !mark.matches(".gone")) ?? some[0]);
+  const number = changes.current?.dataset.change;
+  changes.set(stops.filter(Boolean), stops.find((stop) => stop && stop.dataset.change === number) ?? null);
+  matches.set([...found.values()].flat(), found.get(row)?.[earlier.indexOf(matches.current)] ?? found.get(row)?.at(-1) ?? null);
+  byId("next").disabled = byId("previous").disabled = !changes.items.length;
 }
 
-for (const control of [meaning, unfold, view]) {
+for (const control of [meaning, form, unfold, view]) {
   control.addEventListener("change", () => {
-    const number = current?.dataset.change;
+    if (view.value === "pages" && control === form && !form.checked) view.value = "sides"; // form has no pictures
+    else if (view.value === "pages" && control === view) [search.value, form.checked] = ["", true];
     update();
-    if (number) show(elementsOf(number));
+    const item = matches.current ?? changes.current;
+    if (item) scrollToItem(item);
   });
 }
-search.addEventListener("input", () => { update(); if (matches.length) show(matches[0]); });
-byId("next").onclick = () => go(1);
-byId("previous").onclick = () => go(-1);
+search.addEventListener("input", () => {
+  if (view.value === "pages") view.value = "sides";
+  update();
+  matches.show(matches.items[0]);
+});
 document.addEventListener("click", (event) => {
-  const element = event.target.closest("[data-go], [data-change]");
-  if (!element || !getSelection().isCollapsed && !element.href) return;
-  event.preventDefault();
-  const all = elementsOf(element.dataset.go ?? element.dataset.change);
-  if (element.dataset.go && !all.length) { // it is hidden as rewording
-    meaning.checked = false;
-    update();
-    show(elementsOf(element.dataset.go));
-  } else if (element.dataset.go) show(all);
-  else if (element.href) show(all.filter((other) => other.classList[0] !== element.classList[0]));
+  const element = event.target.closest("[data-go], .clause:not([open]) > summary, [data-change]");
+  if (!element || (!getSelection().isCollapsed && !element.href)) return;
+  if (element.href) event.preventDefault();
+  const { go, change } = element.dataset;
+  const stop = stopOf(go ?? change ?? all("[data-go]", element.parentElement).map((link) => link.dataset.go).find(isWanted));
+  if (change === undefined) return changes.show(stop);
+  changes.set(changes.items, stop ?? null);
+  // A click on a move leads to its other end, and one on a page's list to its box.
+  const others = element.href ? marksOf(change).filter((mark) => mark.classList[0] !== element.classList[0]) : [];
+  if (others.length) { outlineMarks(others); scrollToItem(others[0]); } else if (element.matches(".spread li")) changes.show(stop);
 });
-document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target === search) {
-    if (event.key === "Enter") nextMatch(event.shiftKey ? -1 : 1);
-    if (event.key === "Escape") search.blur();
-  } else if (event.key === "/") {
-    event.preventDefault();
-    search.focus();
-  } else if (["n", "j", "p", "k"].includes(event.key)) go("nj".includes(event.key) ? 1 : -1);
+let waiting;
+addEventListener("scroll", () => {
+  clearTimeout(waiting);
+  waiting = setTimeout(() => {
+    if (!(changes.current && isInSight(changes.current))) showClause(changes.items.find(isInSight)?.dataset.change);
+  }, 80);
 });
-if (innerWidth < 700) view.value = "inline";
+new ResizeObserver(() => document.body.style.setProperty("--bar", `${byId("controls").offsetHeight}px`)).observe(byId("controls"));
+bindKeys((step) => changes.step(step), (step) => matches.step(step));
+if (innerWidth < 700 && view.value === "sides") view.value = "inline";
 update();
 // After Back, the browser restores the controls only now.
 addEventListener("pageshow", () => setTimeout(update));

@@ -1,245 +1,251 @@
-"""The page on which two documents are reviewed. A row holds the blocks that correspond."""
+"""The page on which two documents are reviewed."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import pairwise
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..display.marking import MarkedText, Marking, excerpts_of
-from ..display.pages import macros
+from ..display.pages import Mark, macros
 from ..display.text import escape_lines
-from ..formats.document import Document
 from ..judge.verdicts import UNSURE
-from ..results.changes import HARMLESS, Change, Part, Versions, first_visible, parts_of
+from ..results.changes import HARMLESS, KINDS, NOT_COMPARED, Change, Part, first_visible
 from ..text.scripts import is_right_to_left
 from .comparison import Comparison
-from .summary import label_of, summary
+from .page_pictures import pictures, spreads
+from .page_rows import rows_of
+from .page_tables import Table, Tables
+from .summary import label_of, summary, visible
 
-_TAGS = {"old": "del", "new": "ins", "move": "a", "gone": "a"}
-_EXCERPT = 44  # characters of each side in the lists
-
-
-def _cuts(document: Document, span: tuple[int, int], starts: Sequence[int]) -> dict[int, int]:
-    """Find where blocks start within some text, by the count of letters before them."""
-    cuts, count, last = {}, 0, span[0]
-    for at in range(bisect_left(starts, span[0] + 1), bisect_left(starts, span[1])):
-        count += sum(map(str.isalpha, document.text[last : starts[at]]))
-        cuts[count], last = starts[at], document.blocks[at].body
-    return cuts
+_TAGS = {"old": "del", "new": "ins", "move": "a", "gone": "a", "noted": "span"}
+_EXCERPT, _LONG_EXCERPT = 44, 220  # characters of each side in the lists, and in a note
 
 
-def _rows(versions: Versions, documents: Sequence[Document]) -> Iterator[list[Part]]:
-    """Cut wherever both texts start a block, or one adds or drops whole blocks."""
-    starts = [[block.start for block in document.blocks] for document in documents]
-    firsts = [
-        {first_visible(one.text, (at, at)) for at in some} | {len(one.text)}
-        for one, some in zip(documents, starts, strict=True)
-    ]
-    row: list[Part] = []
-    has_text = False
-    for whole in parts_of(versions):
-        parts = [whole]
-        if not (whole.removed or whole.added):
-            old, new = map(_cuts, documents, whole[:2], starts)
-            inner = [(old[count], new[count]) for count in old if count in new]
-            ends = (whole.old[0], whole.new[0]), *inner, (whole.old[1], whole.new[1])
-            parts = [Part((a, b), (c, d)) for (a, c), (b, d) in pairwise(ends)]
-        else:
-            parts = list(_with_labels_apart(whole, starts))
-        for part in parts:
-            places = list(map(first_visible, versions.texts, part[:2]))
-            if has_text and places[0] in firsts[0] and places[1] in firsts[1]:
-                yield row
-                row, has_text = [], False
-            row.append(part)
-            has_text = has_text or places[0] < part.old[1] or places[1] < part.new[1]
-    yield from [row] * has_text
+class Entry(NamedTuple):
+    """A change as the lists and the notes show it."""
+
+    change: Change
+    number: int
+    group: str  # which filter hides it: matters, move, wording, form, or other than `--only` asks
+    place: str
+    label: str
+    excerpts: tuple[str, str]
+    long_excerpts: tuple[str, str]
 
 
-def _with_labels_apart(gap: Part, starts: Sequence[Sequence[int]]) -> Iterator[Part]:
-    """Cut a gap between kept text before each clause that it adds, drops or rewrites."""
-    cuts = [[gap.old[0]], [gap.new[0]]]
-    for change in sorted({*gap.removed, *gap.added}, key=lambda one: (one.new, one.old)):
-        here = [change in gap.removed, change in gap.added]
-        spans = change.old, change.new
-        blocks = [
-            some[max(bisect_left(some, span[0] + 1) - 1, 0)] if some else 0
-            for some, span in zip(starts, spans, strict=True)
-        ]
-        others = [
-            [(one.old, one.new)[side] for one in some if one is not change]
-            for side, some in enumerate(gap[2:])
-        ]
-        is_clear = all(
-            blocks[side] >= cuts[side][-1]
-            and not any(a < spans[side][0] and b > blocks[side] for a, b in others[side])
-            for side in (0, 1)
-            if here[side]
-        )
-        if is_clear and change.op != "substitute":
-            for side in (0, 1):
-                cuts[side].append(blocks[side] if here[side] else cuts[side][-1])
-    ends, limits = [], (gap.old, gap.new)
-    for side, some in enumerate((gap.removed, gap.added)):
-        last = max([limits[side][0], *((one.old, one.new)[side][1] for one in some)])
-        following = starts[side][bisect_left(starts[side], last) :][:1]
-        ends.append([start for start in following if start <= limits[side][1]])
-    for side in (0, 1):
-        cuts[side] += [*(ends[side] if all(ends) else ()), limits[side][1]]
-    for old, new in zip(pairwise(cuts[0]), pairwise(cuts[1]), strict=True):
-        removed = [one for one in gap.removed if old[0] <= one.old[0] < old[1]]
-        yield Part(old, new, removed, [one for one in gap.added if new[0] <= one.new[0] < new[1]])
+@dataclass
+class Row:
+    """Two paragraphs that correspond, or a table's row."""
 
+    cells: list[Any] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)  # of its marks
+    notes: list[Entry] = field(default_factory=list)  # the changes beside its text
 
-class _Mark(NamedTuple):
-    text: str
-    tag: str = ""  # empty for unchanged text
-    classes: str = ""
-    number: int = 0
-    title: str = ""
-    label: str = ""
+    @property
+    def place(self) -> str:
+        return "; ".join(dict.fromkeys(entry.place for entry in (*self.entries, *self.notes)))
 
 
 class _Page:
     def __init__(self, comparison: Comparison, kinds: Collection[str] | None) -> None:
         self.comparison, self.versions, self.kinds = comparison, comparison._versions, kinds
-        self.marking, self.documents = (
-            Marking(self.versions, kinds, reflow=True),
-            comparison._documents,
+        self.documents, self.marking = comparison._documents, Marking(self.versions, reflow=True)
+        changes = sorted(visible(self.versions.every_change()), key=lambda change: change.new[0])
+        self.entries = {change: self._entry(change, n) for n, change in enumerate(changes)}
+        self.marked = dict(self.entries)  # with the repeats, each of which has its own place
+        for change, entry in self.entries.items():
+            self.marked |= {one: entry._replace(place=self._place(one)) for one in change.repeats}
+
+    def _place(self, change: Change) -> str:
+        """Name a deletion's place as the new version does, if its clause is still there."""
+        place, outlines = self.comparison._place(change), self.comparison._outlines
+        clause = self.comparison._clause_of(change)
+        if change.op == "delete" and not clause.cell and clause.name:
+            is_gone = clause is outlines[0].at(change.old[0])
+            return f"{place} (old version)" if is_gone else outlines[1].place(clause.start)
+        return place
+
+    def _entry(self, change: Change, number: int) -> Entry:
+        group = "matters" if change.kinds or change.kind == NOT_COMPARED else change.kind
+        group = "other" if not change.is_of(self.kinds) else group
+        short, long = (
+            excerpts_of(change, self.versions.texts, n) for n in (_EXCERPT, _LONG_EXCERPT)
         )
-        shown = (one for one in self.versions.in_text() if one.is_of(kinds))
-        self.numbers = {change: at for at, change in enumerate((*shown, *self.beside))}
+        return Entry(change, number, group, self._place(change), label_of(change), short, long)
 
-    @property
-    def beside(self) -> list[Change]:
-        wanted = (one for one in self.versions.beside if one.is_of(self.kinds))
-        return [one for one in wanted if one.kind != "form" or self.kinds is not None]
+    def _mark(self, role: str, text: str, change: Change | None, has_label: bool) -> Mark:
+        if change is None or (entry := self.marked.get(change)) is None:
+            return Mark(text)
+        title = f"{entry.label}: {change.reason}"
+        if change.op == "move":
+            side = int(role == "gone")
+            place = self.comparison._outlines[side].place((change.old, change.new)[side][0])
+            title = f"moved {('from', 'to')[side]} {place}; {title}"
+        classes = [role, f"of-{entry.group}", *["serious"] * bool(change.kinds)]
+        attributes = {
+            "class": " ".join([*classes, *[UNSURE] * (change.verdict == UNSURE)]),
+            "data-change": entry.number,
+            "title": title,
+            "data-label": entry.label * bool(has_label and change.kinds and role != "noted"),
+            "href": "#" * (change.op == "move"),
+        }
+        return Mark(text, _TAGS[role], attributes)
 
-    def _marks(self, pieces: Iterable[MarkedText], labels: bool = True) -> list[_Mark]:
+    def _marks(self, pieces: Iterable[MarkedText], row: Row, is_old: bool = False) -> list[Mark]:
         """Turn pieces into marks. The last piece of a change that matters bears its kinds."""
-        found = [piece for piece in pieces if piece.text]
-        while found and found[0].text.isspace():
-            del found[0]
-        while found and found[-1].text.isspace():
-            del found[-1]
-        last, marks = {piece.change: at for at, piece in enumerate(found)}, []
-        for at, (role, text, change, _) in enumerate(found):
-            text = text.lstrip() if not at else text
-            text = escape_lines(text.rstrip() if at == len(found) - 1 else text)
-            if change is None or change not in self.numbers:
-                marks.append(_Mark(text))
-                continue
-            classes = [
-                role,
-                *["matters"] * bool(change.kinds),
-                *[UNSURE] * bool(change.kinds and change.verdict == UNSURE),
-            ]
-            has_label = change.kinds and last[change] == at and (labels or change.op == "delete")
-            label = label_of(change) * bool(has_label)
-            marks.append(
-                _Mark(
-                    text,
-                    _TAGS[role],
-                    " ".join(classes),
-                    self.numbers[change],
-                    self._title(change, role),
-                    label,
-                )
+        noted = sorted((entry.change for entry in row.notes), key=lambda change: change.new)
+        shown = [part for piece in pieces for part in _with_notes(piece, noted) if part.text]
+        while shown and shown[0].text.isspace():
+            del shown[0]
+        while shown and shown[-1].text.isspace():
+            del shown[-1]
+        last, marks = {piece.change: index for index, piece in enumerate(shown)}, []
+        for index, (role, text, change, *_) in enumerate(shown):
+            text = text.lstrip() if not index else text
+            text = escape_lines(text.rstrip() if index == len(shown) - 1 else text)
+            has_label = (
+                last[change] == index and (not is_old or change.op == "delete") if change else False
             )
+            marks.append(self._mark(role, text, change, has_label))
+        row.entries += (self.marked[change] for change in last if change in self.marked)
         return marks
 
-    def _title(self, change: Change, role: str) -> str:
-        if change.op != "move":
-            return f"{label_of(change)}: {change.reason}"
-        outlines = self.comparison._outlines
-        if role == "gone":
-            return f"moved to {outlines[1].place(change.new[0])}"
-        return f"moved from {outlines[0].place(change.old[0])}"
-
-    def row(self, parts: Sequence[Part]) -> dict[str, Any]:
+    def _paragraphs(self, parts: Sequence[Part], inline: Sequence[MarkedText], row: Row) -> Row:
         marking = self.marking
         cells = {
-            "before": self._marks((r for p in parts for r in marking.old_side(p)), labels=False),
-            "after": self._marks(piece for part in parts for piece in marking.new_side(part)),
+            "before": self._marks(
+                (one for part in parts for one in marking.old_side(part)), row, True
+            ),
+            "after": self._marks((one for part in parts for one in marking.new_side(part)), row),
         }
         old, new = (
-            str(one.number(first_visible(one.text, span))) * bool(cell)
-            for one, span, cell in zip(self.documents, parts[0][:2], cells.values(), strict=True)
-        )
-        changes = {
-            inner
-            for part in parts
-            for one in (*part.removed, *part.added)
-            for inner in one.with_inner()
-        }
-        if changes:
-            cells["both"] = self._marks(piece for part in parts for piece in marking.inline(part))
-        numbers = {"before": old, "after": new, "both": new}
-        return {
-            "is_changed": bool(changes),
-            "hidden": " ".join(
-                f"{one.old[0]}-{one.new[0]}"
-                for one in changes
-                if one.kinds and one not in self.numbers
-            ),
-            "cells": [
-                (
-                    name,
-                    numbers[name],
-                    "rtl" if is_right_to_left("".join(m.text for m in marks)) else "ltr",
-                    marks,
-                )
-                for name, marks in cells.items()
-            ],
-        }
-
-    def item(self, change: Change, width: int = _EXCERPT) -> dict[str, Any]:
-        old, new = excerpts_of(change, self.versions.texts, width)
-        return {
-            "change": change,
-            "number": self.numbers[change],
-            "at": self.documents[1].number(change.new[0]),
-            "place": self.comparison._place(change),
-            "label": label_of(change),
-            "old": old,
-            "new": new,
-        }
-
-    def by_kind(self) -> Iterator[tuple[str, bool, list[dict[str, Any]]]]:
-        """Yield each kind, whether it matters, and its changes. A move may be under two."""
-        listed = [change for change in self.numbers if not change.is_repeat]
-        for kind in {**self.versions.counts(self.kinds), "move": 0}:
-            changes = [one for one in listed if one.kind == kind or kind == one.op]
-            yield from [(kind, kind not in HARMLESS, list(map(self.item, changes)))] * bool(changes)
-
-    def outline(self) -> Iterator[tuple[str, str, int, Counter[str]]]:
-        """Yield each changed clause: its name, its fate, its first change, and the verdicts."""
-        comparison, found = self.comparison, defaultdict(list)
-        for change in self.numbers:
-            found[comparison._clause_names[comparison._clause_of(change)]].append(change)
-        fates = {
-            name: fate for fate, names in reversed(comparison.clauses.items()) for name in names
-        }
-        for name, changes in found.items():
-            verdicts = Counter(change.verdict for change in changes)
-            yield from [(name, fates.get(name, ""), self.numbers[changes[0]], verdicts)] * bool(
-                name
+            str(document.number(first_visible(document.text, span))) * bool(cell)
+            for document, span, cell in zip(
+                self.documents, parts[0][:2], cells.values(), strict=True
             )
+        )
+        if row.entries:
+            cells["both"] = self._marks(inline, row)
+        for name, marks in cells.items():
+            is_mirrored = is_right_to_left("".join(mark.text for mark in marks))
+            row.cells.append((name, old if name == "before" else new, is_mirrored, marks))
+        return row
+
+    def _notes(self, rows: Sequence[Sequence[Part]]) -> list[list[Entry]]:
+        """Give each change beside the text to the row that it is in."""
+        starts = [
+            [first_visible(text, parts[0][side]) for parts in rows]
+            for side, text in enumerate(self.versions.texts)
+        ]
+        notes: list[list[Entry]] = [[] for _ in rows]
+        for change in (change for change in self.versions.beside if change in self.entries):
+            side = int(change.op != "delete")
+            index = bisect_right(starts[side], (change.old, change.new)[side][0]) - 1
+            notes[max(index, 0)].append(self.entries[change])
+        return notes
+
+    def items(self) -> list[Any]:
+        """List the rows of paragraphs, and each table with its name and its rows."""
+        rows = list(rows_of(self.versions, self.documents)) or [[Part((0, 0), (0, 0))]]
+        tables = Tables(self.comparison._outlines, self.comparison._pairs, self.marking)
+        items: dict[int, Row | Table] = {}
+        table_rows: dict[tuple[int, float], Row] = defaultdict(Row)
+        for parts, notes in zip(rows, self._notes(rows), strict=True):
+            inline = [piece for part in parts for piece in self.marking.inline(part)]
+            if (places := tables.add(inline)) is None:
+                row = self._paragraphs(parts, inline, Row(notes=notes))
+                items[id(row)] = row
+            elif places:
+                items |= {id(table): table for table, _ in places}
+                table_rows[id(places[0][0]), places[0][1]].notes += notes
+        for table in tables.tables.values():
+            columns = table.columns
+            for number, cells in table.rows.items():
+                row = table_rows[id(table), number]
+                row.cells = [self._marks(cells.get(column, ()), row) for column in columns]
+        return [
+            item if isinstance(item, Row) else (item.name, [table_rows[key, n] for n in item.rows])
+            for key, item in items.items()
+        ]
+
+    def by_kind(self) -> Iterator[tuple[str, list[Entry]]]:
+        """Yield each kind with its changes. A move may be under two."""
+        for kind in {**self.versions.counts(self.kinds), "move": 0}:
+            entries = [e for e in self.entries.values() if kind in (e.change.kind, e.change.op)]
+            yield from [(kind, entries)] * bool(entries)
+
+    def outline(self) -> Iterator[tuple[str, str, list[Entry]]]:
+        """Yield each clause that has changes: its name, its fate, and those."""
+        comparison, groups = self.comparison, defaultdict(list)
+        for change, entry in self.entries.items():
+            groups[comparison._clause_names[comparison._clause_of(change)]].append(entry)
+        fates = {name: fate for fate, some in reversed(comparison.clauses.items()) for name in some}
+        for name, entries in groups.items():
+            yield name or "Outside the clauses", fates.get(name, "changed"), entries
+
+    def pages(self, paths: Sequence[Path]) -> dict[str, Any] | None:
+        """Return the pairs of pages that have changes, and their pictures, for two PDFs."""
+        changes = [change for change, entry in self.marked.items() if entry.group != "form"]
+        if any(document.format != "pdf" for document in self.documents) or not changes:
+            return None
+        groups = spreads(self.documents, changes)
+        numbers = [sorted(set(some)) for some in zip(*groups, strict=True)]
+        return {
+            "pictures": [dict(pictures(*both)) for both in zip(paths, numbers, strict=True)],
+            "spreads": {
+                pages: [(self.marked[change], boxes) for change, *boxes in group]
+                for pages, group in groups.items()
+            },
+        }
+
+    def filter_name(self) -> str:
+        """Name what `--only` has left."""
+        kinds = list(self.kinds or ())
+        if set(KINDS) <= set(kinds):
+            kinds = ["meaning", *(kind for kind in HARMLESS if kind in kinds)]
+        return ", ".join(sorted(kinds))
+
+
+def _with_notes(piece: MarkedText, changes: Sequence[Change]) -> Iterator[MarkedText]:
+    """Mark the kept words that changes beside the text are about. One at a point gets a word."""
+    if piece.change is None and (offset := piece.start) is not None:
+        text = piece.text
+        for change in (change for change in changes if change.kind != "form"):
+            start, end = (at - offset for at in change.new)
+            if start == end and change.op != "delete" and 0 <= start < len(text):
+                end = len(text) - len(text[start:].lstrip().partition(" ")[2])
+            if (start := max(start, 0)) < (end := min(end, len(text))):
+                yield piece._replace(text=text[:start], start=offset)
+                yield MarkedText("noted", text[start:end], change)
+                text, offset = text[end:], offset + end
+        piece = piece._replace(text=text, start=offset)
+    yield piece
 
 
 def review_page(
-    comparison: Comparison, names: Sequence[str], kinds: Collection[str] | None = None
+    comparison: Comparison,
+    paths: Sequence[Path],
+    names: Sequence[str],
+    kinds: Collection[str] | None = None,
 ) -> str:
+    """Render a comparison of two files. With `kinds`, only such changes are counted and visited."""
     page = _Page(comparison, kinds)
+    lines = [line for line in summary(comparison) if not line.startswith("Clauses")]
+    lines[0] = (
+        lines[0].partition(". ")[2] if page.entries else lines[0]
+    )  # the counter has the total
     return str(
         macros("review/page.html").page(
-            list(zip(names, page.documents, strict=True)),
-            summary(comparison),
-            page.versions.is_judged,
-            list(page.outline()),
-            list(page.by_kind()),
-            [page.item(change, 5 * _EXCERPT) for change in page.beside],
-            map(page.row, _rows(page.versions, page.documents)),
+            documents=list(zip(names, page.documents, strict=True)),
+            summary=lines,
+            is_judged=page.versions.is_judged,
+            only=page.filter_name(),
+            groups=Counter(entry.group for entry in page.entries.values()),
+            outline=list(page.outline()),
+            kinds=list(page.by_kind()),
+            items=page.items(),
+            pages=page.pages(paths),
         )
     )

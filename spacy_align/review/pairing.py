@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from rapidfuzz.distance import LCSseq
 
 from ..text.sharing import between, equal_runs
 from .outline import Clause, Outline
@@ -13,6 +14,7 @@ from .outline import Clause, Outline
 _WORD = re.compile(r"\w+")
 _ALIKE = 0.4  # the cosine of two clauses' words from which they are paired
 _SAME_TITLE = 0.35  # is added to it
+_FIGURE = 0.5  # the weight of a number beside a word's, since figures change and recur by chance
 _MOST_HOLDERS = 300  # clauses; a word that more have tells none apart
 
 
@@ -35,6 +37,7 @@ def similar_pairs(
     words, ends = np.array([n for bag in bags for n in bag], int), np.cumsum([0, *map(len, bags)])
     holders = np.bincount(words)[words]
     weights = np.log(2 + len(bags) / holders) * (holders <= _MOST_HOLDERS)
+    weights *= np.array([_FIGURE if word.isdecimal() else 1 for word in numbers])[words]
     table = csr_array((weights, words, ends), (len(bags), len(numbers) or 1))
     table.eliminate_zeros()
     table = csr_array(table / np.sqrt((table * table).sum(axis=1)).clip(1e-9)[:, None])
@@ -116,8 +119,32 @@ def _pair_lines(
         for found, taken in zip(lines, (pairs, {*pairs.values()}), strict=True)
     ]
     joined = ([" ".join(found[at]) for at in some] for found, some in zip(lines, rest, strict=True))
-    by_words = pair_texts(next(joined), next(joined), by_place=True)
-    return pairs | {rest[0][i]: rest[1][j] for i, j in by_words.items()}
+    # Two rows that share no words are two rows. Columns, headers and lone cells go by place.
+    by_place = axis == 1 or all(len(texts) == 1 for texts in lines[0].values())
+    by_words = pair_texts(next(joined), next(joined), by_place=by_place)
+    pairs |= {rest[0][i]: rest[1][j] for i, j in by_words.items()}
+    return pairs | ({0: 0} if 0 not in pairs and 0 not in pairs.values() else {})
+
+
+def loose_rows(outlines: Sequence[Outline], pairs: dict[Clause, Clause]) -> list[list[Clause]]:
+    """Return each version's rows that are dropped, added or moved, each as one clause."""
+    partners = {old.cell[:2]: new.cell[:2] for old, new in pairs.items() if old.cell and new.cell}
+    old, new = (list(outline.rows) for outline in outlines)
+    numbers = {row: number for number, row in enumerate(new)}
+    order = [numbers.get(partners.get(row, (-1, -1)), -1) for row in old]
+    in_order = LCSseq.editops(order, range(len(new))).as_matching_blocks()
+    staying = [
+        {row for run in in_order for row in old[run.a : run.a + run.size]},
+        {row for run in in_order for row in new[run.b : run.b + run.size]},
+    ]
+    return [
+        [
+            Clause(cells[0].start, cells[-1].end, "row", cell=cells[0].cell)
+            for row, cells in outline.rows.items()
+            if row not in kept
+        ]
+        for outline, kept in zip(outlines, staying, strict=True)
+    ]
 
 
 def pair_clauses(outlines: Sequence[Outline]) -> dict[Clause, Clause]:

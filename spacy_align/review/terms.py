@@ -9,6 +9,7 @@ from ..aligners.cells import Range
 from ..judge.verdicts import CHANGED, SAME, UNSURE, VERDICTS
 from ..results.changes import Change
 from .masking import Reference
+from .outline import Outline
 
 _DEFINED = re.compile(
     r'"([A-Z][^"\u2029]{0,60}?)[,.]?"|(?:^|(?<=\u2029)) *([A-Z][\w -]{0,60}?) (?:shall )?means?\b'
@@ -42,6 +43,16 @@ def judge_references(changes: Sequence[Change], references: Sequence[Sequence[Re
                 change.judge(CHANGED, reason, "value")
             elif change.verdict != CHANGED:
                 change.judge(CHANGED, reason, "added" if change.op == "insert" else "dropped")
+
+
+def judge_titles(changes: Sequence[Change], outlines: Sequence[Outline]) -> None:
+    """Doubt a change that is within a numbered clause's title, which only names what follows."""
+    for change in (one for one in changes if one.verdict == CHANGED and one.op != "move"):
+        spans = zip(outlines, (change.old, change.new), strict=True)
+        ends = [(outline.at(start), end) for outline, (start, end) in spans if start < end]
+        is_title = all(c.number and end <= c.title_end < c.end - 2 for c, end in ends)
+        if is_title and not {"value", "negation", "opposite"} & set(change.kinds):
+            change.judge(UNSURE, "the clause has another title", *change.kinds)
 
 
 def judge_item_letters(changes: Sequence[Change], texts: Sequence[str]) -> None:

@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise, zip_longest
 
 from spacy.language import Language
 from spacy.tokens import Span
@@ -23,10 +23,11 @@ from ..results.changes import Change, characters, find_changes
 from ..text.layout import PARAGRAPH, all_sentence_spans
 from ..text.sharing import Ranges, between, equal_runs, shared_runs
 from .outline import Clause, Outline
-from .pairing import similar_pairs
+from .pairing import loose_rows, similar_pairs
 
 _MOVED_WORDS = 6  # at least, in a stretch that is looked for in another clause
 _MOVED_COSINE = 0.75
+_FIXED = ("cell", "row", "field")  # text in these is only compared with its counterpart's
 _WORD = re.compile(r"\S+")
 
 
@@ -93,6 +94,13 @@ class TextComparer:
     ) -> None:
         self.nlp, self.texts, self.outlines, self.pairs = nlp, texts, outlines, pairs
         self.paired = set(pairs.values())
+        # A table's row that comes, goes or moves is compared whole, in place of its cells.
+        self.rows = {
+            cell: row
+            for outline, rows in zip(outlines, loose_rows(outlines, pairs), strict=True)
+            for row in rows
+            for cell in outline.cells_in(row)
+        }
         self.unlike = self.unparaphrased = 0.0  # characters, for the similarity of the wholes
 
     def _trimmed(self, side: int, span: Range) -> Range:
@@ -104,21 +112,20 @@ class TextComparer:
         """Return a key that two clauses share if they are paired."""
         return clause if side else self.pairs.get(clause, clause)
 
-    def _cell(self, side: int, offset: int) -> Hashable:
+    def _clause(self, side: int, offset: int) -> Clause:
         clause = self.outlines[side].at(offset)
-        return self._identity(side, clause) if clause.kind in ("cell", "field") else None
+        return self.rows.get(clause, clause)
+
+    def _cell(self, side: int, offset: int) -> Hashable:
+        clause = self._clause(side, offset)
+        return self._identity(side, clause) if clause.kind in _FIXED else None
 
     def _pieces(self, side: int, span: Range) -> list[tuple[Clause, Range]]:
         starts = self.outlines[side].starts
-        cuts = [
-            span[0],
-            *starts[bisect_right(starts, span[0]) : bisect_left(starts, span[1])],
-            span[1],
-        ]
+        inner = starts[bisect_right(starts, span[0]) : bisect_left(starts, span[1])]
+        cuts = [span[0], *(at for at in inner if self._clause(side, at).start == at), span[1]]
         pieces = (self._trimmed(side, piece) for piece in pairwise(cuts))
-        return [
-            (self.outlines[side].at(start), (start, end)) for start, end in pieces if start < end
-        ]
+        return [(self._clause(side, start), (start, end)) for start, end in pieces if start < end]
 
     def _by_clause(self, stretch: Ranges) -> Iterator[tuple[Hashable, Ranges]]:
         """Cut a stretch that differs into parts, each with the pair of clauses that it is in.
@@ -217,9 +224,7 @@ class TextComparer:
             [
                 one
                 for one in changes
-                if one.op == op
-                and self.outlines[side].at((one.old, one.new)[side][0]).kind
-                not in ("cell", "field")
+                if one.op == op and not self._cell(side, (one.old, one.new)[side][0])
             ]
             for side, op in enumerate(("delete", "insert"))
         ]
@@ -256,8 +261,30 @@ class TextComparer:
         }
         return [(sides[0][i], sides[1][j]) for i, j in pairs.items()]
 
+    def _moved_rows(self, changes: Sequence[Change]) -> Iterator[tuple[Change, Change]]:
+        added = {self._clause(1, one.new[0]): one for one in changes if one.op == "insert"}
+        for deleted in (one for one in changes if one.op == "delete"):
+            if (row := self._clause(0, deleted.old[0])).kind == "row":
+                partners = (self.pairs.get(cell) for cell in self.outlines[0].cells_in(row))
+                rows = [self.rows.get(cell) for cell in partners if cell]
+                yield from [(deleted, added.pop(row)) for row in rows[:1] if row in added]
+
+    def _within(self, deleted: Change, inserted: Change) -> tuple[list[Ranges], list[list[Ranges]]]:
+        """Return what the two ends of a move share, and the groups of stretches to be aligned."""
+        rows = self._clause(0, deleted.old[0]), self._clause(1, inserted.new[0])
+        if rows[0].kind != "row":
+            kept, gaps = self._shared((deleted.old, inserted.new))
+            return kept, [[(self._trimmed(0, a), self._trimmed(1, b)) for a, b in gaps]]
+        cells = [outline.cells_in(row) for outline, row in zip(self.outlines, rows, strict=True)]
+        old, new = (
+            [self._trimmed(side, (cell.start, cell.end)) for cell in some]
+            for side, some in enumerate(cells)
+        )
+        ends = (deleted.old[1],) * 2, (inserted.new[1],) * 2
+        return [], [[(a or ends[0], b or ends[1])] for a, b in zip_longest(old, new)]
+
     def _fills_clause(self, side: int, span: Range) -> bool:
-        clause = self.outlines[side].at(span[0])
+        clause = self._clause(side, span[0])
         return self._trimmed(side, (clause.start, clause.end)) == span
 
     def _judged_move(self, move: Change) -> Change:
@@ -267,6 +294,8 @@ class TextComparer:
         )
         if self.nlp.lang != "en":
             return move
+        if old.cell:
+            return move.judge(UNSURE, "the row stands in another place", "order")
         if self.pairs.get(old) is not new:
             return move.judge(UNSURE, "it now stands in another clause", "order")
         if self._fills_clause(0, move.old) and _is_provision(old, self.outlines[0].words(old)):
@@ -289,20 +318,16 @@ class TextComparer:
                 groups[part if is_moved else key].append(part)
         found = self._aligned(list(groups.values()))
         changes = [change for one in found for change in one.changes]
-        moves = self._moves(changes)
-        inner = [self._shared((deleted.old, inserted.new)) for deleted, inserted in moves]
-        trimmed = [
-            [(self._trimmed(0, a), self._trimmed(1, b)) for a, b in gaps] for _, gaps in inner
-        ]
-        for (deleted, inserted), (kept, _), within in zip(
-            moves, inner, self._aligned(trimmed), strict=True
-        ):
-            kept = sorted(both for both in (*kept, *within.kept) if both[0][0] < both[0][1])
-            changes.append(
-                self._judged_move(
-                    Change("move", deleted.old, inserted.new, (), kept, within.changes)
-                )
-            )
+        moves = [*self._moves(changes), *self._moved_rows(changes)]
+        inner = [self._within(*both) for both in moves]
+        aligned = iter(self._aligned([group for _, some in inner for group in some]))
+        for (deleted, inserted), (kept, some) in zip(moves, inner, strict=True):
+            within = list(islice(aligned, len(some)))
+            kept += [both for one in within for both in one.kept]
+            move = Change("move", deleted.old, inserted.new)
+            move.kept = sorted(both for both in kept if both[0][0] < both[0][1])
+            move.changes = [change for one in within for change in one.changes]
+            changes.append(self._judged_move(move))
         gone = {change for both in moves for change in both}
         return TextChanges(
             sorted([*shared, *(both for one in found for both in one.kept)]),

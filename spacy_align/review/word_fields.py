@@ -71,7 +71,9 @@ class SharedFields:
         self.heads: list[tuple[Any, list[Any]]] = []  # an old first paragraph, and the new marks
         fields = list(long_fields(old)), list(long_fields(new))
         for rows, columns in equal_runs(*([one.instruction for one in some] for some in fields)):
-            for before, now in zip(fields[0][slice(*rows)], fields[1][slice(*columns)], strict=True):
+            for before, now in zip(
+                fields[0][slice(*rows)], fields[1][slice(*columns)], strict=True
+            ):
                 self._set_aside(before, now)
         # The marks of any other long field equal nothing, and so are all tracked.
         self.keys = {
