@@ -241,12 +241,13 @@ def test_the_page(diff, page, tmp_path):
     for start, end in (("gone", "move"), ("move", "gone")):
         page.locator(f"main a.{start}:visible").click()
         assert page.locator(f"a.{end}.current").count() == page.locator(".current").count() == 1
+    page.click("nav .modality summary")
     page.click("nav .modality a")
     assert current() == "shallmay"
-    for query, found in (("art", 0), ('"two swans"', 2), ("tenant may pay", 1), ("<img", 2)):
+    for query, found in (("art", 0), ('"two swans"', 1), ("tenant may pay", 1), ("<img", 1)):
         page.fill("#search", query)
-        assert page.text_content("#found").startswith(f"{found} match")
-        assert bool(page.locator("mark:visible").count()) == bool(found)
+        assert page.text_content("#found") == (f"1 of {found}" if found else "0 matches")
+        assert page.evaluate("CSS.highlights.get('match').size") == found
     page.select_option("#view", "inline")
     assert (
         page.locator(".both:visible").first.inner_text()

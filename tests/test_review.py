@@ -122,3 +122,62 @@ def test_python_gives_what_the_command_gives(changes, run):
     written = json.loads(run("diff", "old.md", "new.md", "-f", "json"))
     assert written["changes"] == found["changes"] != []
     assert run("diff", "old.md", "new.md", "--only", "meaning", "--exit-code", fails=True) == "1"
+
+
+def table(*rows):
+    return "# Prices\n\n| Item | Price | Day |\n|---|---|---|\n" + "".join(
+        f"| {row} |\n" for row in rows
+    )
+
+
+def test_a_row_that_comes_goes_or_moves_is_one_change(changes):
+    bolts, nuts, pins = "Bolts | $2 | Monday", "Nuts | $3 | Tuesday", "Pins | $7 | Sunday"
+    screws, rivets = "Screws | $4 | Friday", "Rivets | $5 | Monday"
+    new = table(nuts.replace("3", "8"), pins, rivets, "Clamps | $9 | Friday", bolts)
+    found = changes(table(bolts, nuts, pins, screws, rivets), new).changes
+    assert [(one.op, one.place.removeprefix("Prices, Table 1, ")) for one in found] == [
+        ("substitute", "Nuts, Price"),
+        ("delete", "Screws"),
+        ("insert", "Clamps"),
+        ("move", "Bolts"),
+    ]
+    found = changes(table(bolts, nuts, pins), table(nuts, pins, bolts.replace("2", "6"))).changes
+    assert [(one.op, one.kind) for one in found] == [("move", "order"), ("substitute", "value")]
+
+
+def test_a_passage_that_changes_case_is_one_change(changes):
+    text = (
+        "The service is provided as is, and (a) we give no warranty of any kind. Our liability is "
+        "limited to the fees paid, and in no event will we pay for lost profits or lost data."
+    )
+    capitals = text.upper().replace("(A)", "(a)")
+    for both in ((capitals, text), (text, capitals)):
+        assert [(one.kind, one.reason) for one in changes(*both).changes] == [("form", "capitals")]
+    found = changes(capitals, text.replace("lost data", "lost time")).changes
+    assert [(one.old.text, one.new.text) for one in found if one.kind != "form"] == [
+        ("DATA", "time")
+    ]
+    power = "The laser must never be run above 5 mW in this room."
+    assert changes(power, power.upper()).verdict != "same"
+
+
+def test_a_lone_small_word_joins_the_change_beside_it(changes):
+    old = "We store the files in Dublin for customers. You may leave the premises."
+    found = changes(old, "We store files in Oslo for customers. You must leave premises.").changes
+    assert [one.new.text for one in found] == ["files in Oslo", "must leave"][: len(found)]
+    assert [one.verdict for one in found] == ["changed"] * 2
+    found = changes("You may not copy the maps.", "You may copy the books.").changes
+    assert [one.kind for one in found][0] == "negation" and len(found) == 2
+
+
+def test_a_heading_without_a_number_is_a_clause(changes):
+    body = "To use this licence in a document that you have written, put this notice in it."
+    old = f"1. Terms\n\nYou may copy it.\n\nADDENDUM: How to use it\n\n{body}"
+    new = old.replace("ADDENDUM", "2. Relicensing\n\nA site may publish it.\n\nADDENDUM")
+    found = beyond_form(changes(old, new.replace("this notice", "no notice")))
+    assert [one.place for one in found] == ["2 Relicensing", "ADDENDUM: How to use it"]
+
+
+def test_a_link_goes_with_its_new_sentence(changes):
+    new = "Fees are due monthly.\n\nRead the [refund policy](https://example.org) before you pay."
+    assert [one.kind for one in changes("Fees are due monthly.", new).changes] == ["added"]

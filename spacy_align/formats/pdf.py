@@ -5,7 +5,8 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import accumulate
+from dataclasses import replace
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ _MOST_PAGES = 5000
 _LINE = re.compile(r"[^\s\x02\ufffe](?:[^\r\n\x02\ufffe]*[^\s\x02\ufffe])?[\x02\ufffe]?")
 _PLAIN = {2: "-", 0xFFFE: "-", 0: " ", **dict.fromkeys(range(0xD800, 0xE000), "\ufffd")}
 _MOST_UNNUMBERED = 3  # pages before the one that is numbered 1, or the reverse
+_HEADING_SIZE, _HEADING_LINES = 1.12, 3  # times the usual height, at least; and lines, at most
 _MARGIN = 2  # lines at each end of a page that may be a running header or footer
 _RUNNING = 0.4  # the share of the pages that a header, a footer or a logo is on
 
@@ -107,6 +109,22 @@ def _goes_on(document: Document, link: Attachment) -> bool:
     return is_same and document.text.count("\n", last.at, link.at + 1) <= 1  # type: ignore[union-attr]
 
 
+def _blocks(text: str, heights: np.ndarray) -> Iterator[Block]:
+    """Cut the text into blocks. Lines in a larger font than the usual one are headings."""
+    large = _HEADING_SIZE * np.median(heights) if len(heights) else 0
+
+    def heading_size(line: re.Match) -> int:
+        size = min(heights[line.start()], heights[line.end() - 1])
+        return round(size) * bool(size > large)
+
+    for size, run in groupby(re.finditer(".+", text), heading_size):
+        lines = list(run)
+        start, end = lines[0].start(), lines[-1].end()
+        for block in text_blocks(text, start, end, is_wrapped=True):
+            is_heading = size and len(lines) <= _HEADING_LINES
+            yield replace(block, kind="heading") if is_heading else block
+
+
 def read_pdf(path: Path) -> Document:
     pages = list(_read_pages(path))
     spans = [[line.span() for line in _LINE.finditer(page.text)] for page in pages]
@@ -126,9 +144,9 @@ def read_pdf(path: Path) -> Document:
         for some, body in zip(spans, bodies, strict=True)
     ]
     starts, text = [0, *accumulate(map(len, texts[:-1]))], "".join(texts).rstrip()
-    blocks = list(text_blocks(text, is_wrapped=True))
-    document = Document(path.name, text, "page", starts, blocks, "pdf")
-    document.boxes = np.concatenate([page.boxes[at] for page, at in zip(pages, kept, strict=True)])
+    boxes = np.concatenate([page.boxes[at] for page, at in zip(pages, kept, strict=True)])
+    blocks = list(_blocks(text, boxes[:, 3] - boxes[:, 1]))
+    document = Document(path.name, text, "page", starts, blocks, "pdf", boxes=boxes)
     _add_layout(document, pages, kept)
     floating = [
         ("field", name, value, number, box)

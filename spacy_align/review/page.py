@@ -165,6 +165,7 @@ class _Page:
             for number, cells in table.rows.items():
                 row = table_rows[id(table), number]
                 row.cells = [self._marks(cells.get(column, ()), row) for column in columns]
+                _label_once(row.cells)
         return [
             item if isinstance(item, Row) else (item.name, [table_rows[key, n] for n in item.rows])
             for key, item in items.items()
@@ -206,6 +207,16 @@ class _Page:
         if set(KINDS) <= set(kinds):
             kinds = ["meaning", *(kind for kind in HARMLESS if kind in kinds)]
         return ", ".join(sorted(kinds))
+
+
+def _label_once(cells: Sequence[list[Mark]]) -> None:
+    """Leave a change's label in its first cell alone."""
+    seen = set()
+    for marks in cells:
+        for index, (text, tag, attributes) in enumerate(marks):
+            if attributes.get("data-change") in seen:
+                marks[index] = Mark(text, tag, {**attributes, "data-label": ""})
+        seen |= {mark.attributes["data-change"] for mark in marks if mark.tag}
 
 
 def _with_notes(piece: MarkedText, changes: Sequence[Change]) -> Iterator[MarkedText]:
