@@ -179,6 +179,9 @@ def test_resume_after_a_kill(run, many, tmp_path):
     process.wait()
     with (tmp_path / ".out.partial").open("ab") as partial:
         partial.write(b'{"half a li')
+    for command in ("align", "phrases"):
+        said = run(command, many, "-o", "out", "-m", "lite", fails=True)
+        assert "--resume" in said and "To start anew, delete" in said
     assert "the model changed" in run(
         "align", many, "-o", "out", "--resume", "--model", "rules", fails=True
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from spacy.tokens import DocBin, Span
 
 OLD, NEW = "Orla Venn sold the mill.", "Last spring, Orla Venn sold the mill."
 
@@ -41,6 +42,15 @@ def label_studio(text, spans, words):
     return {"id": 1, "data": {"text": text}, "annotations": [{"id": 9, "result": result}]}
 
 
+def json_min(text, spans, words):
+    found = [{"start": a, "end": b, "text": text[a:b], "labels": [label]} for a, b, label in spans]
+    return {"id": 1, "Body": text, "who": found, "label": []}
+
+
+def training_tuple(text, spans, words):
+    return [text, {"entities": [list(span) for span in spans]}]
+
+
 def triples(text, spans, words):
     return {"text": text, "label": [list(span) for span in spans]}
 
@@ -69,11 +79,11 @@ def without_confidences(value):
 
 @pytest.fixture
 def project(run):
-    def on(content, new=NEW, name="in.jsonl", output=None, fails=False):
+    def on(content, new=NEW, name="in.jsonl", output=None, fails=False, flags=()):
         Path(name).write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
         Path("new.txt").write_text(new + "\n", "utf-8")
         output = Path(output or f"out-{name}")
-        said = run("project", name, "new.txt", "-o", output, "-m", "lite", fails=fails)
+        said = run("project", name, "new.txt", "-o", output, "-m", "lite", *flags, fails=fails)
         if fails or "json" not in output.suffix:
             return said if fails else output.read_text("utf-8")
         return without_confidences(json.loads(output.read_text("utf-8")))
@@ -102,7 +112,9 @@ def parts(labelled):
     return " ".join(words), spans, words
 
 
-@pytest.mark.parametrize("shape", [prodigy, doccano, label_studio, triples, squad, datasets])
+@pytest.mark.parametrize(
+    "shape", [prodigy, doccano, label_studio, json_min, training_tuple, triples, squad, datasets]
+)
 @settings(max_examples=8)
 @given(LABELLED)
 def test_a_row_comes_back_from_its_own_text(project, shape, labelled):
@@ -120,7 +132,7 @@ def test_conll_comes_back_from_its_own_text(project, labelled):
     assert project(content, text, "in.conll") == content
 
 
-@pytest.mark.parametrize("shape", [doccano, label_studio, triples, squad])
+@pytest.mark.parametrize("shape", [doccano, label_studio, json_min, training_tuple, triples, squad])
 def test_each_shape_gets_the_new_offsets(project, shape):
     found = project(shape(OLD, [(0, 9, "PER"), (19, 23, "SITE")], []))
     expected = shape(NEW, [(13, 22, "PER"), (32, 36, "SITE")], [])
@@ -138,7 +150,9 @@ def test_no_old_offset_stands_beside_a_new_text(project, run):
 
 
 def test_a_relation_goes_with_its_span(project, run):
-    found = project(doccano(OLD, [(0, 9, "PER"), (19, 23, "SITE")], []), "Orla Venn slept.")
+    row = doccano(OLD, [(0, 9, "PER"), (19, 23, "SITE")], [])
+    found = project(row, "Orla Venn slept.", flags=["--keep-incomplete"])
+    assert "any relations of a lost span were not carried" in run.stderr
     assert len(found["entities"]) == 1 and found["relations"] == []
     assert "'mill' in ents was not carried" in run.stderr
 
@@ -170,3 +184,88 @@ def test_offsets_in_utf16_and_tags_in_digits(project):
 def test_a_single_answer(project):
     row = {"context": OLD, "answer": {"text": "Orla Venn", "answer_start": 0}}
     assert project(row)["answer"] == {"text": "Orla Venn", "answer_start": 13}
+
+
+def test_json_min_has_its_text_in_the_field_that_the_spans_quote(project):
+    labelled = json_min(OLD, [(19, 23, "SITE")], []) | {"text": "On a mill", "label": "news"}
+    rows = [labelled, {"id": 2, "Body": "It rained.", "text": "Rain", "label": "news"}]
+    first, second = project(rows, f"{NEW}\nIt was raining.", "in.json")
+    assert (first["Body"], first["text"], first["who"][0]["start"]) == (NEW, "On a mill", 32)
+    assert second["Body"] == "It was raining."
+
+
+def test_training_tuples_keep_their_wrapper(project):
+    old, new = training_tuple(OLD, [(0, 9, "PER")], []), training_tuple(NEW, [(13, 22, "PER")], [])
+    whole = {"classes": ["PER"], "annotations": [None, old]}
+    assert project(whole, name="in.json") == {"classes": ["PER"], "annotations": [new]}
+    assert project([old], name="in.json") == [new]
+    assert project([old], name="in.json", output="out.jsonl") == new
+    assert project(f"TRAIN_DATA = [\n  {tuple(old)!r},\n]", name="in.py", output="o.json") == [new]
+
+
+@pytest.mark.parametrize("written", [float, str])
+def test_offsets_as_floats_or_strings(project, written):
+    assert project(triples(OLD, [(written(0), written(9), "PER")], []))["label"] == [
+        [13, 22, "PER"]
+    ]
+    row = {"context": OLD, "answer": {"text": "mill", "answer_start": written(19)}}
+    assert project(row)["answer"]["answer_start"] == 32
+    assert "marks no words" in project(triples(OLD, [(written(0.5), 9, "PER")], []), fails=True)
+
+
+def test_tags_without_prefixes(project):
+    content = "Orla\tPERSON\nVenn\tPERSON\nsold\tO\nthe\tO\nmill\tSITE\n"
+    assert "Orla\tPERSON\nVenn\tPERSON\nsold\tO" in project(content, name="in.conll")
+    assert "Orla\tB-PERSON" in project(content, name="in.conll", flags=["--scheme", "iob2"])
+    assert "no token with a tag" in project("Orla B_PER\nsold O\n", name="in.conll", fails=True)
+
+
+TWO = "Venn B-PER\nbought O\nland O\nin O\nKent B-LOC\n\nReed B-PER\nvisited O\nParis B-LOC\n"
+FIRST, SECOND = "Land in Kent was bought by Venn", "Paris was visited by Reed"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("new.tsv", f"1\t{FIRST}\n2\t{SECOND}\n"),
+        ("new.txt", f"s1\t{FIRST}\ns2\t{SECOND}\n"),
+        ("new.txt", f"1. {FIRST}\n2. {SECOND}\n"),
+        ("new.csv", f"Spring batch\nid,paraphrase\n1,{FIRST}\n2,{SECOND}\n"),
+        ("new.csv", f"Venn bought land in Kent;{FIRST};0.9\nReed visited Paris;{SECOND};1\n"),
+    ],
+)
+def test_only_the_paraphrases_become_tokens(run, name, content):
+    Path("in.conll").write_text(TWO)
+    Path(name).write_text(content)
+    out = run("project", "in.conll", name, "-o", "-", "-m", "lite")
+    assert out.split()[::2] == f"{FIRST} {SECOND}".split()
+
+
+def test_no_lost_name_is_tagged_as_outside(project, run):
+    out = project(TWO, f"{FIRST}\nHe visited Paris", "in.conll")
+    assert out.split()[::2] == FIRST.split() and "Left out 1 sentences" in run.stderr
+    said = project(TWO, f"{SECOND}\n{FIRST}", "in.conll", "swapped.conll", fails=True)
+    assert "in the same order" in said and not Path("swapped.conll").exists()
+
+
+def test_a_doc_is_kept_only_where_it_can_mark_the_gap(run, nlp):
+    docs = [nlp.make_doc(text) for text in ("Reed visited Paris", "Reed visited Paris", "Reed ran")]
+    docs[0].ents = [Span(docs[0], 0, 1, "PER"), Span(docs[0], 2, 3, "LOC")]
+    docs[1].spans["sc"] = [Span(docs[1], 0, 1, "PER"), Span(docs[1], 2, 3, "LOC")]
+    docs[2].set_ents([Span(docs[2], 0, 1, "PER")], default="missing")
+    DocBin(docs=docs).to_disk("in.spacy")
+    Path("new.txt").write_text("Paris was visited\nParis was visited\nReed was running\n")
+    run("project", "in.spacy", "new.txt", "-o", "out.spacy", "-m", "lite")
+    first, last = DocBin().from_disk("out.spacy").get_docs(nlp.vocab)
+    assert [token.ent_iob_ for token in first] == ["B", "", ""] and last[0].ent_type_ == "PER"
+    assert run("project", "in.spacy", "new.txt", "-o", "-", "-f", "spans", "-m", "lite") == ""
+
+
+@pytest.mark.parametrize("output", ["out.spacy", "out.conll"])
+def test_what_another_format_cannot_hold_is_named(run, output):
+    row = label_studio(OLD, [(0, 9, "PER"), (19, 23, "SITE")], [])
+    row["annotations"][0]["result"].append({"type": "relation", "from_id": "r0", "to_id": "r19"})
+    Path("in.json").write_text(json.dumps([row]))
+    Path("new.txt").write_text(NEW)
+    run("project", "in.json", "new.txt", "-o", output, "-m", "lite")
+    assert "`relations` of 1 texts" in run.stderr and "`id` of 1 texts" in run.stderr

@@ -290,17 +290,14 @@ def test_squad(project):
 
 
 def test_a_changed_name_is_left_out_and_reported(project):
-    new = "She bought a house in Sussex."
-    assert "B-" not in project("in.conll", conll(TAGS), "--report", "report.jsonl", new=new)
-    rows = list(map(json.loads, Path("report.jsonl").read_text().splitlines()))
-    assert (rows[1]["new_text"], rows[1]["reason"], rows[1]["carried"]) == (
-        "Sussex",
-        OTHER_NAME,
-        False,
-    )
+    new = "Ada Lovelace bought a house in Sussex."
+    assert project("in.conll", conll(TAGS), "--report", "report.jsonl", new=new) == ""
+    (row,) = map(json.loads, Path("report.jsonl").read_text().splitlines())
+    assert (row["new_text"], row["reason"], row["carried"]) == ("Sussex", OTHER_NAME, False)
     assert "Sussex B-LOC" in project("in.conll", conll(TAGS), "--keep-changed-names", new=new)
+    assert "Sussex O" in project("in.conll", conll(TAGS), "--keep-incomplete", new=new)
     assert project("in.conll", conll(TAGS), "--drop-incomplete", new=new) == ""
-    assert "B-" not in project("in.conll", conll(TAGS), "--min-confidence", "1")
+    assert "Lower --min-conf" in project("in.conll", conll(TAGS), "--min-confidence", 1, fails=True)
 
 
 @pytest.mark.parametrize(

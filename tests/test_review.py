@@ -167,7 +167,7 @@ def test_a_lone_small_word_joins_the_change_beside_it(changes):
     assert [one.new.text for one in found] == ["files in Oslo", "must leave"][: len(found)]
     assert [one.verdict for one in found] == ["changed"] * 2
     found = changes("You may not copy the maps.", "You may copy the books.").changes
-    assert [one.kind for one in found][0] == "negation" and len(found) == 2
+    assert found[0].kind == "negation" and len(found) == 2
 
 
 def test_a_heading_without_a_number_is_a_clause(changes):

@@ -128,7 +128,7 @@ def test_keys_are_chosen_once(tmp_path):
 
 
 def test_a_header_of_unusual_names_is_pointed_out(tmp_path):
-    with pytest.warns(UserWarning, match="--header"):
+    with pytest.raises(AlignError, match=r"line 1: may be a title or a header.* --header"):
         read(tmp_path, "a.csv", "First draft,Final text\nWe left.,We went.\n")
 
 
@@ -234,3 +234,44 @@ def test_hidden_and_empty_sheets_and_formulas_without_values(tmp_path):
     book.save(path := tmp_path / "in.xlsx")
     first, second = read_pairs(path)
     assert first.source == "It is shut." and "formula in B2" in second.problem
+
+
+HEADER, BODY = "id,source,target,score\n", "1,A big dog.,A large dog.,4\n2,We left.,We went.,5\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (f"{HEADER}{BODY}Total,,,9\n", "line 4 .both texts are empty"),
+        (f"{HEADER}{BODY},Total,2 pairs,9\n", "line 4 .totals"),
+        (f"{HEADER},(text),(text),[0-5]\n{BODY}", "line 2 .units"),
+        (f"{HEADER},text,text,points\n{BODY}", "line 2 .units"),
+        (f"{HEADER}{BODY}{HEADER}", "line 4 .the header again"),
+    ],
+)
+def test_a_row_that_is_no_pair_is_skipped_and_counted(tmp_path, content, cause):
+    with pytest.warns(UserWarning, match=f"skipped 1 row that is no pair: {cause}"):
+        assert [row.source for row in read(tmp_path, "a.csv", content)] == [
+            "A big dog.",
+            "We left.",
+        ]
+
+
+@pytest.mark.parametrize("header", ["old\tnew", "original\tparaphrase", "source\ttarget"])
+@pytest.mark.parametrize("title", ["Spring study\tMarch 2026\n", "A study of ours\tv2\nBy\tus\n"])
+def test_a_title_of_any_width(tmp_path, title, header):
+    rows = read(tmp_path, "a.tsv", f"{title}{header}\nWe left.\tWe went.\n")
+    assert exact(rows) == [("We left.", "We went.")]
+
+
+def test_words_that_look_like_a_header_or_totals_are_pairs(tmp_path):
+    pairs = [("big", "large"), ("old", "new"), ("total", "sum"), ("mean", "average")]
+    assert exact(read(tmp_path, "a.tsv", "".join(f"{a}\t{b}\n" for a, b in pairs))) == pairs
+
+
+def test_two_empty_lines_keep_their_place_and_get_no_score(run, tmp_path):
+    for name in "ab":
+        (tmp_path / name).write_text("\nA dog.\n")
+    assert run("align", "a", "b", "-f", "pharaoh", *LITE) == "\n0-0 1-1 2-2\n"
+    assert "skipped 1 row" in run.stderr
+    assert "similarity" not in json.loads(run("align", "a", "b", *LITE).splitlines()[0])

@@ -55,7 +55,7 @@ def _answer(row: Row) -> str:
 
 @dataclass
 class ClaimWriter(Writer):
-    """`format` is jsonl, html or terminal."""
+    """`format` is jsonl, json, html or terminal."""
 
     fail_under: float | None = field(default=None, repr=False)
 
@@ -69,10 +69,10 @@ class ClaimWriter(Writer):
         )
 
     def start(self) -> bytes:
-        return page.page_start(self.title).encode() * (self.format == "html")
+        return page.page_start(self.title).encode() if self.format == "html" else super().start()
 
     def end(self) -> bytes:
-        return page.page_end().encode() * (self.format == "html")
+        return page.page_end().encode() if self.format == "html" else super().end()
 
     def _jsonl(self, done: AlignedRow) -> str:
         fields = {f"input_{k}" if k in _RESULT_KEYS else k: v for k, v in done.row.fields.items()}

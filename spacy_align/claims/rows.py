@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,9 +13,9 @@ from ..aligners.cells import Range
 from ..errors import AlignError, quote
 from ..formats.columns import choose_key, find_column
 from ..formats.json_pairs import json_items, json_row
-from ..formats.pairs import rows_of_table, suffix_of
+from ..formats.non_pairs import Skipped, why_no_pair
+from ..formats.pairs import is_table, rows_of_table
 from ..formats.rows import SAMPLE_LINES, Layout, Row
-from ..formats.workbook import is_workbook
 from ..text.files import name_of, read_exact_lines
 
 _ANSWERS = ("answer", "response", "summary", "claim", "output", "actual_output", "target")
@@ -41,33 +41,45 @@ class Labelled(NamedTuple):
     question: str | None = None
 
 
-def is_table(path: Path) -> bool:
-    return is_workbook(path) or suffix_of(path) in (".csv", ".tsv")
-
-
-def _table_items(path: Path, encoding: str | None) -> Iterator[tuple[str, Any]]:
+def _table_items(path: Path, layout: Layout) -> Iterator[tuple[str, Any]]:
     """Read a table with a header. A cell may hold a list or a record, as JSON or as Python."""
-    rows = (row for row in rows_of_table(path, encoding) if row.error or any(row.cells))
-    header = next(rows, None)
-    for row in rows:
-        place, item = f"{path}, row {row.number}", dict(zip(header.cells, row.cells, strict=False))  # type: ignore[union-attr]
-        if row.error or any(row.cells[len(header.cells) :]):  # type: ignore[union-attr]
+    rows = (
+        row
+        for row in rows_of_table(path, layout.encoding)
+        if row.error or "".join(row.cells).strip()
+    )
+    answers = [layout.target] if layout.target else _ANSWERS
+    sources = [layout.source] if layout.source else _SOURCES
+    first, skipped = list(islice(rows, SAMPLE_LINES)), Skipped(str(path))
+    columns = [[find_column(row.cells, *names) for names in (answers, sources)] for row in first]
+    # Rows above the header are a title.
+    top = next((index for index, pair in enumerate(columns) if None not in pair), 0)
+    for row in chain(first[top + 1 :], rows):
+        place, header = f"{path}, row {row.number}", [name.strip() for name in first[top].cells]
+        if row.error or any(row.cells[len(header) :]):
             raise AlignError(
                 f"{place}: does not fit the header. Quote each cell that holds a separator."
             )
+        cells = [cell.strip() for cell in row.cells] + [""] * len(header)
+        texts = [cells[index] for index in columns[top] if index is not None]
+        if len(texts) == 2 and (cause := why_no_pair(cells, texts, header)):
+            skipped.add(place, cause)
+            continue
+        item = dict(zip(header, row.cells, strict=False))
         for key in (key for key in item if find_column([key], *_SOURCES) is not None):
             for parse in (json.loads, ast.literal_eval) if str(item[key])[:1] in ("[", "{") else ():
                 with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
                     item[key] = parse(item[key])
                     break
         yield place, item
+    skipped.report()
 
 
-def _items(path: Path, encoding: str | None) -> Iterator[tuple[str, Any]]:
+def _items(path: Path, layout: Layout) -> Iterator[tuple[str, Any]]:
     if is_table(path):
-        yield from _table_items(path, encoding)
+        yield from _table_items(path, layout)
         return
-    lines = read_exact_lines(path, encoding)
+    lines = read_exact_lines(path, layout.encoding)
     sample = list(islice(lines, SAMPLE_LINES))
     if any(map(str.strip, sample)):
         is_lines = "".join(sample).count("\n{") or path.suffix.lower() != ".json"
@@ -136,7 +148,7 @@ def _row(place: str, item: Any, layout: Layout) -> Row:
 
 def read_answers(path: Path, layout: Layout) -> Iterator[Row]:
     """Yield rows whose source is what `Sources` takes, and whose target is the answer."""
-    return (_row(place, item, layout) for place, item in _items(path, layout.encoding))
+    return (_row(place, item, layout) for place, item in _items(path, layout))
 
 
 def has_labelled_answers(path: Path) -> bool:
@@ -182,7 +194,7 @@ def _of_a_corpus(place: str, item: dict[str, Any]) -> Labelled | None:
 def read_labelled_answers(path: Path, layout: Layout) -> list[Labelled]:
     """Read QAGS, RAGTruth, or answers that have the field `supported`."""
     found = []
-    for place, item in _items(path, layout.encoding):
+    for place, item in _items(path, layout):
         try:
             labelled = _of_a_corpus(place, item) if isinstance(item, dict) else None
         except (KeyError, TypeError, ValueError) as error:

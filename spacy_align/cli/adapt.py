@@ -36,10 +36,12 @@ def adapt(
     from ..evaluation.text import before_and_after
     from ..formats.gold import read_gold, without
     from ..formats.output import check_output, writing
+    from ..formats.suffixes import output_format
     from ..jobs import adapting
     from ..model import model_to_bytes
 
-    check_output(output, [*corrected, dev, Path(settings.model) if settings.model else None])
+    check_output(output, [*corrected, dev, *settings.files])
+    output_format(output, ["model"])
     if str(output) == "-":
         raise AlignError("A model needs a file. Name one, as in -o mine.model.")
     if dev and hold_back:

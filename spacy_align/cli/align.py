@@ -18,6 +18,8 @@ class Format(str, Enum):
     jsonl = "jsonl"
     pharaoh = "pharaoh"
     tsv = "tsv"
+    csv = "csv"
+    json = "json"
     docbin = "docbin"
     parquet = "parquet"
     m2 = "m2"
@@ -26,10 +28,6 @@ class Format(str, Enum):
 class Engine(str, Enum):
     local = "local"
     ray = "ray"
-
-
-_BY_SUFFIX = {".tsv": "tsv", ".spacy": "docbin", ".pharaoh": "pharaoh", ".parquet": "parquet"}
-_BY_SUFFIX[".m2"] = "m2"
 
 
 def align(
@@ -82,28 +80,30 @@ def align(
     from ..formats.output import check_output
     from ..formats.parquet import is_parquet
     from ..formats.results import Extras
+    from ..formats.suffixes import compression_of, names_a_format, output_format, suffix_of
     from ..jobs.cluster import ray_engine
     from ..jobs.files import FileJob
     from ..jobs.folders import FolderJob, files_in, local_engine
     from ..jobs.writers import Writer
 
-    name = format.value if format else _BY_SUFFIX.get(output.suffix.lower() if output else "")
+    is_folder = len(inputs) == 1 and inputs[0].is_dir()
+    name = format and format.value
+    if not (is_folder or engine == Engine.ray) or (output and suffix_of(output) == ".parquet"):
+        name = output_format(output, [choice.value for choice in Format], name)
+    elif output and (names_a_format(suffix_of(output)) or compression_of(output)):
+        raise AlignError(f"{output}: will be a folder of parts. Leave its suffix out.")
     # --probs and --possible need no check: the other formats always hold them.
     if words and name != "pharaoh":
         raise AlignError("--words is for Pharaoh links. Add --format pharaoh.")
-    if edits and name not in (None, "jsonl", "parquet"):
+    if edits and name not in (None, "jsonl", "json", "parquet"):
         raise AlignError(f"The format {name} has no place for edits. Use --format jsonl.")
     if differences and name in ("pharaoh", "docbin", "m2"):
         raise AlignError(f"The format {name} has no place for differences. Use jsonl or tsv.")
     extras = Extras(possible, probs, words, edits, differences)
     if address and engine != Engine.ray:
         raise AlignError("--address names a Ray cluster. Add --engine ray.")
-    is_folder = len(inputs) == 1 and inputs[0].is_dir()
     if not (is_folder or engine == Engine.ray or name == "parquet"):
-        check_output(
-            output,
-            [*inputs, *(Path(path) for path in (settings.model, settings.config["ppdb"]) if path)],
-        )
+        check_output(output, [*inputs, *settings.files])
         writer = Writer(name or "jsonl", extras)
         FileJob(
             inputs,

@@ -27,7 +27,9 @@ def config(
 ) -> None:
     """Write out a config for `spacy train`."""
     from ..formats.output import check_output, writing
+    from ..formats.suffixes import output_format
 
     check_output(output, [])
+    output_format(output, ["cfg"])
     with writing(output) as stream:
         stream.write((CONFIGS / f"{name.value}.cfg").read_bytes())

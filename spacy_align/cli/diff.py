@@ -10,7 +10,6 @@ from typer import Argument, Exit, Option
 
 from ..errors import AlignError, quote
 from . import options as o
-from .show import FILE_ENDINGS
 
 if TYPE_CHECKING:
     from ..jobs.rows import Settings
@@ -22,9 +21,6 @@ class Format(str, Enum):
     json = "json"
     html = "html"
     docx = "docx"
-
-
-_BY_SUFFIX = {".txt": Format.text, ".json": Format.json, ".docx": Format.docx}
 
 
 def diff(
@@ -39,7 +35,7 @@ def diff(
         Option(
             "--format",
             "-f",
-            help="`text` is the changes, `full` the whole text. [default: text; full in a pipe]",
+            help="`text` is the changes, `full` the whole text. [default: by -o, else text]",
         ),
     ] = None,
     context: Annotated[
@@ -66,13 +62,22 @@ def diff(
     """Review two versions of a text: what changed, and which changes alter the meaning."""
     from ..display.terminal import uses_colour
     from ..formats.output import check_output, writing
+    from ..formats.suffixes import output_format
     from ..review.comparison import compile_patterns
     from ..review.job import DiffJob
 
     o.errors_exit_with_2(exit_code)
-    check_output(output, [old, new])
+    check_output(output, [old, new, *settings.files])
     kinds = _kinds(only)
-    chosen = format or _format(output, asked=context is not None or kinds is not None)
+    formats = [
+        "text" if output is None or str(output) == "-" else "html",
+        "text",
+        "html",
+        "json",
+        "docx",
+        "full",
+    ]
+    chosen = Format(output_format(output, formats, format and format.value))
     if kinds is not None and chosen in (Format.docx, Format.full):
         raise AlignError(f"The format {chosen.value} holds every change. Leave --only out.")
     if chosen == Format.docx and output is None:
@@ -94,17 +99,6 @@ def diff(
     with writing(output) as stream:
         stream.write(data)
     raise Exit(int(exit_code and count > 0))
-
-
-def _format(output: Path | None, asked: bool) -> Format:
-    if output is None:
-        return Format.text if asked or sys.stdout.isatty() else Format.full
-    suffix = output.suffix.lower()
-    if suffix in FILE_ENDINGS and suffix not in _BY_SUFFIX:
-        raise AlignError(
-            f"{output}: `diff` writes no {suffix}. End the name in .html, .docx, .json or .txt."
-        )
-    return _BY_SUFFIX.get(suffix, Format.html)
 
 
 def _kinds(only: list[str] | None) -> set[str] | None:

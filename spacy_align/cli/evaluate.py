@@ -64,8 +64,10 @@ def evaluate(
     from ..formats.marked import has_chunks, has_edits
     from ..formats.output import check_output, writing
     from ..formats.rated import has_ratings, read_rated
+    from ..formats.suffixes import output_format
 
-    check_output(json_path, [gold, predictions, against_predictions])
+    check_output(json_path, [gold, predictions, against_predictions, *settings.files])
+    output_format(json_path, ["json"])
     if (settings.model and predictions) or (against and against_predictions):
         raise AlignError(
             "Each side of the evaluation is a model or a file of predictions. Give one of the two."

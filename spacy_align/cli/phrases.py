@@ -17,7 +17,8 @@ def phrases(
         list[Path], Argument(help="A file of pairs, or two files of parallel lines.")
     ],
     output: Annotated[
-        Path | None, Option("--output", "-o", help="A TSV file. [default: standard output]")
+        Path | None,
+        Option("--output", "-o", help="A .tsv or .csv file. [default: standard output]"),
     ] = None,
     min_count: Annotated[int, Option(min=1, help="Leave out rarer pairs of phrases.")] = 1,
     keep_case: Annotated[
@@ -33,18 +34,16 @@ def phrases(
     """Count the linked phrases that are not identical, which gives a paraphrase table."""
     from ..formats.inputs import read_rows
     from ..formats.output import check_output, writing
-    from ..formats.results import tsv_line
+    from ..formats.results import table_line
+    from ..formats.suffixes import output_format
     from ..jobs.phrases import count_phrases
 
-    check_output(output, inputs)
-    rows = read_rows(
-        inputs,
-        layout,
-        tokenized,
-    )
+    check_output(output, [*inputs, *settings.files])
+    name = output_format(output, ["tsv", "csv"])
+    rows = read_rows(inputs, layout, tokenized)
     counts = count_phrases(rows, settings, keep_case, on_error == o.OnError.skip, n_process or 1)
     with writing(output) as stream:
-        stream.write(b"source\ttarget\tcount\n")
+        stream.write(table_line(["source", "target", "count"], name).encode() + b"\n")
         for pair, count in sorted(counts.items(), key=lambda item: (-item[1], item[0])):
             if count >= min_count:
-                stream.write(tsv_line([*pair, count]).encode() + b"\n")
+                stream.write(table_line([*pair, count], name).encode() + b"\n")

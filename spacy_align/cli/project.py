@@ -29,12 +29,15 @@ class Scheme(str, Enum):
     iobes = "iobes"
 
 
+_UNITS = {"docbin": "Docs", "conll": "sentences", "squad": "contexts"}
+
+
 def project(
     annotated: Annotated[
-        Path, Argument(help="CoNLL, JSON Lines with tags or character spans, SQuAD, or a DocBin.")
+        Path, Argument(help="CoNLL, JSON with tags or character spans, SQuAD, or a DocBin.")
     ],
     paraphrases: Annotated[
-        Path, Argument(help="One for each annotated text: lines, JSON Lines, or a DocBin.")
+        Path, Argument(help="One for each annotated text: lines, a table, JSON, or a DocBin.")
     ],
     output: Annotated[Path, Option("--output", "-o", help="The labelled paraphrases.")],
     format: Annotated[
@@ -58,8 +61,13 @@ def project(
         Option("--keep-changed-names", help="Also label a name that is now another, or none."),
     ] = False,
     drop_incomplete: Annotated[
-        bool, Option("--drop-incomplete", help="Leave out a text that lost any span.")
-    ] = False,
+        bool | None,
+        Option(
+            "--drop-incomplete/--keep-incomplete",
+            help="A text that lost a span. [default: drop it, unless the format can mark the gap]",
+            show_default=False,
+        ),
+    ] = None,
     tokenized: o.Tokenized = False,
     encoding: o.Encoding = None,
     *,
@@ -67,64 +75,72 @@ def project(
 ) -> None:
     """Carry entities, spans and answers onto paraphrases of their texts."""
     from ..formats.output import check_output, writing
+    from ..formats.suffixes import output_format, suffix_of
     from ..projection.carrying import Carrier
-    from ..projection.files import read_annotated, read_texts
-    from ..projection.files.item import json_lines
-    from ..projection.job import left_out, output_format, project_items, report_row
+    from ..projection.files import read_annotated
+    from ..projection.files.json_files import Container
+    from ..projection.files.paraphrases import read_paraphrases
+    from ..projection.job import check_losses, project_items, report_row
+    from ..projection.writing import as_bytes, choose_format, not_carried
 
-    check_output(output, [annotated, paraphrases])
-    check_output(report, [annotated, paraphrases])
+    for path in (output, report):
+        check_output(path, [annotated, paraphrases, *settings.files])
+    is_list = output_format(report, ["jsonl", "json"]) == "json"
     if report and report.resolve() == output.resolve():
         raise AlignError(f"{output}: is also named as the report. Give each its own file.")
     nlp = settings.load()
     names = [name.strip() for name in labels.split(",")] if labels else []
-    items, given = read_annotated(annotated, nlp, names, encoding)
-    written = output_format(given, items, output, format and format.value, scheme and scheme.value)
-    texts = read_texts(paraphrases, nlp, tokenized, encoding)
-    while len(texts) > len(items) and not str(texts[-1] or "").strip():
-        texts.pop()
-    unit = {"docbin": "Docs", "conll": "sentences", "squad": "contexts"}.get(given.name, "texts")
-    if len(texts) != len(items):
+    given = read_annotated(annotated, nlp, names, encoding)
+    written = choose_format(given, output, format and format.value, scheme and scheme.value)
+    originals = [item.doc.text for item in given.items]
+    texts = read_paraphrases(paraphrases, nlp, originals, tokenized, encoding)
+    unit = _UNITS.get(given.format.name, "texts")
+    if len(texts) != len(originals):
         raise AlignError(
-            f"{annotated} has {len(items):,} {unit}, and {paraphrases} has {len(texts):,} texts. "
-            "Give one paraphrase for each, in the same order."
+            f"{annotated} has {len(originals):,} {unit}, and {paraphrases} has {len(texts):,} "
+            "texts. Give one paraphrase for each, in the same order."
         )
-    carrier = Carrier(min_confidence, not keep_changed_names, given.name != "docbin")
-    kept, rows, carried = [], [], 0
-    for number, (item, outcomes) in enumerate(project_items(nlp, items, texts, carrier), 1):
-        reported = [row for outcome in outcomes if (row := report_row(number, outcome))]
-        lost = [row for row in reported if not row["carried"]]
-        if lost and drop_incomplete:
-            reported = lost
-        else:
-            kept.append(item)
-            carried += len(outcomes) - len(lost)
-        rows += reported
-        for row in lost if report is None else ():
-            now = f" ({row['new_text']!r})" if row["new_text"] else ""
-            what = f"{row['label']} {row['text']!r} in {row['group']}"
-            _say(f"{item.place}: {what} was not carried: {row['reason']}{now}.")
-    if written.name != given.name:
-        kept = [item._replace(is_rewritten=True) for item in kept]
-    data = written.write(kept)
-    if (
-        output.suffix.lower() == ".json"
-        and kept
-        and kept[0].place.rpartition(", ")[2][:4] == "item"
-    ):
-        data = b"[" + b",\n".join(data.splitlines()) + b"]\n"  # one list, as the input was
+    carrier = Carrier(min_confidence, not keep_changed_names, given.format.name != "docbin")
+    projected = list(project_items(nlp, given.items, texts, carrier))
+    check_losses(projected, f"{annotated} and {paraphrases}")
+
+    kept, rows = [], []
+    for number, text in enumerate(projected, 1):
+        if is_kept := drop_incomplete is False or text.is_complete(
+            written.name, bool(drop_incomplete)
+        ):
+            kept.append(text)
+        reported = (
+            report_row(number, outcome) for outcome in (text.outcomes if is_kept else text.lost)
+        )
+        rows += filter(None, reported)
+        for outcome in text.lost if report is None else ():
+            now = f" ({outcome.found.text!r})" if outcome.found else ""
+            what = f"{outcome.span.label_} {outcome.span.text!r} in {outcome.group}"
+            _say(f"{text.item.place}: {what} was not carried: {outcome.problem}{now}.")
+    is_converted = written.name != given.format.name
+    items = [text.item._replace(is_rewritten=True) if is_converted else text.item for text in kept]
     with writing(output) as stream:
-        stream.write(data)
+        stream.write(as_bytes(items, given, written, output))
         if report is not None:
             with writing(report) as lines:
-                lines.write(json_lines(rows))
-    for name, count in left_out(kept, given, written).items():
-        _say(f"`{name}` of {count:,} {unit} was not carried: it describes the old text.")
+                lines.write(Container(is_list).write(rows, suffix_of(report)))
+
+    for name, count in not_carried(items, given.format, written).items():
+        _say(f"`{name}` of {count:,} {unit} was not carried.")
+    if cut := sum(bool(text.lost) and "relations" in text.item.native for text in kept):
+        _say(f"In {cut:,} {unit}, any relations of a lost span were not carried.")
+    carried = sum(len(text.outcomes) - len(text.lost) for text in kept)
     reworded = sum(row["carried"] for row in rows)
     _say(
         f"Wrote {len(kept):,} {unit} with {carried:,} spans to {output}. "
         f"{len(rows) - reworded:,} were not carried, and {reworded:,} are reworded."
     )
+    if dropped := len(projected) - len(kept):
+        _say(
+            f"Left out {dropped:,} {unit} with a missing label, which a model would learn as no "
+            "label. --keep-incomplete keeps them."
+        )
 
 
 def _say(message: str) -> None:

@@ -43,12 +43,14 @@ def refit(
     from ..errors import AlignError
     from ..formats.output import check_output, writing
     from ..formats.rated import read_rated
+    from ..formats.suffixes import output_format
     from ..judge.comparison import calibrate
     from ..model import model_to_bytes
     from ..pipeline.aligning import align_pairs, read_sentences
     from ..pipeline.component import find_aligner
 
-    check_output(output, [*labelled, Path(settings.model) if settings.model else None])
+    check_output(output, [*labelled, *settings.files])
+    output_format(output, ["model"])
     if all(map(has_labelled_answers, labelled)):
         _refit_support(labelled, output, settings, layout)
         return

@@ -30,7 +30,6 @@ Page = Annotated[
 ]
 
 _INPUT_ENDINGS = (".txt", ".tsv", ".csv", ".jsonl", ".json", ".gz", ".spacy", ".parquet", ".xlsx")
-FILE_ENDINGS = (*_INPUT_ENDINGS, ".docx", ".pdf", ".md", ".svg", ".png")  # that name no page
 
 
 def show(
@@ -53,7 +52,7 @@ def show(
     if view == View.matrix and output is None:
         raise AlignError("The matrix is a picture. Write it to a page with -o matrix.html.")
     if len(inputs) == 2 and not any(map(_is_file_name, inputs)):
-        check_output(output, [])
+        check_output(output, settings.files)
         texts = [text.split() if tokenized else text for text in inputs]
         _show_one(
             texts, "The sentences", settings, _writer(output, view.value, "spacy-align"), output
@@ -65,7 +64,7 @@ def show(
             " quotation marks."
         )
     paths = list(map(Path, inputs))
-    check_output(output, paths)
+    check_output(output, [*paths, *settings.files])
     writer = _writer(output, view.value, " and ".join(path.name for path in paths))
     FileJob(
         paths,
@@ -87,14 +86,11 @@ def _is_file_name(text: str) -> bool:
 
 def _writer(output: Path | None, view: str, title: str) -> "Writer":
     from ..display.terminal import uses_colour
+    from ..formats.suffixes import output_format
     from ..jobs.writers import Writer
 
     if output is not None:
-        if output.suffix.lower() in FILE_ENDINGS:
-            raise AlignError(
-                f"{output}: this command writes a page. End the name in .html, or leave -o out for "
-                "text; `align --edits` writes JSON."
-            )
+        output_format(output, ["html"])
         return Writer("html", view=view, title=title)
     return Writer(
         "terminal",

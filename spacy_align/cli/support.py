@@ -22,10 +22,6 @@ class Format(str, Enum):
     html = "html"
 
 
-_BY_SUFFIX = {".txt": "text", ".json": "json", ".jsonl": "json", ".html": "html", ".htm": "html"}
-_WRITERS = {"text": "terminal", "json": "jsonl", "html": "html"}
-
-
 def support(
     answer: Annotated[
         Path,
@@ -57,13 +53,14 @@ def support(
 ) -> None:
     """Check each sentence of an answer against its sources."""
     from ..claims.job import AnswersJob, ClaimWriter
-    from ..claims.rows import is_table
     from ..display.terminal import uses_colour
     from ..formats.output import check_output
+    from ..formats.pairs import is_table
+    from ..formats.suffixes import output_format, suffix_of
 
     o.errors_exit_with_2(fail_under is not None)
     inputs = [answer, *(sources or ())]
-    check_output(output, inputs)
+    check_output(output, [*inputs, *settings.files])
     if (
         not sources
         and str(answer) != "-"
@@ -75,19 +72,12 @@ def support(
             "file of answers with their contexts."
         )
     is_file = output is not None and str(output) != "-"
-    name = (
-        format.value
-        if format
-        else _BY_SUFFIX.get(output.suffix.lower())
-        if output and is_file
-        else "text"
-    )
-    if name is None:
-        raise AlignError(
-            f"{output}: end the name in .html, .json, .jsonl or .txt, or give --format."
-        )
+    asked = format and ("jsonl" if format == Format.json else format.value)
+    name = output_format(output, ["text", "jsonl", "json", "html"], asked)
+    if name in ("json", "jsonl"):  # one answer is one object, and several are a list or lines
+        name = "json" if output and suffix_of(output) == ".json" and not sources else "jsonl"
     writer = ClaimWriter(
-        _WRITERS[name],
+        "terminal" if name == "text" else name,
         title=answer.name,
         width=100 if is_file else shutil.get_terminal_size().columns,
         colour=not is_file and uses_colour(sys.stdout),

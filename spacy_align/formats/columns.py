@@ -74,7 +74,7 @@ def choose_key(
     return found[0]
 
 
-def _text_columns(names: Sequence[str], columns: Mapping[int, Sequence[Any]]) -> list[int]:
+def text_columns(names: Sequence[str], columns: Mapping[int, Sequence[Any]]) -> list[int]:
     """Leave out numbers, and single words beside sentences, which are labels."""
     below = {at: values[len(values) > 2 :] for at, values in columns.items()}  # a header, maybe
     texts = [
@@ -107,7 +107,7 @@ def choose_columns(
     given = [name and named_column(names, name, place) for name in (source, target)]
     wanted = [at for at in given if isinstance(at, int)]
     usual = [both for both in usual if set(wanted) <= set(both)] or usual
-    texts = _text_columns(names, columns)
+    texts = text_columns(names, columns)
     # An id may stand beside the two texts, and two columns of numbers are compared as they are.
     others = [at for at in columns if simplify(names[at]) != "id"]
     found = usual[0] if len(usual) == 1 else others if len(others) == 2 != len(texts) + 1 else ()

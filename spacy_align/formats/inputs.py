@@ -13,13 +13,15 @@ from ..errors import AlignError
 from ..pipeline.extensions import get_partner
 from ..pipeline.transport import PackedDoc
 from ..results.partner import pack_doc, unpack_doc
+from ..text.files import name_of
 from ..text.spreadsheet import text_from_cell, tokens_from_cell, unguarded
 from .docbin import FIELDS_KEY, is_docbin, read_docs
+from .non_pairs import Skipped
 from .pairs import read_pairs
 from .parallel import read_parallel_pairs
 from .parquet import is_parquet, read_parquet
 from .results import FIELDS, MEANING_FIELDS
-from .rows import Layout, Row
+from .rows import NO_TEXTS, Layout, Row
 
 
 def read_rows(paths: Sequence[Path], layout: Layout, tokenized: bool) -> Iterator[Row]:
@@ -37,13 +39,18 @@ def read_rows(paths: Sequence[Path], layout: Layout, tokenized: bool) -> Iterato
         rows = _docbin_rows(paths[0])
     else:
         rows = read_pairs(paths[0], layout)
+    skipped = Skipped(name_of(paths[0]))
     for row in rows:
         if {"source_tokens", "target_tokens", "links", "probs"} <= row.fields.keys():
             row = _from_result(row)
         if tokenized:
             a, b = (t.split() if isinstance(t, str) else t for t in (row.source, row.target))
             row = Row(row.place, a, b, row.fields, row.problem)
+        if row.is_empty:
+            row.problem = NO_TEXTS
+            skipped.add(row.place, NO_TEXTS)
         yield row
+    skipped.report()
 
 
 def _from_result(row: Row) -> Row:

@@ -5,13 +5,14 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from filelock import FileLock, Timeout
 
 from ..errors import AlignError
+from .suffixes import compression_of
 
 
 def check_output(path: Path | None, inputs: Iterable[Path | None]) -> None:
@@ -22,6 +23,9 @@ def check_output(path: Path | None, inputs: Iterable[Path | None]) -> None:
         raise AlignError(f"{path}: is a folder. Name a file to write.")
     if not path.resolve().parent.is_dir():
         raise AlignError(f"{path}: the folder {path.parent} does not exist. Create it first.")
+    # `os.access` alone lets the superuser write any file.
+    if path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise AlignError(f"{path}: is read-only. Make it writable, or choose another name.")
     for other in inputs:
         if other is not None and path.is_file() and _is_same(path, other):
             raise AlignError(
@@ -73,34 +77,75 @@ def is_replaceable(path: Path | None) -> bool:
     return path is not None and str(path) != "-" and (path.is_file() or not path.exists())
 
 
-@contextmanager
-def writing(path: Path | None, keep: Callable[[], bool] | None = None) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once the block succeeds; None or `-` is stdout.
+def has_stopped_work(output: Path) -> bool:
+    partial = beside(output, "partial")
+    return beside(output, "progress").exists() and partial.exists() and partial.stat().st_size > 0
 
-    With `keep`, the file starts as an earlier run left it, and outlasts a failure if `keep()`.
+
+def start_anew(output: Path) -> str:
+    return f"To start anew, delete {beside(output, 'partial')}."
+
+
+def _compressing(stream: BinaryIO, path: Path) -> AbstractContextManager[Any]:
+    from xopen import xopen
+
+    if compression := compression_of(path):
+        return xopen(stream, "wb", format=compression, threads=0)
+    return nullcontext(stream)
+
+
+@contextmanager
+def writing(
+    path: Path | None, keep: Callable[[], bool] | None = None, resume: bool = False
+) -> Iterator[BinaryIO]:
+    """Open a file that takes the place of `path` once the block succeeds; None or `-` is stdout.
+
+    It is compressed if the name says so. With `keep`, it outlasts a failure if `keep()`, and with
+    `resume` it starts as such a run left it.
     """
+    check_output(path, [])
     is_stdout = path is None or str(path) == "-"
     try:
-        if path is None or not is_replaceable(path):
-            with nullcontext(sys.stdout.buffer) if is_stdout else open(str(path), "wb") as stream:
+        if path is None or is_stdout:
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+        elif not is_replaceable(path):
+            with path.open("wb") as device, _compressing(device, path) as stream:
                 yield stream
-                stream.flush()
-            return
-        path = path.resolve()
-        partial = beside(path, "partial")
-        with locked(beside(path, "lock"), path):
-            try:
-                with partial.open("ab" if keep else "wb") as stream:
-                    yield stream
-                    stream.flush()
-                    os.fsync(stream.fileno())
-                if path.exists():
-                    shutil.copymode(path, partial)
-                partial.replace(path)
-            finally:
-                if not (keep and keep()):
-                    partial.unlink(missing_ok=True)
+        else:
+            with locked(beside(path.resolve(), "lock"), path):
+                yield from _replacing(path.resolve(), keep, resume)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise cannot_write("standard output" if is_stdout else path, error) from None
+
+
+def _replacing(path: Path, keep: Callable[[], bool] | None, resume: bool) -> Iterator[BinaryIO]:
+    partial, packed = beside(path, "partial"), beside(path, "packed")
+    if has_stopped_work(path) and not resume:
+        raise AlignError(
+            f"{path}: a run that stopped has left work for it. To go on, repeat that command with "
+            f"--resume. {start_anew(path)}"
+        )
+    try:
+        with partial.open("ab" if resume else "wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        if compression_of(path):  # only now, since compressed data cannot be resumed
+            with (
+                partial.open("rb") as plain,
+                packed.open("wb") as file,
+                _compressing(file, path) as compressed,
+            ):
+                shutil.copyfileobj(plain, compressed)
+        whole = packed if compression_of(path) else partial
+        if path.exists():
+            shutil.copymode(path, whole)
+        whole.replace(path)
+        partial.unlink(missing_ok=True)
+    finally:
+        packed.unlink(missing_ok=True)
+        if not (keep and keep()):
+            partial.unlink(missing_ok=True)

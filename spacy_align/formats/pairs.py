@@ -10,14 +10,13 @@ from ..text.files import name_of, read_exact_lines
 from .delimited import TableRow
 from .json_pairs import is_json, json_items, json_rows
 from .rows import SAMPLE_LINES, Layout, Row
+from .suffixes import suffix_of
 from .table_pairs import cut_into_cells, delimited_rows, table_rows
 from .workbook import is_workbook, sheet_rows
 
 
-def suffix_of(path: Path) -> str:
-    """Without that of its compression."""
-    packed = path.suffix.lower() in (".gz", ".bz2", ".xz")
-    return (path.with_suffix("") if packed else path).suffix.lower()
+def is_table(path: Path) -> bool:
+    return is_workbook(path) or suffix_of(path) in (".csv", ".tsv")
 
 
 def read_pairs(path: Path, layout: Layout = Layout()) -> Iterator[Row]:

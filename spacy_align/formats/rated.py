@@ -137,7 +137,7 @@ def _read_table(path: Path, layout: Layout, label: str | None) -> Iterator[Rated
     except AlignError:
         # With no header, the columns are source, target and label.
         layout = replace(layout, source=layout.source or "1", target=layout.target or "2")
-    for row in read_pairs(path, layout):
+    for row in (row for row in read_pairs(path, layout) if not row.is_empty):
         names = list(row.checked().fields)
         at = find_column(names, *([label] if label else _LABEL_COLUMNS))
         if at is None:

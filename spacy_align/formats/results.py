@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +13,7 @@ from ..results.fields import text_and_tokens
 from ..text.spreadsheet import text_cell, tokens_cell
 from .pharaoh import format_links
 
+SEPARATORS = {"tsv": "\t", "csv": ","}
 _TEXTS = ("source", "target", "source_tokens", "target_tokens")
 _LINKS = ("links", "probs", "possible", "similarity", "is_paraphrase")
 TSV_COLUMNS = (*_TEXTS, *_LINKS, "error")
@@ -97,7 +98,8 @@ def tsv_fields(result: Alignment, extras: Extras, exact: tuple | None) -> dict[s
     }
 
 
-def tsv_line(values: list[Any]) -> str:
-    return "\t".join(
-        text_cell(v if isinstance(v, str) else "" if v is None else json_text(v)) for v in values
-    )
+def table_line(values: Sequence[Any], format_name: str) -> str:
+    """Write a row of TSV or CSV."""
+    texts = (v if isinstance(v, str) else "" if v is None else json_text(v) for v in values)
+    separator = SEPARATORS[format_name]
+    return separator.join(text_cell(text, separator) for text in texts)

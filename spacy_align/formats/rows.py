@@ -9,6 +9,7 @@ from ..errors import AlignError
 
 SAMPLE_LINES = 200  # from which a file's layout is found out
 MAX_TEXT = 1_000_000  # characters: spaCy's limit
+NO_TEXTS = "both texts are empty"  # such a row keeps its place, and never stops a run
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,12 @@ class Row:
     @property
     def file(self) -> str:
         return re.sub(r", \w+ [\d,]+$", "", self.place)
+
+    @property
+    def is_empty(self) -> bool:
+        return (
+            self.problem in (None, NO_TEXTS) and self.source in ("", []) and self.target in ("", [])
+        )
 
     def checked(self) -> "Row":
         if self.problem is not None:

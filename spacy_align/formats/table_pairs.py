@@ -17,9 +17,11 @@ from .delimited import (
     obeys,
     parse,
 )
+from .non_pairs import Skipped, holds_units, why_no_pair
 from .rows import SAMPLE_LINES, Layout, Row
 
 _MOST_TITLE_ROWS = 20
+_MOST_DOUBTFUL_ROWS = 3  # a title, a date and a header
 
 
 def delimited_rows(
@@ -114,13 +116,24 @@ def table_rows(
     expected = ", ".join(names) if header else "source, target" if width == 2 else "like the others"
     mark = SEPARATORS.get(separator, repr(separator))
 
+    skipped, heads = Skipped(name), [cell.strip() for cell in header]
+
     for row in chain(body, stream):
         place, cells = f"{unit} {row.number}", row.cells
         if strips:
             cells = [cell.strip() for cell in cells]
         if not separator:
             cells = cells + [""] * (width - len(cells))
-        if row.error:
+        stripped = [cell.strip() for cell in cells] + [""] * (width - len(cells))
+        texts = [stripped[source], stripped[target]]
+        # The lines of `a ||| b` keep their places, since links are matched with them by position.
+        may_skip = separator != BARS and not (row.error or row.formulas or any(cells[width:]))
+        cause = why_no_pair(stripped, texts, heads) if may_skip else None
+        if may_skip and header and row is body[0] and holds_units(stripped, texts, whole[1:]):
+            cause = "units"
+        if cause and len(cells) > 1:
+            skipped.add(place, cause)
+        elif row.error:
             problem = (
                 f"a quotation mark here is not closed as CSV requires ({row.error}). Double a mark "
                 "within a quoted cell, see that the file is whole, or give --no-quoted."
@@ -149,51 +162,41 @@ def table_rows(
                 if i not in (source, target) and (i in used or cell.strip())
             }
             yield Row(place, cells[source], cells[target], others)
+    skipped.report()
 
 
 def _find_header(first: Sequence[TableRow], layout: Layout, unit: str) -> int | None:
-    """The header's position. Rows above it are a title."""
+    """Return the header's position. Rows above it are a title."""
     if layout.header is False:
         return None
     rows = [[cell.strip() for cell in row.cells] for row in first[:_MOST_TITLE_ROWS]]
     wanted = [name for name in (layout.source, layout.target) if name and not name.isdecimal()]
-    widest = [at for at, cells in enumerate(rows) if sum(map(bool, cells)) > 1]
-    for at, cells in enumerate(rows):
-        named = (
-            all(find_column(cells, column) is not None for column in wanted)
-            if wanted
-            else usual_columns(cells)
-            or None not in (find_column(cells, "id"), find_column(cells, "source", "target"))
-        )
-        # "old" and "new" further down a list of pairs are a pair.
-        is_pair = len(cells) == 2 and all(cell.isalpha() for cell in cells)
-        may_follow_title = not is_pair or " ".join(cells).lower() == "source target"
-        as_wide = sum(sum(map(bool, row)) >= sum(map(bool, cells)) for row in rows[:at])
-        if named and as_wide <= may_follow_title:
-            return at
-        if named and as_wide == 1 and rows[at + 1 :] and _are_names(cells) and not wanted:
-            warnings.warn(
-                f"{unit} {first[at].number}: read as a pair, though it may be a header below a "
-                "title. If so, remove the title.",
-                stacklevel=2,
-            )
-    if not widest:
-        return None
+    wide = [index for index, cells in enumerate(rows) if sum(map(bool, cells)) > 1]
+    for index, cells in enumerate(rows):
+        if wanted and all(find_column(cells, column) is not None for column in wanted):
+            return index
+        has_id = None not in (find_column(cells, "id"), find_column(cells, "source", "target"))
+        if not wanted and (usual_columns(cells) or has_id):
+            # "old" and "new" further down a list of words are a pair.
+            is_among_words = len(cells) == 2 and any(map(_are_names, rows[index + 1 :]))
+            pairs_above = sum(map(_are_sentences, rows[:index]))
+            if index == wide[0] or not (is_among_words or pairs_above):
+                return index
+    names = [index for index, cells in enumerate(rows) if _are_names(cells)]
+    is_doubtful = names and rows[names[-1] + 1 :] and names[-1] < _MOST_DOUBTFUL_ROWS
+    is_doubtful = is_doubtful and not any(map(_are_sentences, rows[: names[-1]]))
     if layout.header or wanted:
-        return widest[0]
-    top, *others = (rows[at] for at in widest)
-    if (
-        others
-        and len(set(top)) == len(top)
-        and _are_names(top)
-        and not any(map(_are_names, others))
-    ):
-        warnings.warn(
-            f"{unit} {first[widest[0]].number}: read as a pair, though it may be a header. "
-            "--header skips it, and --no-header keeps it without this message.",
-            stacklevel=2,
+        return names[-1] if is_doubtful else next(iter(wide), None)
+    if is_doubtful and names[-1] in wide and len(set(rows[names[-1]])) > 1:
+        raise AlignError(
+            f"{unit} {first[names[-1]].number}: may be a title or a header, since the rows below "
+            "are longer. --header skips it with all above it, and --no-header reads it as a pair."
         )
     return None
+
+
+def _are_sentences(cells: Sequence[str]) -> bool:
+    return sum(cell.endswith(tuple(".!?")) for cell in cells) > 1
 
 
 def _are_names(cells: Sequence[str]) -> bool:

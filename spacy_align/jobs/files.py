@@ -13,7 +13,8 @@ from spacy.tokens import DocBin
 
 from ..errors import AlignError, printable
 from ..formats.inputs import read_rows
-from ..formats.output import beside, is_replaceable, writing
+from ..formats.output import beside, has_stopped_work, is_replaceable, writing
+from ..formats.results import SEPARATORS
 from ..formats.rows import SAMPLE_LINES, Layout, Row
 from ..pipeline.aligning import BATCH_SIZE
 from ..pipeline.processes import in_processes
@@ -50,14 +51,14 @@ class FileJob:
             and all(path.is_file() for path in self.inputs)
         )
         self.rows = self.read()
-        first = list(islice(self.rows, SAMPLE_LINES if self.writer.format == "tsv" else 1))
+        first = list(islice(self.rows, SAMPLE_LINES if self.writer.format in SEPARATORS else 1))
         self.rows = chain(first, self.rows)
         if resume and not resumable:
             raise AlignError(
                 "--resume needs input files and an output file, in any format but docbin. Name the "
                 "output with -o, and read from no pipe."
             )
-        if first and not self.skip:
+        if first and not (self.skip or first[0].is_empty):
             first[0].checked()
         self.writer.take_columns(first)
         nlp = self.settings.load()
@@ -104,8 +105,8 @@ class FileJob:
                 note.unlink(missing_ok=True)
             return note.exists()
 
-        with writing(output, keep) as stream:
-            if resume and note.exists():
+        with writing(output, keep, resume) as stream:
+            if resume and has_stopped_work(output):
                 state = resuming.load(note, job, output)
                 if state["bytes"] <= stream.tell():  # else the job had ended, or the file is lost
                     done, size = state["pairs"], state["bytes"]

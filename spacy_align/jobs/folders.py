@@ -12,9 +12,9 @@ from ..errors import AlignError, printable
 from ..formats import parquet
 from ..formats.inputs import read_rows
 from ..formats.output import cannot_write, locked, writing
-from ..formats.pairs import suffix_of
 from ..formats.results import Extras, json_text, kept_fields
 from ..formats.rows import Layout, Row
+from ..formats.suffixes import suffix_of
 from ..pipeline.processes import in_processes
 from . import progress, resuming
 from .rows import RowAligner, Settings, chunks
@@ -150,7 +150,7 @@ class Worker:
         for chunk in chunks(enumerate(part.rows)):
             with self.aligner.forgetting():
                 for done in self.aligner(chunk):
-                    if done.problem and not self.job.skip:
+                    if done.is_bad and not self.job.skip:
                         raise AlignError(done.problem)
                     (errors if done.problem else items).append(as_item(done, self.job.extras))
         # The part comes last, since it is the sign that all is done.

@@ -29,7 +29,7 @@ class _Counting:
                     t.is_punct for s in spans for t in s
                 ):
                     counts[in_source, in_target] += 1
-        return counts, len(batch), [done.problem for done in batch if done.problem]
+        return counts, len(batch), [done.problem for done in batch if done.is_bad and done.problem]
 
 
 def count_phrases(

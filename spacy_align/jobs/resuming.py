@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import AlignError
-from ..formats.output import writing
+from ..formats.output import start_anew, writing
 from ..formats.rows import Layout
 
 FORMAT_VERSION = 1
@@ -43,11 +43,7 @@ def save(path: Path, state: Mapping[str, Any]) -> None:
 
 def load(path: Path, job: Mapping[str, Any], output: Path) -> dict[str, Any]:
     """The saved state, if it is that of the same job."""
-    fix = (
-        "Run without --resume"
-        + (", into another folder," if output.is_dir() else "")
-        + " to start again."
-    )
+    fix = "Name another folder to start anew." if output.is_dir() else start_anew(output)
     try:
         state = json.loads(path.read_bytes())
         changed = [name for name in job if state[name] != job[name]]

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.language import Language
 
 from ..errors import AlignError
-from ..formats.rows import Row
+from ..formats.rows import NO_TEXTS, Row
 from ..pipeline.aligning import BATCH_SIZE, BatchAligner
 from ..pipeline.batching import in_batches, pause_gc
 from ..pipeline.inputs import rough_tokens
@@ -26,6 +27,12 @@ class Settings:
     model: str | None = None
     config: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def files(self) -> list[Path]:
+        """Return the files that the settings name, which no output may replace."""
+        names = (self.model, self.config.get("ppdb"), self.config.get("glossary"))
+        return [Path(name) for name in names if isinstance(name, str) and Path(name).is_absolute()]
+
     def load(self) -> Language:
         return load_pipeline(self.pipeline, self.model, **self.config)
 
@@ -41,6 +48,10 @@ class AlignedRow(NamedTuple):
     row: Row
     result: Any  # an Alignment, or an answer's claims; None for a bad row
     problem: str | None  # with the place
+
+    @property
+    def is_bad(self) -> bool:
+        return bool(self.problem) and self.row.problem != NO_TEXTS
 
 
 NumberedRows = Sequence[tuple[int, Row]]

@@ -13,13 +13,14 @@ from ..formats import m2
 from ..formats.docbin import FIELDS_KEY, docs_to_bytes
 from ..formats.results import (
     MEANING_FIELDS,
+    SEPARATORS,
     TSV_COLUMNS,
     Extras,
     json_text,
     kept_fields,
     pharaoh_line,
+    table_line,
     tsv_fields,
-    tsv_line,
 )
 from ..formats.rows import Row
 from .rows import AlignedRow, NumberedRows, RowAligner
@@ -36,7 +37,7 @@ def as_item(done: AlignedRow, extras: Extras) -> dict[str, Any]:
 
 @dataclass
 class Writer:
-    """`format` is jsonl, pharaoh, tsv, m2, docbin, html or terminal."""
+    """`format` is jsonl, json (a list), pharaoh, tsv, csv, m2, docbin, html or terminal."""
 
     format: str
     extras: Extras = field(default_factory=Extras)
@@ -59,11 +60,15 @@ class Writer:
         return 0
 
     def start(self) -> bytes:
-        if self.format == "tsv":
-            return tsv_line(self._header).encode() + b"\n"
+        if self.format in SEPARATORS:
+            return table_line(self._header, self.format).encode() + b"\n"
+        if self.format == "json":
+            return b"[\n"
         return html.page_start(self.title, self.view).encode() if self.format == "html" else b""
 
     def end(self) -> bytes:
+        if self.format == "json":
+            return b"]\n"
         return html.page_end().encode() if self.format == "html" else b""
 
     def __call__(self, batch: Sequence[AlignedRow]) -> bytes:
@@ -73,6 +78,9 @@ class Writer:
 
     def _jsonl(self, done: AlignedRow) -> str:
         return json_text(as_item(done, self.extras))
+
+    def _json(self, done: AlignedRow) -> str:
+        return "," * (done.number > 1) + self._jsonl(done)
 
     def _pharaoh(self, done: AlignedRow) -> str:
         return "" if done.result is None else pharaoh_line(done.result, self.extras)
@@ -92,7 +100,9 @@ class Writer:
             if done.result is None
             else tsv_fields(done.result, self.extras, done.row.exact)
         )
-        return tsv_line([fields.get(name) for name in self._header])
+        return table_line([fields.get(name) for name in self._header], self.format)
+
+    _csv = _tsv
 
     def _html(self, done: AlignedRow) -> str:
         if done.result is None:
@@ -138,7 +148,7 @@ class BatchWriter:
             return self._write(self.aligner(rows))
 
     def _write(self, batch: list[AlignedRow]) -> OutputBatch:
-        problems = [done.problem for done in batch if done.problem]
+        problems = [done.problem for done in batch if done.is_bad and done.problem]
         if problems and not self.skip:
             batch = batch[: [done.problem for done in batch].index(problems[0])]
         return OutputBatch(self.writer(batch), len(batch), problems, self.writer.failures(batch))

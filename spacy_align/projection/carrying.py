@@ -12,6 +12,7 @@ from .names import is_name, name_problem, whole_name
 ENTITIES = "ents"
 LAYER = "spacy_align.layer"  # in a span group's `attrs`: its spans must not overlap
 CONFIDENCES = "spacy_align.confidences"  # in `user_data`: a list for each group
+LOW_CONFIDENCE = "its confidence is below --min-confidence"
 
 
 class Outcome(NamedTuple):
@@ -83,7 +84,7 @@ class Carrier:
                 found = whole_name(source_span, found, taken)
             problem = name_problem(source_span, found) if self.check_names else None
         if not problem and confidence < self.min_confidence:
-            problem = f"its confidence is below {self.min_confidence:g}"
+            problem = LOW_CONFIDENCE
         return Outcome(group, span, found, confidence, problem)
 
 

@@ -2,10 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -15,47 +13,33 @@ from ..formats.rows import Row
 from ..jobs.progress import Reporter
 from ..jobs.rows import RowAligner, chunks
 from ..pipeline.transport import PackedDoc
-from .carrying import LAYER, Carrier, Outcome, carried, words_only
-from .files import FORMATS, Format, Item
-
-_CONLL = (".conll", ".conll2003", ".iob", ".iob2", ".bio", ".biluo", ".ner", ".tsv", ".txt")
-
-
-def output_format(
-    given: Format, items: Sequence[Item], output: Path, name: str | None, scheme: str | None
-) -> Format:
-    """The input's own, unless `name` or the output's suffix asks for another."""
-    suffix = output.suffix.lower()
-    if name is None and suffix in (".jsonl", ".json", ".ndjson"):
-        name = {"docbin": "spans", "conll": "tags"}.get(given.name)
-    elif name is None:
-        name = "docbin" if suffix == ".spacy" else "conll" if suffix in _CONLL else None
-    name = name or given.name
-    if name == "docbin" and suffix != ".spacy":
-        raise AlignError(f"{output}: `spacy train` reads only files that end in .spacy. Name one.")
-    if name == "squad" and given.name != "squad":
-        raise AlignError("Only a SQuAD file has the questions for the format squad. Use spans.")
-    if name in ("conll", "tags"):
-        for item in (item for item in items if _has_groups(item.doc)):
-            raise AlignError(
-                f"{item.place}: has span groups or overlapping spans, for which one tag a token "
-                "has no room. Write a .spacy file, or use --format spans."
-            )
-    elif scheme:
-        raise AlignError("--scheme is for the formats conll and tags. Leave it out.")
-    for item in items if name not in (given.name, "tags") else ():
-        if item.fields.get("answer") in ("reject", "ignore"):
-            raise AlignError(
-                f"{item.place}: was not accepted, and the format {name} cannot say so. Remove such "
-                "rows, or write JSON Lines."
-            )
-    found: Any = given if name == given.name else FORMATS[name]()
-    scheme = scheme or getattr(given, "scheme", None)
-    return replace(found, scheme=scheme) if scheme and hasattr(found, "scheme") else found
+from .carrying import ENTITIES, LOW_CONFIDENCE, Carrier, Outcome, carried, group_name, words_only
+from .files.item import Item
+from .files.spans import REJECTED
 
 
-def _has_groups(doc: Doc) -> bool:
-    return any(group and not group.attrs.get(LAYER) for group in doc.spans.values())
+class Projected(NamedTuple):
+    """An item on its paraphrase, with what became of its spans."""
+
+    item: Item
+    outcomes: list[Outcome]
+
+    @property
+    def lost(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.problem]
+
+    def is_complete(self, format_name: str, is_strict: bool = False) -> bool:
+        """Tell whether a model would learn no false "outside" from this text in a format.
+
+        A Doc marks the words around its entities as unknown, and SQuAD drops a question. With
+        `is_strict`, any loss counts all the same.
+        """
+        groups = {outcome.group for outcome in self.lost} - {group_name(REJECTED)}
+        if format_name == "docbin":
+            return not (groups if is_strict else groups - {ENTITIES})
+        if format_name == "squad":
+            return not (groups and is_strict)
+        return not (groups or self.item.is_partly_labelled)
 
 
 def _is_same(doc: Doc, text: Any) -> bool:
@@ -64,29 +48,16 @@ def _is_same(doc: Doc, text: Any) -> bool:
     return list(map(str, text)) == [token.text for token in doc]
 
 
-def left_out(items: Sequence[Item], given: Format, written: Format) -> Counter[str]:
-    """Count the fields that describe the old texts, and what else the output has no room for."""
-    names = Counter(name for item in items if item.is_rewritten for name in item.bound)
-    if written.name in ("conll", "tags"):
-        names.update("kb_id" for item in items if any(span.kb_id_ for span in item.doc.ents))
-    if written.name != given.name and written.name in ("conll", "docbin"):
-        names.update("relations" for one in items if one.kept_fields.get("relations"))
-    return names
-
-
 def project_items(
     nlp: Language, items: Sequence[Item], texts: Sequence[Any], carrier: Carrier
-) -> Iterator[tuple[Item, list[Outcome]]]:
-    """Each item on its paraphrase, with what became of its spans."""
-
+) -> Iterator[Projected]:
     def plain(text: Any) -> Any:
         return PackedDoc.of(words_only(text)) if isinstance(text, Doc) else text
 
-    rows = (
-        Row(one.place, plain(one.doc), plain(text)) for one, text in zip(items, texts, strict=True)
-    )
+    pairs = list(zip(items, texts, strict=True))
+    rows = (Row(item.place, plain(item.doc), plain(text)) for item, text in pairs)
     aligner = RowAligner(nlp)
-    are_same = list(map(_is_same, (item.doc for item in items), texts))
+    are_same = [_is_same(item.doc, text) for item, text in pairs]
     # One answer for the whole file, so that all its rows have the same fields.
     is_rewritten = not all(are_same)
     with Reporter(skip=False) as report:
@@ -94,21 +65,37 @@ def project_items(
             for done in aligner(chunk):
                 if done.result is None:
                     raise AlignError(done.problem)
-                item = items[done.number - 1]
-                is_same = are_same[done.number - 1]
+                item, is_same = items[done.number - 1], are_same[done.number - 1]
                 doc, outcomes = carrier(item.doc, None if is_same else done.result)
                 origins = {
-                    group: [at for at, _ in carried(some)]
-                    for group, some in groupby(outcomes, lambda one: one.group)
+                    group: [index for index, _ in carried(of_group)]
+                    for group, of_group in groupby(outcomes, lambda outcome: outcome.group)
                 }
-                yield item._replace(doc=doc, origins=origins, is_rewritten=is_rewritten), outcomes
+                moved = item._replace(doc=doc, origins=origins, is_rewritten=is_rewritten)
+                yield Projected(moved, outcomes)
             report(len(chunk), [])
 
 
+def check_losses(projected: Sequence[Projected], files: str) -> None:
+    """Refuse a run in which most labelled texts lose all their labels."""
+    labelled = [text for text in projected if text.outcomes]
+    emptied = [text for text in labelled if len(text.lost) == len(text.outcomes)]
+    if 2 * len(emptied) <= len(labelled):
+        return
+    causes = Counter(outcome.problem for text in emptied for outcome in text.lost)
+    fix = "Are the two files in the same order, with no header or missing line?"
+    if causes.most_common(1)[0][0] == LOW_CONFIDENCE:
+        fix = "Lower --min-confidence."
+    raise AlignError(
+        f"{files}: {len(emptied):,} of {len(labelled):,} labelled texts lose all their labels, "
+        f"first at {emptied[0].item.place}, so nothing was written. {fix}"
+    )
+
+
 def report_row(number: int, outcome: Outcome) -> dict[str, Any] | None:
-    """For a span that was left out or reworded. `start` and `end` count tokens."""
-    span, found = outcome.span, outcome.found
-    if found and not outcome.problem and _letters(span.text) == _letters(found.text):
+    """Describe a span that was left out or reworded. `start` and `end` count tokens."""
+    span, new = outcome.span, outcome.found
+    if new and not outcome.problem and _letters(span.text) == _letters(new.text):
         return None
     return {
         "doc": number,
@@ -119,7 +106,7 @@ def report_row(number: int, outcome: Outcome) -> dict[str, Any] | None:
         "end": span.end,
         "reason": outcome.problem or "reworded",
         "carried": not outcome.problem,
-        "new_text": found and found.text,
+        "new_text": new and new.text,
         "confidence": outcome.confidence,
     }
 

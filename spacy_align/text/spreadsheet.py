@@ -11,12 +11,14 @@ _GAP = re.compile(r"\s|(\\[nrt]|\\x(?:0[bc]|1[c-f]|85)|\\u202[89])")
 _UNSAFE_IN_TOKEN = re.compile(r"\s")
 
 
-def text_cell(text: str) -> str:
-    """One line of TSV's worth of text. An apostrophe keeps it from being taken for a formula."""
+def text_cell(text: str, separator: str = "\t") -> str:
+    """Write a cell on one line. An apostrophe keeps it from being taken for a formula."""
     text = printable(text)
     if text.lstrip(" '")[:1] in tuple("=+-@") and not _NUMBER.fullmatch(text):
         text = "'" + text
-    return '"' + text.replace('"', '""') + '"' if '"' in text else text
+    # Spreadsheets in many countries also cut a CSV file at semicolons.
+    needs_quotes = '"' in text or separator in text or (separator == "," and ";" in text)
+    return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 
 
 def tokens_cell(tokens: Sequence[str]) -> str:

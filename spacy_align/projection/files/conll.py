@@ -9,7 +9,16 @@ from spacy.language import Language
 
 from ...errors import AlignError, quote
 from .item import Item
-from .schemes import TAG, add_layer, layers_of, scheme_of, tagged_doc, words_and_tags
+from .schemes import (
+    TAG,
+    add_layer,
+    are_bare,
+    layers_of,
+    scheme_of,
+    tagged_doc,
+    with_prefix,
+    words_and_tags,
+)
 
 _DOCUMENT = "-DOCSTART-"
 _ABOVE, _CELLS = "-above", "-cells"  # in an item's fields: the lines before it, and its own
@@ -21,6 +30,7 @@ class Conll:
     scheme: str = "iob2"
     separator: str = " "
     columns: Sequence[tuple[int, str | None]] = ()  # of tags, each with its layer; None for `ents`
+    bare: Sequence[str | None] = ()  # the layers whose tags have no B- or I-
 
     name = "conll"
 
@@ -33,6 +43,9 @@ class Conll:
         tokens = [cells for _, cells in rows if cells]
         width = len(tokens[0]) if tokens else 0
         word = int(width > 2 and all(cells[0].isdigit() for cells in tokens))
+        bare = [index for index in range(word + 1, width) if _is_bare_column(tokens, index)]
+        for cells in tokens:
+            cells[:] = [with_prefix(cell) if i in bare else cell for i, cell in enumerate(cells)]
         columns = _tag_columns(tokens, word) or [(max(width - 1, word + 1), None)]
         others = sorted(set(range(word + 1, width)).difference(at for at, _ in columns))
         above: list[str] = []
@@ -49,8 +62,8 @@ class Conll:
                 if not all(at < len(cells) and TAG.fullmatch(cells[at]) for at, _ in columns):
                     raise AlignError(
                         f"{path}, line {number}: {quote(' '.join(cells))} is no token with a tag. "
-                        "CoNLL has a token and then O, B-LABEL or I-LABEL on each line. The other "
-                        "formats are JSON Lines, SQuAD and DocBin."
+                        "CoNLL has a token and then O, B-LABEL or I-LABEL (or only LABEL) on each "
+                        "line. The other formats are JSON, SQuAD and DocBin."
                     )
             place, table = f"{path}, line {block[0][0]}", [cells for _, cells in block]
             tags = {layer: [cells[at] for cells in table] for at, layer in columns}
@@ -62,13 +75,17 @@ class Conll:
             bound += ["comments"] * any(map(_is_comment, above))
             items.append(Item(place, doc, {_ABOVE: above, _CELLS: table}, bound))
             above = []
-        return items, cls(scheme_of(sentences), separator or " ", columns)
+        bare_layers = [layer for index, layer in columns if index in bare]
+        scheme = "iob2" if None in bare_layers else scheme_of(sentences)
+        return items, cls(scheme, separator or " ", columns, bare_layers)
 
     def write(self, items: Sequence[Item]) -> bytes:
         lines: list[str] = []
         for item in items:
             layers = [one for _, one in self.columns] or [*layers_of(item.doc), None]
-            found = [words_and_tags(item.doc, self.scheme, layer) for layer in layers]
+            found = [
+                words_and_tags(item.doc, self.scheme, layer, layer in self.bare) for layer in layers
+            ]
             table = [list(cells) for cells in zip(found[0][0], *(t for _, t in found), strict=True)]
             above = item.fields.get(_ABOVE, [])
             if self.columns and not item.is_rewritten:
@@ -81,6 +98,12 @@ class Conll:
                 table = [["_".join(cell.split()) for cell in cells] for cells in table]
             lines += [*above, *map(self.separator.join, table), *[""] * bool(table)]
         return "".join(line + "\n" for line in lines).encode()
+
+
+def _is_bare_column(tokens: Sequence[Sequence[str]], index: int) -> bool:
+    """Many tokens are outside any entity, which tells tags from lemmas or parts of speech."""
+    tags = [cells[index] for cells in tokens if index < len(cells)]
+    return 10 * tags.count("O") >= len(tags) and are_bare(tags)
 
 
 def _tag_columns(tokens: Sequence[Sequence[str]], word: int) -> list[tuple[int, str | None]]:

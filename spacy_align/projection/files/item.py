@@ -1,7 +1,7 @@
 """One annotated text, and what its formats share."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, Protocol
 
@@ -9,12 +9,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ...errors import AlignError, quote
-from ...formats.results import json_text
 from ...pipeline.inputs import as_doc
 from ..carrying import CONFIDENCES, group_name
 from .offsets import from_utf16, utf16_offsets
-
-Json = tuple[str, Any]  # a value with its place
 
 
 class Item(NamedTuple):
@@ -24,6 +21,9 @@ class Item(NamedTuple):
     bound: Sequence[str] = ()  # the fields that describe its text, and cannot be carried
     origins: Mapping[str, Sequence[int]] = {}  # once carried: each span's place in its old group
     is_rewritten: bool = False  # so that the bound fields are left out
+    native: Sequence[str] = ()  # what no other format can hold, such as relations
+    structure: Sequence[str] = ()  # the fields that hold its text and spans
+    is_partly_labelled: bool = False  # some tokens are neither in an entity nor outside one
 
     @property
     def kept_fields(self) -> dict[str, Any]:
@@ -31,15 +31,18 @@ class Item(NamedTuple):
         stale = self.bound if self.is_rewritten else ()
         return {key: one for key, one in self.fields.items() if key[:1] != "-" and key not in stale}
 
+    @property
+    def other_fields(self) -> dict[str, Any]:
+        """Return the fields that go along into another format."""
+        own_keys = (*self.native, *self.structure)
+        return {key: value for key, value in self.kept_fields.items() if key not in own_keys}
+
 
 class Format(Protocol):
     name: str
 
-    def write(self, items: Sequence[Item]) -> bytes: ...
-
-
-def json_lines(rows: Iterable[Any]) -> bytes:
-    return "".join(json_text(row) + "\n" for row in rows).encode()
+    def write(self, items: Sequence[Item]) -> bytes | list[Any]:
+        """Return a file, or the rows of a JSON file."""
 
 
 def with_confidences(doc: Doc, key: str | None) -> list[tuple[Span, float]]:

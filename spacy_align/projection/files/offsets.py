@@ -13,10 +13,16 @@ _OFFSET_NAME = re.compile(
 )
 
 
+def whole_number(value: Any) -> Any:
+    """Return 8 for `8.0` and `"8"`, as spreadsheets and pandas write offsets; else the value."""
+    is_whole = type(value) in (float, str) and re.fullmatch(r"\d{1,9}(\.0*)?", str(value).strip())
+    return int(float(value)) if is_whole else value
+
+
 def _numbers(value: Any) -> list[int]:
     if isinstance(value, list):
         return [number for one in value for number in _numbers(one)]
-    return [value] if type(value) is int else []
+    return [number] if type(number := whole_number(value)) is int else []
 
 
 def points_into(name: str, value: Any, length: int) -> bool:

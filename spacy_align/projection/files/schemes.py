@@ -12,6 +12,7 @@ from ..carrying import LAYER
 from .item import tokenise
 
 TAG = re.compile(r"O|[BILUES]-\S.*")
+_HAS_POSITION = re.compile(r"(?i)^[BI]([-_.]|$)|[-_.][BI]$|^(?-i:[LUES])-|^\W*$")
 _PREFIXES = {"biluo": "BILU", "iobes": "BIES"}  # first, inner, last, single
 
 
@@ -24,6 +25,16 @@ def _ranges(tags: Sequence[str]) -> list[tuple[int, int, str]]:
         elif tag != "O":
             found.append((at, at + 1, tag[2:]))
     return found
+
+
+def are_bare(tags: Iterable[str]) -> bool:
+    """Tell whether tags are labels alone, with no sign of where an entity begins."""
+    labels = set(tags) - {"O"}
+    return bool(labels) and not any(map(_HAS_POSITION.search, labels))
+
+
+def with_prefix(tag: str) -> str:
+    return tag if tag == "O" else f"I-{tag}"
 
 
 def scheme_of(sentences: Sequence[Sequence[str]], names: Iterable[str] = ()) -> str:
@@ -61,7 +72,9 @@ def _tags(length: int, ranges: Iterable[tuple[int, int, str]], scheme: str) -> l
     return tags
 
 
-def words_and_tags(doc: Doc, scheme: str, layer: str | None = None) -> tuple[list[str], list[str]]:
+def words_and_tags(
+    doc: Doc, scheme: str, layer: str | None = None, is_bare: bool = False
+) -> tuple[list[str], list[str]]:
     """Whitespace is no token in these formats, and they have no tag for "unknown"."""
     words = [token for token in doc if not token.is_space]
     places = [token.i for token in words]
@@ -70,4 +83,5 @@ def words_and_tags(doc: Doc, scheme: str, layer: str | None = None) -> tuple[lis
         for span in (doc.ents if layer is None else doc.spans.get(layer, ()))
         if span.text.strip()
     ]
-    return [token.text for token in words], _tags(len(words), ranges, scheme)
+    tags = _tags(len(words), ranges, scheme)
+    return [token.text for token in words], [tag[2:] or tag for tag in tags] if is_bare else tags

@@ -1,5 +1,6 @@
-"""JSON with a text and its spans in characters, as Prodigy, doccano and Label Studio export it."""
+"""JSON with a text and its spans in characters, as labelling tools and spaCy write it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
@@ -11,15 +12,17 @@ from spacy.util import filter_spans
 
 from ...errors import AlignError, quote
 from ..carrying import group_name
-from .item import Item, Json, Marked, json_lines, with_confidences, with_spans
-from .offsets import counts_utf16, points_into, utf16_offsets
+from .item import Item, Marked, with_confidences, with_spans
+from .json_files import Json, is_training_tuple
+from .offsets import counts_utf16, points_into, utf16_offsets, whole_number
 
 GROUP = "sc"  # spaCy's usual key, for a file whose spans overlap
 REJECTED = "rejected"  # the group of the spans that a person turned down in Prodigy
-KEYS = ("spans", "entities", "label", "labels")
-STUDIO_KEYS = ("annotations", "completions", "predictions")  # each a list of {"result": [...]}
+_KEYS = ("spans", "entities", "label", "labels")
+_STUDIO_KEYS = ("annotations", "completions", "predictions")  # each a list of {"result": [...]}
 _OFFSETS = (("start", "end"), ("start_offset", "end_offset"), ("begin", "end"))
 PLACES = "-places"  # in an item's fields: where the row has each span of each group
+_IS_TUPLE = "-tuple"
 
 
 class _Entry(NamedTuple):
@@ -29,22 +32,47 @@ class _Entry(NamedTuple):
     is_rejected: bool
 
 
-def _lists(row: dict[str, Any]) -> dict[str, list[Any]]:
-    """Return the row's own lists of spans, by name."""
-    found = {key: row[key] for key in KEYS if isinstance(row.get(key), list)}
-    for key in STUDIO_KEYS:
+def from_tuple(value: Any) -> Any:
+    """Turn spaCy's `(text, {"entities": ...})` into a row. Any other value stays as it is."""
+    if not is_training_tuple(value):
+        return value
+    return {"entities": [], **value[1], "text": value[0], _IS_TUPLE: True}
+
+
+def span_lists(row: dict[str, Any]) -> dict[str, list[Any]]:
+    """Return the row's own lists of spans, by name. In Label Studio's JSON-MIN, any name goes."""
+    found = {key: row[key] for key in _KEYS if isinstance(row.get(key), list)}
+    for key, spans in row.items():
+        first = spans[0] if isinstance(spans, list) and spans else None
+        if isinstance(first, dict) and first.keys() >= {"start", "end", "labels"}:
+            found[key] = spans
+    for key in _STUDIO_KEYS:
         for number, one in enumerate(row[key] if isinstance(row.get(key), list) else (), 1):
             if isinstance(one, dict) and isinstance(one.get("result"), list):
                 found[f"{key} {number}"] = one["result"]
     return found
 
 
-def _text_place(row: dict[str, Any]) -> tuple[dict[str, Any], str]:
-    """Return the object that has the text, and its key. Older doccano files call it `data`."""
-    if isinstance(data := row.get("data"), dict) and "text" not in row:
-        keys = [key for key, value in data.items() if isinstance(value, str)]
-        return data, keys[0] if len(keys) == 1 else "text"
-    return row, "text" if "text" in row else "data"
+def _text_owner(row: dict[str, Any]) -> dict[str, Any]:
+    """Return the object that has the text. Label Studio nests it under `data`."""
+    return row["data"] if isinstance(row.get("data"), dict) and "text" not in row else row
+
+
+def _text_key(rows: Sequence[tuple[dict[str, Any], Sequence[_Entry]]]) -> str:
+    """Find the field that the spans quote; else `text`, doccano's `data`, or the only one."""
+    fits = Counter[str]()
+    for row, entries in rows:
+        for key, text in _text_owner(row).items():
+            if isinstance(text, str):
+                marks = [entry.mark for entry in entries if entry.mark.text]
+                fits[key] += sum(mark.text in text for mark in marks)
+                fits[key] += sum(text.find(m.text, max(0, _index(m))) == m.start for m in marks)
+    best = max(fits, key=lambda key: (fits[key], key == "text", key == "data"), default="text")
+    return best if fits[best] or best == "data" or len(fits) == 1 else "text"
+
+
+def _index(mark: Marked) -> int:
+    return mark.start if type(mark.start) is int else 0
 
 
 def _offsets(span: Any) -> tuple[Any, Any, Any] | None:
@@ -57,26 +85,25 @@ def _offsets(span: Any) -> tuple[Any, Any, Any] | None:
 
 
 def _entries(row: dict[str, Any], place: str) -> Iterator[_Entry]:
-    lists = _lists(row)
-    for key in (key for key in KEYS if row.get(key) and key not in lists and not lists):
-        raise _no_span(place, key, row[key])
+    lists = span_lists(row)
     for name, spans in lists.items():
         for at, span in enumerate(spans):
             if (found := _offsets(span)) is None:
                 is_class = isinstance(span, str) and len(lists) > 1
-                if not is_class and (name in KEYS or points_into("", span, 10**9)):
+                if not is_class and (name in _KEYS or points_into("", span, 10**9)):
                     raise _no_span(place, name, span)
             elif isinstance(span, list):
-                yield _Entry(name, at, Marked(*span), False)
+                yield _Entry(
+                    name, at, Marked(whole_number(span[0]), whole_number(span[1]), span[2]), False
+                )
             else:
                 owner, start, end = found
                 labels = owner.get("labels")
                 label = "|".join(map(str, labels)) if labels else owner.get("label")
                 quoted = owner.get("text") if isinstance(owner.get("text"), str) else None
                 kb_id = str(owner.get("kb_id") or "")
-                mark = Marked(
-                    owner[start], owner.get(end), label or span.get("type"), quoted, kb_id
-                )
+                first, last = whole_number(owner[start]), whole_number(owner.get(end))
+                mark = Marked(first, last, label or span.get("type"), quoted, kb_id)
                 yield _Entry(name, at, mark, span.get("answer") in ("reject", "ignore"))
 
 
@@ -87,40 +114,69 @@ def _no_span(place: str, key: str, value: Any) -> AlignError:
     )
 
 
-def _text(row: dict[str, Any]) -> Any:
-    owner, key = _text_place(row)
-    return owner.get(key)
+def _native(row: dict[str, Any], text_key: str) -> list[str]:
+    """Name what a row holds that only this format can: relations, choices, a task's other data."""
+    others = [
+        entry for listed in span_lists(row).values() for entry in listed if not _offsets(entry)
+    ]
+    kinds = {
+        str(entry.get("type", "labels")) if isinstance(entry, dict) else "classes"
+        for entry in others
+    }
+    names = {"relations" if kind == "relation" else kind for kind in kinds}
+    names.update(key for key in ("relations", "relation") if row.get(key))
+    if (owner := _text_owner(row)) is not row:
+        names.update(f"data.{key}" for key in owner if key != text_key)
+    return sorted(names)
 
 
 @dataclass
 class CharacterSpans:
     is_utf16: bool = False
+    text_key: str = "text"
 
     name = "spans"
+    KEYS = _KEYS
 
     @classmethod
     def read(cls, rows: Sequence[Json], nlp: Language) -> tuple[list[Item], "CharacterSpans"]:
         """The spans of a row's first list are its entities. Further lists become span groups."""
         found = [(place, row, list(_entries(row, place))) for place, row in rows]
-        is_utf16 = counts_utf16((p, _text(row), [e.mark for e in some]) for p, row, some in found)
+        for place, row in () if any(span_lists(row) for _, row in rows) else rows:
+            for name in filter(row.get, _KEYS):
+                raise _no_span(place, name, row[name])
+        text_key = _text_key([(row, entries) for _, row, entries in found])
+        is_utf16 = counts_utf16(
+            (place, _text_owner(row).get(text_key), [entry.mark for entry in entries])
+            for place, row, entries in found
+        )
         first = next((entry.owner for *_, entries in found for entry in entries), None)
         read = []
         for place, row, entries in found:
-            text, marks = _text(row), [entry.mark for entry in entries]
+            text, marks = _text_owner(row).get(text_key), [entry.mark for entry in entries]
             doc, spans = with_spans(nlp, text, marks, place, is_utf16)
             groups: dict[str | None, list[tuple[Span, _Entry]]] = {None: []}
             for span, entry in zip(spans, entries, strict=True):
                 key = None if entry.owner == first else entry.owner
                 groups.setdefault(REJECTED if entry.is_rejected else key, []).append((span, entry))
-            carried = {name.split()[0] for name in _lists(row)}
+            if isinstance(row.get("cats"), dict):
+                doc.cats = dict(row["cats"])
+            structure = [text_key if _text_owner(row) is row else "data"]
+            structure += [key for key in row if key in span_lists(row) or key in _STUDIO_KEYS]
             bound = [
                 name
                 for name, value in row.items()
-                if name not in carried
-                and value is not _text_place(row)[0]
-                and (name in ("tokens", "confidences") or points_into(name, value, len(text)))
+                if name not in (*structure, "cats", _IS_TUPLE)
+                and (
+                    name in ("tokens", "confidences")
+                    or (_IS_TUPLE in row and isinstance(value, list | dict))
+                    or points_into(name, value, len(text))
+                )
             ]
-            read.append((Item(place, doc, {**row, PLACES: {}}, bound), groups))
+            fields, native = {**row, PLACES: {}}, _native(row, text_key)
+            read.append(
+                (Item(place, doc, fields, bound, native=native, structure=structure), groups)
+            )
         overlap = any(len(filter_spans(s for s, _ in g[None])) < len(g[None]) for _, g in read)
         for item, groups in read:
             for key, some in groups.items():
@@ -130,18 +186,19 @@ class CharacterSpans:
                 else:
                     item.doc.spans[key := key or GROUP] = [span for span, _ in some]
                 item.fields[PLACES][group_name(key)] = [entry[:2] for _, entry in some]
-        return [item for item, _ in read], cls(is_utf16)
+        return [item for item, _ in read], cls(is_utf16, text_key)
 
-    def write(self, items: Sequence[Item]) -> bytes:
-        return json_lines(
-            self._row(one) if PLACES in one.fields else _new_row(one) for one in items
-        )
+    def write(self, items: Sequence[Item]) -> list[Any]:
+        rows = [self._row(item) if PLACES in item.fields else _new_row(item) for item in items]
+        return [
+            _as_tuple(row) if _IS_TUPLE in item.fields else row
+            for item, row in zip(items, rows, strict=True)
+        ]
 
     def _row(self, item: Item) -> dict[str, Any]:
         """Return the row as it was read, with the new text and each span in its new place."""
         row, doc = deepcopy(item.kept_fields), item.doc
-        owner, key = _text_place(row)
-        owner[key] = doc.text
+        _text_owner(row)[self.text_key] = doc.text
         carried = {
             item.fields[PLACES][group_name(key)][origin]: found
             for key in (None, *doc.spans)
@@ -150,7 +207,7 @@ class CharacterSpans:
             )
         }
         units = utf16_offsets(doc.text) if self.is_utf16 else range(len(doc.text) + 1)
-        lost, lists, confidences = set(), _lists(row), []
+        lost, lists, confidences = set(), span_lists(row), []
         for name, spans in lists.items():
             kept = []
             for at, span in enumerate(spans):
@@ -173,6 +230,11 @@ class CharacterSpans:
                 relations[:] = [one for one in relations if not _ends(one) & lost]
         has_triples = confidences or (not any(lists.values()) and "spans" not in lists)
         return row | {"confidences": confidences} if has_triples else row
+
+
+def _as_tuple(row: dict[str, Any]) -> list[Any]:
+    """spaCy refuses a key that it does not know, so the confidences stay out."""
+    return [row["text"], {key: row[key] for key in row if key not in ("text", "confidences")}]
 
 
 def _ends(relation: Any) -> set[str]:

@@ -10,8 +10,9 @@ from spacy.tokens import Span
 
 from ...errors import AlignError, quote
 from ..carrying import group_name
-from .item import Item, Json, Marked, json_lines, with_confidences, with_spans
-from .offsets import counts_utf16, points_into
+from .item import Item, Marked, with_confidences, with_spans
+from .json_files import Json
+from .offsets import counts_utf16, points_into, whole_number
 
 _GROUPS = ("answers", "answer", "plausible_answers")
 _STARTS = ("answer_start", "start", "start_char", "offset")
@@ -60,7 +61,7 @@ def _start_key(answer: dict[str, Any]) -> str:
 
 def _marks(question: dict[str, Any], group: str, place: str) -> Iterator[Marked]:
     for answer in _answers(question, group, place):
-        start, text = answer.get(_start_key(answer)), answer.get("text")
+        start, text = whole_number(answer.get(_start_key(answer))), answer.get("text")
         end = start + len(text) if isinstance(start, int) and isinstance(text, str) else None
         yield Marked(start, end, question.get("id") or "answer", text)
 
@@ -99,18 +100,18 @@ class Squad:
             for (group, at, _), span in zip(found, spans, strict=True):
                 span.id_ = str(at)
                 doc.spans.setdefault(group, []).append(span)
-            items.append(Item(place, doc, {_ROW: row}))
+            items.append(Item(place, doc, {_ROW: row}, native=["questions"]))
         return items, cls(rows[0][1] if "data" in rows[0][1] else None)
 
-    def write(self, items: Sequence[Item]) -> bytes:
+    def write(self, items: Sequence[Item]) -> list[Any]:
         rows = [row for item in items for row in _rows(item)]
         if self.whole is None:
-            return json_lines(rows)
+            return rows
         data: list[Any] = []
         for article, group in groupby(rows, lambda row: row.pop(_ARTICLE, None)):
             paragraphs = list(group)
             data += [{**article[1], "paragraphs": paragraphs}] if article else paragraphs
-        return json_lines([{**self.whole, "data": data}])
+        return [{**self.whole, "data": data}]
 
 
 def _rows(item: Item) -> list[dict[str, Any]]:
@@ -135,6 +136,7 @@ def _rows(item: Item) -> list[dict[str, Any]]:
 def _moved(answer: dict[str, Any], span: Span) -> dict[str, Any]:
     """An end is moved by as much as the span's end, whether or not it counts the last character."""
     start = _start_key(answer)
+    answer = {k: whole_number(v) if k == start or "end" in k else v for k, v in answer.items()}
     shift = span.end_char - answer[start] - len(answer["text"])
     return {
         key: value + shift if "end" in key and type(value) is int else value

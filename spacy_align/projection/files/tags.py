@@ -9,12 +9,19 @@ from typing import Any
 from spacy.language import Language
 
 from ...errors import AlignError, quote
-from .item import Item, Json, json_lines, with_confidences
+from .item import Item, with_confidences
+from .json_files import Json
 from .offsets import points_into
-from .schemes import TAG, add_layer, layers_of, scheme_of, tagged_doc, words_and_tags
-from .spans import KEYS, PLACES, STUDIO_KEYS
-
-_SPAN_KEYS = ("text", "data", *KEYS, *STUDIO_KEYS)
+from .schemes import (
+    TAG,
+    add_layer,
+    are_bare,
+    layers_of,
+    scheme_of,
+    tagged_doc,
+    with_prefix,
+    words_and_tags,
+)
 
 
 @dataclass
@@ -22,7 +29,7 @@ class TokenTags:
     scheme: str = "iob2"
     key: str = "ner_tags"
     names: Sequence[str] = ()  # of the tags, if the file has them as numbers
-    is_plain: bool = False  # a tag is a bare label, with no B- or I-
+    bare: Sequence[None] = ()  # holds None, the entities' layer, if a tag has no B- or I-
     has_digits: bool = False  # the numbers are written as strings
 
     name = "tags"
@@ -49,10 +56,10 @@ class TokenTags:
         names = (labels or _usual_names(rows, key)) if is_numbers else ()
         tagged = [[_name(tag, names, place) for tag in row[key]] for place, row in rows]
         used = {*names, *(tag for tags in tagged for tag in tags)}
-        is_plain = not any(TAG.fullmatch(tag) for tag in used - {"O"}) and used != {"O"}
+        is_bare = are_bare(used)
         items = []
         for (place, row), tags in zip(rows, tagged, strict=True):
-            tags = [f"I-{tag}" if is_plain and tag != "O" else tag for tag in tags]
+            tags = list(map(with_prefix, tags)) if is_bare else tags
             for tag in (tag for tag in tags if not TAG.fullmatch(tag)):
                 raise AlignError(f"{place}: {quote(tag)} is no tag. Use O, B-LABEL or I-LABEL.")
             doc = tagged_doc(nlp, row["tokens"], tags, place)
@@ -69,24 +76,22 @@ class TokenTags:
                 or points_into(name, value, len(doc.text))
             ]
             items.append(Item(place, doc, fields, bound))
-        scheme = "iob2" if is_plain else scheme_of(tagged, names)
-        return items, cls(scheme, key, names, is_plain, has_digits)
+        scheme = "iob2" if is_bare else scheme_of(tagged, names)
+        return items, cls(scheme, key, names, [None] * is_bare, has_digits)
 
-    def write(self, items: Sequence[Item]) -> bytes:
-        return json_lines(map(self._row, items))
+    def write(self, items: Sequence[Item]) -> list[Any]:
+        return list(map(self._row, items))
 
     def _row(self, item: Item) -> dict[str, Any]:
-        words, tags = words_and_tags(item.doc, self.scheme)
-        tags = [tag[2:] or tag for tag in tags] if self.is_plain else tags
+        words, tags = words_and_tags(item.doc, self.scheme, None, bool(self.bare))
         if missing := self.names and set(tags).difference(self.names):
             raise AlignError(
                 f"{item.place}: its paraphrase needs the tag {min(missing)}, which has no number. "
                 "Add it to --labels."
             )
         numbers = list(map(self.names.index, tags)) if self.names else []
-        is_span_row = PLACES in item.fields  # its text and spans are not to be copied
         return {
-            **{k: v for k, v in item.kept_fields.items() if not (is_span_row and k in _SPAN_KEYS)},
+            **item.other_fields,
             **{key: words_and_tags(item.doc, self.scheme, key)[1] for key in layers_of(item.doc)},
             "tokens": words,
             self.key: list(map(str, numbers)) if self.has_digits else numbers or tags,
