@@ -153,25 +153,27 @@ def test_the_parts_account_for_both_texts(old, new):
             assert letters("".join(rest[0])) == letters("".join(rest[1]))
     shown = (run.text for run in Marking(found).whole() if run.start is not None)
     assert letters("".join(shown)) == letters(new)
-    assert "</html>" in review_page(comparison, ["a", "b"])
+    assert "</html>" in review_page(comparison, [], ["a", "b"])
 
 
-def test_a_pipe_gets_the_whole_text(run, tmp_path):
+def test_the_format_full_is_the_whole_text(run, tmp_path):
     (tmp_path / "old.txt").write_bytes(b"Title\r\n\r\nThey bought a big house.\r\n")
     (tmp_path / "new.txt").write_text("Title\n\nThey bought a large house.", encoding="utf-16")
-    text, last = run("diff", "old.txt", "new.txt").rsplit("\n\n", 1)
+    text, last = run("diff", "old.txt", "new.txt", "-f", "full").rsplit("\n\n", 1)
     assert text == "Title\n\nThey bought a [-big-]{+large+} house."
     assert last.startswith("similarity 0.") and last.endswith(", a paraphrase\n")
 
 
-def test_a_pipe_gets_the_verdict(diff):
-    *_, verdict, _, last = diff("Pay within 14 days.", "Pay within 30 days.").splitlines()
+def test_the_format_full_has_the_verdict(diff):
+    *_, verdict, _, last = diff(
+        "Pay within 14 days.", "Pay within 30 days.", "-f", "full"
+    ).splitlines()
     assert "In meaning: 1" in verdict and last.endswith("not a paraphrase")
 
 
 def test_a_deleted_word_keeps_its_spaces(nlp, diff):
     old, new = "Use version 2 of the form, please.", "Use version of the form."
-    assert diff(old, new).startswith("Use version [-2-] of the form[-, please-].\n")
+    assert diff(old, new, "-f", "full").startswith("Use version [-2-] of the form[-, please-].\n")
     assert "version <del" in render(align(nlp, old, new), "diff")
 
 

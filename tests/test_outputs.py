@@ -58,7 +58,7 @@ def test_a_name_that_would_be_wrong_is_refused(run, command, output):
 
 def test_the_format_must_fit_the_name(run):
     assert "End the name in .tsv" in run(
-        "align", "pairs.tsv", "-f", "tsv", "-o", "o.xlsx", fails=True
+        "align", "pairs.tsv", "-f", "tsv", "-o", "o.jsonl", fails=True
     )
     assert "Leave .gz out" in run("align", "pairs.tsv", "-o", "out.spacy.gz", fails=True)
     assert "a folder" in run("align", ".", "-o", "../out.jsonl", fails=True)

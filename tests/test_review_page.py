@@ -165,7 +165,8 @@ def test_links_and_strikes_are_shown_where_they_are(review, page):
 def test_the_search_counts_and_keeps_its_hit(review, page):
     review()
     hit = "[...CSS.highlights.get('hit')].map(range => range.startContainer.data)"
-    for query, count in (("it's yours", 1), ("example.org/b", 1), ("within 14", 1), ("euros", 8)):
+    # Seven cells have "euros", and the note on the changed one has it twice.
+    for query, count in (("it's yours", 1), ("example.org/b", 1), ("within 14", 1), ("euros", 9)):
         page.fill("#search", query)
         assert page.text_content("#found") == f"1 of {count}"
     page.fill("#search", "again")

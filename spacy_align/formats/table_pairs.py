@@ -21,7 +21,6 @@ from .non_pairs import Skipped, holds_units, why_no_pair
 from .rows import SAMPLE_LINES, Layout, Row
 
 _MOST_TITLE_ROWS = 20
-_MOST_DOUBTFUL_ROWS = 3  # a title, a date and a header
 
 
 def delimited_rows(
@@ -96,7 +95,7 @@ def table_rows(
     first = list(islice(stream, SAMPLE_LINES))
     if not first:
         return
-    at = _find_header(first, layout, unit)
+    at = _find_header(first, layout)
     header, body = ([], first) if at is None else (first[at].cells, first[at + 1 :])
     widths = [len(row.cells) for row in body if len(row.cells) > 1]
     width = max(len(header) or max(dict.fromkeys(widths), key=widths.count, default=0), 2)
@@ -107,6 +106,11 @@ def table_rows(
     columns = {i: values[i] for i in (used if len(used) > 1 else range(width))}
     shown = header or (whole or [names])[0]
     source, target = choose_columns(names, columns, layout.source, layout.target, name, shown)
+    if not header and layout.header is None and (doubtful := _possible_header(first)) is not None:
+        raise AlignError(
+            f"{unit} {first[doubtful].number}: may be a title or a header, since the rows below "
+            "are longer. --header skips it with all above it, and --no-header reads it as a pair."
+        )
     keys = [n if names.index(n) == i else f"{n}_{i + 1}" for i, n in enumerate(names)]
     # Spaces that also stand around the header's cells, or in all rows, are no part of the texts.
     lined_up = [any(c != c.strip() for c in cells) for cells in ([header] if header else whole)]
@@ -165,7 +169,7 @@ def table_rows(
     skipped.report()
 
 
-def _find_header(first: Sequence[TableRow], layout: Layout, unit: str) -> int | None:
+def _find_header(first: Sequence[TableRow], layout: Layout) -> int | None:
     """Return the header's position. Rows above it are a title."""
     if layout.header is False:
         return None
@@ -182,17 +186,17 @@ def _find_header(first: Sequence[TableRow], layout: Layout, unit: str) -> int | 
             pairs_above = sum(map(_are_sentences, rows[:index]))
             if index == wide[0] or not (is_among_words or pairs_above):
                 return index
-    names = [index for index, cells in enumerate(rows) if _are_names(cells)]
-    is_doubtful = names and rows[names[-1] + 1 :] and names[-1] < _MOST_DOUBTFUL_ROWS
-    is_doubtful = is_doubtful and not any(map(_are_sentences, rows[: names[-1]]))
     if layout.header or wanted:
-        return names[-1] if is_doubtful else next(iter(wide), None)
-    if is_doubtful and names[-1] in wide and len(set(rows[names[-1]])) > 1:
-        raise AlignError(
-            f"{unit} {first[names[-1]].number}: may be a title or a header, since the rows below "
-            "are longer. --header skips it with all above it, and --no-header reads it as a pair."
-        )
+        return _possible_header(first) or next(iter(wide), None)
     return None
+
+
+def _possible_header(first: Sequence[TableRow]) -> int | None:
+    """Find a row of short cells near the top that has only longer ones below."""
+    rows = [[cell.strip() for cell in row.cells] for row in first[:_MOST_TITLE_ROWS]]
+    last = max((index for index, cells in enumerate(rows) if _are_names(cells)), default=len(rows))
+    is_near_top = last < min(3, len(rows) - 1) and not any(map(_are_sentences, rows[:last]))
+    return last if is_near_top and len(set(rows[last]) - {""}) > 1 else None
 
 
 def _are_sentences(cells: Sequence[str]) -> bool:

@@ -44,8 +44,10 @@ class Tables:
         outline, text = self.outlines[side], self.marking.texts[side]
         inner = outline.cells_in(Clause(start + 1, end))
         for first, last in pairwise([start, *(clause.start for clause in inner), end]):
-            part = piece._replace(text=text[first:last], start=first if side else None)
-            yield side, outline.at(first), part
+            clause = outline.at(first)
+            if clause.cell and first == clause.start and text.startswith("| ", first, last):
+                first += len("| ")  # how the text shows a cell's edge
+            yield side, clause, piece._replace(text=text[first:last], start=first if side else None)
 
     def add(self, pieces: Iterable[MarkedText]) -> list[tuple[Table, float]] | None:
         """Put pieces into their cells, and return their rows. Return None for running text."""
