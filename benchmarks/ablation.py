@@ -14,15 +14,15 @@ from corpora import TRAIN
 
 from spacy_align.aligners import SURE, Cells, Gold, Options
 from spacy_align.aligners.cells import Link
+from spacy_align.aligners.link_scores import count_links, macro
 from spacy_align.aligners.prediction import Pair
-from spacy_align.aligners.scores import count_links, macro
 from spacy_align.aligners.tokens import to_words
-from spacy_align.english.tables import DATA
-from spacy_align.evaluation.links import parse_gold
-from spacy_align.model import load_model
 from spacy_align.pipeline.aligning import read_sentences
 from spacy_align.pipeline.loading import load_pipeline
-from spacy_align.training.made_up import changed_pairs, reordered_pairs
+from spacy_align.pipeline.model import load_model
+from spacy_align.pipeline.training.made_up import changed_pairs, reordered_pairs
+from spacy_align.text.english.tables import DATA
+from spacy_align.tools.evaluate.link_report import parse_gold
 
 CORPORA = ("MSR", "Edinburgh++", "MTRef")
 MAKERS = (reordered_pairs, changed_pairs)

@@ -9,21 +9,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from calibration import calibration_error, reliability
 from corpora import MSRP_TEST, TEST
 from scipy.stats import bootstrap
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_align import Alignment, align_pairs
-from spacy_align.aligners.scores import count_links, different_words, macro
-from spacy_align.aligners.symmetry import longer_first
-from spacy_align.evaluation import links, ratings
-from spacy_align.evaluation.calibration import calibration_error, reliability
-from spacy_align.evaluation.systems import lower_cased
-from spacy_align.features import Grid
-from spacy_align.formats.gold_pair import GoldPair
+from spacy_align.aligners.features import Grid
+from spacy_align.aligners.link_scores import count_links, different_words, macro
+from spacy_align.aligners.prediction import longer_first
+from spacy_align.files.gold_pair import GoldPair
 from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline, set_aligner
+from spacy_align.tools.evaluate import link_report, rating_report
+from spacy_align.tools.evaluate.systems import lower_cased
 
 STYLED = ("lite", "fast", "accurate", "large", "multilingual")
 RECORD = 92.4  # on MTRef with possible links: Lan et al. 2021
@@ -98,7 +98,7 @@ def main() -> None:
     @cache
     def parsed(corpus: str, pipeline: str | None, lower: bool) -> Any:
         pairs = list(map(lower_cased, golds[corpus])) if lower else golds[corpus]
-        return links.parse_gold(pipelines(pipeline), pairs)
+        return link_report.parse_gold(pipelines(pipeline), pairs)
 
     def run(
         model: str,
@@ -149,7 +149,9 @@ def main() -> None:
 
     def variations(model: str, corpus: str) -> list[str]:
         gold = golds[corpus]
-        raw = macro(links.link_counts(links.predict_from_text(aligner(model), gold), gold)).f1
+        raw = macro(
+            link_report.link_counts(link_report.predict_from_text(aligner(model), gold), gold)
+        ).f1
         others = [
             f1(run(model, corpus, pipeline), gold) if model in set(STYLED) - set(UNPARSED) else ""
             for pipeline in args.pipelines
@@ -171,7 +173,7 @@ def main() -> None:
     def rated(model: str, path: str, scorer: str | None = None) -> dict[str, float]:
         sets = args.corpora.rated(path)
         nlp = load_pipeline(model=model, similarity=scorer and f"spacy_align.{scorer}.v1")
-        return ratings.report(ratings.predict(nlp, sets), sets)["scores"]
+        return rating_report.report(rating_report.predict(nlp, sets), sets)["scores"]
 
     # A year is reported only for a score that was not fitted on it.
     unfitted = [

@@ -14,9 +14,9 @@ from corpora import Corpora
 
 from spacy_align import align, align_pairs
 from spacy_align.aligners.cells import Link
-from spacy_align.aligners.scores import count_links, micro
-from spacy_align.formats.gold_pair import GoldPair
-from spacy_align.formats.marked import EditedPair
+from spacy_align.aligners.link_scores import count_links, micro
+from spacy_align.files.gold.marked import EditedPair
+from spacy_align.files.gold_pair import GoldPair
 from spacy_align.pipeline.loading import load_pipeline
 
 SIZE = 50

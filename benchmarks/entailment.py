@@ -17,7 +17,7 @@ def _questions(items: Sequence[Item]) -> tuple[list[tuple[str, str]], np.ndarray
     from workspace import pipeline
 
     from spacy_align import Sources
-    from spacy_align.claims.checking import find_evidence
+    from spacy_align.tools.support.checking import find_evidence
 
     nlp, pairs, labels = pipeline("lite"), [], []
     for item in items:
@@ -31,7 +31,7 @@ def _questions(items: Sequence[Item]) -> tuple[list[tuple[str, str]], np.ndarray
 
 
 def ours(pairs: Sequence[tuple[str, str]]) -> tuple[float, np.ndarray]:
-    from spacy_align.judge.premises import load_reader
+    from spacy_align.meaning.claims.premises import load_reader
 
     entail = load_reader(None)
     entail(*pairs[0])
@@ -45,8 +45,8 @@ def under_transformers(pairs: Sequence[tuple[str, str]]) -> tuple[float, np.ndar
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-    from spacy_align.judge.premises import DEFAULT_MODEL
     from spacy_align.learning.pretrained import read_pretrained
+    from spacy_align.meaning.claims.premises import DEFAULT_MODEL
 
     folder = read_pretrained(DEFAULT_MODEL, None).folder
     tokenizer = AutoTokenizer.from_pretrained(folder)
@@ -88,7 +88,7 @@ def whole_answers(items: Sequence[Item]) -> list[list[str]]:
 
 
 def main() -> None:
-    from spacy_align.claims.evaluation import auc
+    from spacy_align.tools.evaluate.support_scores import auc
 
     parser = arguments(__doc__)
     parser.add_argument("--every", type=int, default=1, help="read only every such article")

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from spacy.language import Language
 
 from spacy_align import align_pairs
-from spacy_align.english.tables import load_tables
 from spacy_align.pipeline.loading import load_pipeline
+from spacy_align.text.english.tables import load_tables
 
 TERMS, TURNS, BATCH = 50_000, 3, 200
 

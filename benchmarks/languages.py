@@ -20,8 +20,8 @@ def ours(tokens: list, style: str) -> tuple[float, list[set], float]:
 
 
 def main() -> None:
-    from spacy_align.aligners.scores import count_links, macro
-    from spacy_align.formats.gold import read_gold
+    from spacy_align.aligners.link_scores import count_links, macro
+    from spacy_align.files.gold.gold_files import read_gold
 
     parser = arguments(__doc__)
     parser.add_argument("--no-simalign", action="store_true")

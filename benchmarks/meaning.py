@@ -7,14 +7,20 @@ from difflib import SequenceMatcher
 from typing import Any
 
 import numpy as np
+from build_judge import touching
 from corpora import GENRES
 from sklearn.metrics import roc_auc_score
 from workspace import DEFAULT_FOLDER, Workspace
 
 from spacy_align import Alignment
-from spacy_align.evaluation.meaning import chunks_report, count_edits, edit_scores, edits_report
-from spacy_align.formats.marked import EditedPair
+from spacy_align.files.gold.marked import EditedPair
 from spacy_align.learning import sigmoid
+from spacy_align.tools.evaluate.meaning_report import (
+    chunks_report,
+    count_edits,
+    edit_scores,
+    edits_report,
+)
 
 
 def difflib_f1(gold: Sequence[EditedPair]) -> float:
@@ -34,7 +40,7 @@ def content_auc(results: Sequence[Alignment], gold: Sequence[EditedPair]) -> lis
         judged = result._judged
         for edit in (one for one in pair.alternatives[0] if one.intention != "Format"):
             tokens = [range(*span or (0, 0)) for span in edit[:2]]
-            same = np.prod(1 - sigmoid(judged.log_odds[judged.touching(*tokens)]))
+            same = np.prod(1 - sigmoid(judged.log_odds[touching(judged, *tokens)]))
             rows.append((edit.intention == "Content", 1 - same, sum(map(len, tokens))))
     labels, *scores = np.array(rows).T
     return [roc_auc_score(labels, one) for one in scores]

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from spacy_align import compare
 from spacy_align.pipeline.loading import load_pipeline
-from spacy_align.review.redline import redline
-from spacy_align.review.summary import summary
+from spacy_align.tools.diff.redline import redline
+from spacy_align.tools.diff.summary import summary
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 import libreoffice

@@ -7,10 +7,10 @@ from dataclasses import replace
 from build_sentences import examples, fit, gold_pairs, parsed
 
 from spacy_align import align_pairs
-from spacy_align.aligners.scores import count_links, micro
-from spacy_align.model import load_model
+from spacy_align.aligners.link_scores import count_links, micro
 from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline
+from spacy_align.pipeline.model import load_model
 
 FOLDS = 5
 

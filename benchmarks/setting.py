@@ -41,7 +41,7 @@ def as_gold(pair: Any, docs: Any) -> Any:
     """A gold pair's sure links and its two parsed Docs, as a model trains on them."""
     from spacy_align.aligners import Cells, Gold
     from spacy_align.aligners.tokens import to_words
-    from spacy_align.english import read_parsed
+    from spacy_align.text.english import read_parsed
 
     source, target = map(read_parsed, docs)
     links = to_words(Cells.certain(pair.sure, (), "gold"), source, target)

@@ -154,8 +154,8 @@ def streamed(model: str, texts: Texts, count: int) -> list[float]:
 
 
 def main() -> None:
-    from spacy_align.aligners.scores import count_links, macro
-    from spacy_align.evaluation.raw_text import detokenise
+    from spacy_align.aligners.link_scores import count_links, macro
+    from spacy_align.tools.evaluate.link_report import detokenise
 
     parser = arguments(
         __doc__, "rules", "paper", "lite", "fast", "accurate", "large", "multilingual"

@@ -16,8 +16,8 @@ from build_support import (
 from support_corpora import FOLDS, TASKS, qags, ragtruth, wice
 from workspace import DEFAULT_FOLDER, Workspace
 
-from spacy_align.claims.evaluation import auc, character_f1, support_scores
-from spacy_align.claims.scoring import ClaimScorer, Scored, load_scorer, marked_terms
+from spacy_align.meaning.claims.scoring import ClaimScorer, Scored, load_scorer, marked_terms
+from spacy_align.tools.evaluate.support_scores import auc, character_f1, support_scores
 
 HEADER = ["", "Answers", "Claims, AUC", "Answers, F1", "Sound answers that fail"]
 HEADER += ["Faulty answers that pass", "Characters, F1"]

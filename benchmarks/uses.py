@@ -11,10 +11,10 @@ from sklearn.metrics import roc_auc_score
 from spacy.tokens import Doc, Span
 
 from spacy_align import Edit, align_pairs
-from spacy_align.aligners.scores import count_links, micro
-from spacy_align.formats.gold_pair import GoldPair
+from spacy_align.aligners.link_scores import count_links, micro
+from spacy_align.files.gold_pair import GoldPair
+from spacy_align.meaning.revisions.edits import find_edits
 from spacy_align.pipeline.loading import load_pipeline
-from spacy_align.revisions.edits import find_edits
 
 _SURE = 0.8  # a confidence
 _OPS = {"replace": "substitute", "insert": "insert", "delete": "delete"}

@@ -17,10 +17,10 @@ from build_judge import (
 from sklearn.metrics import roc_auc_score
 from workspace import DEFAULT_FOLDER, Workspace
 
-from spacy_align.judge.comparison import JudgedPair
-from spacy_align.judge.entailment import with_entailments
-from spacy_align.judge.scoring import overruled
-from spacy_align.judge.verdicts import Judgement
+from spacy_align.meaning.judge.judged_pair import JudgedPair
+from spacy_align.meaning.judge.log_odds import overruled
+from spacy_align.meaning.judge.passage_entailment import with_entailments
+from spacy_align.meaning.judge.verdicts import Judgement
 
 Scored = Sequence[tuple[Group, np.ndarray]]
 HEADER = ["", "BUMP `same`", "BUMP `changed`", "Fluency `same`", "With `copy_editing`"]

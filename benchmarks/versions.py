@@ -26,8 +26,8 @@ def parse(paths: list[Path]) -> tuple[float, float, float]:
 
 def diff(paths: list[Path], format: str) -> tuple[float, float, float]:
     start = time.process_time()
-    from spacy_align.jobs.rows import Settings
-    from spacy_align.review.job import DiffJob
+    from spacy_align.files.jobs.row_aligner import Settings
+    from spacy_align.tools.diff.job import DiffJob
 
     nlp, loaded = Settings().load(), time.process_time()
     DiffJob(paths, type("Loaded", (Settings,), {"load": lambda _: nlp})(), format).run()

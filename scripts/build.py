@@ -19,9 +19,9 @@ from corpora import Corpora
 from workspace import DEFAULT_FOLDER, Workspace, pipeline
 
 from spacy_align import Sources, align
-from spacy_align.claims.checking import compare_with_evidence, find_evidence
-from spacy_align.english.tables import DATA
-from spacy_align.judge.weights import judge_folder
+from spacy_align.meaning.judge.settings import judge_folder
+from spacy_align.text.english.tables import DATA
+from spacy_align.tools.support.checking import compare_with_evidence, find_evidence
 
 _ROOT = Path(__file__).resolve().parent.parent
 RECORD = DATA / "built.json"

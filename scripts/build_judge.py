@@ -9,28 +9,21 @@ from typing import NamedTuple
 import numpy as np
 from changes import changed_texts
 from corpora import Corpora, TextPair
+from fit_networks import fit_noisy_or, fit_relations, fit_revisions, fit_term_differences
 from taught_edits import taught_edits
 from workspace import Workspace
 
 from spacy_align import Alignment
-from spacy_align.evaluation.meaning import gold_differences
-from spacy_align.formats.marked import ChunkedPair, EditedPair
-from spacy_align.judge.candidates import Candidate
-from spacy_align.judge.comparison import JudgedPair
-from spacy_align.judge.entailment import Entail, both_ways, passage_features
-from spacy_align.judge.relations import (
-    fit_relations,
-    fit_term_differences,
-    plain_relation,
-    relation_features,
-    term_features,
-)
-from spacy_align.judge.scoring import fit_noisy_or
-from spacy_align.judge.verdicts import by_passage
-from spacy_align.judge.weights import judge_folder
-from spacy_align.learning.network import FeatureNetwork, Features
-from spacy_align.revisions.grouping import Reviser
-from spacy_align.revisions.runs import fit_revisions
+from spacy_align.files.gold.marked import ChunkedPair, EditedPair
+from spacy_align.learning.feature_network import FeatureNetwork, Features
+from spacy_align.meaning.judge.candidates import Candidate
+from spacy_align.meaning.judge.judged_pair import JudgedPair
+from spacy_align.meaning.judge.passage_entailment import Entail, both_ways, passage_features
+from spacy_align.meaning.judge.relations import plain_relation, relation_features, term_features
+from spacy_align.meaning.judge.settings import judge_folder
+from spacy_align.meaning.judge.verdicts import by_passage
+from spacy_align.meaning.revisions.grouping import Reviser
+from spacy_align.tools.evaluate.meaning_report import gold_differences
 
 FOLDS = 4
 _BY_RULE = 4500  # sentences
@@ -63,8 +56,19 @@ def judged(result: Alignment, entail: Entail | None = None) -> JudgedPair:
     return JudgedPair((result.source, result.target), result.cells, entail=entail)
 
 
+def touching(pair: JudgedPair, source: Sequence[int], target: Sequence[int]) -> list[int]:
+    """Return the indices of the candidates that reword some of these tokens."""
+    phrases = pair.phrases(source, target)
+    return [
+        index
+        for index, candidate in enumerate(pair.candidates)
+        if not candidate.is_reordering
+        and any(set(a) & set(b) for a, b in zip(candidate.phrases, phrases, strict=True))
+    ]
+
+
 def _touching(pair: JudgedPair, source: Sequence[int], target: Sequence[int]) -> list[Candidate]:
-    return [pair.candidates[at] for at in pair.touching(source, target)]
+    return [pair.candidates[index] for index in touching(pair, source, target)]
 
 
 class Training:

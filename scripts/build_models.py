@@ -22,15 +22,15 @@ from workspace import Workspace
 
 from spacy_align.aligners import Options, Rules
 from spacy_align.aligners.prediction import Pair
-from spacy_align.english.tables import DATA
-from spacy_align.formats.docbin import docs_to_bytes, gold_doc
-from spacy_align.formats.gold_pair import GoldPair
-from spacy_align.model import Model, load_model, model_to_bytes
+from spacy_align.aligners.similarity.calibrating import SimilarityScorer, is_single
+from spacy_align.files.gold_pair import GoldPair
+from spacy_align.files.pairs.docbin import docs_to_bytes, gold_doc
 from spacy_align.pipeline.aligning import read_sentences
 from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline
+from spacy_align.pipeline.model import Model, load_model, model_to_bytes
 from spacy_align.registry import describe
-from spacy_align.similarity.scorer import SimilarityScorer, is_single
+from spacy_align.text.english.tables import DATA
 
 ROOT = Path(__file__).resolve().parent.parent
 RATING = "large", "multilingual"  # their encoders also learn to rate similarity

@@ -10,13 +10,13 @@ from sklearn.linear_model import LogisticRegression
 from spacy.tokens import Doc, Span
 
 from spacy_align.aligners import Options
-from spacy_align.aligners.documents import aligning
-from spacy_align.aligners.documents.pairing import FILE, by_links, by_words
+from spacy_align.aligners.documents import long_texts
+from spacy_align.aligners.documents.passages import FILE, by_links, by_words
 from spacy_align.aligners.documents.segments import Segments
 from spacy_align.aligners.prediction import Pair
 from spacy_align.aligners.tokens import token_range
-from spacy_align.model import Model
 from spacy_align.pipeline.loading import load_pipeline
+from spacy_align.pipeline.model import Model
 
 Examples = dict[str, tuple[np.ndarray, list[bool]]]  # features and labels, for each evidence
 
@@ -45,7 +45,7 @@ def examples(
     found = []
     for story, both in zip(stories, docs, strict=True):
         pair = Pair(*map(model.read, both))
-        with patch.object(aligning, "WHOLE", 1000):
+        with patch.object(long_texts, "WHOLE", 1000):
             cells = model.predict([pair], Options())[0].cells
         segments = [Segments(text, model.lexicon.tables) for text in pair]
         found.append(by_evidence := {})

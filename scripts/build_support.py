@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from corpora import Corpora
@@ -12,9 +12,10 @@ from support_corpora import FOLDS, Answer, Item, ragtruth
 from workspace import Workspace, pipeline
 
 from spacy_align import Sources
-from spacy_align.claims.checking import Check, compare_with_evidence, find_evidence
-from spacy_align.claims.features import Facts
-from spacy_align.claims.scoring import (
+from spacy_align.learning.feature_network import Features
+from spacy_align.learning.trees import BoostedTrees
+from spacy_align.meaning.claims.premises import Reading, load_reader, read_one
+from spacy_align.meaning.claims.scoring import (
     COPIED,
     ClaimScorer,
     Scored,
@@ -24,11 +25,10 @@ from spacy_align.claims.scoring import (
     scored_claim,
     word_table,
 )
-from spacy_align.judge.entailment import Entail
-from spacy_align.judge.premises import Reading, load_reader, read_one
-from spacy_align.judge.weights import judge_folder
-from spacy_align.learning.network import Features
-from spacy_align.learning.trees import BoostedTrees, fit_trees
+from spacy_align.meaning.claims.word_features import Facts
+from spacy_align.meaning.judge.passage_entailment import Entail
+from spacy_align.meaning.judge.settings import judge_folder
+from spacy_align.tools.support.checking import Check, compare_with_evidence, find_evidence
 
 FAILING_SHARE = 0.2  # the answer's score is shifted so that this share of the sound ones fail
 TREES = {"max_iter": 90, "learning_rate": 0.09, "max_leaf_nodes": 16, "min_samples_leaf": 200}
@@ -148,3 +148,30 @@ def build_support(corpora: Corpora, workspace: Workspace) -> None:
     weights = fit_regressions([example for example in examples if example.item.is_read])
     fit_words(examples).save(judge_folder() / "support-words.npz")
     (judge_folder() / "support.json").write_text(json.dumps(weights, indent=1) + "\n")
+
+
+def fit_trees(
+    table: np.ndarray,
+    columns: Sequence[str],
+    labels: np.ndarray,
+    **settings: Any,
+) -> BoostedTrees:
+    """`settings` are those of scikit-learn's HistGradientBoostingClassifier."""
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    fitted = HistGradientBoostingClassifier(early_stopping=False, random_state=0, **settings)
+    fitted.fit(table, labels)
+    trees = [tree.nodes for (tree,) in fitted._predictors]
+    sizes = np.array(list(map(len, trees)))
+    roots, nodes = sizes.cumsum() - sizes, np.concatenate(trees)
+    children = np.stack([nodes["left"], nodes["right"]], axis=1) + np.repeat(roots, sizes)[:, None]
+    children = np.where(nodes["is_leaf"][:, None], np.arange(len(nodes))[:, None], children)
+    values = nodes["value"] + fitted._baseline_prediction.item() / len(trees)
+    return BoostedTrees(
+        list(columns),
+        roots.astype(np.int32),
+        nodes["feature_idx"].astype(np.int32),
+        nodes["num_threshold"].astype(np.float32),
+        children.astype(np.int32),
+        values.astype(np.float32),
+    )

@@ -15,7 +15,7 @@ from tables.word_similarity import fit_word_similarity
 from tables.wordnet import WordNet, relation_table
 from tables.words import word_tables
 
-from spacy_align.english.tables import DATA, load_tables
+from spacy_align.text.english.tables import DATA, load_tables
 
 
 def build_tables(corpora: Corpora, wordnet_folder: Path) -> None:

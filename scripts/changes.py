@@ -10,9 +10,9 @@ from itertools import pairwise
 import numpy as np
 from spacy.tokens import Doc, Span, Token
 
-from spacy_align.english.dates import MONTHS, WEEKDAYS
-from spacy_align.english.likeness import TABLES, Word, entry, likeness
-from spacy_align.english.tables import Relation, load_tables
+from spacy_align.text.english.dates import MONTHS, WEEKDAYS
+from spacy_align.text.english.likeness import TABLES, Word, entry, likeness
+from spacy_align.text.english.tables import Relation, load_tables
 
 Change = Mapping[tuple[int, int], str]  # new text for ranges of tokens
 Finder = Callable[[Doc, random.Random], Iterable[Change]]

@@ -20,12 +20,12 @@ import spacy  # noqa: F401 - imported first, so that it is not instrumented
 
 with atheris.instrument_imports(include=["spacy_align"]):
     from spacy_align import AlignError
-    from spacy_align.english import Paraphrases
-    from spacy_align.formats.gold import read_gold
-    from spacy_align.formats.inputs import read_rows
-    from spacy_align.formats.rated import read_rated
-    from spacy_align.formats.rows import Layout
-    from spacy_align.model import model_from_bytes
+    from spacy_align.files.gold.gold_files import read_gold
+    from spacy_align.files.gold.rated import read_rated
+    from spacy_align.files.pairs.inputs import read_rows
+    from spacy_align.files.pairs.rows import Layout
+    from spacy_align.pipeline.model import model_from_bytes
+    from spacy_align.text.english import Paraphrases
 
 V1 = Path(__file__).resolve().parent.parent / "tests" / "fixtures" / "v1"
 TEXTS = [

@@ -18,12 +18,12 @@ from spacy.util import load_config
 from workspace import DEFAULT_FOLDER
 
 from spacy_align.aligners import Rules
-from spacy_align.english import Lexicon, Paraphrases
-from spacy_align.evaluation import links, ratings
-from spacy_align.model import Model, load_model
 from spacy_align.pipeline.component import find_aligner
 from spacy_align.pipeline.loading import load_pipeline
+from spacy_align.pipeline.model import Model, load_model
 from spacy_align.registry import describe
+from spacy_align.text.english import Lexicon, Paraphrases
+from spacy_align.tools.evaluate import link_report, rating_report
 
 CORPORA = ("MSR", "Edinburgh++")
 ALIGNER = "components.monolingual_aligner"
@@ -108,7 +108,9 @@ class Reproduction:
         self.nlp = load_pipeline()
         self.rules = Model("rules", describe(Rules()), lexicon=Lexicon(Paraphrases.read(self.ppdb)))
         self.tests = {name: self.corpora.test(name) for name in CORPORA}
-        self.docs = {name: links.parse_gold(self.nlp, gold) for name, gold in self.tests.items()}
+        self.docs = {
+            name: link_report.parse_gold(self.nlp, gold) for name, gold in self.tests.items()
+        }
         self.paper = cache(self._paper)
 
     def _paper(self, corpus: str, row: str = "Two stages") -> Model:
@@ -127,13 +129,13 @@ class Reproduction:
                 **overrides,
             )
 
-    def _predict(self, model: Model, corpus: str) -> links.Predictions:
+    def _predict(self, model: Model, corpus: str) -> link_report.Predictions:
         find_aligner(self.nlp).predictor = model
-        return links.predict(self.nlp, self.docs[corpus])
+        return link_report.predict(self.nlp, self.docs[corpus])
 
     def links(self, model: Model, corpus: str, against: Model | None = None) -> dict[str, Any]:
         others = against and self._predict(against, corpus)
-        return links.report(
+        return link_report.report(
             self._predict(model, corpus), self.tests[corpus], self.docs[corpus], against=others
         )
 
@@ -142,7 +144,7 @@ class Reproduction:
             model.with_scorer(f"spacy_align.{scorer}.v1") if scorer else model
         )
         sets = self.corpora.rated(path)
-        return ratings.report(ratings.predict(self.nlp, sets), sets)["scores"]
+        return rating_report.report(rating_report.predict(self.nlp, sets), sets)["scores"]
 
 
 def spelt(scores: dict[str, float], names: Iterable[str] = ("precision", "recall", "f1")) -> str:

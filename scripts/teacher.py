@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from corpora import MSRP_TRAIN, STS_TRAIN, TRAIN, Corpora
 
 from spacy_align import align_pairs
-from spacy_align.formats.docbin import docs_to_bytes
-from spacy_align.formats.gold_pair import overlap_key
-from spacy_align.formats.output import writing
-from spacy_align.model import load_model
+from spacy_align.files.gold_pair import overlap_key
+from spacy_align.files.output import writing
+from spacy_align.files.pairs.docbin import docs_to_bytes
 from spacy_align.pipeline.loading import load_pipeline
+from spacy_align.pipeline.model import load_model
 
 TEACHER = "large"
 _PAIRS_PER_FILE = 1000

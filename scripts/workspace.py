@@ -10,12 +10,12 @@ import numpy as np
 from spacy.tokens import Doc, DocBin
 
 from spacy_align import Alignment, align_pairs
-from spacy_align.judge.entailment import Entail
-from spacy_align.model.entailment import load_entailment
+from spacy_align.meaning.judge.passage_entailment import Entail
+from spacy_align.pipeline.as_doc import as_doc
 from spacy_align.pipeline.batching import in_batches
 from spacy_align.pipeline.component import find_aligner
-from spacy_align.pipeline.inputs import as_doc
 from spacy_align.pipeline.loading import load_pipeline
+from spacy_align.pipeline.model.model_file import load_entailment
 
 DEFAULT_FOLDER = Path(__file__).resolve().parent.parent / "training"
 

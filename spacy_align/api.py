@@ -2,20 +2,20 @@
 
 import spacy_align_plugin  # noqa: F401
 
-from .claims.claim import Claim, Claims
-from .claims.sources import Sources
-from .claims.supporting import support
-from .display import render
-from .evaluation import scorer  # noqa: F401
-from .judge.comparison import Difference
+from .meaning.claims.claim import Claim, Claims
+from .meaning.judge.judged_pair import Difference
+from .meaning.revisions.edits import Edit, apply_edits
 from .pipeline.aligning import align, align_pairs, pair
 from .pipeline.component import MonolingualAligner
 from .pipeline.correcting import set_links
 from .pipeline.extensions import set_extensions
-from .results.alignment import Alignment
-from .results.explanation import Explanation
-from .review.comparison import Comparison, compare
-from .revisions.edits import Edit, apply_edits
+from .pipeline.results.alignment import Alignment
+from .pipeline.results.explanation import Explanation
+from .tools.diff.comparison import Comparison, compare
+from .tools.evaluate import scorer  # noqa: F401
+from .tools.support.sources import Sources
+from .tools.support.supporting import support
+from .views import render
 
 __all__ = ["Alignment", "Difference", "Edit", "Explanation", "MonolingualAligner"]
 __all__ += ["align", "align_pairs", "apply_edits", "pair", "render"]

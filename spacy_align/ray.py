@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from .formats import parquet
-from .formats.json_pairs import json_row
-from .formats.results import Extras, kept_fields
-from .formats.rows import Layout
-from .jobs.cluster import import_ray, start_local
-from .jobs.rows import RowAligner, Settings, chunks
+from .files.jobs.cluster import import_ray, start_local
+from .files.jobs.row_aligner import RowAligner, Settings, chunks
+from .files.pairs import parquet
+from .files.pairs.json_pairs import json_row
+from .files.pairs.rows import Layout
+from .files.result_lines import Extras, kept_fields
 
 __all__ = ["align_dataset", "start_local"]
 

@@ -57,7 +57,7 @@ def make_aligner(
     copy_editing: bool = False,
 ) -> Any:
     from spacy_align.aligners import Options
-    from spacy_align.formats.glossary import read_glossary
+    from spacy_align.files.glossary_file import read_glossary
     from spacy_align.pipeline.component import MonolingualAligner
     from spacy_align.pipeline.model_loader import ModelLoader
 

@@ -77,7 +77,7 @@ def credulous(monkeypatch):
         asked.append((premise, statement))
         return np.log([0.98, 0.01, 0.01])
 
-    monkeypatch.setattr("spacy_align.claims.supporting.load_reader", lambda name: entail)
+    monkeypatch.setattr("spacy_align.tools.support.supporting.load_reader", lambda name: entail)
     return asked
 
 

@@ -8,7 +8,7 @@ from conftest import ACCURATE, DOWNLOADS, LARGE, MULTILINGUAL, pipeline
 from corpora import Corpora
 
 from spacy_align import align_pairs
-from spacy_align.aligners.scores import count_links, micro
+from spacy_align.aligners.link_scores import count_links, micro
 
 MSR, EDINBURGH = "msr-rte/RTE2_test_M.align.json", "edinburgh/gold.test.sure.json"
 

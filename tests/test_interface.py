@@ -9,7 +9,7 @@ from conftest import FIXTURES, NAME
 import spacy_align
 from spacy_align import registry
 from spacy_align.cli import app
-from spacy_align.formats.results import FIELDS
+from spacy_align.files.result_lines import FIELDS
 from spacy_align.ray import align_dataset
 
 

@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 import spacy
 
-from spacy_align.english import read_parsed
-from spacy_align.english.numbers import number_value
+from spacy_align.text.english import read_parsed
+from spacy_align.text.english.numbers import number_value
 
 from .wordnet import WordNet
 from .words import spacy_table

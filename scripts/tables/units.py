@@ -9,7 +9,7 @@ from babel.core import get_global
 from babel.numbers import get_territory_currencies
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from spacy_align.english.tables import load_tables
+from spacy_align.text.english.tables import load_tables
 
 Unit = tuple[str, float]  # a dimension, and the size in its base unit
 

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.stats import spearmanr
 from sklearn.linear_model import Ridge
 
-from spacy_align.english import Lexicon, Paraphrases, Words
-from spacy_align.text.files import read_lines
+from spacy_align.text.english import Lexicon, Paraphrases, Words
+from spacy_align.text.lines import read_lines
 
 SCALES = {"EN-MEN-TR-3k.txt": (0, 50), "EN-MTurk-287.txt": (1, 5), "EN-MTurk-771.txt": (1, 5)}
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from spacy_align.english.tables import Relation
+from spacy_align.text.english.tables import Relation
 from spacy_align.text.spelling import normalise
 
 PARTS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}

@@ -12,7 +12,7 @@ import numpy as np
 import spacy
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from spacy_align.english.tables import LEVELS
+from spacy_align.text.english.tables import LEVELS
 from spacy_align.text.spelling import normalise
 
 VECTOR_COUNT = 60_000

@@ -3,8 +3,8 @@
 from ..learning import Weights
 from .cells import NEITHER, POSSIBLE, SURE, Cells
 from .contextual import Contextual
+from .learners.cell_network import Network
 from .learners.logistic import Logistic
-from .learners.network import Network
 from .protocol import Aligner, Decision, Gold, Options
 from .rules import Rules
 from .two_stage import TwoStage

@@ -8,9 +8,9 @@ from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 
-from ..english.glossary import TermFinder
-from ..english.joining import JoinedWord
 from ..text import Sentence
+from ..text.english.glossary import TermFinder
+from ..text.english.word_runs import JoinedWord
 from ..text.sentence import Mention
 from .cells import GLOSSARY, SURE, Cells, Link
 from .joining import Joined

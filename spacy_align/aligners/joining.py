@@ -6,8 +6,8 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from ..english.joining import JoinedWord, find_runs
 from ..text import CONTENT, Sentence
+from ..text.english.word_runs import JoinedWord, find_runs
 from .cells import GLOSSARY
 from .prediction import Pair, Predict, Prediction
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ..english import Lexicon, Words
-from ..english.link_counts import LinkCounts, phrase_keys
+from ..text.english import Lexicon, Words
+from ..text.english.link_counts import LinkCounts, phrase_keys
 from .cells import SURE
 from .protocol import Gold
 

@@ -1,10 +1,12 @@
 """Two texts, and what a model says about them."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ..text import Sentence
 from .cells import Cells, Range
+
+T = TypeVar("T", bound=Any)  # has `source`, `target` and `mirrored()`
 
 
 class Pair(NamedTuple):
@@ -43,3 +45,25 @@ class Prediction(NamedTuple):
 
 
 Predict = Callable[[Sequence[Pair]], list[Prediction]]
+
+
+def longer_first(pair: T) -> T:
+    """The pair in canonical order. It is the same object if it was in that order."""
+    source, target = pair.source, pair.target
+    if len(source) != len(target):
+        return pair if len(source) > len(target) else pair.mirrored()
+    in_source, in_target = ((s.forms, s.texts, s.tags, s.heads) for s in (source, target))
+    return pair if in_source >= in_target else pair.mirrored()
+
+
+def symmetric(predict: Predict) -> Predict:
+    """Predict in canonical order, and turn each result back."""
+
+    def wrapped(pairs: Sequence[Pair]) -> list[Prediction]:
+        ordered = list(map(longer_first, pairs))
+        return [
+            found if seen is given else found.mirrored()
+            for given, seen, found in zip(pairs, ordered, predict(ordered), strict=True)
+        ]
+
+    return wrapped

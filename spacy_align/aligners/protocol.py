@@ -7,11 +7,11 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..english import Lexicon
-from ..features import Grid
 from ..learning import Weights
 from ..text import Sentence
+from ..text.english import Lexicon
 from .cells import NEITHER, Cells
+from .features import Grid
 
 FLOOR = 0.01  # unlinked cells below this probability are not stored
 

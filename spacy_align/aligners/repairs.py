@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 
 import numpy as np
 
-from ..english.values import value_class
 from ..text import CONTENT, FUNCTION, PUNCTUATION, Sentence
+from ..text.english.values import value_class
 from ..text.spelling import WORDS_CACHED, hyphen_parts
+from .anchoring import SEPARATORS, path_to_value
 from .cells import SURE, Cells, Link
 from .prediction import Pair
 
 _REACH = 9  # words from a value to the word that says whose it is
-_SEPARATORS = frozenset({"and", "or", "but", ",", ";", "."})
 _LONGEST = 30  # letters of a word in which a swap is looked for
 _SPELT_OUT = 0.9  # the probability that is given to an acronym's links
 _ACRONYM = re.compile(r"(?<!\S)((?:[A-Z]\.?){2,7})s?(?!\S)")
@@ -67,36 +67,28 @@ def _values_in_place(pair: Pair, cells: Cells) -> dict[Link, float]:
 
 
 def _path(pair: Pair, sure: dict[Link, float], value: int) -> list[Link]:
-    """Walk both texts in step from a linked word to a value. Return no links if they part."""
-    for step in (-1, 1):
-        anchor = _anchor(pair, value, step)
-        for partner in (j for i, j in sure if i == anchor):
-            path = [(i, i + partner - anchor) for i in range(anchor, value - step, -step)]
-            if all(_may_replace(pair, *link) for link in path[1:]):
-                return path
-    return []
+    source = pair.source
+
+    def is_anchor(i: int) -> bool:
+        is_word = source.kinds[i] == CONTENT and not value_class(source.forms[i])
+        return is_word and all(text.lemmas.count(source.lemmas[i]) == 1 for text in pair)
+
+    def partners(anchor: int) -> list[int]:
+        return [j for i, j in sure if i == anchor]
+
+    return path_to_value(
+        source.forms, value, _REACH, is_anchor, partners, partial(_may_replace, pair)
+    )
 
 
 def _is_listed(text: Sentence, value: int) -> bool:
     """The order of "March and July" is free."""
     return any(
         0 <= value + 2 * step < len(text)
-        and text.forms[value + step] in _SEPARATORS
+        and text.forms[value + step] in SEPARATORS
         and value_class(text.forms[value + 2 * step]) == value_class(text.forms[value])
         for step in (-1, 1)
     )
-
-
-def _anchor(pair: Pair, value: int, step: int) -> int:
-    """Find the nearest content word in the value's clause that each text has once; else -1."""
-    source = pair.source
-    for at in range(value + step, value + step * _REACH, step):
-        if not 0 <= at < len(source) or (form := source.forms[at]) in _SEPARATORS:
-            break
-        is_word = source.kinds[at] == CONTENT and not value_class(form)
-        if is_word and all(text.lemmas.count(source.lemmas[at]) == 1 for text in pair):
-            return at
-    return -1
 
 
 def _may_replace(pair: Pair, i: int, j: int) -> bool:

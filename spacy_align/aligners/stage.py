@@ -8,8 +8,8 @@ import numpy as np
 
 from .. import registry
 from ..errors import AlignError
-from ..features import Features, Grid
 from .cells import CONVENTIONS, POSSIBLE
+from .features import Features, Grid
 from .learners import FeatureTable, Labels
 from .protocol import Gold
 

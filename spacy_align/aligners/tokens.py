@@ -4,8 +4,8 @@ from itertools import product
 
 import numpy as np
 
-from ..english.words import stem
 from ..text import Sentence
+from ..text.english.words import stem
 from .cells import Cells, Range
 from .prediction import Prediction
 

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 
 from .. import registry
-from ..english import Lexicon
-from ..english.link_counts import LinkCounts
 from ..errors import AlignError
-from ..features import Grid, word_pairs
 from ..learning import Weights, log_odds_of, sigmoid, under, within
-from .batching import batches_within
+from ..text.english import Lexicon
+from ..text.english.link_counts import LinkCounts
 from .cells import POSSIBLE, SURE
+from .features import Grid, word_pairs
+from .grid_batches import batches_within
 from .learners import Labels, Learner
 from .mining import count_links, folds_of
 from .protocol import Decision, Gold, Options

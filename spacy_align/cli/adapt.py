@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..errors import AlignError, printable
-from ..formats.rows import Layout
+from ..files.pairs.rows import Layout
 
 if TYPE_CHECKING:
-    from ..jobs.rows import Settings
+    from ..files.jobs.row_aligner import Settings
 
 
 def adapt(
@@ -32,13 +32,13 @@ def adapt(
     layout: Layout,
 ) -> None:
     """Teach a model your corrected links, and score it before and after."""
-    from ..evaluation import links
-    from ..evaluation.text import before_and_after
-    from ..formats.gold import read_gold, without
-    from ..formats.output import check_output, writing
-    from ..formats.suffixes import output_format
-    from ..jobs import adapting
-    from ..model import model_to_bytes
+    from ..files.gold.gold_files import read_gold, without
+    from ..files.output import check_output, writing
+    from ..files.suffixes import output_format
+    from ..pipeline.model import model_to_bytes
+    from ..tools import adapt
+    from ..tools.evaluate import link_report
+    from ..tools.evaluate.terminal import before_and_after
 
     check_output(output, [*corrected, dev, *settings.files])
     output_format(output, ["model"])
@@ -49,21 +49,25 @@ def adapt(
     given = replace(layout, unchecked=unchecked)
     pairs = [pair for path in corrected for pair in read_gold(path, layout=given)]
     if dev is None:
-        train, held = adapting.hold_back(pairs, 0.2 if hold_back is None else hold_back)
+        train, held = adapt.hold_back(pairs, 0.2 if hold_back is None else hold_back)
     else:
         held = read_gold(dev, layout=layout)
         train = without(pairs, held)
     place = ", ".join(map(str, corrected))
     nlp = settings.load_for(place, pairs)
-    adapting.check_adaptable(nlp, train, place)
-    docs = links.parse_gold(nlp, held)
-    before = links.predict(nlp, docs)
+    adapt.check_adaptable(nlp, train, place)
+    docs = link_report.parse_gold(nlp, held)
+    before = link_report.predict(nlp, docs)
     print(f"Training on {len(train):,} pairs, with {len(held):,} held back.", file=sys.stderr)
-    model = adapting.adapt_model(nlp, train)
+    model = adapt.adapt_model(nlp, train)
     with writing(output) as stream:
         stream.write(model_to_bytes(model))
     if held:
-        print(before_and_after(links.report(links.predict(nlp, docs), held, docs, against=before)))
+        print(
+            before_and_after(
+                link_report.report(link_report.predict(nlp, docs), held, docs, against=before)
+            )
+        )
     flags = (
         f" --{name} {settings.config[name]}" for name in ("lang", "style") if settings.config[name]
     )

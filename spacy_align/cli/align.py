@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..errors import AlignError
-from ..formats.rows import Layout
+from ..files.pairs.rows import Layout
 from . import options as o
 
 if TYPE_CHECKING:
-    from ..jobs.rows import Settings
+    from ..files.jobs.row_aligner import Settings
 
 
 class Format(str, Enum):
@@ -77,14 +77,14 @@ def align(
     layout: Layout,
 ) -> None:
     """Align each pair of a file."""
-    from ..formats.output import check_output
-    from ..formats.parquet import is_parquet
-    from ..formats.results import Extras
-    from ..formats.suffixes import compression_of, names_a_format, output_format, suffix_of
-    from ..jobs.cluster import ray_engine
-    from ..jobs.files import FileJob
-    from ..jobs.folders import FolderJob, files_in, local_engine
-    from ..jobs.writers import Writer
+    from ..files.jobs.cluster import ray_engine
+    from ..files.jobs.file_job import FileJob
+    from ..files.jobs.folder_job import FolderJob, files_in, local_engine
+    from ..files.jobs.writers import Writer
+    from ..files.output import check_output
+    from ..files.pairs.parquet import is_parquet
+    from ..files.result_lines import Extras
+    from ..files.suffixes import compression_of, names_a_format, output_format, suffix_of
 
     is_folder = len(inputs) == 1 and inputs[0].is_dir()
     name = format and format.value

@@ -26,8 +26,8 @@ def config(
     ] = None,
 ) -> None:
     """Write out a config for `spacy train`."""
-    from ..formats.output import check_output, writing
-    from ..formats.suffixes import output_format
+    from ..files.output import check_output, writing
+    from ..files.suffixes import output_format
 
     check_output(output, [])
     output_format(output, ["cfg"])

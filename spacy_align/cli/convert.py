@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..formats.rows import Layout
+from ..files.pairs.rows import Layout
 
 
 class Convention(str, Enum):
@@ -48,9 +48,9 @@ def convert(
     from spacy.vocab import Vocab
 
     from ..errors import AlignError
-    from ..formats.docbin import docs_to_bytes, gold_doc
-    from ..formats.gold import add_possible, read_gold, without
-    from ..formats.output import check_output, writing
+    from ..files.gold.gold_files import add_possible, read_gold, without
+    from ..files.output import check_output, writing
+    from ..files.pairs.docbin import docs_to_bytes, gold_doc
 
     check_output(output, [gold, links, target_file, possible_from, *(exclude or ())])
     if output.suffix != ".spacy":

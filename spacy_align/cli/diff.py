@@ -12,7 +12,7 @@ from ..errors import AlignError, quote
 from . import options as o
 
 if TYPE_CHECKING:
-    from ..jobs.rows import Settings
+    from ..files.jobs.row_aligner import Settings
 
 
 class Format(str, Enum):
@@ -60,11 +60,11 @@ def diff(
     settings: "Settings",
 ) -> None:
     """Review two versions of a text: what changed, and which changes alter the meaning."""
-    from ..display.terminal import uses_colour
-    from ..formats.output import check_output, writing
-    from ..formats.suffixes import output_format
-    from ..review.comparison import compile_patterns
-    from ..review.job import DiffJob
+    from ..files.output import check_output, writing
+    from ..files.suffixes import output_format
+    from ..tools.diff.comparison import compile_patterns
+    from ..tools.diff.job import DiffJob
+    from ..views.terminal import uses_colour
 
     o.errors_exit_with_2(exit_code)
     check_output(output, [old, new, *settings.files])
@@ -102,7 +102,7 @@ def diff(
 
 
 def _kinds(only: list[str] | None) -> set[str] | None:
-    from ..results.changes import HARMLESS, KINDS, NOT_COMPARED
+    from ..meaning.changes import HARMLESS, KINDS, NOT_COMPARED
 
     if not only:
         return None

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..formats.rows import Layout
+from ..files.pairs.rows import Layout
 from . import options as o
 
 if TYPE_CHECKING:
-    from ..jobs.rows import Settings
+    from ..files.jobs.row_aligner import Settings
 
 
 def evaluate(
@@ -54,17 +54,17 @@ def evaluate(
     layout: Layout,
 ) -> None:
     """Score a model, or another aligner's output, against gold."""
-    from ..claims.evaluation import support_report
-    from ..claims.rows import has_labelled_answers, read_labelled_answers
     from ..errors import AlignError
-    from ..evaluation.systems import System, on_links, on_marks, on_ratings
-    from ..evaluation.text import as_text
-    from ..formats.docbin import is_docbin
-    from ..formats.gold import read_gold
-    from ..formats.marked import has_chunks, has_edits
-    from ..formats.output import check_output, writing
-    from ..formats.rated import has_ratings, read_rated
-    from ..formats.suffixes import output_format
+    from ..files.gold.gold_files import read_gold
+    from ..files.gold.marked import has_chunks, has_edits
+    from ..files.gold.rated import has_ratings, read_rated
+    from ..files.output import check_output, writing
+    from ..files.pairs.docbin import is_docbin
+    from ..files.suffixes import output_format
+    from ..tools.evaluate.support_scores import support_report
+    from ..tools.evaluate.systems import System, on_links, on_marks, on_ratings
+    from ..tools.evaluate.terminal import as_text
+    from ..tools.support.answer_files import has_labelled_answers, read_labelled_answers
 
     check_output(json_path, [gold, predictions, against_predictions, *settings.files])
     output_format(json_path, ["json"])

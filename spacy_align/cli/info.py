@@ -27,8 +27,8 @@ def info() -> None:
 
     from ..aligners import Contextual
     from ..learning.pretrained import is_at_hand
-    from ..model import BUNDLED, load_model
     from ..pipeline.loading import DEFAULT_PIPELINE
+    from ..pipeline.model import BUNDLED, load_model
 
     rows = [("spacy-align", __version__), ("Python", platform.python_version())]
     rows += [

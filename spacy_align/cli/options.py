@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import BadParameter, Option
 
-from ..formats.rows import Layout
+from ..files.pairs.rows import Layout
 
 if TYPE_CHECKING:
-    from ..jobs.rows import Settings
+    from ..files.jobs.row_aligner import Settings
 
 
 class OnError(str, Enum):
@@ -150,8 +150,8 @@ def settings(
         Option("--copy-editing", help="Let a change of grammar be `same` if it seems harmless."),
     ] = False,
 ) -> "Settings":
-    from ..jobs.rows import Settings
-    from ..model import BUNDLED
+    from ..files.jobs.row_aligner import Settings
+    from ..pipeline.model import BUNDLED
 
     def absolute(name: str | None) -> str | None:
         """Workers may start in another folder."""

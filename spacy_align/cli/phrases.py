@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..formats.rows import Layout
+from ..files.pairs.rows import Layout
 from . import options as o
 
 if TYPE_CHECKING:
-    from ..jobs.rows import Settings
+    from ..files.jobs.row_aligner import Settings
 
 
 def phrases(
@@ -32,11 +32,11 @@ def phrases(
     layout: Layout,
 ) -> None:
     """Count the linked phrases that are not identical, which gives a paraphrase table."""
-    from ..formats.inputs import read_rows
-    from ..formats.output import check_output, writing
-    from ..formats.results import table_line
-    from ..formats.suffixes import output_format
-    from ..jobs.phrases import count_phrases
+    from ..files.output import check_output, writing
+    from ..files.pairs.inputs import read_rows
+    from ..files.result_lines import table_line
+    from ..files.suffixes import output_format
+    from ..tools.phrases import count_phrases
 
     check_output(output, [*inputs, *settings.files])
     name = output_format(output, ["tsv", "csv"])

@@ -11,7 +11,7 @@ from ..errors import AlignError, printable
 from . import options as o
 
 if TYPE_CHECKING:
-    from ..jobs.rows import Settings
+    from ..files.jobs.row_aligner import Settings
 
 
 class Format(str, Enum):
@@ -74,14 +74,14 @@ def project(
     settings: "Settings",
 ) -> None:
     """Carry entities, spans and answers onto paraphrases of their texts."""
-    from ..formats.output import check_output, writing
-    from ..formats.suffixes import output_format, suffix_of
-    from ..projection.carrying import Carrier
-    from ..projection.files import read_annotated
-    from ..projection.files.json_files import Container
-    from ..projection.files.paraphrases import read_paraphrases
-    from ..projection.job import check_losses, project_items, report_row
-    from ..projection.writing import as_bytes, choose_format, not_carried
+    from ..files.output import check_output, writing
+    from ..files.suffixes import output_format, suffix_of
+    from ..tools.project.carrying import Carrier
+    from ..tools.project.job import check_losses, project_items, report_row
+    from ..tools.project.labelled import read_annotated
+    from ..tools.project.labelled.json_files import Container
+    from ..tools.project.labelled.paraphrases import read_paraphrases
+    from ..tools.project.output_format import as_bytes, choose_format, not_carried
 
     for path in (output, report):
         check_output(path, [annotated, paraphrases, *settings.files])

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..formats.rows import Layout
+from ..files.pairs.rows import Layout
 from . import options as o
 
 if TYPE_CHECKING:
-    from ..jobs.rows import Settings
+    from ..files.jobs.row_aligner import Settings
 
 FEWEST_PAIRS = 10
 
@@ -39,15 +39,15 @@ def refit(
     """Fit `similarity` to ratings, and `is_paraphrase`, `same_meaning` or `support` to labels."""
     import numpy as np
 
-    from ..claims.rows import has_labelled_answers
     from ..errors import AlignError
-    from ..formats.output import check_output, writing
-    from ..formats.rated import read_rated
-    from ..formats.suffixes import output_format
-    from ..judge.comparison import calibrate
-    from ..model import model_to_bytes
+    from ..files.gold.rated import read_rated
+    from ..files.output import check_output, writing
+    from ..files.suffixes import output_format
+    from ..meaning.judge.judged_pair import calibrate
     from ..pipeline.aligning import align_pairs, read_sentences
     from ..pipeline.component import find_aligner
+    from ..pipeline.model import model_to_bytes
+    from ..tools.support.answer_files import has_labelled_answers
 
     check_output(output, [*labelled, *settings.files])
     output_format(output, ["model"])
@@ -103,12 +103,12 @@ def refit(
 
 
 def _refit_support(paths: list[Path], output: Path, settings: "Settings", layout: Layout) -> None:
-    from ..claims.evaluation import calibrate_support
-    from ..claims.rows import read_labelled_answers
     from ..errors import AlignError
-    from ..formats.output import writing
-    from ..model import model_to_bytes
+    from ..files.output import writing
     from ..pipeline.component import find_aligner
+    from ..pipeline.model import model_to_bytes
+    from ..tools.evaluate.support_scores import calibrate_support
+    from ..tools.support.answer_files import read_labelled_answers
 
     gold = [one for path in paths for one in read_labelled_answers(path, layout)]
     if (count := sum(len(one.answers) for one in gold)) < FEWEST_PAIRS:

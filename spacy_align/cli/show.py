@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..errors import AlignError, quote
-from ..formats.rows import Layout
+from ..files.pairs.rows import Layout
 from . import options as o
 
 if TYPE_CHECKING:
-    from ..jobs.rows import Settings
-    from ..jobs.writers import Writer
+    from ..files.jobs.row_aligner import Settings
+    from ..tools.show import ViewWriter
 
 
 class View(str, Enum):
@@ -46,8 +46,8 @@ def show(
     layout: Layout,
 ) -> None:
     """Look at alignments, in the terminal or as one HTML page."""
-    from ..formats.output import check_output
-    from ..jobs.files import FileJob
+    from ..files.jobs.file_job import FileJob
+    from ..files.output import check_output
 
     if view == View.matrix and output is None:
         raise AlignError("The matrix is a picture. Write it to a page with -o matrix.html.")
@@ -84,15 +84,15 @@ def _is_file_name(text: str) -> bool:
     return exists or text == "-" or (" " not in text and text.lower().endswith(_INPUT_ENDINGS))
 
 
-def _writer(output: Path | None, view: str, title: str) -> "Writer":
-    from ..display.terminal import uses_colour
-    from ..formats.suffixes import output_format
-    from ..jobs.writers import Writer
+def _writer(output: Path | None, view: str, title: str) -> "ViewWriter":
+    from ..files.suffixes import output_format
+    from ..tools.show import ViewWriter
+    from ..views.terminal import uses_colour
 
     if output is not None:
         output_format(output, ["html"])
-        return Writer("html", view=view, title=title)
-    return Writer(
+        return ViewWriter("html", view=view, title=title)
+    return ViewWriter(
         "terminal",
         view=view,
         width=shutil.get_terminal_size().columns,
@@ -101,11 +101,11 @@ def _writer(output: Path | None, view: str, title: str) -> "Writer":
 
 
 def _show_one(
-    texts: list, place: str, settings: "Settings", writer: "Writer", output: Path | None
+    texts: list, place: str, settings: "Settings", writer: "ViewWriter", output: Path | None
 ) -> None:
-    from ..formats.output import writing
-    from ..formats.rows import Row
-    from ..jobs.rows import RowAligner
+    from ..files.jobs.row_aligner import RowAligner
+    from ..files.output import writing
+    from ..files.pairs.rows import Row
 
     (done,) = RowAligner(settings.load())([(1, Row(place, *texts))])
     if done.problem:

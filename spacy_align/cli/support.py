@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from ..errors import AlignError
-from ..formats.rows import Layout
+from ..files.pairs.rows import Layout
 from . import options as o
 
 if TYPE_CHECKING:
-    from ..jobs.rows import Settings
+    from ..files.jobs.row_aligner import Settings
 
 
 class Format(str, Enum):
@@ -52,11 +52,11 @@ def support(
     settings: "Settings",
 ) -> None:
     """Check each sentence of an answer against its sources."""
-    from ..claims.job import AnswersJob, ClaimWriter
-    from ..display.terminal import uses_colour
-    from ..formats.output import check_output
-    from ..formats.pairs import is_table
-    from ..formats.suffixes import output_format, suffix_of
+    from ..files.output import check_output
+    from ..files.pairs.one_file import is_table
+    from ..files.suffixes import output_format, suffix_of
+    from ..tools.support.job import AnswersJob, ClaimWriter
+    from ..views.terminal import uses_colour
 
     o.errors_exit_with_2(fail_under is not None)
     inputs = [answer, *(sources or ())]

@@ -49,30 +49,3 @@ def as_table(columns: Mapping[str, Any], names: Sequence[str], rows: int) -> np.
     for column, name in zip(table, names, strict=True):
         column[:] = columns.get(name, 0)
     return np.ascontiguousarray(table.T)
-
-
-def fit_trees(
-    table: np.ndarray,
-    columns: Sequence[str],
-    labels: np.ndarray,
-    **settings: Any,
-) -> BoostedTrees:
-    """`settings` are those of scikit-learn's HistGradientBoostingClassifier."""
-    from sklearn.ensemble import HistGradientBoostingClassifier
-
-    fitted = HistGradientBoostingClassifier(early_stopping=False, random_state=0, **settings)
-    fitted.fit(table, labels)
-    trees = [tree.nodes for (tree,) in fitted._predictors]
-    sizes = np.array(list(map(len, trees)))
-    roots, nodes = sizes.cumsum() - sizes, np.concatenate(trees)
-    children = np.stack([nodes["left"], nodes["right"]], axis=1) + np.repeat(roots, sizes)[:, None]
-    children = np.where(nodes["is_leaf"][:, None], np.arange(len(nodes))[:, None], children)
-    values = nodes["value"] + fitted._baseline_prediction.item() / len(trees)
-    return BoostedTrees(
-        list(columns),
-        roots.astype(np.int32),
-        nodes["feature_idx"].astype(np.int32),
-        nodes["num_threshold"].astype(np.float32),
-        children.astype(np.int32),
-        values.astype(np.float32),
-    )

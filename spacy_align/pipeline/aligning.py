@@ -9,16 +9,15 @@ from spacy.tokens import Doc, Span
 from ..aligners import Cells
 from ..aligners.prediction import Pair
 from ..errors import AlignError, NotText, quote
-from ..results.alignment import Alignment
-from ..results.partner import pack_doc
-from ..results.record import Record, mirrored, new_record, store_record
 from ..text.reading import PARSE
+from .as_doc import DocPair, Text, as_doc, offset_of, rough_tokens
 from .batching import in_batches, in_shares, pause_gc
 from .component import MonolingualAligner, find_aligner
-from .inputs import DocPair, Text, as_doc, offset_of, rough_tokens
 from .parsing import has_escapes, run_pipes
 from .processes import in_processes, workers_for
-from .transport import PackedDoc, packed
+from .results.alignment import Alignment
+from .results.packed_docs import PackedDoc, pack_doc, packed
+from .results.record import Record, mirrored, new_record, store_record
 
 BATCH_SIZE = 256
 

@@ -14,15 +14,21 @@ from spacy.training import Example
 from ..about import __version__
 from ..aligners.prediction import Pair, WordPair
 from ..aligners.tokens import to_tokens, word_of
-from ..english.tables import LATEST_TABLES
 from ..errors import AlignError, quote
-from ..judge.weights import STRICTNESS, Judge
-from ..model import Model, load_model
-from ..model.files import FILE_NAME
-from ..results.alignment import Alignment
-from ..results.explanation import Explanation
-from ..results.partner import FROM_TOKENIZER, pack_doc, unpack_doc
-from ..results.record import (
+from ..meaning.judge.settings import STRICTNESS, Judge
+from ..text.english.tables import LATEST_TABLES
+from ..text.reading import PARSE
+from .as_doc import DocPair, as_doc
+from .batching import in_batches, pause_gc
+from .extensions import set_extensions
+from .model import Model, load_model
+from .model.model_file import FILE_NAME
+from .model_loader import ModelLoader
+from .parsing import Parser, Pipes, require_annotations
+from .results.alignment import Alignment
+from .results.explanation import Explanation
+from .results.packed_docs import FROM_TOKENIZER, pack_doc, unpack_doc
+from .results.record import (
     SOURCE_AS_ALIGNED,
     Record,
     new_record,
@@ -30,15 +36,14 @@ from ..results.record import (
     stored_record,
     with_result,
 )
-from ..text.reading import PARSE
-from ..training import gold as training
-from ..training.checks import check_config, describe_gold, warn_of_unused_gold, were_reset
-from ..training.spacy_commands import running_command
-from .batching import in_batches, pause_gc
-from .extensions import set_extensions
-from .inputs import DocPair, as_doc
-from .model_loader import ModelLoader
-from .parsing import Parser, Pipes, require_annotations
+from .training import examples as training
+from .training.checks import (
+    check_config,
+    describe_gold,
+    running_command,
+    warn_of_unused_gold,
+    were_reset,
+)
 
 _UNPAIRED = {
     "tuples": "With as_tuples=True the second text is only a context, and nothing is aligned. For "

@@ -8,11 +8,11 @@ from spacy.tokens import Doc
 from ..aligners.cells import CONVENTIONS, Cells, Link
 from ..aligners.prediction import Prediction
 from ..errors import AlignError, quote
-from ..results.alignment import Alignment
-from ..results.partner import pack_doc
-from ..results.record import new_record, store_record, stored_record, with_result
-from ..revisions.language import language_of
+from ..meaning.revisions.annotations import language_of
 from .extensions import get_alignment, get_partner
+from .results.alignment import Alignment
+from .results.packed_docs import pack_doc
+from .results.record import new_record, store_record, stored_record, with_result
 
 
 def set_links(

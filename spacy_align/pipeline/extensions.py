@@ -16,10 +16,10 @@ from spacy.util import get_lang_class
 from ..aligners import SURE
 from ..errors import AlignError
 from ..registry import EXTENSION, RECORD_KEY
-from ..results.alignment import Alignment
-from ..results.partner import pack_doc, unpack_doc
-from ..results.record import Record, mirrored, new_record, store_record, stored_record
-from .inputs import Text, as_doc, from_tokens, offset_of
+from .as_doc import Text, as_doc, from_tokens, offset_of
+from .results.alignment import Alignment
+from .results.packed_docs import pack_doc, unpack_doc
+from .results.record import Record, mirrored, new_record, store_record, stored_record
 
 
 @dataclass
@@ -140,5 +140,5 @@ def set_extensions() -> None:
                 )
     for (owner, name), settings in _EXTENSIONS.items():
         owner.set_extension(name, force=True, **settings)
-    if not Span.has_extension("aligned"):  # programs from before it existed may have their own
+    if not Span.has_extension("aligned"):  # we never read it, so another program's may stay
         Span.set_extension("aligned", getter=get_aligned_span, setter=_read_only)

@@ -9,10 +9,10 @@ from spacy.language import Language
 
 from spacy_align_plugin import FACTORY
 
-from ..english.glossary import Glossary
 from ..errors import AlignError, quote
-from ..model import load_model
+from ..text.english.glossary import Glossary
 from .component import MonolingualAligner
+from .model import load_model
 
 DEFAULT_PIPELINE = "en_core_web_sm"
 

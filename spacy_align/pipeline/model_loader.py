@@ -10,17 +10,16 @@ from spacy.vocab import Vocab
 
 from ..about import __version__
 from ..aligners import Aligner, Contextual, Options
-from ..english import Paraphrases
-from ..english.glossary import Glossary
-from ..english.vectors import PipelineVectors
+from ..aligners.similarity.calibrating import SimilarityScorer
+from ..aligners.similarity.linked_share import NAME as ANY_SCORER
 from ..errors import AlignError, needed_for, quote
-from ..model import BUNDLED, Model, find_model, load_model, model_from_bytes, model_to_bytes
-from ..model.entailment import offer
-from ..model.files import read_model
-from ..model.model import ANY_LANGUAGE
 from ..registry import describe, look_up, scorers
-from ..similarity.linked_share import NAME as ANY_SCORER
-from ..similarity.scorer import SimilarityScorer
+from ..text.english import Paraphrases
+from ..text.english.glossary import Glossary
+from ..text.english.vectors import PipelineVectors
+from .model import BUNDLED, Model, find_model, load_model, model_from_bytes, model_to_bytes
+from .model.model import ANY_LANGUAGE
+from .model.model_file import read_model, register_encoder
 
 
 @dataclass
@@ -97,7 +96,7 @@ class ModelLoader:
 
     def put(self, model: Model) -> Model:
         self._model = self._configured(model)
-        offer(self._model)
+        register_encoder(self._model)
         if isinstance(model.aligner, Contextual):
             self._require(model.aligner.extra)
         return self._model

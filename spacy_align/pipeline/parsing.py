@@ -9,9 +9,9 @@ from spacy.strings import StringStore
 from spacy.tokens import Doc
 
 from ..errors import AlignError, quote
-from ..results.partner import apply_annotations, pack_doc
 from ..text.spelling import TREEBANK_ESCAPES
 from .batching import in_batches
+from .results.packed_docs import apply_annotations, pack_doc
 
 # What each annotation is called, and what makes it in spaCy's English pipelines
 _MAKERS = {

@@ -7,21 +7,21 @@ from functools import cached_property
 
 import numpy as np
 
-from ...english import Lexicon
 from ...errors import AlignError, quote, require
-from ...features import Grid
 from ...learning import Weights, log_odds_of, sigmoid, under, within
-from ...learning.entailment import EntailmentModel
+from ...learning.deberta import EntailmentModel
 from ...learning.pretrained import Pretrained, read_pretrained
 from ...learning.word_pieces import Pieces
 from ...registry import part
+from ...text.english import Lexicon
 from ..cells import CONVENTIONS
+from ..features import Grid
 from ..protocol import Decision, Gold, Options
 from ..stage import Stage
 from ..two_stage import TwoStage
+from .grid_network import NumpyBackend, log_odds, read_inputs, word_vectors
 from .joint import JointEncoder
-from .network import NumpyBackend, log_odds, read_inputs, word_vectors
-from .split import SplitEncoder
+from .split_bert import SplitEncoder
 
 DEVICES = ("cpu", "gpu")
 _DOUBT = 1e-3  # the features alone are never surer than this, so that they cannot veto
@@ -102,7 +102,7 @@ class Contextual:
     def fit(self, gold: Sequence[Gold], lexicon: Lexicon, start: Weights | None) -> Weights:
         for module in ("torch", "transformers", "peft"):
             require(module, "train")
-        from .training import train
+        from .fitting import train
 
         base = self.pretrained(start)
         features = self.features.fit(gold, lexicon, start and within(start, "features"))

@@ -1,12 +1,17 @@
 """Words of two long texts that are aligned together, as one short pair."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..cells import Cells, Range
+from ..cells import SURE, Cells, Range
 from ..prediction import Pair
+from .segments import Segments
+
+_CROSSING = 0.5  # the weight of links that may cross a cut, beyond the two places' pauses
+_LEAST = 1.0  # the weight of links that each part must keep
+_SHORTEST = 3  # words
 
 
 class Block(NamedTuple):
@@ -34,3 +39,60 @@ class Block(NamedTuple):
 def _ranges(words: np.ndarray) -> list[Range]:
     runs = np.split(words, np.flatnonzero(np.diff(words) != 1) + 1)
     return [(int(run[0]), int(run[-1]) + 1) for run in runs]
+
+
+def divide(block: Block, cells: Cells, texts: Sequence[Segments]) -> list[Block]:
+    """`cells` count from the block's start. One side of each cut is the start of a sentence."""
+    sure = cells[cells.kind == SURE]
+    in_source, in_target = (text.weights[words] for text, words in zip(texts, block, strict=True))
+    weights = np.zeros((len(in_source), len(in_target)))
+    weights[sure.source, sure.target] = (
+        sure.prob * (in_source[sure.source] + in_target[sure.target]) / 2
+    )
+    return list(_parts(block, weights, texts))
+
+
+def _parts(block: Block, weights: np.ndarray, texts: Sequence[Segments]) -> Iterator[Block]:
+    cut = _best_cut(block, weights, texts)
+    if cut is None:
+        yield block
+        return
+    swapped, i, j = cut
+    halves = (slice(i), slice(i, None)), (slice(j), slice(j, None))[:: -1 if swapped else 1]
+    for a, b in zip(*halves, strict=True):
+        yield from _parts(Block(block.rows[a], block.columns[b]), weights[a, b], texts)
+
+
+def _best_cut(
+    block: Block, weights: np.ndarray, texts: Sequence[Segments]
+) -> tuple[int, ...] | None:
+    """Whether the two halves have changed places, and the first row and column after the cut."""
+    rows, columns = (words[_SHORTEST : 1 - _SHORTEST] for words in block)
+    allowed = texts[0].is_start[rows, None] | texts[1].is_start[columns]
+    if not allowed.any():
+        return None
+    # The weight in each of the four corners around every cut
+    sums = weights.cumsum(axis=0).cumsum(axis=1)
+    inner = slice(_SHORTEST - 1, -_SHORTEST)
+    first = sums[inner, inner]
+    right, below = sums[inner, -1:] - first, sums[-1:, inner] - first
+    last = sums[-1, -1] - first - right - below
+    margin = _CROSSING + texts[0].pauses[rows, None] + texts[1].pauses[columns] - sums[-1, -1]
+    margins = np.stack(
+        [
+            np.where(allowed & (np.minimum(a, b) >= _LEAST), margin + a + b, -1)
+            for a, b in ((first, last), (right, below))
+        ]
+    ).round(4)
+    swapped, i, j = np.unravel_index(margins.argmax(), margins.shape)
+    return (int(swapped), int(i) + _SHORTEST, int(j) + _SHORTEST) if margins.max() >= 0 else None
+
+
+def rejoined(whole: Cells, parts: Sequence[Block], found: Sequence[Cells]) -> Cells:
+    """The parts' cells, and those of the whole that cross a cut between words left unlinked."""
+    cells = Cells.join(found)
+    sure = cells[cells.kind == SURE]
+    dropped = np.isin(whole.source, sure.source) | np.isin(whole.target, sure.target)
+    for part in parts:
+        dropped |= part.holds(whole.source, whole.target)
+    return Cells.join([cells, whole[~dropped]])

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...english import Words
-from ...english.comparison import LONGEST_WORD
-from ...english.tables import Tables
 from ...text import CONTENT, PUNCTUATION, Sentence
+from ...text.english import Words
+from ...text.english.lexicon import LONGEST_WORD
+from ...text.english.tables import Tables
 from ...text.scripts import is_unspaced
 from ...text.sentence_starts import STOPS, sentence_starts
 from ..cells import Range

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...english import Lexicon
 from ...errors import AlignError
-from ...features import Grid
 from ...learning import Weights
 from ...registry import part
+from ...text.english import Lexicon
 from ..cells import SURE
+from ..features import Grid
 from ..protocol import Decision, Gold, Options
 from . import entities, stages
 from .state import PairState, pair_states

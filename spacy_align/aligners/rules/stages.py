@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from ...english.relations import WORD_CLASSES
+from ...text.english.equivalent_relations import WORD_CLASSES
 from ...text.spelling import hyphen_parts
 from ..cells import Link
 from .state import PairState

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...english.comparison import both
-from ...features import Grid
-from ...features.dependencies import equivalent_arcs
 from ...text import Sentence
+from ...text.english.lexicon import both
 from ..cells import Link
+from ..features import Grid
+from ..features.dependencies import equivalent_arcs
 
 PARAPHRASE = 0.9  # the similarity of a pair in the paraphrase lexicon
 WORD_WEIGHT = 0.9  # of similarity in a pair's score; the rest is for evidence

@@ -1,0 +1,202 @@
+"""Link sentences one to one, best first, and then add the pieces of splits and merges.
+
+The thresholds were set on documents built from training pairs: `benchmarks/documents.py --dev`.
+"""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise, product
+
+import numpy as np
+
+from ...text.shared_runs import equal_runs
+from ..cells import Link
+from .passages import PairingWeights, by_words
+from .segments import Segments
+from .shortlist import candidates
+
+_MATCH = 0.3  # the share of two sentences' weight that must have a match in the other
+_IN_ORDER = 0.1  # counts for a pair whose neighbours before, or after, are linked
+_PIECE = 0.13  # the share of a further sentence that must match what its partner has left over
+_FAR_PIECE = 0.35  # the same, where it is not next to the rest
+_CROSSING = 0.7  # the weight that must match across two linked pairs for them to become one
+_FAR_CROSSING = 1.5  # the same, where they are not neighbours, as after a missed sentence break
+_LEAST_FAR = 1.4  # the weight that any far piece must match
+_MOST_WORDS = 240  # a side, in one group
+_LOOSE = 0.5  # the mean share of linked sentences, below which one text retells the other
+_MOSTLY = 0.75  # unless this share of the sentences has found a partner as it is
+_PASSAGE = 12  # sentences of a retelling that are paired together, or up to four times as many
+
+
+def match_segments(source: Segments, target: Segments, weights: PairingWeights) -> list[list[Link]]:
+    """Groups of links between segments. No segment is in two groups."""
+    matcher, texts = _Matcher(source, target), (source, target)
+    pairs = candidates(source, target)
+    matcher.link_equals()
+    matcher.link_one_to_one(pairs)
+    shares, one_to_one = list(map(matcher.share, matcher.links)), sorted(matcher.links)
+    for _ in range(3):  # a piece that is added brings its own neighbours within reach
+        matcher.add_pieces(pairs)
+    if shares and np.mean(shares) < _LOOSE and len(shares) < _MOSTLY * max(map(len, texts)):
+        found, matcher = matcher.links, _Matcher(source, target)
+        for link in filter(matcher.fits, _retold(source, target, found, one_to_one, weights)):
+            matcher.add(link)
+    return sorted({id(group): sorted(group) for group in matcher.groups[0].values()}.values())
+
+
+def _retold(
+    source: Segments,
+    target: Segments,
+    links: set[Link],
+    anchors: Sequence[Link],
+    weights: PairingWeights,
+) -> Iterator[Link]:
+    """A free retelling shares few words, so there the order has to say more."""
+    n, m = len(source), len(target)
+    cuts = [(0, 0)]
+    for (s, t), (after, following) in pairwise(anchors):
+        is_in_order = 0 < following - t < 4 and after - s < 4
+        if is_in_order and min(s - cuts[-1][0], t - cuts[-1][1], n - s, m - t) >= _PASSAGE:
+            cuts.append((s + 1, t + 1))
+    rest = set(links)
+    for (a, c), (b, d) in pairwise([*cuts, (n, m)]):
+        fewer, more = sorted((b - a, d - c))
+        if fewer > 1 and more <= min(6 * fewer, 4 * _PASSAGE):
+            rows, columns = range(a, b), range(c, d)
+            rest.difference_update(product(rows, columns))
+            paired = by_words(source, target, rows, columns).pairs(weights)
+            yield from ((a + s, c + t) for s, t in paired)
+    yield from sorted(rest)
+
+
+class _Matcher:
+    def __init__(self, source: Segments, target: Segments) -> None:
+        self.texts = source, target
+        self.links: set[Link] = set()
+        self.groups: tuple[dict[int, list[Link]], ...] = {}, {}  # of each side's linked segments
+        self.left_over = [np.ones(len(text.weights)) for text in self.texts]  # of each word
+        self.share = cache(self._share)
+
+    def _exists(self, link: Link) -> bool:
+        return all(0 <= at < len(text) for at, text in zip(link, self.texts, strict=True))
+
+    def _matched(self, link: Link) -> list[np.ndarray]:
+        """How much of each word of the two segments matches what the other has left over."""
+        source, target = self.texts
+        in_source, in_target = (
+            self.left_over[0][source.words(link[0])],
+            self.left_over[1][target.words(link[1])],
+        )
+        matches = source.matches(link[0], target, link[1]) * np.minimum(
+            in_source[:, None], in_target
+        )
+        # A word is used once, however often the other side says it.
+        rows, columns = matches.sum(axis=1, keepdims=True), matches.sum(axis=0, keepdims=True)
+        best = matches.max(axis=1), matches.max(axis=0)
+        return [
+            np.minimum(best[0], 2 * (matches * best[1] / np.maximum(columns, 1e-9)).sum(axis=1)),
+            np.minimum(
+                best[1], 2 * (matches * best[0][:, None] / np.maximum(rows, 1e-9)).sum(axis=0)
+            ),
+        ]
+
+    def _weight(self, link: Link) -> float:
+        sides = zip(self._matched(link), self.texts, link, strict=True)
+        return min(float(matched @ text.weights[text.words(at)]) for matched, text, at in sides)
+
+    def _share(self, link: Link) -> float:
+        totals = self.texts[0].totals[link[0]] + self.texts[1].totals[link[1]]
+        return 2 * self._weight(link) / totals
+
+    def add(self, link: Link) -> None:
+        for left, matched, text, at in zip(
+            self.left_over, self._matched(link), self.texts, link, strict=True
+        ):
+            left[text.words(at)] -= matched
+        self.links.add(link)
+        group = self._group_with(link)
+        for member in group:
+            self.groups[0][member[0]] = self.groups[1][member[1]] = group
+
+    def _group_with(self, link: Link) -> list[Link]:
+        return sorted({link, *self.groups[0].get(link[0], ()), *self.groups[1].get(link[1], ())})
+
+    def _is_free(self, link: Link) -> bool:
+        return (
+            self._exists(link) and link[0] not in self.groups[0] and link[1] not in self.groups[1]
+        )
+
+    def link_equals(self) -> None:
+        """In order, which alone tells apart the lines of a repetitive text."""
+        for in_source, in_target in equal_runs(*(text.keys() for text in self.texts)):
+            for link in (
+                zip(range(*in_source), range(*in_target), strict=True)
+                if in_source[1] - in_source[0] > 1
+                else ()
+            ):
+                self.share(link)
+                self.add(link)
+
+    def link_one_to_one(self, pairs: set[Link]) -> None:
+        n, m = map(len, self.texts)
+        ends = {(-1, -1), (n, m)}
+
+        def entry(link: Link) -> tuple[float, float, Link]:
+            s, t = link
+            neighbours = sum(
+                near in self.links or near in ends for near in ((s - 1, t - 1), (s + 1, t + 1))
+            )
+            return -round(self.share(link) + _IN_ORDER * neighbours, 6), abs(s / n - t / m), link
+
+        heap = sorted(map(entry, pairs | {(n - 1, m - 1)}))
+        while heap and -heap[0][0] >= _MATCH:
+            s, t = link = heapq.heappop(heap)[2]
+            if self._is_free(link):
+                self.add(link)
+                steps = [(1, 1), (1, 2), (2, 1), (2, 2)]
+                for near in ((s + i * way, t + j * way) for i, j in steps for way in (-1, 1)):
+                    if self._is_free(near):
+                        heapq.heappush(heap, entry(near))
+
+    def add_pieces(self, pairs: set[Link]) -> None:
+        near = {
+            (s + i, t + j) for s, t in self.links for i, j in ((-1, 0), (1, 0), (0, -1), (0, 1))
+        }
+        margins = {
+            link: self._margin(link, link in near)
+            for link in (near | pairs) - self.links
+            if self._exists(link) and not self._is_free(link)
+        }
+        for link in sorted(margins, key=lambda link: (-margins[link], link)):
+            if margins[link] > 0 and self._margin(link, link in near) > 0 and self.fits(link):
+                self.add(link)
+
+    def _margin(self, link: Link, is_near: bool) -> float:
+        """By how much the matching weight passes what is needed."""
+        free = [
+            text.totals[at]
+            for text, at, groups in zip(self.texts, link, self.groups, strict=True)
+            if at not in groups
+        ]
+        if not is_near:
+            needed = (
+                min(max(_FAR_PIECE * free[0], _LEAST_FAR), 2 * _FAR_CROSSING)
+                if free
+                else _FAR_CROSSING
+            )
+        else:
+            needed = min(_PIECE * free[0], 2 * _CROSSING) if free else _CROSSING
+        most = min(
+            self.left_over[side][text.words(at)] @ text.weights[text.words(at)]
+            for side, (text, at) in enumerate(zip(self.texts, link, strict=True))
+        )
+        return self._weight(link) - needed if most > needed else -1.0
+
+    def fits(self, link: Link) -> bool:
+        return all(
+            sum(text.ranges[at][1] - text.ranges[at][0] for at in set(members)) <= _MOST_WORDS
+            for text, members in zip(
+                self.texts, zip(*self._group_with(link), strict=True), strict=True
+            )
+        )

@@ -1,0 +1,139 @@
+"""Which sentences of two passages correspond, by what they share and by their order.
+
+The weights are fitted on two free translations of Aesop's fables.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ...learning import sigmoid
+from ...text import Sentence
+from ...text.english.tables import DATA
+from ...text.sentence_starts import sentence_starts
+from ..cells import Cells, Link, Range
+from .segments import Segments
+
+# A logistic regression for each kind of evidence: "links" and "words". A model holds its own.
+PairingWeights = Mapping[str, Sequence[float]]
+
+FILE = DATA / "sentences.json"
+_THRESHOLD = 0.35
+_FIRM = 0.5  # the share of a sentence that makes a pair, wherever it stands
+_LEAST = 0.3  # of the best pair's score, so that among close pairs a loose one is none
+_WEIGHTS = np.array([1, 0.1, 0.02])  # of content words, function words and marks
+
+
+class SentenceOverlap(NamedTuple):
+    """How much weight each sentence of a passage shares with each of the other."""
+
+    evidence: str  # links or words
+    weights: np.ndarray  # (n, m)
+    totals: Sequence[np.ndarray]  # of each side's sentences
+    ranges: Sequence[Sequence[Range]]
+
+    @property
+    def scores(self) -> np.ndarray:
+        return np.sqrt(self.weights / np.sqrt(self.totals[0][:, None] * self.totals[1]))
+
+    @property
+    def smaller(self) -> np.ndarray:
+        """The lesser of each pair's two totals."""
+        return np.minimum(*np.ix_(*self.totals))
+
+    def features(self) -> np.ndarray:
+        """Shape (n, m, features)."""
+        places = [
+            (np.mean(ranges, axis=1) - ranges[0][0]) / (ranges[-1][1] - ranges[0][0])
+            for ranges in self.ranges
+        ]
+        scores, distance = self.scores, abs(places[0][:, None] - places[1])
+        padded, sizes = np.pad(scores, 1), np.log1p(np.broadcast_arrays(*np.ix_(*self.totals)))
+        columns = [
+            np.ones_like(scores),
+            scores,
+            distance,
+            scores.max(axis=1, keepdims=True) - scores,
+            scores.max(axis=0, keepdims=True) - scores,
+            padded[:-2, :-2] + padded[2:, 2:],
+            _detours(scores - 0.2 * distance),
+            sizes.min(axis=0),
+            sizes.max(axis=0),
+        ]
+        return np.stack(columns, axis=-1)
+
+    def pairs(self, weights: PairingWeights) -> list[Link]:
+        scores = self.scores
+        likely = sigmoid(self.features() @ weights[self.evidence]) >= _THRESHOLD
+        firm = self.weights >= np.maximum(_FIRM * self.smaller, 0.5)
+        chosen = firm | (likely & (scores > _LEAST * scores.max()) & (self.weights > 0.3))
+        return [(s, t) for s, t in np.argwhere(chosen).tolist()]
+
+
+@cache
+def current_pairing() -> PairingWeights:
+    """Return the weights that a newly trained model takes."""
+    return json.loads(FILE.read_bytes())
+
+
+def _detours(gains: np.ndarray) -> np.ndarray:
+    """How much worse the best chain of pairs in order gets, if it must hold each pair."""
+
+    def best(gains: np.ndarray) -> np.ndarray:
+        totals = np.zeros(np.add(gains.shape, 1))
+        for at, row in enumerate(gains):
+            np.maximum.accumulate(
+                np.maximum(totals[at, 1:], totals[at, :-1] + row), out=totals[at + 1, 1:]
+            )
+        return totals
+
+    before, after = best(gains), best(gains[::-1, ::-1])[::-1, ::-1]
+    return before[-1, -1] - before[:-1, :-1] - gains - after[1:, 1:]
+
+
+def by_links(
+    texts: Sequence[Sentence], cells: Cells, starts: Sequence[list[int]] = ()
+) -> SentenceOverlap:
+    """`starts` are the first words of each side's sentences, where those are known already."""
+    starts = starts or [list(sentence_starts(text, by_parser=False)) for text in texts]
+    words = [_WEIGHTS[text.kinds] for text in texts]
+    sides = zip(starts, (cells.source, cells.target), strict=True)
+    weights = np.zeros(list(map(len, starts)))
+    np.add.at(
+        weights,
+        tuple(np.searchsorted(side_starts, linked, "right") - 1 for side_starts, linked in sides),
+        cells.prob * np.minimum(words[0][cells.source], words[1][cells.target]),
+    )
+    ranges = [
+        list(pairwise([*side_starts, len(text)]))
+        for side_starts, text in zip(starts, texts, strict=True)
+    ]
+    return SentenceOverlap("links", weights, list(map(np.add.reduceat, words, starts)), ranges)
+
+
+def by_words(source: Segments, target: Segments, rows: range, columns: range) -> SentenceOverlap:
+    """A word that has a match in several sentences counts for less in each."""
+    matches = [[source.matches(s, target, t) for t in columns] for s in rows]
+
+    def spread(best: Sequence[np.ndarray], text: Segments, at: int) -> np.ndarray:
+        return np.square(best) / np.maximum(np.sum(best, axis=0), 1) @ text.weights[text.words(at)]
+
+    in_source = [
+        spread([one.max(axis=1) for one in row_matches], source, s)
+        for s, row_matches in zip(rows, matches, strict=True)
+    ]
+    in_target = [
+        spread([row_matches[at].max(axis=0) for row_matches in matches], target, t)
+        for at, t in enumerate(columns)
+    ]
+    sides = (source, rows), (target, columns)
+    return SentenceOverlap(
+        "words",
+        (np.array(in_source) + np.transpose(in_target)) / 2,
+        [text.totals[row_matches] for text, row_matches in sides],
+        [text.ranges[row_matches.start : row_matches.stop] for text, row_matches in sides],
+    )

@@ -1,0 +1,183 @@
+"""Beyond the paper: how the likely links around a cell, in the text and in the tree, bear on it.
+
+Stage 1 takes word matches for the likely links, and stage 2 the probabilities before it.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ...registry import features, second_stage_features
+from .dependencies import equivalent_arcs
+from .grid import Features, Grid, cell_index, take_cells
+from .neighbours import best_other
+from .surface import sequence_length
+
+_NEAR = [(-1, -1), (1, 1), (-1, 0), (1, 0), (0, -1), (0, 1), (-1, 1), (1, -1)]
+_FURTHER = [(-2, -2), (2, 2), (-1, -2), (-2, -1), (1, 2), (2, 1)]
+_LINKED = 0.5
+
+
+def _exact(values: np.ndarray) -> np.ndarray:
+    """In steps of 1/256 sums are exact, so that padding a batch cannot change a result."""
+    return np.rint(values * 256) / np.float32(256)
+
+
+@features.register("spacy_align.MatchContext.v1")
+def match_context(grid: Grid) -> Features:
+    found, likely = _matches(grid)
+    return found | _in_tree(grid, likely)
+
+
+@features.register("spacy_align.MatchesInText.v1")
+def matches_in_text(grid: Grid) -> Features:
+    """The same for words without a tree."""
+    return _matches(grid)[0]
+
+
+def _matches(grid: Grid) -> tuple[Features, np.ndarray]:
+    """What the matching words in the text say about each cell, and how likely each match is."""
+    words = grid.words
+    close = np.clip(2 * words.cosine - 0.9, 0, 0.6) + np.float32(0.3) * words.paraphrase
+    matches = np.maximum(_exact(close), words.same_stem | words.same_number)
+    # A word that matches in several places says less about each.
+    rivals = matches.sum(axis=1, keepdims=True) + matches.sum(axis=2, keepdims=True) - matches
+    likely = _exact(matches / np.sqrt(np.maximum(rivals, 1)))
+    run = np.minimum(sequence_length(words.same_lemma, words.same_lemma), 8)
+    return (
+        {"run": run, "other_run": np.maximum(best_other(run, 1), best_other(run, 2))}
+        | _rivals(grid, likely)
+        | _in_text(grid, likely, _NEAR[:2] + _FURTHER[:2])
+    ), likely
+
+
+@second_stage_features.register("spacy_align.Rivals.v1")
+def rivals(grid: Grid, probs: np.ndarray) -> Features:
+    logit = np.log((probs + 1e-3) / (1.001 - probs))
+    return {"probability": probs, "log_odds": logit, **_rivals(grid, _exact(probs))}
+
+
+@second_stage_features.register("spacy_align.TextSupport.v1")
+def text_support(grid: Grid, probs: np.ndarray) -> Features:
+    probs = _exact(probs)
+    return _in_text(grid, probs, _NEAR + _FURTHER) | _gaps(grid, probs)
+
+
+@second_stage_features.register("spacy_align.TreeSupport.v1")
+def tree_support(grid: Grid, probs: np.ndarray) -> Features:
+    probs = _exact(probs)
+    source, target = grid.source, grid.target
+    source_arcs, target_arcs = source.by_word.arcs, target.by_word.arcs
+    a, b = equivalent_arcs(probs > 0.2, source.by_word, target.by_word)
+    cells = np.ravel_multi_index(
+        (source_arcs.pair[a], source_arcs.word[a], target_arcs.word[b]), grid.shape
+    )
+    weights = probs[source_arcs.pair[a], source_arcs.neighbour[a], target_arcs.neighbour[b]]
+    by_relation = np.bincount(cells, weights, probs.size).reshape(grid.shape)
+    in_source, in_target = source.same_group @ probs, probs @ target.same_group
+    around = [side.by_word.parents + side.by_word.children for side in (source, target)]
+    return _in_tree(grid, probs) | {
+        "equivalent_relations": np.minimum(by_relation, 3),
+        "any_relations": np.minimum(around[0] @ probs @ around[1].swapaxes(1, 2), 3),
+        "source_entity": np.minimum(in_source - probs, 2),
+        "target_entity": np.minimum(in_target - probs, 2),
+        "both_entities": np.minimum(in_source @ target.same_group - probs, 2),
+    }
+
+
+def _rivals(grid: Grid, probs: np.ndarray) -> Features:
+    rows, columns = probs.max(axis=2, keepdims=True), probs.max(axis=1, keepdims=True)
+    counts = [np.maximum(side.lengths, 1)[:, None, None] for side in (grid.source, grid.target)]
+    return {
+        "rival_in_target": best_other(probs, axis=2),
+        "rival_in_source": best_other(probs, axis=1),
+        "source_total": np.minimum(probs.sum(axis=2, keepdims=True), 4),
+        "target_total": np.minimum(probs.sum(axis=1, keepdims=True), 4),
+        "source_covered": rows.sum(axis=1, keepdims=True) / counts[0],
+        "target_covered": columns.sum(axis=2, keepdims=True) / counts[1],
+    }
+
+
+@lru_cache(maxsize=32)
+def _leftwards(size: int) -> np.ndarray:
+    """At [i, k], the weight of the word k as left context of the word i."""
+    distance = np.arange(size)[:, None] - np.arange(size)
+    weights = np.array([0, 8, 6, 4, 3, 2, 1, 1, 0], np.float32) / 8
+    return weights[distance.clip(0, len(weights) - 1)]
+
+
+def _in_text(grid: Grid, probs: np.ndarray, steps: list[tuple[int, int]]) -> Features:
+    _, n, m = grid.shape
+    padded = np.pad(probs, ((0, 0), (2, 2), (2, 2)))
+    found = {f"at{i:+}{j:+}": padded[:, 2 + i : 2 + i + n, 2 + j : 2 + j + m] for i, j in steps}
+    before, after = _leftwards(n) @ probs, _leftwards(n).T @ probs
+    found["before"], found["after"] = before @ _leftwards(m).T, after @ _leftwards(m)
+    found["crossed"] = before @ _leftwards(m) + after @ _leftwards(m).T
+    nearest = [_nearest(side.is_content) for side in (grid.source, grid.target)]
+    for name, rows, columns in zip(("previous_content", "next_content"), *nearest, strict=True):
+        found[name] = take_cells(padded, rows + 2, columns + 2)
+    return found
+
+
+def _nearest(flags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The nearest flagged word before each word, or -1; and the nearest after it, or the width."""
+    width = flags.shape[1]
+    position = np.arange(width)
+    before, after = np.full(flags.shape, -1), np.full(flags.shape, width)
+    before[:, 1:] = np.maximum.accumulate(np.where(flags, position, -1), axis=1)[:, :-1]
+    after[:, -2::-1] = np.minimum.accumulate(np.where(flags, position, width)[:, ::-1], axis=1)[
+        :, :-1
+    ]
+    return before, after
+
+
+def _gaps(grid: Grid, probs: np.ndarray) -> Features:
+    """Whether two words lie between the same two links, and how many words share that gap."""
+    found: Features = {}
+    # The two starts count as linked, and so do the two ends.
+    padded = np.pad(probs, ((0, 0), (1, 1), (1, 1)))
+    padded[:, 0, 0] = padded[:, -1, -1] = 1
+    anchors = []
+    for name, side, axis in (("source", grid.source, 2), ("target", grid.target, 1)):
+        best = probs.max(axis=axis)
+        before, after = _nearest(best >= _LINKED)
+        anchors.append((before + 1, after + 1))
+        position, beside = np.arange(best.shape[1]), np.pad(best, ((0, 0), (1, 1)))
+        gap_columns = {
+            "to_link_before": 1 / (position - before),
+            "to_link_after": 1 / np.maximum(np.minimum(after, side.lengths[:, None]) - position, 1),
+            "left_is_linked": beside[:, :-2],
+            "right_is_linked": beside[:, 2:],
+            "head_is_linked": np.take_along_axis(best, side.heads, axis=1),
+        }
+        found |= {
+            f"{name}_{key}": np.expand_dims(values, axis) for key, values in gap_columns.items()
+        }
+    for i, j in ((0, 0), (1, 1), (0, 1), (1, 0)):
+        found[f"gap_{i}{j}"] = take_cells(padded, anchors[0][i], anchors[1][j])
+    return found
+
+
+def _in_tree(grid: Grid, probs: np.ndarray) -> Features:
+    source, target = grid.source, grid.target
+    rows, columns = (
+        np.broadcast_to(np.arange(s.mask.shape[1]), s.mask.shape) for s in (source, target)
+    )
+    below_source, below_target = source.dependents @ probs, probs @ target.dependents.swapaxes(1, 2)
+    heads = cell_index(grid.shape, source.heads, target.heads)
+    children = below_source @ target.dependents.swapaxes(1, 2)
+    is_root = (source.heads == rows)[:, :, None], (target.heads == columns)[:, None, :]
+    return {
+        "heads": probs.take(heads) * ~(is_root[0] | is_root[1]),
+        "source_head": take_cells(probs, source.heads, columns) * ~is_root[0],
+        "target_head": take_cells(probs, rows, target.heads) * ~is_root[1],
+        "children": np.minimum(children, 4),
+        "siblings": np.minimum(children.take(heads) - probs, 4),
+        "source_children": np.minimum(below_source, 2),
+        "target_children": np.minimum(below_target, 2),
+        "inverted": np.minimum(
+            take_cells(below_source, rows, target.heads)
+            + take_cells(below_target, source.heads, columns),
+            2,
+        ),
+    }

@@ -1,0 +1,28 @@
+"""Beyond the paper: how often the training pairs linked two words, by `aligners.mining`."""
+
+import numpy as np
+
+from ...registry import features, second_stage_features
+from ...text.english.link_counts import phrase_keys
+from .grid import Features, Grid
+
+GROUPS = WORDS, PHRASES = "spacy_align.WordPairs.v1", "spacy_align.PhrasePairs.v1"
+_FLOOR = 0.001  # phrases are not looked up for less likely cells
+
+
+@features.register(WORDS)
+def word_pairs(grid: Grid) -> Features:
+    keys = grid.source.words["key"][:, :, None] + grid.target.words["key"][:, None, :]
+    times, share = grid.link_counts.look_up(keys)
+    return {"times_linked": times, "share_linked": share}
+
+
+@second_stage_features.register(PHRASES)
+def phrase_pairs(grid: Grid, probs: np.ndarray) -> Features:
+    """The same for one word beside its neighbour: "set" before "for" is linked with "scheduled"."""
+    pair, i, j = np.nonzero((probs >= _FLOOR) & ~grid.words.identical)
+    keys = phrase_keys(grid.source.words["key"], grid.target.words["key"], (pair, i), (pair, j))
+    shares = np.zeros((len(keys), *grid.shape), np.float32)
+    shares[:, pair, i, j] = grid.link_counts.look_up(keys)[1]
+    names = "source_and_next", "source_and_previous", "target_and_next", "target_and_previous"
+    return dict(zip(names, shares, strict=True))

@@ -1,0 +1,101 @@
+"""Similarity beyond the papers: rare words count more, and some mismatches count on their own."""
+
+import numpy as np
+
+from ...errors import AlignError
+from ...registry import scorers
+from ...text.english.lexicon import both
+from ...text.padding import pad
+from .. import Decision
+from ..features import Grid
+from ..features.grid import shift
+from ..features.side import Side
+from ..link_scores import harmonic_mean
+from .papers import PARAPHRASE_ONLY, Evidence, counted_words, rarity
+
+_NEGATIONS = frozenset(
+    {"not", "n't", "no", "never", "none", "nobody", "nothing", "neither", "cannot", "without"}
+)
+
+
+def _total(values: np.ndarray) -> np.ndarray:
+    return values.sum(axis=1, dtype=np.float64)
+
+
+def best_cells(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The best cell of each source word, and of each target word."""
+    return values.max(axis=2, initial=0), values.max(axis=1, initial=0)
+
+
+def shares(values: tuple[np.ndarray, ...], weights: list[np.ndarray]) -> np.ndarray:
+    return np.array(
+        [_total(v * w) / np.maximum(_total(w), 1e-6) for v, w in zip(values, weights, strict=True)]
+    )
+
+
+def _is_negated(side: Side) -> np.ndarray:
+    return pad(
+        (map(_NEGATIONS.__contains__, s.forms) for s in side.sentences), side.mask, bool
+    ).max(axis=1)
+
+
+def _weights(side: Side) -> np.ndarray:
+    by_kind = np.where(side.words.is_number, 2.5, np.where(side.is_content, 1, 0.6))
+    return rarity(side, 5.4) * by_kind
+
+
+@scorers.register("spacy_align.Coverage.v1")
+def coverage(grid: Grid, decision: Decision) -> Evidence:
+    """The constants were set on STS 2012 to 2014, with each kind of text held out in turn."""
+    words, sides, probs = grid.words, (grid.source, grid.target), decision.probs
+    counted = list(counted_words(grid, *(side.mask & ~side.is_punctuation for side in sides)))
+    weights = [_weights(side) * is_counted for side, is_counted in zip(sides, counted, strict=True)]
+    same = words.same_stem | words.same_number | words.abbreviation | words.misspelt
+    same |= grid.acronym | np.logical_or(*words.hyphen_part)
+    opposed = (words.antonyms | words.different_numbers) & ~same
+    near = (words.cosine - 0.15).clip(0, 0.75) * ~(opposed | words.siblings)
+    alike = np.maximum(np.maximum(near, np.float32(0.9) * words.listed), same)
+    covered = best_cells(alike * (0.7 + 0.3 * probs) + 0.15 * probs * (1 - alike) * ~opposed)
+    matched = best_cells(same)
+    amounts = np.array([_total(c * w) for c, w in zip(covered, weights, strict=True)])
+    totals = np.array([_total(w) for w in weights]).clip(1e-6)
+    share = harmonic_mean(*(amounts / totals))
+    lengths = np.array([_total(is_counted) for is_counted in counted]).clip(1)
+
+    def unmatched(flags: list[np.ndarray]) -> np.ndarray:
+        return np.array(
+            [_total(~m & is_counted) for m, is_counted in zip(matched, flags, strict=True)]
+        )
+
+    numbers = unmatched([side.words.is_number for side in sides])
+    names = unmatched([side.is_name for side in sides])
+    # These tell paraphrases apart, but their bearing on similarity depends on the kind of text.
+    wording = {
+        "name_missing": np.log1p(names.max(axis=0)) * share,
+        "linked_words": harmonic_mean(*shares(best_cells(probs), counted)),
+        "same_neighbours": harmonic_mean(*shares(best_cells(same & shift(same, 1, 1)), counted)),
+        "least_lost": np.log1p((totals - amounts).min(axis=0).clip(0)),
+        "length_ratio": lengths.min(axis=0) / lengths.max(axis=0),
+    }
+    return {
+        "covered": share,
+        "amount_covered": np.log1p(amounts.min(axis=0).clip(0, 20)) / 2,
+        "length": np.log(lengths.min(axis=0).clip(3, 40)),
+        "numbers_differ": numbers.min(axis=0).clip(0, 1) * share,
+        "number_missing": np.log1p(numbers.max(axis=0)) * share,
+        "names_differ": names.min(axis=0).clip(0, 1) * share,
+        "negation_differs": (_is_negated(grid.source) != _is_negated(grid.target)) * share,
+        "antonyms": (words.antonyms & both(~matched[0], ~matched[1])).any(axis=(1, 2)) * share,
+    } | {PARAPHRASE_ONLY + name: values for name, values in wording.items()}
+
+
+@scorers.register("spacy_align.CoverageAndEncoder.v1")
+def coverage_and_encoder(grid: Grid, decision: Decision) -> Evidence:
+    """With the cosine of the pretrained encoder's two sentence vectors."""
+    if decision.sentence_cosine is None:
+        raise AlignError(
+            "The scorer spacy_align.CoverageAndEncoder.v1 needs a model with an encoder. Use the "
+            "model `accurate`, or spacy_align.Coverage.v1."
+        )
+    encoder = decision.sentence_cosine
+    return {**coverage(grid, decision), "encoder": encoder, "encoder_squared": encoder**2}

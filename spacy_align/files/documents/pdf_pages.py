@@ -1,0 +1,253 @@
+"""What PDFium finds on a page: characters with their boxes, drawings, annotations and pixels."""
+
+import ctypes
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...errors import require
+from .document import Box, digest
+
+_MOST_PIXELS = 4_000_000  # of a page or a picture as it is drawn
+_THIN = 2.5  # points; a line up to this thickness is a rule
+DESCENT = 0.2  # the share of a character's box that lies below its baseline
+_SILENT_ANNOTATIONS = ("Popup", "Link", "Widget")
+
+
+class Drawing(NamedTuple):
+    box: Box
+    what: str  # "image", "drawing", "link", an annotation, or "rule" or "area" for straight paths
+    value: str
+    leads_to: tuple[int, float] | None = None  # the page and the height, of a link within the file
+
+
+class Page(NamedTuple):
+    text: str  # with a line break after each line
+    boxes: np.ndarray  # of each character
+    is_inked: np.ndarray  # whether each character's box shows anything
+    drawings: list[Drawing]
+    fields: list[tuple[str, str, Box]]  # the name, text and box of each form field and annotation
+    look: str  # a digest of where and in which colour everything is drawn
+    pixels: str  # a digest
+
+
+def _raw() -> Any:
+    return require("pypdfium2.raw", "documents")
+
+
+def _string(function: Callable[..., int], *arguments: Any, encoding: str = "utf-16-le") -> str:
+    """Call a function of PDFium that gives a string's size first, and then fills a buffer."""
+    buffer = ctypes.create_string_buffer(size := function(*arguments, None, 0))
+    function(*arguments, ctypes.cast(buffer, function.argtypes[-2]), size)  # type: ignore[attr-defined]
+    return buffer.raw.decode(encoding, "replace").rstrip("\0")
+
+
+def _numbers(function: Callable[..., int], handle: Any, count: int, kind: Any) -> list[float]:
+    """Call a function of PDFium that gives its results through pointers."""
+    results = [kind() for _ in range(count)]
+    function(handle, *results)
+    return [result.value for result in results]
+
+
+def render(page: Any, scale: float = 1) -> np.ndarray:
+    """Draw a page with its annotations and forms. Return rows of pixels, in RGB."""
+    width, height = page.get_size()
+    scale = min(scale, (_MOST_PIXELS / max(width * height, 1)) ** 0.5)
+    return np.array(page.render(scale=scale, rev_byteorder=True).to_numpy()[:, :, :3])
+
+
+class _PageReader:
+    def __init__(self, pdf: Any, page: Any) -> None:
+        self.pdf, self.page, self.raw = pdf, page, _raw()
+        self.looks: list[Any] = []
+        left, bottom, right, top = page.get_bbox()
+        # From the page's own space to the page as it is shown
+        self.matrix = np.array(
+            {
+                0: [[1, 0], [0, -1], [-left, top]],
+                90: [[0, 1], [1, 0], [-bottom, -left]],
+                180: [[-1, 0], [0, 1], [right, -bottom]],
+                270: [[0, -1], [-1, 0], [top, right]],
+            }[page.get_rotation()],
+            np.float32,
+        )
+
+    def shown(self, corners: Any) -> np.ndarray:
+        """Convert rows of two opposite corners to boxes."""
+        points = (
+            np.asarray(corners, np.float32).reshape(-1, 2, 2) @ self.matrix[:2] + self.matrix[2]
+        )
+        return np.hstack([points.min(axis=1), points.max(axis=1)])
+
+    def characters(self) -> tuple[str, np.ndarray]:
+        raw, text_page = self.raw, self.page.get_textpage()
+        handle, count = text_page.raw, max(text_page.count_chars(), 0)
+        text = text_page.get_text_range() if count else ""
+        if len(text) != count:  # PDFium has left control characters out, or joined surrogates
+            codes = (raw.FPDFText_GetUnicode(handle, at) for at in range(count))
+            text = "".join(chr(code) if 0 < code < 0x110000 else " " for code in codes)
+        corners = self._corners(handle, count)
+        text_page.close()
+        return text, self.shown(corners)
+
+    def _corners(self, text_page: Any, count: int) -> np.ndarray:
+        """Return the characters' boxes, each as tall as its font: PDFium's follow the glyph."""
+        raw, x, y = self.raw, ctypes.c_double(), ctypes.c_double()
+        rectangles, baselines = (raw.FS_RECTF * (count + 1))(), np.zeros(count)
+        for index in range(count):
+            raw.FPDFText_GetLooseCharBox(text_page, index, rectangles[index])
+            raw.FPDFText_GetCharOrigin(text_page, index, x, y)
+            baselines[index] = y.value
+        corners = np.frombuffer(rectangles, np.float32).reshape(-1, 4)[:count]
+        drawn = np.flatnonzero(corners[:, 2] > corners[:, 0])
+        breaks = np.flatnonzero(abs(np.diff(baselines[drawn])) > 0.01) + 1
+        for run in np.split(drawn, breaks) if len(drawn) else ():
+            raw.FPDFText_GetMatrix(text_page, int(run[0]), matrix := raw.FS_MATRIX())
+            size = raw.FPDFText_GetFontSize(text_page, int(run[0])) * matrix.d
+            height = np.median(corners[run, 1] - corners[run, 3])
+            if not matrix.b and height / 2 < size < 3 * height:  # upright, in a font of usual units
+                corners[run, 1::2] = baselines[run, None] + size * np.array([1 - DESCENT, -DESCENT])
+        return corners
+
+    def objects(self, form: Any = None, outer: Any = None) -> Iterator[Drawing]:
+        raw, matrix_of = self.raw, require("pypdfium2", "documents").PdfMatrix
+        outer = outer or matrix_of()
+        for item in self.page.get_objects(max_depth=1, form=form):
+            colours = [
+                _numbers(function, item, 4, ctypes.c_uint)
+                for function in (raw.FPDFPageObj_GetFillColor, raw.FPDFPageObj_GetStrokeColor)[
+                    : 1 + (item.type != raw.FPDF_PAGEOBJ_TEXT)
+                ]
+            ]
+            self.looks.append(colours)
+            if item.type == raw.FPDF_PAGEOBJ_FORM:
+                yield from self.objects(item, item.get_matrix().multiply(outer))
+            elif item.type != raw.FPDF_PAGEOBJ_TEXT:
+                box: Any = tuple(self.shown(outer.on_rect(*item.get_bounds()))[0].tolist())
+                self.looks.append(box)
+                if item.type == raw.FPDF_PAGEOBJ_IMAGE:
+                    yield Drawing(box, "image", self._image(item))
+                else:
+                    yield self._path(item, item.get_matrix().multiply(outer), box, colours)
+
+    def _image(self, item: Any) -> str:
+        """Digest a picture's data, and a small copy as it is drawn, which shows its mask."""
+        matrix, matrix_of = item.get_matrix(), require("pypdfium2", "documents").PdfMatrix
+        item.set_matrix(matrix_of(*(256 * np.sign(matrix.get()[:4])).tolist(), 0, 0))
+        bitmap = self.raw.FPDFImageObj_GetRenderedBitmap(self.pdf, self.page, item)
+        item.set_matrix(matrix)
+        drawn = require("pypdfium2", "documents").PdfBitmap.from_raw(bitmap) if bitmap else None
+        data = bytes(item.get_data(decode_simple=True))
+        return digest(data + (bytes(drawn.buffer) if drawn else b""))
+
+    def _path(self, item: Any, matrix: Any, box: Box, colours: list[Any]) -> Drawing:
+        raw, count = self.raw, max(self.raw.FPDFPath_CountSegments(item), 0)
+        segments = [raw.FPDFPath_GetPathSegment(item, at) for at in range(count)]
+        points = np.array(
+            [
+                matrix.on_point(*_numbers(raw.FPDFPathSegment_GetPoint, one, 2, ctypes.c_float))
+                for one in segments
+            ]
+        ).reshape(-1, 2)
+        kinds = [raw.FPDFPathSegment_GetType(one) for one in segments]
+        fill, stroke = _numbers(raw.FPDFPath_GetDrawMode, item, 2, ctypes.c_int)
+        steps = np.diff(points, axis=0)
+        is_drawn = np.array(kinds[1:]) != raw.FPDF_SEGMENT_MOVETO
+        is_straight = count and (abs(steps).min(axis=1)[is_drawn] < 0.1).all()
+        is_thin = min(box[2] - box[0], box[3] - box[1]) <= _THIN + 2 * stroke
+        what = "drawing" if not is_straight else "rule" if is_thin else "area"
+        self.looks.append(_numbers(raw.FPDFPageObj_GetStrokeWidth, item, 1, ctypes.c_float))
+        used = [colour for colour, is_used in zip(colours, (fill, stroke), strict=True) if is_used]
+        if what == "area" and used == [[255] * 4]:  # white on white
+            what = "rule"
+        size = np.subtract(box[2:], box[:2])
+        shape = [np.rint(array).astype(int).tolist() for array in (steps, size)]
+        return Drawing(box, what, repr((kinds, shape, used)))
+
+    def annotations(self) -> Iterator[Drawing | tuple[str, str, Box]]:
+        raw = self.raw
+        for at in range(raw.FPDFPage_GetAnnotCount(self.page)):
+            if not (annotation := raw.FPDFPage_GetAnnot(self.page, at)):
+                continue
+            kind, contents, name = (
+                _string(raw.FPDFAnnot_GetStringValue, annotation, key)
+                for key in (b"Subtype", b"Contents", b"Name")
+            )
+            raw.FPDFAnnot_GetRect(annotation, corners := raw.FS_RECTF())
+            box: Any = tuple(self.shown(np.frombuffer(corners, np.float32))[0].tolist())
+            self.looks.append((kind, box))
+            if kind == "Link":
+                yield self._link(raw.FPDFAnnot_GetLink(annotation), box)
+            elif kind == "Widget":
+                yield *self._field(annotation), box
+            elif kind not in _SILENT_ANNOTATIONS:
+                yield from [("Annotation", contents.strip(), box)] * bool(contents.strip())
+                if kind not in ("FreeText", "Text"):
+                    drawn = _string(raw.FPDFAnnot_GetAP, annotation, 0)
+                    yield Drawing(box, f"{kind} annotation", digest(f"{name} {drawn}".encode()))
+            raw.FPDFPage_CloseAnnot(annotation)
+
+    def _link(self, link: Any, box: Box) -> Drawing:
+        raw, pdf = self.raw, self.pdf
+        action = raw.FPDFLink_GetAction(link)
+        address = _string(raw.FPDFAction_GetURIPath, pdf, action, encoding="utf-8")
+        address += _string(raw.FPDFAction_GetFilePath, action, encoding="utf-8")
+        if not (place := raw.FPDFLink_GetDest(pdf, link)):
+            return Drawing(box, "link", address)
+        page = raw.FPDFDest_GetDestPageIndex(pdf, place)
+        if address or not 0 <= page < len(pdf):
+            return Drawing(box, "link", f"{address}#page={page + 1}")
+        flags, numbers = ([kind() for _ in range(3)] for kind in (ctypes.c_int, ctypes.c_float))
+        raw.FPDFDest_GetLocationInPage(place, *flags, *numbers)
+        height = pdf.get_page_size(page)[1] - numbers[1].value if flags[1].value else 0
+        return Drawing(box, "link", f"to page {page + 1}", (page, height))
+
+    def _field(self, widget: Any) -> tuple[str, str]:
+        raw, form = self.raw, self.pdf.formenv
+        if not form:  # the file has widgets, and no form that they belong to
+            name, value = (
+                _string(raw.FPDFAnnot_GetStringValue, widget, key) for key in (b"T", b"V")
+            )
+            return f"Field {name}".strip(), value.strip()
+        name = _string(raw.FPDFAnnot_GetFormFieldName, form, widget)
+        value = _string(raw.FPDFAnnot_GetFormFieldValue, form, widget)
+        kind = raw.FPDFAnnot_GetFormFieldType(form, widget)
+        if kind in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON):
+            value = "☒" if raw.FPDFAnnot_IsChecked(form, widget) else "☐"
+        elif kind == raw.FPDF_FORMFIELD_SIGNATURE:
+            value = "signed" * bool(raw.FPDFAnnot_HasKey(widget, b"V"))
+        elif kind == raw.FPDF_FORMFIELD_LISTBOX:
+            options = range(raw.FPDFAnnot_GetOptionCount(form, widget))
+            chosen = (at for at in options if raw.FPDFAnnot_IsOptionSelected(form, widget, at))
+            labels = (_string(raw.FPDFAnnot_GetOptionLabel, form, widget, at) for at in chosen)
+            value = ", ".join(labels) or value
+        return f"Field {name}".strip(), value.strip()
+
+
+def _inked(pixels: np.ndarray, boxes: np.ndarray, scale: float) -> np.ndarray:
+    """Tell for each box whether the pixels in it differ. White or covered text leaves none."""
+    green = pixels[:, :, 1].astype(np.int16)
+    sums = np.zeros((green.shape[0] + 1, green.shape[1]), np.int32)
+    sums[1:, 1:] = (abs(np.diff(green, axis=1)) > 8).cumsum(axis=1, dtype=np.int32).cumsum(axis=0)
+    left, right = np.rint(boxes[:, ::2] * scale + [-1, 0]).clip(0, sums.shape[1] - 1).astype(int).T
+    top, bottom = np.rint(boxes[:, 1::2] * scale).clip(0, sums.shape[0] - 1).astype(int).T
+    return sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left] > 0
+
+
+def read_page(pdf: Any, number: int) -> Page:
+    page = pdf[number]
+    reader, pixels = _PageReader(pdf, page), render(page)
+    text, boxes = reader.characters()
+    is_inked = _inked(pixels, boxes, pixels.shape[1] / max(page.get_width(), 1))
+    found = [*reader.objects(), *reader.annotations()]
+    page.close()
+    return Page(
+        text,
+        boxes,
+        is_inked,
+        [one for one in found if isinstance(one, Drawing)],
+        [one for one in found if not isinstance(one, Drawing)],
+        digest(boxes.tobytes() + repr((pixels.shape, reader.looks)).encode()),
+        digest(pixels.tobytes()),
+    )

@@ -1,0 +1,137 @@
+"""Read gold links from a file of any known format."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from ...aligners.cells import Link
+from ...errors import AlignError, quote
+from ...text.lines import read_lines
+from ..gold_pair import GoldPair
+from ..pairs.docbin import is_docbin, read_gold_docbin
+from ..pairs.one_file import read_pairs
+from ..pairs.parallel import read_parallel_pairs
+from ..pairs.parquet import is_parquet
+from ..pairs.rows import Layout
+from ..pairs.workbook import is_workbook
+from ..pharaoh import check_range, parse_links
+from .corpora import MSR_START, is_multimwa, read_msr, read_multimwa
+from .gold_rows import read_gold_rows, without_links
+
+
+def read_gold(
+    path: Path, *, target: Path | None = None, links: Path | None = None, layout: Layout = Layout()
+) -> list[GoldPair]:
+    """`target` is a file of lines parallel to `path`, and `links` one of Pharaoh links."""
+    if str(path) == "-":
+        raise AlignError("Gold links cannot be read from standard input. Name a file.")
+    if links is not None:
+        rows = (
+            read_pairs(path, layout)
+            if target is None
+            else read_parallel_pairs(path, target, layout.encoding)
+        )
+        pairs = [without_links(row.checked()) for row in rows]
+        pairs = [
+            replace(pair, sure=s, possible=p)
+            for pair, (s, p) in zip(pairs, read_links(links, pairs), strict=True)
+        ]
+    elif target is not None:
+        raise AlignError(f"{path} and {target} hold no links. Give their file with --links.")
+    else:
+        pairs = list(_read(path, layout))
+    if not pairs:
+        raise AlignError(f"{path}: holds no pairs. Check that it is the right file.")
+    for number, pair in enumerate(pairs, 1):
+        pair.possible -= pair.sure
+        which = "" if f"pair {number}" in pair.place else f"pair {number}, "
+        place = f"{pair.place} ({which}{quote(' '.join(pair.source))})"
+        check_range(pair.sure | pair.possible, len(pair.source), len(pair.target), place)
+    return pairs
+
+
+def add_possible(pairs: Sequence[GoldPair], path: Path) -> None:
+    """Take the further links of a denser gold file for the same pairs as possible links."""
+    denser = read_gold(path)
+    if len(denser) != len(pairs):
+        raise AlignError(
+            f"{path}: has {len(denser):,} pairs, and the gold has {len(pairs):,}. Both must hold"
+            " the same pairs."
+        )
+    for pair, other in zip(pairs, denser, strict=True):
+        if (pair.source, pair.target) != (other.source, other.target):
+            raise AlignError(
+                f"{other.place}: has other tokens than {pair.place}. Both files must hold the same"
+                " pairs."
+            )
+        pair.possible |= (other.sure | other.possible) - pair.sure
+
+
+def without(pairs: Iterable[GoldPair], others: Iterable[GoldPair]) -> list[GoldPair]:
+    seen = {pair.key for pair in others}
+    return [pair for pair in pairs if pair.key not in seen]
+
+
+def read_predicted_links(
+    path: Path, pairs: Sequence[GoldPair]
+) -> list[tuple[set[Link], set[Link]]]:
+    """Another aligner's links for these pairs: Pharaoh lines, or a file in any gold format."""
+    first = (
+        "?"
+        if is_docbin(path) or is_parquet(path) or is_workbook(path)
+        else next(filter(str.strip, read_lines(path)), "")
+    )
+    if not first.strip() or (first.split()[0][0].isdigit() and not is_multimwa(first)):
+        return read_links(path, pairs)
+    predicted = read_gold(path)
+    if len(predicted) != len(pairs):
+        raise AlignError(
+            f"{predicted[min(len(predicted), len(pairs) + 1) - 1].place}: the file has "
+            f"{len(predicted):,} "
+            f"pairs, and the gold has {len(pairs):,}. Both must hold the same pairs."
+        )
+    for pair, other in zip(pairs, predicted, strict=True):
+        if (len(pair.source), len(pair.target)) != (len(other.source), len(other.target)):
+            raise AlignError(
+                f"{other.place}: has other tokens than {pair.place}. Align the gold's own tokens,"
+                " in its order."
+            )
+    return [(pair.sure, pair.possible) for pair in predicted]
+
+
+def read_links(path: Path, pairs: Sequence[GoldPair]) -> list[tuple[set[Link], set[Link]]]:
+    """The sure and possible links of each pair, from one line each, numbered or not."""
+    lines = list(read_lines(path))
+    while len(lines) > len(pairs) and not lines[-1].strip():
+        lines.pop()
+    if len(lines) != len(pairs):
+        raise AlignError(
+            f"{path}, line {min(len(lines), len(pairs)) + 1}: the file has {len(lines):,} lines "
+            f"for {len(pairs):,} pairs. Give one line for each pair, empty where it has no links."
+        )
+    found = []
+    for number, (line, pair) in enumerate(zip(lines, pairs, strict=True), 1):
+        place = f"{path}, line {number}"
+        found.append(parse_links(re.sub(r"^\d+(\t|\s*$)", "", line), place))
+        check_range(
+            set.union(*found[-1]),
+            len(pair.source),
+            len(pair.target),
+            f"{place} (pair {number}, {quote(' '.join(pair.source))})",
+        )
+    return found
+
+
+def _read(path: Path, layout: Layout) -> Iterable[GoldPair]:
+    if is_docbin(path):
+        return read_gold_docbin(path)
+    if is_parquet(path) or is_workbook(path):
+        return read_gold_rows(path, layout)
+    for first in islice(filter(str.strip, read_lines(path, layout.encoding)), 1):
+        if MSR_START.match(first.strip()):
+            return read_msr(path)
+        if is_multimwa(first):
+            return read_multimwa(path)
+    return read_gold_rows(path, layout)

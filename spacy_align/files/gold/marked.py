@@ -1,0 +1,121 @@
+"""Pairs whose edits or chunks people have marked: arXivEdits, and interpretable STS."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ...aligners.cells import Range
+from ...errors import AlignError, quote
+from ...text.lines import read_lines
+
+_RELATIONS = {"EQUI": "same", "SPE1": "less specific", "SPE2": "more specific", "SIMI": "similar"}
+_RELATIONS |= {"REL": "related", "OPPO": "opposite", "NOALI": "none", "ALIC": "none"}
+_CHUNKS = re.compile(r"([\d ]+)<==>([\d ]+)// *([A-Z]+\d?)\w* *// *([\d.]+|NIL)")
+
+
+class GoldEdit(NamedTuple):
+    source: Range | None
+    target: Range | None
+    intention: str
+
+
+class EditedPair(NamedTuple):
+    place: str
+    source: list[str]
+    target: list[str]
+    alternatives: list[list[GoldEdit]]
+
+
+class Chunks(NamedTuple):
+    source: list[int]
+    target: list[int]
+    relation: str
+    score: float  # from 0 to 5
+
+
+class ChunkedPair(NamedTuple):
+    place: str
+    source: list[str]
+    target: list[str]
+    chunks: list[Chunks]
+
+
+def has_edits(path: Path) -> bool:
+    return ".json" in path.suffixes and any(
+        '"edits-combination-0"' in line
+        for line, _ in zip(read_lines(path), range(50), strict=False)
+    )
+
+
+def has_chunks(path: Path) -> bool:
+    return ".wa" in path.suffixes
+
+
+def read_edits(path: Path) -> list[EditedPair]:
+    place = str(path)
+    try:
+        pairs = []
+        for key, item in json.loads("\n".join(read_lines(path))).items():
+            place = f"{path}, pair {key}"
+            sets = [item[name] for name in item if name.startswith("edits-combination")]
+            alternatives = [list(map(_edit, one.values())) for one in sets if one] or [[]]
+            sides = (item[f"sentence-{number}"].split() for number in (1, 2))
+            pairs.append(EditedPair(place, next(sides), next(sides), alternatives))
+        return pairs
+    except AlignError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise AlignError(
+            f"{place}: not in the format of arXivEdits ({type(error).__name__}: {error}). Copy the "
+            "file again."
+        ) from None
+
+
+def _edit(item: dict) -> GoldEdit:
+    source, target = (item[f"sentence-{number}-token-indices"] for number in (1, 2))
+    return GoldEdit(
+        (source[0], source[1]) if source else None,
+        (target[0], target[1]) if target else None,
+        item["intention"],
+    )
+
+
+def read_chunks(path: Path) -> list[ChunkedPair]:
+    pairs = list(_chunked(path))
+    if not pairs:
+        raise AlignError(f"{path}: holds no <sentence>. Give a .wa file of interpretable STS.")
+    return pairs
+
+
+def _chunked(path: Path) -> Iterator[ChunkedPair]:
+    texts: list[list[str]] = []
+    chunks: list[Chunks] = []
+    start, in_alignment = 0, False
+    for number, line in enumerate(map(str.strip, read_lines(path)), 1):
+        if line.startswith("<sentence"):
+            start, texts, chunks = number, [], []
+        elif line.startswith("//") and len(texts) < 2:
+            texts.append(line[2:].split())
+        elif line in ("<alignment>", "</alignment>"):
+            in_alignment = line == "<alignment>"
+        elif in_alignment and line:
+            chunks.append(_chunks(line, texts, f"{path}, line {number}"))
+        elif line == "</sentence>" and len(texts) == 2:
+            yield ChunkedPair(f"{path}, line {start}", texts[0], texts[1], chunks)
+            start = 0
+    if start:
+        raise AlignError(f"{path}, line {start}: this <sentence> never ends. Copy the file again.")
+
+
+def _chunks(line: str, texts: list[list[str]], place: str) -> Chunks:
+    if (match := _CHUNKS.match(line)) and match[3] in _RELATIONS and len(texts) == 2:
+        sides = [[int(n) - 1 for n in match[side].split() if int(n)] for side in (1, 2)]
+        if all(at < len(text) for chunk, text in zip(sides, texts, strict=True) for at in chunk):
+            score = 0 if match[4] == "NIL" else float(match[4])
+            return Chunks(sides[0], sides[1], _RELATIONS[match[3]], score)
+    raise AlignError(
+        f"{place}: {quote(line)} is no pair of this sentence's chunks. Write it like "
+        "`1 2 <==> 3 // EQUI // 5`, counting tokens from 1."
+    )

@@ -1,0 +1,150 @@
+"""Pairs with a similarity rating or a paraphrase label: STS, MSRP, or a table of the user's."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ...errors import AlignError, quote
+from ...text.lines import read_lines
+from ..pairs.columns import find_column
+from ..pairs.one_file import read_pairs
+from ..pairs.rows import Layout
+from .gold_rows import LINK_COLUMNS
+
+_LABEL_COLUMNS = (
+    "quality",
+    "label",
+    "score",
+    "gold",
+    "rating",
+    "is_duplicate",
+    "is_paraphrase",
+    "similarity",
+    "3",
+)
+_TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+
+
+@dataclass(frozen=True)
+class RatedPair:
+    place: str
+    source: Any
+    target: Any
+    rating: float | None  # None: not scored
+
+
+@dataclass(frozen=True)
+class RatedSet:
+    name: str
+    pairs: list[RatedPair]
+    is_binary: bool
+
+    @property
+    def scored(self) -> list[RatedPair]:
+        return [pair for pair in self.pairs if pair.rating is not None]
+
+
+def is_sts(path: Path) -> bool:
+    return path.name.startswith(("STS.input.", "STS.gs.")) or any(path.glob("STS.input.*.txt"))
+
+
+def has_ratings(path: Path, layout: Layout = Layout()) -> bool:
+    """Whether this is STS, or a table with a column of labels and none of links."""
+    if is_sts(path):
+        return True
+    try:
+        first = next(read_pairs(path, layout), None)
+    except AlignError:
+        return False
+    names = list(first.fields) if first else []
+    links = find_column(names, *LINK_COLUMNS)
+    return links is None and find_column(names, *_LABEL_COLUMNS[:-1]) is not None
+
+
+def read_rated(path: Path, layout: Layout = Layout(), label: str | None = None) -> list[RatedSet]:
+    """One set for a file, and one for each test set in a year's folder of STS."""
+    if is_sts(path):
+        inputs = sorted(path.glob("STS.input.*.txt")) or [
+            path.with_name(path.name.replace(".gs.", ".input.", 1))
+        ]
+        sets = list(map(_read_sts, inputs))
+    else:
+        pairs = list(_read_table(path, layout, label))
+        sets = [RatedSet(path.name, pairs, {pair.rating for pair in pairs} <= {0, 1, None})]
+    for one in sets:
+        if not one.scored:
+            raise AlignError(
+                f"{path}: {one.name} has no rated pair. Check that it is the right file."
+            )
+    return sets
+
+
+def parse_rating(value: Any, place: str) -> float | None:
+    text = "" if value is None else str(value).strip().lower()
+    if not text or text in _TRUTH:
+        return _TRUTH.get(text)
+    try:
+        number = float(text.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number) or "_" in text:
+        raise AlignError(
+            f"{place}: the score {quote(value)} is not a number. Write one like 3.5, or leave an"
+            " unscored pair's empty."
+        )
+    return number
+
+
+def read_ratings(path: Path, count: int, of: object) -> list[float | None]:
+    """One line for each of `count` pairs. A second column, such as a confidence, is ignored."""
+    lines = list(read_lines(path))
+    while len(lines) > count and not lines[-1].strip():
+        lines.pop()
+    if len(lines) != count:
+        raise AlignError(
+            f"{path}, line {min(len(lines), count) + 1}: the file has {len(lines):,} lines for the "
+            f"{count:,} pairs of {of}. Give one line for each pair, empty if it is not scored."
+        )
+    return [
+        parse_rating(line.strip().split("\t")[0], f"{path}, line {n}")
+        for n, line in enumerate(lines, 1)
+    ]
+
+
+def _read_sts(path: Path) -> RatedSet:
+    lines = list(read_lines(path))
+    while lines and not lines[-1].strip():
+        lines.pop()
+    ratings = read_ratings(
+        path.with_name(path.name.replace(".input.", ".gs.", 1)), len(lines), path
+    )
+    pairs = []
+    for number, (line, rating) in enumerate(zip(lines, ratings, strict=True), 1):
+        place, cells = f"{path}, line {number}", line.split("\t")
+        if len(cells) < 2:
+            raise AlignError(
+                f"{place}: found 1 column, expected 2 (source, target). Is the separator a tab?"
+            )
+        pairs.append(RatedPair(place, cells[0].strip(), cells[1].strip(), rating))
+    return RatedSet(path.name.removeprefix("STS.input.").removesuffix(".txt"), pairs, False)
+
+
+def _read_table(path: Path, layout: Layout, label: str | None) -> Iterator[RatedPair]:
+    try:
+        next(read_pairs(path, layout), None)
+    except AlignError:
+        # With no header, the columns are source, target and label.
+        layout = replace(layout, source=layout.source or "1", target=layout.target or "2")
+    for row in (row for row in read_pairs(path, layout) if not row.is_empty):
+        names = list(row.checked().fields)
+        at = find_column(names, *([label] if label else _LABEL_COLUMNS))
+        if at is None:
+            raise AlignError(
+                f"{row.place}: has no column {quote(label or 'label')} beside the two texts, only "
+                f"{quote(names)}. Name the column with --label-column."
+            )
+        yield RatedPair(
+            row.place, row.source, row.target, parse_rating(row.fields[names[at]], row.place)
+        )

@@ -1,0 +1,137 @@
+"""Find the source and the target among a table's columns, or a JSON object's keys."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from statistics import median
+from typing import Any
+
+from ...errors import AlignError, quote
+
+_USUAL = [
+    *[(f"{stem}1", f"{stem}2") for stem in ("sentence", "sent", "text", "question", "s")],
+    *[(f"{stem}a", f"{stem}b") for stem in ("sentence", "text")],
+    *[("src", other) for other in ("tgt", "trg")],
+    *[("original", other) for other in ("paraphrase", "simplified", "simplification", "revised")],
+    *[("reference", other) for other in ("candidate", "hypothesis", "prediction")],
+    ("premise", "hypothesis"),
+    ("complex", "simple"),
+    ("old", "new"),
+    ("before", "after"),
+    ("1string", "2string"),  # MSRP
+]
+_USUAL = [(f"source{end}", f"target{end}") for end in ("", "text", "sentence")] + _USUAL
+_NO_TEXT = ("id", "idx", "index", "label", "score")
+_NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d\s*")
+
+
+def simplify(name: str) -> str:
+    """`Sentence 1` and `sentence_1` are one name."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", name[:200]).casefold()) or name
+
+
+def usual_columns(names: Sequence[str]) -> list[tuple[int, int]]:
+    """Each pair of columns that has usual names."""
+    simple = [simplify(name) for name in names]
+    return [(simple.index(a), simple.index(b)) for a, b in _USUAL if a in simple and b in simple]
+
+
+def find_column(names: Sequence[str], *wanted: str) -> int | None:
+    """The position of the first of the wanted names that is there."""
+    for candidates, key in ((list(names), str), ([simplify(name) for name in names], simplify)):
+        for name in wanted:
+            if key(name) in candidates:
+                return candidates.index(key(name))
+    return None
+
+
+def named_column(names: Sequence[str], wanted: str, place: str) -> int:
+    """A column given by name, or by number from 1."""
+    at = find_column(names, wanted)
+    if at is None and wanted.isdecimal() and 1 <= int(wanted) <= len(names):
+        at = int(wanted) - 1
+    if at is None:
+        raise AlignError(
+            f"{place}: has no column {quote(wanted)}. Give one of {', '.join(map(quote, names))} "
+            f"or a number from 1 to {len(names)}."
+        )
+    return at
+
+
+def choose_key(
+    names: Sequence[str], usual: Sequence[str], given: str | None, what: str, flag: str
+) -> str:
+    """Return the key that was given, or else the only one with a usual name."""
+    if given is not None:
+        found = [names[at] for at in [find_column(names, given)] if at is not None]
+    else:
+        found = [name for name in names if simplify(name) in map(simplify, usual)]
+    if not found:
+        raise AlignError(f"has no {what} among {quote(list(names))}. Name the key with {flag}.")
+    if len(found) > 1:
+        rivals = " or ".join(map(quote, found))
+        raise AlignError(f"the {what} could be in {rivals}. Choose with {flag}.")
+    return found[0]
+
+
+def text_columns(names: Sequence[str], columns: Mapping[int, Sequence[Any]]) -> list[int]:
+    """Leave out numbers, and single words beside sentences, which are labels."""
+    below = {at: values[len(values) > 2 :] for at, values in columns.items()}  # a header, maybe
+    texts = [
+        at
+        for at, values in below.items()
+        if simplify(names[at]) not in _NO_TEXT
+        and not (values and all(isinstance(v, int | float) or _is_number(v) for v in values))
+    ]
+    words = {at: [len(str(value)[:200].split()) for value in below[at]] for at in texts}
+    has_sentences = any(len(some) > 1 and median(some) > 2 for some in words.values())
+    return [at for at in texts if not (has_sentences and words[at][1:] and max(words[at]) == 1)]
+
+
+def _is_number(value: Any) -> bool:
+    return bool(_NUMBER.fullmatch(str(value)[:50]))
+
+
+def choose_columns(
+    names: Sequence[str],
+    columns: Mapping[int, Sequence[Any]],
+    source: str | None,
+    target: str | None,
+    place: str,
+    shown: Sequence[str] = (),
+) -> tuple[int, int]:
+    """`columns` has some values of each column that is in use. An error calls them `shown`."""
+    usual = usual_columns(names)
+    if "source_tokens" in names:  # our own results keep the input's other columns
+        usual = usual[:1]
+    given = [name and named_column(names, name, place) for name in (source, target)]
+    wanted = [at for at in given if isinstance(at, int)]
+    usual = [both for both in usual if set(wanted) <= set(both)] or usual
+    texts = text_columns(names, columns)
+    # An id may stand beside the two texts, and two columns of numbers are compared as they are.
+    others = [at for at in columns if simplify(names[at]) != "id"]
+    found = usual[0] if len(usual) == 1 else others if len(others) == 2 != len(texts) + 1 else ()
+    chosen = [
+        at if isinstance(at, int) else next(iter(found[side:]), None)
+        for side, at in enumerate(given)
+    ]
+    if chosen[0] == chosen[1] and found and len(wanted) == 1:
+        chosen = list(found[::-1])
+    if chosen[0] is None or chosen[1] is None:
+        listed = ", ".join(map(quote, shown or names))
+        cause = ""
+        if len(usual) > 1:
+            cause = ": " + " or ".join(f"{quote(names[a])} and {quote(names[b])}" for a, b in usual)
+        elif len(texts) == 1:
+            cause = ", as there is only one text column"
+        raise AlignError(
+            f"{place}: cannot tell which of the columns {listed} hold the two texts{cause}. Choose "
+            "with --source-column and --target-column, by name or by number from 1."
+        )
+    for at in chosen[0], chosen[1]:
+        if names.count(names[at]) > 1 and not (source or target or "").isdecimal():
+            raise AlignError(
+                f"{place}: two columns are called {quote(names[at])}. Choose by number with "
+                "--source-column and --target-column."
+            )
+    return chosen[0], chosen[1]

@@ -1,0 +1,183 @@
+"""Find the few sentences of some sources that hold a claim's words, with no parse.
+
+Words are weighted by their rarity in the language and never by the sources at hand, so that a
+further source changes nothing unless it has better evidence.
+"""
+
+import re
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
+from itertools import chain, pairwise
+
+import numpy as np
+
+from ...text.english.glossary import TermFinder
+from ...text.english.likeness import TABLES
+from ...text.english.lookup import look_up_word
+from ...text.english.numbers import number_value
+from ...text.english.tables import load_tables
+from ...text.english.words import stem
+from ...text.sentence import CONTENT, PUNCTUATION
+from ...text.spelling import WORDS_CACHED, bare, normalise
+
+_WORD = re.compile(r"(\d\d?):\d\d?(?!\d)|\d+(?:,\d{3}(?!\d))*(?:\.\d+)*|[^\W\d_]+")
+_JOINED = re.compile(r"(?:(?<=\b[A-Za-z][a-z])|(?<=\b[a-z]))-(?=[A-Za-z])")  # Wi-Fi, e-mail
+_BUDGET = 115  # words of all evidence for a claim, so that it is aligned as one short text
+_WIDE_BUDGET = 150  # words of the second premise
+_MOST_SENTENCES = 7
+_MOST_HOLDERS = 200  # sentences that are looked at for a word, unless it is the claim's rarest
+NEARBY = 60  # sentences
+_LEAST_SHARE = 0.15  # of a claim's weight, in its first sentence
+_LEAST_NEAR = 0.5  # the weight that a nearby sentence must add: one fairly rare word
+_FAR_SHARE = 0.15  # the share that any other must add, with two words or more
+_CONTEXT = 0.4  # the weight of a word of the claim's context, beside one of its own
+CONTENT_WEIGHT = 0.1  # content words weigh more than this, and function words less
+
+
+@lru_cache(maxsize=WORDS_CACHED)
+def key_and_weight(word: str) -> tuple[str, float]:
+    """Return a key that is equal for the forms of a word, and its rarity. A mark has no key."""
+    form, tables = normalise(word), load_tables(TABLES)
+    if not form or (found := look_up_word(form, tables)).kind == PUNCTUATION:
+        return "", 0.0
+    if (number := number_value(form)) is not None:
+        return repr(float(number)), 1.0
+    rarity = (7 - float(tables.frequency[tables.ids.get(form, 0)]) / 10) / 3
+    return stem(bare(found.lemma)), min(max(rarity, 0.3), 1) if found.kind == CONTENT else 0.08
+
+
+def search_words(text: str) -> list[str]:
+    """Cut a text into the words that it is indexed by. A time counts by its hour: 14:00 is 2."""
+    return [
+        str(int(m[1]) % 12 or 12) if m[1] else m[0] for m in _WORD.finditer(_JOINED.sub("", text))
+    ]
+
+
+class Index:
+    """The words of all sentences, end to end. `sources` has the number of each one's source."""
+
+    def __init__(
+        self, sentences: Sequence[str], sources: Sequence[int], finder: TermFinder | None
+    ) -> None:
+        self._finder = finder
+        self._wordings: dict[Hashable, str] = {}  # the sources' first for each concept
+        words = [search_words(self.reworded(sentence, learn=True)) for sentence in sentences]
+        self.numbers: dict[str, int] = {"": 0}  # of the keys
+        self.words = [""]  # one for each key
+        numbers = {}
+        for word in dict.fromkeys(chain.from_iterable(words)):
+            numbers[word] = self.numbers.setdefault(key_and_weight(word)[0], len(self.words))
+            self.words += [word] * (numbers[word] == len(self.words))
+        self.keys = np.fromiter(map(numbers.__getitem__, chain.from_iterable(words)), np.intp)
+        self.sizes, self.sources = np.array(list(map(len, words)), int), np.array(sources, int)
+        self.starts = np.append(0, self.sizes.cumsum())
+        self.owners = np.repeat(np.arange(len(words)), self.sizes)
+        self._order = self.keys.argsort(kind="stable")
+        self._bounds = np.searchsorted(self.keys[self._order], np.arange(len(self.words) + 1))
+
+    def reworded(self, text: str, learn: bool = False) -> str:
+        """Return a text with the glossary's terms as the sources first word them."""
+        return self._finder.reworded(text, self._wordings, learn) if self._finder else text
+
+    def number(self, word: str) -> int:
+        """Return the number of a word's key, or -1 if no source has it."""
+        return self.numbers.get(key_and_weight(word)[0]) or -1
+
+    def sentences_near(self, sentences: Sequence[int], reach: int) -> list[int]:
+        """List those within `reach` of these, in order and within their sources."""
+        near: set[int] = set()
+        for at in sentences:
+            first, end = np.searchsorted(self.sources, self.sources[at] + np.arange(2)).tolist()
+            near.update(range(max(at - reach, first), min(at + reach + 1, end)))
+        return sorted(near)
+
+    def keys_near(self, sentences: Sequence[int], reach: int) -> np.ndarray:
+        near = self.sentences_near(sentences, reach)
+        return np.concatenate([self.keys[self.starts[at] : self.starts[at + 1]] for at in near])
+
+    def holders(self, word: str) -> np.ndarray:
+        """Return the sentences that have a word, in any of its forms."""
+        return self.owners[self._places(self.number(word))]
+
+    def widened(self, evidence: Sequence[int], claim: str) -> list[int]:
+        """Add the sentence before each, and then the nearby ones that share most with a claim."""
+        nearby = self.sentences_near(evidence, NEARBY)
+        shared = np.zeros(len(nearby))
+        for word in dict.fromkeys(search_words(claim)):
+            shared += key_and_weight(word)[1] * np.isin(nearby, self.holders(word))
+        distance = abs(np.array(nearby)[:, None] - evidence).min(axis=1)
+        ranked = [nearby[at] for at in np.lexsort((distance, -shared))]
+        chosen = list(evidence)
+        for at in [*(at - 1 for at in evidence if at - 1 in nearby), *ranked]:
+            if at not in chosen and self.sizes[[*chosen, at]].sum() <= _WIDE_BUDGET:
+                chosen.append(at)
+        return sorted(chosen)
+
+    def _places(self, key: int) -> np.ndarray:
+        return (
+            self._order[self._bounds[key] : self._bounds[key + 1]] if key > 0 else self._order[:0]
+        )
+
+    def _in_a_row(self, first: int, second: int) -> np.ndarray:
+        """Return the sentences in which one key follows the other."""
+        places = self._places(second)
+        return self.owners[places[(self.keys[places - 1] == first) & (places > 0)]]
+
+    def search(
+        self, claim: str, context: str, is_allowed: Callable[[np.ndarray], np.ndarray]
+    ) -> tuple[list[int], float]:
+        """Return the sentences that cover most of a claim, best first, and the share covered."""
+        words, context = search_words(self.reworded(claim)), self.reworded(context)
+        weights = {key_and_weight(word)[0]: key_and_weight(word)[1] for word in words}
+        total = sum(weights.values())
+        columns = [
+            (self.owners[self._places(self.numbers.get(key, 0))], w) for key, w in weights.items()
+        ]
+        singles = len(columns)
+        telling = sorted(
+            (holders for holders, w in columns if w > CONTENT_WEIGHT and len(holders)), key=len
+        )
+        telling = telling[:1] + [
+            holders for holders in telling[1:] if len(holders) <= _MOST_HOLDERS
+        ]
+        for word in dict.fromkeys(search_words(context)):
+            columns.append((self.holders(word), _CONTEXT * key_and_weight(word)[1]))
+        numbered = [(self.number(word), key_and_weight(word)[1]) for word in words]
+        pairs = dict.fromkeys(pairwise(numbered))
+        columns += [
+            (self._in_a_row(a, b), 0.1 + min(x, y) / 2) for (a, x), (b, y) in pairs if a > 0
+        ]
+        rows = np.unique(np.concatenate([self.owners[:0], *telling]))
+        rows = rows[is_allowed(rows)]
+        if not len(rows):
+            return [], 0.0
+        cover = np.zeros((len(rows), len(columns)), np.float32)
+        for column, (holders, weight) in zip(cover.T, columns, strict=True):
+            if len(holders):  # they are sorted
+                column[holders[holders.searchsorted(rows) % len(holders)] == rows] = weight
+        return self._cover_greedily(rows, cover, singles, total)
+
+    def _cover_greedily(
+        self, rows: np.ndarray, cover: np.ndarray, singles: int, total: float
+    ) -> tuple[list[int], float]:
+        """`cover` has a column for each word and pair of words. The claim's own words are first."""
+        chosen: list[int] = []
+        covered = 0.0
+        while len(chosen) < _MOST_SENTENCES:
+            gains, new = cover.sum(axis=1), cover[:, :singles]
+            allowed = new.sum(axis=1) >= min(_LEAST_SHARE * total, 0.3)
+            if chosen:
+                is_same_source = self.sources[rows, None] == self.sources[chosen]
+                distance = np.where(is_same_source, abs(rows[:, None] - chosen), np.inf).min(axis=1)
+                count = (new > CONTENT_WEIGHT).sum(axis=1)
+                is_far = (new.sum(axis=1) >= _FAR_SHARE * total) & (count > 1)
+                allowed = is_far | ((distance <= NEARBY) & (count > 0) & (gains >= _LEAST_NEAR))
+                allowed &= self.sizes[rows] + self.sizes[chosen].sum() <= _BUDGET
+                gains = gains + 0.2 / distance.clip(1)
+            if not allowed.any():
+                break
+            best = np.where(allowed, gains - 0.004 * self.sizes[rows], -np.inf).argmax()
+            chosen.append(int(rows[best]))
+            covered += float(new[best].sum())
+            cover[:, cover[best] > 0] = 0
+        return chosen, covered / total

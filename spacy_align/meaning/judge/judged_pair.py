@@ -1,0 +1,286 @@
+"""A result's differences in meaning, as Spans of its Docs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, product
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from ...aligners import Cells
+from ...aligners.cells import Link
+from ...aligners.prediction import Pair, longer_first
+from ...aligners.tokens import to_words, token_range
+from ...learning import sigmoid
+from ...learning.feature_network import FeatureNetwork, Features
+from ...text.english import read_parsed, read_unparsed
+from ...text.english.likeness import TABLES
+from ...text.english.tables import load_tables
+from ...text.reading import PARSE
+from ..revisions.edits import derived, shared_span
+from ..revisions.substitutions import kind_of
+from .candidates import Candidate, Finding, Phrases
+from .log_odds import calibrated, find_candidates, fit_calibration, overruled
+from .matching import Matching
+from .passage_entailment import LONGEST, Entail, both_ways, with_entailments
+from .proofs import find_proofs
+from .relations import RELATIONS, plain_relation, relation_features, term_differences
+from .settings import Calibration, Judge
+from .verdicts import CHANGED, SAME, Graded, Judgement, grade, reason_for
+
+_LONGEST_SYNONYM = 4  # terms
+_MIRRORED = {"added": "dropped", "more specific": "less specific"}
+_MIRRORED |= {other: name for name, other in _MIRRORED.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Difference:
+    """A place where two texts differ. A side that has nothing there has an empty Span."""
+
+    source: Span
+    target: Span
+    kind: str  # one of `KINDS`
+    prob: float  # that it changes the meaning
+    verdict: str = CHANGED  # or "unsure"
+    reason: str = ""  # for the verdict, in words
+    source_text: str = derived(attrgetter("source.text"))
+    target_text: str = derived(attrgetter("target.text"))
+
+    def __repr__(self) -> str:
+        texts = " -> ".join(repr(span.text) for span in (self.source, self.target))
+        return f"{'unsure: ' * (self.verdict == 'unsure')}{self.kind} {texts} ({self.prob:.2f})"
+
+
+class JudgedPair:
+    """Two Docs compared in canonical order, so that swapping them mirrors every answer."""
+
+    def __init__(
+        self,
+        docs: tuple[Doc, Doc],
+        cells: Cells,
+        judge: Judge = Judge(),  # noqa: B008 - immutable
+        entail: Entail | None = None,
+        retokenised: tuple[Doc, Doc] | None = None,
+    ) -> None:
+        """Tokens are counted in the `retokenised` Docs, if those are given, apart from `cells`."""
+        self.is_parsed = all(doc.has_annotation(name) for doc in docs for name in PARSE)
+        self.judge, self.entail = judge, entail
+        texts = (
+            read_parsed(doc) if self.is_parsed else read_unparsed(doc, load_tables(TABLES))
+            for doc in docs
+        )
+        given = Pair(*texts)
+        words, ordered = to_words(cells, *given), longer_first(given)
+        self.is_swapped = ordered is not given
+        self.docs, self._as_read = self.reordered(retokenised or docs), self.reordered(docs)
+        self.matching = Matching(*ordered, words if ordered is given else words.mirrored())
+
+    def reordered(self, both: Sequence[Any]) -> Sequence[Any]:
+        """Convert two things between the canonical order and the given one."""
+        return both[::-1] if self.is_swapped else both
+
+    def network(self, name: str) -> FeatureNetwork:
+        return self.judge.network(name, "parsed" if self.is_parsed else "unparsed")
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return find_proofs(self.matching)
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        return find_candidates(self.matching, self.findings)
+
+    def named(self, name: str) -> str:
+        """Convert a kind or a relation between the canonical order and the given one."""
+        return name if not self.is_swapped else _MIRRORED.get(name, name)
+
+    @cached_property
+    def kinds(self) -> list[str]:
+        return [self.named(one.kind) for one in self.candidates]
+
+    @cached_property
+    def passage_texts(self) -> dict[int, Sequence[str]]:
+        """The two texts of each passage that differs, is on both sides, and is not too long."""
+        parts: dict[int, tuple[list[str], list[str]]] = {
+            candidate.passage: ([], []) for candidate in self.candidates
+        }
+        for number, (side, doc) in enumerate(zip(self.matching.sides, self.docs, strict=True)):
+            sentences = [term.sentence for term in side.terms]
+            for _, run in groupby(range(len(sentences)), sentences.__getitem__):
+                terms = list(run)
+                if (passage := side.passages[terms[0]]) in parts:
+                    start, end = (
+                        self._tokens(number, terms[0])[0],
+                        self._tokens(number, terms[-1])[1],
+                    )
+                    parts[passage][number].append(doc[start:end].text_with_ws)
+        texts = {
+            key: [" ".join("".join(side).split()) for side in both] for key, both in parts.items()
+        }
+        return {
+            key: both for key, both in texts.items() if all(0 < len(t) <= LONGEST for t in both)
+        }
+
+    @cached_property
+    def entailments(self) -> dict[int, Features]:
+        """The encoder's output for each passage that it reads."""
+        if self.entail is None:
+            return {}
+        return {key: both_ways(self.entail, *both) for key, both in self.passage_texts.items()}
+
+    def phrase_texts(self, phrases: Phrases) -> list[str]:
+        return [
+            " ".join(word for at in phrase for word in side.text.texts[slice(*side.terms[at][:2])])[
+                :LONGEST
+            ]
+            for side, phrase in zip(self.matching.sides, phrases, strict=True)
+        ]
+
+    @cached_property
+    def log_odds(self) -> np.ndarray:
+        """How likely each candidate matters, before any calibration."""
+        candidates = self.candidates
+        found = self.network("differences")([one.features for one in candidates])[:, 0]
+        if self.entailments:
+            network = self.judge.network("differences", "entailed")
+            found = with_entailments(found, candidates, self.entailments, network)
+        return overruled(found, candidates)
+
+    def _is_synonym(self, phrases: Phrases) -> bool:
+        """Tell whether an edit of these phrases has the kind "synonym"."""
+        is_short = all(0 < len(phrase) <= _LONGEST_SYNONYM for phrase in phrases)
+        return is_short and kind_of(*self.spans(phrases)) == "synonym"
+
+    def judged(self, log_odds: np.ndarray) -> Judgement:
+        probs = sigmoid(calibrated(log_odds, self.kinds, self.judge.checked_calibration()))
+        passed = ["grammar"] * self.judge.copy_editing
+        return grade(
+            self.candidates, probs, self.findings, self.judge.strictness, passed, self._is_synonym
+        )
+
+    @cached_property
+    def judgement(self) -> Judgement:
+        return self.judged(self.log_odds)
+
+    def difference(self, place: Graded) -> Difference:
+        """Describe one place, whatever its verdict."""
+        kind, reason = place.kind, place.reason
+        if kind == "other" and not all(place.phrases):
+            kind = "added" if place.phrases[1] else "dropped"
+        if reason == reason_for(CHANGED, kind):
+            reason = reason_for(CHANGED, self.named(kind))
+        spans, prob = self.spans(place.phrases), round(place.prob, 4)
+        return Difference(*spans, self.named(kind), prob, place.verdict, reason)
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        """The places that are not `same`, in the target's order."""
+        places = (one for one in self.judgement.places if one.is_listed and one.verdict != SAME)
+        by_spans: dict[tuple, Difference] = {}
+        for one in sorted(map(self.difference, places), key=lambda one: one.prob):
+            by_spans[one.target.start, one.target.end, one.source.start, one.source.end] = one
+        return [by_spans[spans] for spans in sorted(by_spans)]
+
+    def spans(self, phrases: Phrases) -> tuple[Span, Span]:
+        """The source's and the target's."""
+        found = []
+        for at, phrase in enumerate(phrases):
+            if phrase:
+                first, last = min(phrase), max(phrase)
+                if not all(phrases):
+                    first, last = self.matching.sides[at].with_its_marks(first, last)
+                start, end = self._tokens(at, first)[0], self._tokens(at, last)[1]
+            else:
+                before = self._last_equals[1 - at][phrases[1 - at][0]]
+                start = end = 0 if before is None else self._tokens(at, before)[1]
+            found.append(shared_span(self.docs[at][start:end]))
+        source, target = self.reordered(found)
+        return source, target
+
+    @cached_property
+    def _last_equals(self) -> list[list[int | None]]:
+        """For each term, the other text's equal of the last term before it that has one."""
+        found: list[list[int | None]] = [[None], [None]]
+        for side, side_equals in zip(self.matching.sides, found, strict=True):
+            for at in range(len(side.terms)):
+                side_equals.append(side.equal.get(at, side_equals[-1]))
+        return found
+
+    def _tokens(self, at_side: int, at: int) -> tuple[int, int]:
+        side = self.matching.sides[at_side]
+        term = side.terms[at]
+        start, end = token_range(side.text, (term.start, term.end))
+        if self._as_read[at_side] is self.docs[at_side]:
+            return start, end
+        read = self._as_read[at_side][start:end]
+        now: Any = self.docs[at_side].char_span(
+            read.start_char, read.end_char, alignment_mode="expand"
+        )
+        return now.start, now.end
+
+    @cached_property
+    def terms(self) -> list[dict[int, int]]:
+        """On each side, the term of each token that is in one."""
+        return [
+            {
+                token: term
+                for term in range(len(side.terms))
+                for token in range(*self._tokens(number, term))
+                if not doc[token].is_space
+            }
+            for number, (side, doc) in enumerate(zip(self.matching.sides, self.docs, strict=True))
+        ]
+
+    def phrases(self, source: Sequence[int], target: Sequence[int]) -> Phrases:
+        """The terms of some tokens."""
+        in_source, in_target = (
+            sorted({terms[at] for at in tokens if at in terms})
+            for terms, tokens in zip(self.terms, self.reordered((source, target)), strict=True)
+        )
+        return in_source, in_target
+
+    def with_values_in_place(self, links: Sequence[Link]) -> list[Link]:
+        """Links of tokens, mended where a value was linked with its equal in another role."""
+        mended: list[Link] = []
+        for path in self.matching.paths:
+            for link in path:
+                a, b = self.reordered(
+                    [range(*self._tokens(side, at)) for side, at in enumerate(link)]
+                )
+                mended += zip(a, b, strict=True) if len(a) == len(b) else product(a, b)
+        taken = [{link[side] for link in mended} for side in (0, 1)]
+        return mended + [(i, j) for i, j in links if i not in taken[0] and j not in taken[1]]
+
+    def relation(self, source: Sequence[int], target: Sequence[int]) -> str:
+        phrases = self.phrases(source, target)
+        if not all(phrases):
+            return "none"
+        features = relation_features(self.matching, phrases)
+        if plain := plain_relation(features):
+            return self.named(plain)
+        network = self.network("relations")
+        if self.entail is not None:
+            features |= both_ways(self.entail, *self.phrase_texts(phrases))
+            network = self.judge.network("relations", "entailed")
+        return self.named(RELATIONS[network([features])[0].argmax()])
+
+    def token_differences(self) -> tuple[np.ndarray, np.ndarray]:
+        found = []
+        for at, (doc, terms) in enumerate(zip(self.docs, self.terms, strict=True)):
+            found.append(values := np.zeros(len(doc), np.float32))
+            by_term = term_differences(self.matching, at, self.network("terms"))
+            values[list(terms)] = by_term[list(terms.values())]
+        source, target = self.reordered(found)
+        for one in self.differences:  # equal words in another role do not say the same
+            for values, span in ((source, one.source), (target, one.target)):
+                values[span.start : span.end].clip(one.prob / 2, out=values[span.start : span.end])
+        return source, target
+
+
+def calibrate(meanings: Iterable[JudgedPair], same: np.ndarray) -> Calibration:
+    """Fit how much each kind of difference matters to a user's verdicts on whole pairs."""
+    found = [(meaning.log_odds, meaning.kinds) for meaning in meanings]
+    return fit_calibration([one for one, _ in found], [kinds for _, kinds in found], same)

@@ -1,0 +1,116 @@
+"""Find the candidates of two texts, and fit the networks that say how likely each matters.
+
+Two texts mean the same if no candidate matters. So the candidates are trained from pair labels, by
+multiple-instance learning with a noisy-or.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import log1p
+
+import numpy as np
+
+from ...learning import sigmoid
+from .candidates import KINDS, Candidate, Finding, terms_of
+from .grammar import find_inflections, find_marks
+from .matching import Matching
+from .reorderings import find_reorderings
+from .rewordings import find_rewordings
+from .settings import Calibration
+from .word_proofs import SYNONYM
+
+_BY_THEMSELVES = ("negation", "modality", "opposite")  # matter whatever else has changed
+_OTHER_VALUE = 3.0  # the least log-odds of two amounts that differ; the corpora hold few
+_PROVED = -3.5  # the most log-odds of a change that is proved harmless
+_PRIOR = 0.3  # how firmly a calibration is held to no change
+
+
+def find_candidates(matching: Matching, findings: Sequence[Finding]) -> list[Candidate]:
+    found = find_rewordings(matching)
+    found += [*find_reorderings(matching, found), *find_inflections(matching)]
+    words = len(found)
+    found += list(find_marks(matching, found))
+    _add_findings(found, findings)
+    for candidate in found:
+        side = int(not candidate.phrases[0])
+        candidate.passage = matching.sides[side].passages[candidate.phrases[side][0]]
+    counts = Counter((one.passage, one.is_reordering) for one in found[:words])
+    for candidate in found:
+        share, size = matching.shares[candidate.passage]
+        features = candidate.features
+        features[f"kind {candidate.kind}"] = 1
+        features["proved"] = candidate.is_proved
+        features |= {f"found {one.ruling.reason}": 1 for one in candidate.findings}
+        if candidate.kind not in _BY_THEMSELVES or candidate.is_reordering:
+            features["unmatched"], features["size"] = 1 - share, log1p(size) / 4
+            features["rewordings"] = log1p(counts[candidate.passage, False])
+            features["reorderings"] = log1p(counts[candidate.passage, True])
+    return found
+
+
+def _add_findings(candidates: Sequence[Candidate], findings: Sequence[Finding]) -> None:
+    """Give each candidate the findings that share a term with it, and are of order if it is.
+
+    A phrase that others moved past shares none, and gets those beside it.
+    """
+    by_term = {
+        (one.is_reordering, *term): one for one in findings for term in terms_of(one.phrases)
+    }
+    for candidate in candidates:
+        terms, is_order = terms_of(candidate.phrases), candidate.is_reordering
+        choices = [[(is_order, *term) for term in terms]]
+        if is_order:
+            choices.append([(True, side, at + step) for side, at in terms for step in range(-3, 4)])
+            choices.append([(False, *term) for term in terms])
+        shared = ({id(one): one for one in map(by_term.get, keys) if one} for keys in choices)
+        candidate.findings = [*next(filter(None, shared), {}).values()]
+
+
+def overruled(log_odds: np.ndarray, candidates: Sequence[Candidate]) -> np.ndarray:
+    """Overrule the networks where the values, or a proof other than one synonym, settle it."""
+    is_settled = [
+        one.is_proved and all(found.ruling != SYNONYM for found in one.findings)
+        for one in candidates
+    ]
+    log_odds = np.where(is_settled, log_odds.clip(None, _PROVED), log_odds)
+    log_odds = np.where([one.is_ambiguous for one in candidates], 0, log_odds)
+    is_other = [one.is_other_value for one in candidates]
+    return np.where(is_other, log_odds.clip(_OTHER_VALUE), log_odds)
+
+
+def calibrated(log_odds: np.ndarray, kinds: Sequence[str], calibration: Calibration) -> np.ndarray:
+    scales, shifts = np.array([calibration.get(kind, (1, 0)) for kind in kinds]).reshape(-1, 2).T
+    return log_odds * scales + shifts
+
+
+def noisy_or_loss(
+    log_odds: np.ndarray, owners: np.ndarray, differs: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """Return the negative log-likelihood of the groups' labels, and its gradient for each row."""
+    evidence = np.bincount(owners, np.logaddexp(0, log_odds), len(differs)).clip(1e-6, 30)
+    loss = (1 - differs) * evidence - differs * np.log(-np.expm1(-evidence))
+    slope = (1 - differs) - differs / np.expm1(evidence)
+    return float(loss.sum()), slope[owners] * sigmoid(log_odds)
+
+
+def fit_calibration(
+    log_odds: Sequence[np.ndarray], kinds: Sequence[Sequence[str]], same: np.ndarray
+) -> Calibration:
+    """Fit a scale and a shift for each kind, to a user's labels on whole pairs."""
+    from scipy.optimize import minimize
+
+    owners = np.repeat(np.arange(len(same)), list(map(len, kinds)))
+    which = np.array([KINDS.index(kind) for pair in kinds for kind in pair], int)
+    given, start = np.concatenate(log_odds), np.repeat([1.0, 0.0], len(KINDS))
+    firmness = _PRIOR * np.repeat([10, 0.1], len(KINDS))
+
+    def loss(fit: np.ndarray) -> tuple[float, np.ndarray]:
+        scales, shifts = fit.reshape(2, -1)
+        total, slopes = noisy_or_loss(given * scales[which] + shifts[which], owners, 1.0 - same)
+        by_kind = [np.bincount(which, part, len(KINDS)) for part in (slopes * given, slopes)]
+        pull = firmness * (fit - start)
+        return total + pull @ (fit - start) / 2, np.concatenate(by_kind) + pull
+
+    bounds = [(0, None)] * len(KINDS) + [(None, None)] * len(KINDS)
+    fitted = minimize(loss, start, jac=True, bounds=bounds).x.reshape(2, -1).round(4)
+    return dict(zip(KINDS, fitted.T.tolist(), strict=True))

@@ -1,0 +1,175 @@
+"""Prove that words in another order have the same roles.
+
+Four patterns do: a list, a passive, a possessive and a fronted phrase. They need no parse.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from ...aligners.cells import Link
+from ...text.english.roles import is_passive
+from .candidates import Phrases
+from .matching import Statement
+from .word_proofs import inflection
+
+Block = list[Link]  # anchors that follow each other in both texts
+Gaps = list[Phrases]  # the words between anchors, paired as they correspond
+
+LIST_WORDS = {"and", "or", ",", "&", "/", "nor"}
+
+
+class Lead(NamedTuple):
+    """The terms between an anchor and the one before it."""
+
+    before: list[int]  # of an earlier sentence
+    joint: list[int]
+    own: list[int]  # its determiners
+
+    @property
+    def terms(self) -> list[int]:
+        return [*self.before, *self.joint, *self.own]
+
+
+def lead_of(side: Statement, terms: list[int], anchor: int) -> Lead:
+    start = sum(side.terms[at].sentence != side.terms[anchor].sentence for at in terms)
+    end = len(terms)
+    while end > start and side.tag(terms[end - 1]) in ("DT", "PDT", "PRP$"):
+        end -= 1
+    return Lead(terms[:start], terms[start:end], terms[end:])
+
+
+class Crossing:
+    """Anchors that stand in another order, with none between them that stays."""
+
+    def __init__(
+        self, sides: Sequence[Statement], leads: Sequence[dict[int, Lead]], anchors: Block
+    ) -> None:
+        self.sides, self.leads, self.anchors = sides, leads, anchors
+        self.changed_voice: list[Link] = []
+
+    def blocks(self, cut_at_lists: bool = False) -> list[Block]:
+        rank = {link: at for at, link in enumerate(sorted(self.anchors, key=lambda link: link[1]))}
+        blocks = [self.anchors[:1]]
+        for last, link in pairwise(self.anchors):
+            is_item = cut_at_lists and any(
+                LIST_WORDS & {*self._forms(n, self.leads[n][link[n]].joint)} for n in (0, 1)
+            )
+            blocks += [[]] * (is_item or rank[link] != rank[last] + 1)
+            blocks[-1].append(link)
+        return blocks
+
+    def _forms(self, side: int, terms: Sequence[int]) -> list[str]:
+        return list(map(self.sides[side].form, terms))
+
+    def _lead(self, side: int, block: Block) -> Lead:
+        return self.leads[side][block[0][side]]
+
+    def _ends(self, side: int) -> tuple[int, int]:
+        """Return the terms on either side of the crossing and its first determiners."""
+        terms = [link[side] for link in self.anchors]
+        return min([min(terms), *self.leads[side][min(terms)].own]) - 1, max(terms) + 1
+
+    def proved(self) -> tuple[Gaps, list[Block]] | None:
+        """Return the gaps that are left to compare, the first gap first, and the blocks."""
+        for number, side in enumerate(self.sides):
+            if len({side.terms[link[number]].sentence for link in self.anchors}) > 1:
+                return None
+        if gaps := self._list(items := self.blocks(cut_at_lists=True)):
+            return gaps, items
+        blocks = self.blocks()
+        patterns = {2: (self._possessive, self._fronted), 3: (self._passive,)}.get(len(blocks), ())
+        is_reversed = all(a[0][1] > b[0][1] for a, b in pairwise(blocks))
+        for pattern in patterns if is_reversed else ():
+            if gaps := pattern(0, 1, *blocks):
+                return gaps, blocks
+            if gaps := pattern(1, 0, *blocks[::-1]):
+                return [(a, b) for b, a in gaps], blocks
+        return None
+
+    def _list(self, items: list[Block]) -> Gaps | None:
+        rows = [
+            [self._lead(n, item) for item in sorted(items, key=lambda b: b[0][n])] for n in (0, 1)
+        ]
+        for number, (side, leads) in enumerate(zip(self.sides, rows, strict=True)):
+            before, after = self._ends(number)
+            joints = [{*self._forms(number, lead.joint)} for lead in leads[1:]]
+            # An adjective before the first item, or a noun after the last, may be its alone.
+            is_whole = side.pos(before) != "ADJ" and side.tag(after) not in ("NN", "NNS", "POS")
+            sentence = side.sentences[side.terms[after - 1].sentence]
+            is_ordered = any(side.pos(link[number]) == "VERB" for link in self.anchors)
+            is_ordered |= "respectively" in self._forms(number, sentence)
+            if is_ordered or not is_whole or not all(j and j <= LIST_WORDS for j in joints):
+                return None
+        gaps: Gaps = [(a.before + a.joint, b.before + b.joint) for a, b in zip(*rows, strict=True)]
+        if not any(lead.own for leads in rows for lead in leads[1:]):
+            return [*gaps, (rows[0][0].own, rows[1][0].own)]
+        return gaps + [(self._lead(0, item).own, self._lead(1, item).own) for item in items]
+
+    def _passive(
+        self, one: int, other: int, agent: Block, verb: Block, theme: Block
+    ) -> Gaps | None:
+        """The side `one` is active."""
+        active, passive = self.sides[one], self.sides[other]
+        i, j = verb[-1][one], verb[-1][other]
+        helpers, others = self._lead(one, verb).terms, self._lead(other, verb).terms
+        be = [at for at in others if passive.terms[at].word.lemma == "be"][-1:]
+        do = [at for at in helpers if active.terms[at].word.lemma == "do"]
+        joints = self._lead(one, theme).joint, self._forms(other, self._lead(other, agent).joint)
+        if not be or joints != ([], ["by"]) or is_passive(active.text, active.terms[i].start):
+            return None
+        for number in (one, other):  # each phrase is whole
+            before, after = self._ends(number)
+            if (
+                self.sides[number].pos(before) in ("ADP", "ADJ")
+                or self.sides[number].form(after) == "of"
+            ):
+                return None
+        tenses = inflection(active.terms[(do or [i])[0]]), inflection(passive.terms[be[0]])
+        if tenses[0].removesuffix("s") != tenses[1] or inflection(passive.terms[j]) == "ing":
+            return None
+        self.changed_voice = verb[-1:]
+        first, second = self._lead(one, agent), self._lead(other, theme)
+        return [
+            (first.before + first.joint, second.before + second.joint),
+            (first.own, self._lead(other, agent).own),
+            (self._lead(one, theme).own, second.own),
+            ([at for at in helpers if at not in do], [at for at in others if at not in be]),
+        ]
+
+    def _possessive(self, one: int, other: int, owner: Block, thing: Block) -> Gaps | None:
+        """The side `one` has "the party's consent", and the other "the consent of the party"."""
+        first, second = self._lead(one, owner), self._lead(other, thing)
+        words = [
+            self._forms(one, self._lead(one, thing).terms),
+            self._forms(other, [*second.own, *self._lead(other, owner).joint]),
+        ]
+        if words[0] not in (["'s"], ["'"]) or words[1] != ["the", "of"]:
+            return None
+        return [
+            (first.before + first.joint, second.before + second.joint),
+            (first.own, self._lead(other, owner).own),
+        ]
+
+    def _fronted(self, one: int, other: int, phrase: Block, rest: Block) -> Gaps | None:
+        """The side `one` opens a sentence with the phrase that the other ends it with."""
+        side = self.sides[one]
+        first, second = self._lead(one, phrase), self._lead(other, rest)
+        opening = [*first.joint, *first.own, phrase[0][one]][0]
+        is_adjunct = side.pos(opening) in ("ADP", "SCONJ") or side.terms[opening].key == "to"
+        is_adjunct |= all(side.terms[link[one]].type == "value" for link in phrase)
+        start = [*second.joint, *second.own, rest[0][other]][0]
+        is_whole = side.opens_sentence(opening) and self.sides[other].opens_sentence(start)
+        sentence = self.sides[other].sentences[self.sides[other].terms[start].sentence]
+        if not (is_adjunct and is_whole and sentence[-1] == phrase[-1][other]):
+            return None
+
+        def without_comma(number: int, block: Block) -> list[int]:
+            terms = self._lead(number, block).terms
+            return terms[self._forms(number, terms[:1]) == [","] :]
+
+        return [
+            (first.before, second.before),
+            (first.joint + first.own, without_comma(other, phrase)),
+            (without_comma(one, rest), second.joint + second.own),
+        ]

@@ -1,0 +1,127 @@
+"""What one phrase is to another, and how far each word is from what the other text says."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...learning import sigmoid
+from ...learning.feature_network import FeatureNetwork, Features, prefixed
+from ...text.english.terms import CONTENT_TYPES, IGNORED_TYPES
+from .candidates import Phrases
+from .matching import Matching, Statement
+from .phrase_features import compare_phrases
+
+RELATIONS = ("same", "more specific", "less specific", "similar", "related", "opposite", "none")
+
+_VERBAL = ("VERB", "AUX", "PART")
+_LONGEST = 10  # terms in a chunk
+
+
+def relation_features(matching: Matching, phrases: Phrases) -> Features:
+    found = compare_phrases(matching, phrases)
+    source, target = matching.sides
+    found["unmatched"] = 1 - matching.shares[source.passages[phrases[0][0]]][0]
+    for name, end, step in (("before", 0, -1), ("after", -1, 1)):
+        a, b = source.beside(phrases[0][end], step), target.beside(phrases[1][end], step)
+        found[f"link {name}"] = 1 if a == b is None else matching.probs.get((a, b), 0)  # type: ignore[arg-type]
+    heads = [
+        {role for at in phrase for role in side.roles.get(at, ()) if role[0] not in phrase}
+        for side, phrase in zip(matching.sides, (p[:_LONGEST] for p in phrases), strict=True)
+    ]
+    pairs = [(a, b) for a in heads[0] for b in heads[1]]
+    found["same role"] = any(a[1] == b[1] for a, b in pairs)
+    found["governors"] = max((matching.probs.get((a[0], b[0]), 0) for a, b in pairs), default=0)
+    return found
+
+
+def plain_relation(features: Features) -> str | None:
+    """The relation where there is nothing to weigh. People's labels hold few opposites."""
+    rest = [
+        {name.split()[2] for name in features if name.startswith(f"{side} only ")}
+        for side in ("source", "target")
+    ]
+    if not any(rest):
+        return "same"
+    negated = ("negations" in rest[0]) != ("negations" in rest[1])
+    if features.get("heads opposite") and features.get("target only says"):
+        return None if negated else "opposite"
+    return "opposite" if negated and "says" not in rest[0] | rest[1] else None
+
+
+def _chunks(side: Statement) -> Iterator[list[int]]:
+    """Noun phrases with their prepositions, and groups of verbs, by parts of speech alone."""
+    chunk: list[int] = []
+    for at, term in enumerate(side.terms):
+        if chunk:
+            last = side.terms[chunk[-1]]
+            is_verbal = [t.pos in _VERBAL and t.word.form != "'s" for t in (last, term)]
+            opens = term.pos in ("ADP", "DET", "PRON", "SCONJ") and last.pos != "ADP"
+            is_alone = any(t.type == "mark" or t.pos == "CCONJ" for t in (last, term))
+            if opens or is_alone or is_verbal[0] != is_verbal[1] or len(chunk) == _LONGEST:
+                yield chunk
+                chunk = []
+        chunk.append(at)
+    yield from [chunk] * bool(chunk)
+
+
+def term_features(matching: Matching, at_side: int) -> dict[int, Features]:
+    """For the terms of one side, except marks and passages in which nothing differs."""
+    side, other = matching.sides[at_side], matching.sides[1 - at_side]
+    chunk_of = {at: tuple(chunk) for chunk in _chunks(other) for at in chunk}
+    cells: dict[int, list[tuple[int, float]]] = {}
+    for link, prob in matching.probs.items():
+        cells.setdefault(link[at_side], []).append((link[1 - at_side], prob))
+    found = {}
+    for chunk in _chunks(side):
+        share = matching.shares[side.passages[chunk[0]]][0]
+        if share == 1 or side.terms[chunk[0]].type == "mark":
+            continue
+        votes: Counter[tuple[int, ...]] = Counter()
+        for at in chunk:
+            for partner, prob in cells.get(at, ()):
+                votes[chunk_of[partner]] += prob * (
+                    3 if side.terms[at].type in CONTENT_TYPES else 1
+                )  # type: ignore[assignment]
+        best = max(votes, key=votes.__getitem__, default=())
+        phrases = (best, chunk) if at_side else (chunk, best)
+        whole = (relation_features if best else compare_phrases)(matching, phrases)
+        if at_side:
+            whole = {mirrored_name(name): value for name, value in whole.items()}
+        for at in chunk:
+            term = side.terms[at]
+            term_row = {
+                "link": side.probs[at],
+                "equal": at in side.equal,
+                term.pos: 1,
+                term.type: 1,
+            }
+            term_row[f"{term.type} link"] = side.probs[at]
+            term_row["unmatched"] = 1 - share
+            for step in (-2, -1, 1, 2):
+                near = at + step
+                is_there = 0 <= near < len(side.terms) and side.terms[near].type != "mark"
+                term_row[f"link {step}"] = side.probs[near] if is_there else side.probs[at]
+            found[at] = whole | prefixed("term", term_row)
+    return found
+
+
+def mirrored_name(name: str) -> str:
+    for a, b in (("source", "target"), ("kind of", "has kind"), ("more specific", "less specific")):
+        if a in name or b in name:
+            return name.replace(a, b) if a in name else name.replace(b, a)
+    return name
+
+
+def term_differences(matching: Matching, at_side: int, network: FeatureNetwork) -> np.ndarray:
+    """From 0 to 1 for each term. A mark differs if it has no link."""
+    side, rows = matching.sides[at_side], term_features(matching, at_side)
+    values = np.array(
+        [
+            term.type in IGNORED_TYPES and not side.links.get(at)
+            for at, term in enumerate(side.terms)
+        ],
+        float,
+    )
+    values[list(rows)] = sigmoid(network(list(rows.values()))[:, 0])
+    return values

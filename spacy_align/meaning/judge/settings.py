@@ -1,0 +1,80 @@
+"""A judge's bundled networks, and the settings that a model or a stored result gives it."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...learning.feature_network import FeatureNetwork
+from ...text.english.tables import DATA
+
+JUDGE_VERSION = 3
+# A model that names a version that is gone gets the current one.
+_FOLDERS = {3: DATA / "judge-3"}
+STRICTNESS = 0.7  # the probability of being harmless from which a change is `same`
+
+# For each kind of difference, and for "support": a scale and a shift of the log-odds
+Calibration = Mapping[str, Sequence[float]]
+
+
+def available_judge(named: int | None) -> int:
+    """Return the version that serves a model or a result which names this one, or none."""
+    return named if named is not None and named in _FOLDERS else JUDGE_VERSION
+
+
+def judge_folder(version: int = JUDGE_VERSION) -> Path:
+    return _FOLDERS[version]
+
+
+@cache
+def _network(path: Path) -> FeatureNetwork:
+    return FeatureNetwork.load(path)
+
+
+class Judge(NamedTuple):
+    version: int = JUDGE_VERSION
+    calibration: Calibration | None = None  # to a user's labels
+    calibrated_to: int = JUDGE_VERSION  # the version that `calibration` was fitted to
+    entailment: bool = False  # whether the encoder of `large` reads the texts too
+    strictness: float = STRICTNESS
+    copy_editing: bool = False  # whether a change of grammar is `same` without a proof
+
+    def network(self, name: str, inputs: str) -> FeatureNetwork:
+        """Load a network. `inputs` is "parsed", "unparsed" or "entailed"."""
+        return _network(judge_folder(self.version) / f"{name}-{inputs}.npz")
+
+    def checked_calibration(self) -> Calibration:
+        """Return the calibration, and warn if it was fitted to another judge."""
+        if set(self.calibration or ()) - {"support"} and self.calibrated_to != self.version:
+            _warn_of_calibration(self.calibrated_to, self.version)
+        return self.calibration or {}
+
+    def to_record(self) -> dict[str, Any]:
+        """Return the keys for a stored result. Defaults are left out."""
+        fields = self._asdict() | {"judge": self.version}
+        wanted = ["judge", *["calibration", "calibrated_to"] * bool(self.calibration)]
+        wanted += ["entailment"] * self.entailment + ["copy_editing"] * self.copy_editing
+        wanted += ["strictness"] * (self.strictness != STRICTNESS)
+        return {name: fields[name] for name in wanted}
+
+    @classmethod
+    def from_record(cls, result: Mapping[str, Any]) -> "Judge":
+        return cls(
+            available_judge(result.get("judge")),
+            result.get("calibration"),
+            result.get("calibrated_to", 1),
+            bool(result.get("entailment")),
+            result.get("strictness", STRICTNESS),
+            bool(result.get("copy_editing")),
+        )
+
+
+@cache  # so that it warns once
+def _warn_of_calibration(fitted_to: int, version: int) -> None:
+    warnings.warn(
+        f"This calibration was fitted to judge {fitted_to}, and is now applied to judge {version}, "
+        "so its probabilities may be off. Fit it again on your labels: spacy-align refit "
+        "LABELS --same-meaning --model OLD.model -o NEW.model",
+        stacklevel=4,
+    )

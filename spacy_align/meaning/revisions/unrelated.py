@@ -1,0 +1,63 @@
+"""The sentences that have no counterpart, although chance links a few of their words."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+
+from ...aligners.cells import Link
+from ...text.layout import all_sentence_spans
+from ...text.sentence import CONTENT
+from .visible_tokens import Units
+
+_FEWEST = 3  # content words; a shorter sentence is revised like a phrase
+_SOME = 0.3  # the share of a sentence's content words that must have a link
+_MOST = 0.6  # or the share of another sentence that it must hold
+
+
+def _sentences(side: Units) -> list[int]:
+    """The number of each unit's sentence."""
+    starts = [start for start, _ in all_sentence_spans(side.text)]
+    return [bisect_right(starts, offset) for offset in side.offsets]
+
+
+def without_chance(
+    sides: Sequence[Units], links: Sequence[Link]
+) -> tuple[list[Link], list[set[int]]]:
+    """The links between related sentences, and each side's units in the other sentences."""
+    numbers = list(map(_sentences, sides))
+    sizes = [
+        Counter(
+            n
+            for n, word in zip(side_numbers, side.annotations, strict=True)
+            if word.kind == CONTENT
+        )
+        for side_numbers, side in zip(numbers, sides, strict=True)
+    ]
+    shared: dict[Link, float] = Counter()  # type: ignore[assignment]
+    for i, j in dict(links).items():
+        a, b = sides[0].annotations[i], sides[1].annotations[j]
+        if a.kind == CONTENT:
+            shared[numbers[0][i], numbers[1][j]] += 1 if a.lemma == b.lemma else 0.6
+    linked: list[dict[int, float]] = [Counter(), Counter()]  # type: ignore[list-item]
+    for pair, weight in shared.items():
+        is_held = weight >= max(_MOST * min(sizes[0][pair[0]], sizes[1][pair[1]]), 1.5)
+        for side_numbers, size, number in zip(linked, sizes, pair, strict=True):
+            side_numbers[number] += size[number] if is_held else weight
+    lone = [
+        {n for n, size in side_numbers.items() if size >= _FEWEST and found[n] < _SOME * size}
+        for side_numbers, found in zip(sizes, linked, strict=True)
+    ]
+
+    def is_sound(i: int, j: int) -> bool:
+        s, t = numbers[0][i], numbers[1][j]
+        is_small = max(sizes[0][s], sizes[1][t]) < _FEWEST or not (sizes[0][s] and sizes[1][t])
+        return s not in lone[0] and t not in lone[1] and (is_small or (s, t) in shared)
+
+    sound = [link for link in links if is_sound(*link)]
+    related = [
+        {side_numbers[link[side]] for link in sound} for side, side_numbers in enumerate(numbers)
+    ]
+    return sound, [
+        {at for at, n in enumerate(side_numbers) if n not in held and size[n] >= _FEWEST}
+        for side_numbers, held, size in zip(numbers, related, sizes, strict=True)
+    ]

@@ -1,0 +1,61 @@
+"""A Doc without its layout: the tokens that a reader sees, with no visible character cut."""
+
+from bisect import bisect_left
+from functools import cached_property
+
+import regex
+from spacy.tokens import Doc
+
+from ...aligners.cells import Range
+from ...text.english.lookup import Annotation
+from .annotations import annotation_of
+
+_JOINED = regex.compile(r"(?=.[\p{M}\u200c\u200d\p{EMod}\p{RI}\p{HST=V}])\X")
+
+
+def cut_characters(doc: Doc) -> dict[int, Range]:
+    """For each token in a run that only together spells a character, such as a flag: that run."""
+    text = doc.text
+    clusters = () if text.isascii() else _JOINED.finditer(text)
+    within = {at for match in clusters for at in range(match.start() + 1, match.end())}
+    runs: list[list[int]] = []
+    for token in doc if within else ():
+        if token.idx in within and not (doc[token.i - 1].is_space or doc[token.i - 1].whitespace_):
+            if not runs or runs[-1][-1] != token.i - 1:
+                runs.append([token.i - 1])
+            runs[-1].append(token.i)
+    return {at: (run[0], run[-1] + 1) for run in runs for at in run}
+
+
+class Units:
+    def __init__(self, doc: Doc) -> None:
+        self.doc, self.text, cut = doc, doc.text, cut_characters(doc)
+        ranges = dict(
+            cut.get(token.i, (token.i, token.i + 1)) for token in doc if not token.is_space
+        )
+        self.starts, self.ends = list(ranges), list(ranges.values())
+        self.texts = [doc[a:b].text for a, b in zip(self.starts, self.ends, strict=True)]
+        self.offsets = [doc[at].idx for at in self.starts]
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @cached_property
+    def annotations(self) -> list[Annotation]:
+        return [annotation_of(self.doc[at]) for at in self.starts]
+
+    def lower(self, units: Range) -> list[str]:
+        return [text.casefold() for text in self.texts[slice(*units)]]
+
+    def of_token(self, token: int) -> int | None:
+        at = bisect_left(self.ends, token + 1)
+        return at if at < len(self) and self.starts[at] <= token else None
+
+    def within(self, characters: Range) -> Range:
+        """The units that start in a range of characters."""
+        return bisect_left(self.offsets, characters[0]), bisect_left(self.offsets, characters[1])
+
+    def tokens(self, units: Range) -> Range:
+        """An empty range lies just before the next unit."""
+        start = self.starts[units[0]] if units[0] < len(self) else len(self.doc)
+        return start, self.ends[units[1] - 1] if units[1] > units[0] else start

@@ -1,0 +1,182 @@
+"""Whether a projected name is still a name, and still the same one."""
+
+from collections.abc import Collection, Sequence
+
+from rapidfuzz.distance import OSA, Prefix
+from spacy.tokens import Span, Token
+
+from ..text.english.likeness import Word, entry, likeness
+from ..text.english.lookup import look_up_word
+from ..text.english.tables import load_tables
+from ..text.scripts import is_unspaced
+from ..text.sentence import CONTENT, NAME_LABELS
+from ..text.spelling import bare, normalise
+from .revisions.annotations import annotation_of, language_of
+
+NO_NAME, OTHER_NAME = "it is no longer a name", "it is now another name"
+
+_ORGANISATIONS = frozenset({"ORG", "ORGANIZATION", "ORGANISATION"})
+_PLACES = frozenset({"GPE", "LOC", "LOCATION"})
+_LABELS = NAME_LABELS | _ORGANISATIONS | _PLACES | {"PER"}
+_VALUES = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY")  # "Monday" may become "today"
+_TITLES = frozenset("mr mrs ms miss dr prof professor sir president senator judge".split())  # noqa: SIM905
+_LEGAL_FORMS = frozenset("inc corp corporation co company ltd llc plc gmbh ag sa".split())  # noqa: SIM905
+
+
+def _words(span: Span) -> list[Token]:
+    """Its content words, and any in capitals, such as "US" and "WHO"."""
+    return [
+        token
+        for token in span
+        if any(map(str.isalnum, token.text))
+        and (annotation_of(token).kind == CONTENT or (len(token) > 1 and token.is_upper))
+    ]
+
+
+def _is_name(token: Token) -> bool:
+    """By its capital, where that says something, and else by its tag."""
+    annotation = annotation_of(token)
+    is_tagged = annotation.pos == "PROPN" or annotation.label in NAME_LABELS
+    if token.text.islower():
+        is_known = language_of(token.doc) == "en" and token.doc.text.islower()
+        return is_known and (
+            is_tagged or look_up_word(annotation.lemma, load_tables()).pos == "PROPN"
+        )
+    if language_of(token.doc) != "en":
+        return not token.like_num
+    is_first = token.i == 0 or token.nbor(-1).text[-1] in '.!?:"“\n'
+    return is_tagged or (token.text[0].isupper() and not is_first) or token.text[1:2].isupper()
+
+
+def is_name(span: Span) -> bool:
+    words = _words(span)
+    if span.label_.upper() in _LABELS:
+        return bool(words)
+    if span.label_.upper() in _VALUES:
+        return False
+    named = [token for token in words if _is_name(token)]
+    if language_of(span.doc) != "en":  # a script without capitals shows no names
+        named = [token for token in named if token.text[0].isupper()]
+    return bool(named) and 2 * len(named) >= len(words)
+
+
+def whole_name(span: Span, found: Span, taken: Collection[int]) -> Span:
+    """Without an article or title that `span` lacks, and with the name's words that it lacks.
+
+    `taken` are the tokens that are linked to something else.
+    """
+    doc, start, end = found.doc, found.start, found.end
+
+    def is_extra(at: int, like: Token | None = None) -> bool:
+        (form,) = _forms(doc[at : at + 1]) or [""]
+        is_own = like is not None and [form] == _forms([like])
+        return not is_own and (form in _TITLES or not _words(doc[at : at + 1]))
+
+    def belongs(at: int) -> bool:
+        if not 0 <= at < len(doc) or at in taken or is_extra(at):
+            return False
+        if doc.has_annotation("ENT_IOB"):
+            return doc[at].ent_type_ in NAME_LABELS and doc[at + (at < start)].ent_iob_ == "I"
+        return language_of(doc) == "en" and doc[at].is_title and _is_name(doc[at])
+
+    while end - start > 1 and is_extra(start, span[0]):
+        start += 1
+    while end - start > 1 and is_extra(end - 1, span[-1]):
+        end -= 1
+    while belongs(start - 1):
+        start -= 1
+    while belongs(end):
+        end += 1
+    return Span(doc, start, end, found.label_, kb_id=found.kb_id_, span_id=found.id_)
+
+
+def name_problem(span: Span, found: Span) -> str | None:
+    """Why `found` must not have the label of `span`, if there is a reason."""
+    if "".join(_forms(span)) == "".join(_forms(found)) or not _words(span):
+        return None
+    if not _words(found):  # a pronoun
+        return NO_NAME
+    if not is_name(span):
+        return None
+    old_forms, new_forms = _forms(_words(span)), _forms(_words(found))
+    is_english = language_of(span.doc) == "en"
+    if _are_initials(span, new_forms) or _are_initials(found, old_forms):
+        return None
+    if is_english and all(countries := list(map(_country, (span, found)))):
+        return None if countries[0] == countries[1] else OTHER_NAME
+    if is_english and _are_aliases(span, found):
+        return None
+    was_shown = any(map(_is_name, _words(span)))
+    if was_shown and not any(map(_is_name, _words(found))):
+        return NO_NAME
+    left = [
+        {a for a in name_forms if not any(_is_variant(a, b, is_english) for b in others)}
+        for name_forms, others in ((old_forms, new_forms), (new_forms, old_forms))
+    ]
+    shared, plain = set(old_forms) - left[0] - _TITLES - _LEGAL_FORMS, _TITLES | _LEGAL_FORMS
+    are_titles = all(left) and all(name_forms <= _TITLES for name_forms in left)
+    is_same = shared and not are_titles and not all(name_forms - plain for name_forms in left)
+    are_namesakes = _are_namesakes(span, found, [name_forms - plain for name_forms in left])
+    return None if is_same and not are_namesakes else OTHER_NAME
+
+
+def _are_namesakes(span: Span, found: Span, own_words: Sequence[Collection[str]]) -> bool:
+    """A place, and an organisation that is named after it. `own_words` are in one name alone."""
+    labels = [
+        {
+            annotation_of(t).label
+            for t in _words(one)
+            if not kept_words or _forms([t])[0] in kept_words
+        }
+        for one, kept_words in zip((span, found), own_words, strict=True)
+    ]
+    if span.label_.upper() in _LABELS:  # the user's label outranks ours
+        labels[0] = {span.label_.upper()}
+    return any(
+        own_words[at] and labels[at] & _ORGANISATIONS and labels[1 - at] & _PLACES for at in (0, 1)
+    )
+
+
+def _forms(tokens: Span | Sequence[Token]) -> list[str]:
+    return [bare(normalise(token.text)) for token in tokens if not token.is_space]
+
+
+def _are_initials(long: Span, short: Sequence[str]) -> bool:
+    every = [token for token in long if token.text[0].isalnum() and token.lower_ != "the"]
+    spelt = {"".join(form[0] for form in _forms(some)) for some in (every, _words(long))}
+    return len(every) > 1 and "".join(short) in spelt
+
+
+def _core(span: Span) -> list[str]:
+    return [form for form in _forms(span) if form not in ("the", "'s")]
+
+
+def _country(span: Span) -> int | None:
+    """The number of the country that the whole Span names; for its people, the negative."""
+    forms = _core(span)
+    found = load_tables().countries.find(forms, [0])
+    return next(
+        (-n if is_people else n for _, end, n, is_people in found if end == len(forms)), None
+    )
+
+
+def _are_aliases(span: Span, found: Span) -> bool:
+    """Two names of one thing in WordNet."""
+    a, b = (Word(name, name) for name in (" ".join(_core(one)) for one in (span, found)))
+    return any(map(_is_name, found)) and bool({"same sense", "short form"} & likeness(a, b).keys())
+
+
+def _is_variant(a: str, b: str, is_english: bool) -> bool:
+    """An initial, a short form, a case ending or another spelling."""
+    short, long = sorted((a, b), key=len)
+    if a == b or (len(short) == 1 and long[0] == short and not is_unspaced(short)):
+        return a == b or not short.isdigit()
+    if not (a + b).isalpha() or len(short) < 3:
+        return False
+    if not is_english:
+        return Prefix.similarity(a, b) >= max(len(short) - 1, len(long) - 3, 4)
+    word_a, word_b = Word(a, a), Word(b, b)
+    # "Iran" and "Iraq" are both well known, and so are "Niger" and "Nigeria".
+    is_rare = min(entry(word_a).frequency, entry(word_b).frequency) < 2.5
+    is_near = len(short) > 4 and OSA.distance(a, b, score_cutoff=2) <= 1 + (len(short) > 6)
+    return long == short + "s" or "short form" in likeness(word_a, word_b) or (is_rare and is_near)

@@ -1,0 +1,45 @@
+"""Bring the header of an older model file up to the present version."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ...text.english import Lexicon
+from ...text.reading import PARSE
+from .feature_columns import with_columns
+
+
+def migrate(header: dict[str, Any]) -> dict[str, Any]:
+    for step in (_from_version_1, _from_version_2, _from_version_3)[header["version"] - 1 :]:
+        header = step(header)
+    return header
+
+
+def _from_version_1(header: dict[str, Any]) -> dict[str, Any]:
+    """Every such model reads an English parse, and the columns that its groups had then."""
+    columns = json.loads(Path(__file__).with_name("columns-1.json").read_bytes())
+    return header | {
+        "languages": ["en"],
+        "annotations": list(PARSE),
+        "aligner": with_columns(header["aligner"], Lexicon(version=header["tables"]), columns),
+        "scorers": header["judges"],
+    }
+
+
+def _from_version_2(header: dict[str, Any]) -> dict[str, Any]:
+    """Keep its links: it gets the sentence pairing that all models shared then, and no repairs."""
+    return header | {
+        "judge": None,
+        "calibrated_to": 1,
+        "pairing": json.loads(Path(__file__).with_name("pairing-2.json").read_bytes()),
+        "repairs": False,
+    }
+
+
+def _from_version_3(header: dict[str, Any]) -> dict[str, Any]:
+    """Its function words come from tags, and it has no glossary and no rule for acronyms."""
+    return header | {
+        "stop_list": False,
+        "acronyms": False,
+        "glossary": {"origin": None, "rows": []},
+    }

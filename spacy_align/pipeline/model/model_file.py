@@ -1,0 +1,208 @@
+"""The model file: a zip archive of one JSON header and plain arrays. Nothing in it is run."""
+
+import io
+import json
+import zipfile
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from ...aligners.similarity.calibrating import SimilarityScorer
+from ...errors import AlignError, quote
+from ...learning import under, within
+from ...meaning.judge.passage_entailment import Entail
+from ...meaning.judge.settings import JUDGE_VERSION, available_judge
+from ...text.english import Lexicon, Paraphrases
+from ...text.english.glossary import Glossary
+from ...text.english.tables import DATA, VERSIONS
+from ...text.reading import PARSE
+from .feature_columns import trial_grid
+from .migrations import migrate
+from .model import Model
+
+FORMAT = "spacy-align model"
+FORMAT_VERSION = 4
+FILE_NAME = "aligner.model"  # in a saved pipeline's folder for the component
+MAX_UNPACKED = 1_000_000_000  # bytes
+BUNDLED = ("fast", "lite", "accurate", "large", "multilingual", "paper", "rules")
+_in_use: WeakValueDictionary[int, Model] = WeakValueDictionary()
+
+
+def model_to_bytes(model: Model) -> bytes:
+    header = {
+        "format": FORMAT,
+        "version": FORMAT_VERSION,
+        "name": model.name,
+        "languages": model.languages,
+        "annotations": model.annotations,
+        "join_words": model.join_words,
+        "tables": model.lexicon.version,
+        "aligner": model.settings,
+        "resources": model.lexicon.resources,
+        "pipeline_vectors": model.lexicon.pipeline_vectors,
+        "scorers": list(map(asdict, model.scorers)),
+        "calibration": model.calibration,
+        "judge": model.judge_version,
+        "calibrated_to": model.calibrated_to,
+        "pairing": model.pairing,
+        "repairs": model.repairs,
+        "stop_list": model.stop_list,
+        "acronyms": model.acronyms,
+        "glossary": {"origin": model.glossary.origin, "rows": model.glossary.rows},
+    }
+    arrays = under(model.weights, "weights")
+    if model.lexicon.ppdb is not None:
+        arrays |= under(model.lexicon.ppdb.to_arrays(), "ppdb")
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        # ZipInfo's default date keeps the bytes the same from run to run.
+        archive.writestr(zipfile.ZipInfo("header.json"), json.dumps(header, indent=1))
+        for name, array in arrays.items():
+            np.save(member := io.BytesIO(), array, allow_pickle=False)
+            archive.writestr(
+                zipfile.ZipInfo(f"{name}.npy"), member.getvalue(), zipfile.ZIP_DEFLATED
+            )
+    return buffer.getvalue()
+
+
+def model_from_bytes(data: bytes, place: str) -> Model:
+    """`place` says in an error where the bytes came from."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+                raise ValueError(f"it unpacks to over {MAX_UNPACKED:,} bytes")
+            header = json.loads(archive.read("header.json"))
+            _check_versions(header)
+            arrays = {
+                name.removesuffix(".npy"): np.load(
+                    io.BytesIO(archive.read(name)), allow_pickle=False
+                )
+                for name in archive.namelist()
+                if name.endswith(".npy")
+            }
+        return _try_out(_assemble(migrate(header), arrays))
+    except AlignError as error:
+        raise AlignError(f"{place}: {error}") from None
+    except Exception as error:  # zipfile, zlib, json and NumPy each fail in several ways
+        raise AlignError(
+            f"{place}: damaged, or not a spacy-align model ({type(error).__name__}: {error}). "
+            "Copy the file again, or train the model anew."
+        ) from error
+
+
+def _check_versions(header: dict[str, Any]) -> None:
+    if header["format"] != FORMAT:
+        raise ValueError(f"its format is {quote(header['format'])}")
+    newest = {"version": FORMAT_VERSION, "tables": max(VERSIONS), "judge": JUDGE_VERSION}
+    for name, known in newest.items():
+        if header.get(name) not in (None, *range(1, known + 1)):
+            raise AlignError(
+                f"made by a newer spacy-align ({name} {header[name]}, where this one reads up to "
+                f"{known}). Upgrade spacy-align."
+            )
+
+
+def _assemble(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
+    ppdb, weights = within(arrays, "ppdb"), within(arrays, "weights")
+    if not all(np.isfinite(array).all() for array in weights.values()):
+        raise ValueError("some weights are not numbers")
+    if unknown := set(header["annotations"]) - set(PARSE):
+        raise ValueError(f"it needs the unknown annotations {quote(unknown)}")
+    paraphrases = Paraphrases.from_arrays(ppdb) if ppdb else None
+    first, *others = (SimilarityScorer(**scorer) for scorer in header["scorers"])
+    return Model(
+        str(header["name"]),
+        header["aligner"],
+        weights,
+        Lexicon(
+            paraphrases,
+            bool(header["resources"]),
+            header["tables"],
+            bool(header.get("pipeline_vectors")),
+        ),
+        (first, *others),
+        tuple(map(str, header["languages"])),
+        tuple(header["annotations"]),
+        bool(header.get("join_words")),
+        {kind: [float(a), float(b)] for kind, (a, b) in (header.get("calibration") or {}).items()}
+        or None,
+        available_judge(header["judge"]),
+        int(header["calibrated_to"]),
+        {name: list(map(float, header["pairing"][name])) for name in ("links", "words")},
+        bool(header["repairs"]),
+        bool(header["stop_list"]),
+        Glossary(Glossary.of(header["glossary"]["rows"]).rows, header["glossary"]["origin"]),
+        bool(header["acronyms"]),
+    )
+
+
+def _try_out(model: Model) -> Model:
+    """A wrong setting or array shows now, and not on the first pair."""
+    model.read(Doc(Vocab(), ["Dogs"]))
+    grid = trial_grid(model.lexicon)
+    decision = model.decide.try_out(grid)
+    for scorer in model.scorers:
+        scorer.verdicts(scorer.evidence(grid, decision))
+    return model
+
+
+def find_model(name: str) -> Path:
+    """The file of a bundled model, or the one at a path: the file, or a saved pipeline."""
+    if name in BUNDLED:
+        return DATA / f"{name}.model"
+    path = Path(name).expanduser()
+    found = [path] if path.is_file() else [*path.glob(FILE_NAME), *path.glob(f"*/{FILE_NAME}")]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise AlignError(
+            f"{path} holds several aligners. Name one: {', '.join(map(str, sorted(found)))}."
+        )
+    problem = "holds no aligner" if path.exists() else "is no bundled model and no file or folder"
+    raise AlignError(
+        f"The model {name!r} {problem}. Use {', '.join(BUNDLED)}, or the folder that `spacy train`"
+        " wrote, such as output/model-best. An installed pipeline goes in `spacy.load` or"
+        " --pipeline."
+    )
+
+
+def load_model(name: str) -> Model:
+    return _bundled(name) if name in BUNDLED else read_model(find_model(name))
+
+
+@cache
+def _bundled(name: str) -> Model:
+    return read_model(find_model(name))
+
+
+def read_model(path: Path) -> Model:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise AlignError(
+            f"{path}: cannot be read ({error.strerror}). Copy the model again."
+        ) from None
+    return model_from_bytes(data, str(path))
+
+
+def register_encoder(model: Model) -> None:
+    """Let `load_entailment` use a pipeline's own encoder, which may be loaded already."""
+    if model.entails:
+        _in_use[id(model)] = model
+
+
+@cache
+def _large() -> Model:
+    return load_model("large")
+
+
+def load_entailment() -> Entail:
+    """All models that entail share one frozen encoder, so any of them gives the same answers."""
+    fitted: Any = (next(reversed(list(_in_use.values())), None) or _large()).decide
+    return fitted.entail

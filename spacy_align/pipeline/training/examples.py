@@ -1,0 +1,120 @@
+"""Gold links from spaCy's examples, in the form that a model trains on."""
+
+from collections.abc import Callable, Sequence
+from itertools import cycle
+
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from ...aligners import SURE, Cells, Gold
+from ...aligners.tokens import to_words
+from ...errors import AlignError, quote
+from ...text import Sentence
+from ..results.alignment import Alignment
+from ..results.record import cells_of
+from .made_up import changed_pairs, reordered_pairs
+
+LONGEST = 500  # words
+_BATCH = 256  # pairs
+_MAKE_GOLD = (
+    "Make the file with `spacy-align convert`; a DocBin of your own needs store_user_data=True."
+)
+
+
+def is_dummy(examples: Sequence[Example]) -> bool:
+    """The one example that `nlp.initialize()` makes up when it is given none."""
+    return (
+        len(examples) == 1
+        and examples[0].reference.text.split() == ["x", "y", "z"]
+        and examples[0].reference._.alignment is None
+    )
+
+
+def gold_alignments(examples: Sequence[Example]) -> list[Alignment]:
+    """The gold of every example, or none if no example has any."""
+    found = [example.reference._.alignment for example in examples]
+    gold = [alignment for alignment in found if alignment is not None]
+    if gold and len(gold) < len(found):
+        at = found.index(None)
+        raise AlignError(
+            f"Example {at + 1}, {quote(examples[at].reference.text)}, has no gold links, though "
+            f"{len(gold)} of {len(found)} have. {_MAKE_GOLD} Leave gold_preproc and max_length off."
+        )
+    return gold
+
+
+def words_only(gold: Alignment, vocab: Vocab, lower: bool = False) -> tuple[Doc, Doc]:
+    """The gold's own tokens, for the pipeline that is being trained or scored to annotate."""
+    source, target = (
+        Doc(
+            vocab,
+            [_lower(t.text) if lower else t.text for t in doc],
+            [bool(t.whitespace_) for t in doc],
+        )
+        for doc in (gold.source, gold.target)
+    )
+    return source, target
+
+
+def _lower(word: str) -> str:
+    """Of the same length, since links are stored by character offset."""
+    return word.lower() if len(word.lower()) == len(word) else word
+
+
+def read_gold(
+    examples: Sequence[Example],
+    vocab: Vocab,
+    parse: Callable[[list[Doc]], list[Doc]],
+    read: Callable[[Doc], Sentence],
+    lower_case: bool,
+    reordered: float,
+    changed: float,
+) -> list[Gold]:
+    alignments = gold_alignments(examples)
+    versions = [(one, False) for one in alignments] + [
+        (one, True)
+        for one in alignments
+        if lower_case
+        and one.convention
+        and one.similarity is None
+        and not (one.source.text + one.target.text).islower()
+    ]
+    gold: list[Gold] = []
+    parsed: list[Doc] = []
+    for start in range(0, len(versions), _BATCH):
+        some = versions[start : start + _BATCH]
+        docs = parse([doc for one, lower in some for doc in words_only(one, vocab, lower)])
+        for (one, lower), *both in zip(some, docs[::2], docs[1::2], strict=True):
+            source, target = map(read, both)
+            if max(len(source), len(target)) > LONGEST:
+                raise AlignError(
+                    f"Example {len(gold) + 1}, {quote(both[0].text)}, has a side of over {LONGEST}"
+                    " words. Aligners train on sentence pairs: split it."
+                )
+            links = to_words(cells_of(one.record, *both), source, target)
+            convention = one.convention or one.record["result"]["style"]
+            rating = one.similarity if one.convention else None
+            gold.append(Gold(source, target, links, convention, not one.convention, rating))
+            # Where the pipeline has no parser, a teacher's Docs still come with their parse.
+            trees = both if both[0].has_annotation("DEP") else (one.source, one.target)
+            for doc in trees if (reordered or changed) and not lower else ():
+                doc.tensor = doc.tensor[:0].copy()  # most of a parsed Doc's memory
+                parsed.append(doc)
+    if not any((pair.links.kind == SURE).any() for pair in gold):
+        raise AlignError(
+            f"None of the {len(examples)} training examples has gold links. {_MAKE_GOLD} To train "
+            "only other pipes, list the aligner in training.frozen_components."
+        )
+    count = sum(pair.rating is None for pair in gold[: len(alignments)])
+    made = reordered_pairs(parsed, round(reordered * count))
+    made += changed_pairs(parsed, round(changed * count))
+    sides = list(map(read, parse([Doc(vocab, words) for pair in made for words in pair[:2]])))
+    # Every convention agrees on the made-up pairs, so they teach each in turn.
+    conventions = cycle(sorted({pair.convention for pair in gold} - {"dense"}) or ["dense"])
+    return gold + [
+        Gold(source, target, to_words(Cells.certain(links, (), "gold"), source, target), convention)
+        for source, target, (_, _, links), convention in zip(
+            sides[::2], sides[1::2], made, conventions, strict=False
+        )
+    ]

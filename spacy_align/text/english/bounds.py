@@ -1,0 +1,48 @@
+"""Words that make a value a limit: "at least 5" is "no fewer than 5", "5 or more" and "≥ 5"."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from .. import Sentence
+from .values import Value, find_value
+
+_BEFORE = {
+    "≥": "≥, > =, >=, at least, no less than, not less than, no fewer than, not fewer than",
+    "≤": "≤, < =, <=, at most, no more than, not more than, no greater than, up to",
+    ">": ">, more than, greater than, in excess of, over, above",
+    "<": "<, less than, fewer than, under, below",
+}
+_AFTER = {"≥": "or more, or over, or above", "≤": "or less, or fewer, or under, or below"}
+_LEADING, _TRAILING = (
+    {tuple(one.split()): sign for sign, row in table.items() for one in row.split(",")}
+    for table in (_BEFORE, _AFTER)
+)
+_OPENERS = {phrase[0] for phrase in _LEADING}
+
+
+class Bound(NamedTuple):
+    sign: str
+    value: Value
+
+    @property
+    def is_lower(self) -> bool:
+        return self.sign in "≥>"
+
+
+def _is_measured(key: Hashable) -> bool:
+    return (
+        isinstance(key, Value) and len(key.numbers) == 1 and (key.is_measure or not key.dimension)
+    )
+
+
+def find_bound(text: Sentence, at: int, before: Hashable) -> tuple[int, Bound] | None:
+    """The one that starts at a word, with its count of words. `before` is the last term's key."""
+    forms = text.forms
+    if isinstance(before, Value) and (sign := _TRAILING.get(tuple(forms[at : at + 2]))):
+        return 2, Bound(sign, before)
+    for size in (3, 2, 1) if forms[at] in _OPENERS else ():
+        sign = _LEADING.get(tuple(forms[at : at + size]))
+        found = find_value(text, at + size) if sign and at + size < len(text) else None
+        if sign and found and _is_measured(found[1]):
+            return size, Bound(sign, found[1])
+    return None

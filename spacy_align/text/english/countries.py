@@ -1,0 +1,41 @@
+"""Find the names of countries and nationalities in a row of words."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
+
+from ..spelling import bare
+
+
+class Countries:
+    def __init__(self, table: Sequence[Mapping[str, Sequence[str]]]) -> None:
+        found: dict[str, tuple[int, bool]] = {}
+        # A country with more names is the better known: "American" is not for American Samoa.
+        by_fame = sorted(enumerate(table, 1), key=lambda entry: -len(entry[1]["names"]))
+        for kind, (number, country) in product(("names", "people"), by_fame):
+            for name in country[kind]:
+                found.setdefault(name, (number, kind == "people"))
+                if kind == "people":
+                    found.setdefault(name + "s", (number, True))
+        words = [name.split() for name in found]
+        # With None for the first words of a longer name
+        self.names = {" ".join(w[:end]): None for w in words for end in range(1, len(w))} | found
+
+    def find(
+        self, forms: Sequence[str], starts: Iterable[int]
+    ) -> Iterator[tuple[int, int, int, bool]]:
+        """Yield start, end, the country's number and whether this names its people.
+
+        The longest name is taken at each of `starts`, unless that is within the name before.
+        """
+        end = 0
+        for start in starts:
+            if start >= end:
+                words, longest = "", None
+                for at in range(start, len(forms)):
+                    words = f"{words} {bare(forms[at])}".lstrip()
+                    if words not in self.names:
+                        break
+                    if country := self.names[words]:
+                        end, longest = at + 1, country
+                if longest:
+                    yield start, end, *longest

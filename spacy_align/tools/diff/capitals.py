@@ -1,0 +1,51 @@
+"""Passages that one version has in capitals, such as a disclaimer."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ...text.english.tables import is_spelt_right
+from ...text.shared_runs import Ranges, equal_runs
+from .outline import Clause
+
+_WORD = re.compile(r"[^\W\d_]+")
+_LEAST_WORDS = 4  # fewer may be names or short forms
+
+
+def _passages(words: Sequence[re.Match]) -> Iterator[range]:
+    """Yield the runs of words in capitals. The letter of an item, as in "(a)", ends none."""
+    flags = "".join("C" if w[0].isupper() else "i" if len(w[0]) < 4 else " " for w in words)
+    for run in re.finditer(rf"C(?:i?C){{{_LEAST_WORDS - 1},}}", flags):
+        yield range(*run.span())
+
+
+def recased(texts: Sequence[str], pairs: dict[Clause, Clause]) -> tuple[list[str], list[Ranges]]:
+    """Give each such passage the case that the other version has, so that only real edits differ.
+
+    Return the texts, which keep their lengths, and where each passage is in both.
+    """
+    letters, passages = list(map(list, texts)), []
+    for clauses in pairs.items():
+        words = [
+            list(_WORD.finditer(text, clause.start, clause.end))
+            for text, clause in zip(texts, clauses, strict=True)
+        ]
+        runs = [(side, run) for side in (0, 1) for run in _passages(words[side])]
+        equal = equal_runs(*([word[0].lower() for word in some] for some in words)) if runs else ()
+        links = [link for a, b in equal for link in zip(range(*a), range(*b), strict=True)]
+        partners = [
+            {link[side]: words[1 - side][link[1 - side]] for link in links} for side in (0, 1)
+        ]
+        for side, run in runs:
+            both = [(words[side][index], partners[side].get(index)) for index in run]
+            differing = [(own, other) for own, other in both if other and own[0] != other[0]]
+            if len(differing) < _LEAST_WORDS:
+                continue
+            for own, other in both:
+                plain = other[0] if other else own[0].lower()
+                # "mW" in capitals is another unit, and a new word may be a short form.
+                is_plain = plain[1:] == plain[1:].lower() if other else is_spelt_right(plain)
+                if is_plain and len(plain) == len(own[0]):
+                    letters[side][own.start() : own.end()] = plain
+            spans = [(some[0].start(), some[-1].end()) for some in zip(*differing, strict=True)]
+            passages.append((spans[side], spans[1 - side]))
+    return list(map("".join, letters)), passages

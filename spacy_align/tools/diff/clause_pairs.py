@@ -1,0 +1,168 @@
+"""Pair the clauses, table cells and notes of two versions."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from rapidfuzz.distance import LCSseq
+
+from ...text.shared_runs import between, equal_runs
+from .outline import Clause, Outline
+
+_WORD = re.compile(r"\w+")
+_ALIKE = 0.4  # the cosine of two clauses' words from which they are paired
+_SAME_TITLE = 0.35  # is added to it
+_FIGURE = 0.5  # the weight of a number beside a word's, since figures change and recur by chance
+_MOST_HOLDERS = 300  # clauses; a word that more have tells none apart
+
+
+def similar_pairs(
+    old: Sequence[str], new: Sequence[str], least: float, bonus: Any = None
+) -> list[tuple[int, int]]:
+    """Pair texts one to one by the cosine of their words, with rare words counting most.
+
+    `bonus` may add to the cosine of two indices.
+    """
+    from scipy.sparse import csr_array
+
+    if not (old and new):
+        return []
+    numbers: dict[str, int] = {}
+    bags = [
+        sorted({numbers.setdefault(w, len(numbers)) for w in _WORD.findall(t.lower())})
+        for t in (*old, *new)
+    ]
+    words, ends = np.array([n for bag in bags for n in bag], int), np.cumsum([0, *map(len, bags)])
+    holders = np.bincount(words)[words]
+    weights = np.log(2 + len(bags) / holders) * (holders <= _MOST_HOLDERS)
+    weights *= np.array([_FIGURE if word.isdecimal() else 1 for word in numbers])[words]
+    table = csr_array((weights, words, ends), (len(bags), len(numbers) or 1))
+    table.eliminate_zeros()
+    table = csr_array(table / np.sqrt((table * table).sum(axis=1)).clip(1e-9)[:, None])
+    cosines = (table[: len(old)] @ table[len(old) :].T).tocoo()
+    kept = cosines.data >= least - (_SAME_TITLE if bonus else 0)
+    scored = [
+        (-round(cosine + (bonus(i, j) if bonus else 0), 3), abs(i / len(old) - j / len(new)), i, j)
+        for cosine, i, j in zip(
+            *(a[kept].tolist() for a in (cosines.data, cosines.row, cosines.col)), strict=True
+        )
+    ]
+    pairs: dict[int, int] = {}
+    taken = set()
+    for score, _, i, j in sorted(scored):
+        if -score >= least and i not in pairs and j not in taken:
+            pairs[i] = j
+            taken.add(j)
+    return sorted(pairs.items())
+
+
+def pair_texts(
+    old: Sequence[str], new: Sequence[str], bonus: Any = None, by_place: bool = False
+) -> dict[int, int]:
+    """Pair equal texts in order, and then similar ones anywhere.
+
+    With `by_place`, texts that are left between the same two pairs are paired too, if as many.
+    """
+    runs = list(equal_runs(old, new))
+    pairs = {i: j for a, b in runs for i, j in zip(range(*a), range(*b), strict=True)}
+    rows, columns = (
+        sorted(set(range(len(old))) - pairs.keys()),
+        sorted(set(range(len(new))) - {*pairs.values()}),
+    )
+    weigh = bonus and (lambda i, j: bonus(rows[i], columns[j]))
+    similar = similar_pairs([old[i] for i in rows], [new[j] for j in columns], _ALIKE, weigh)
+    pairs |= {rows[i]: columns[j] for i, j in similar}
+    taken = set(pairs.values())
+    for gap in between(runs, ((0, len(old)), (0, len(new)))) if by_place else ():
+        rows, columns = (
+            [i for i in range(*gap[0]) if i not in pairs],
+            [j for j in range(*gap[1]) if j not in taken],
+        )
+        pairs |= zip(rows, columns, strict=True) if len(rows) == len(columns) else ()
+    return pairs
+
+
+def _pair_cells(outlines: Sequence[Outline]) -> Iterator[tuple[Clause, Clause]]:
+    """Pair tables, and then their columns by the header and their rows by the first cell."""
+    tables = [list(outline.tables.values()) for outline in outlines]
+    words = [
+        [{place: outline.words(cell) for place, cell in table.items()} for table in some]
+        for outline, some in zip(outlines, tables, strict=True)
+    ]
+    wholes = ([" ".join(table.values()) for table in some] for some in words)
+    for i, j in pair_texts(next(wholes), next(wholes), by_place=True).items():
+        rows, columns = (_pair_lines(words[0][i], words[1][j], axis) for axis in (0, 1))
+        for (row, column), cell in tables[0][i].items():
+            if other := tables[1][j].get((rows.get(row, -1), columns.get(column, -1))):
+                yield cell, other
+
+
+def _pair_lines(
+    old: dict[tuple[int, int], str], new: dict[tuple[int, int], str], axis: int
+) -> dict[int, int]:
+    """Pair rows (axis 0) or columns: by a unique first cell, and else by all their words."""
+    lines: list[dict[int, list[str]]] = [defaultdict(list), defaultdict(list)]
+    for table, found in zip((old, new), lines, strict=True):
+        for place, text in table.items():
+            found[place[axis]].append(text)
+    heads: list[dict[str, int]] = [{}, {}]
+    for found, unique in zip(lines, heads, strict=True):
+        for at, texts in found.items():
+            unique[texts[0]] = -1 if texts[0] in unique or not texts[0] else at
+    pairs = {
+        at: heads[1][head] for head, at in heads[0].items() if min(at, heads[1].get(head, -1)) >= 0
+    }
+    rest = [
+        [at for at in found if at not in taken]
+        for found, taken in zip(lines, (pairs, {*pairs.values()}), strict=True)
+    ]
+    joined = ([" ".join(found[at]) for at in some] for found, some in zip(lines, rest, strict=True))
+    # Two rows that share no words are two rows. Columns, headers and lone cells go by place.
+    by_place = axis == 1 or all(len(texts) == 1 for texts in lines[0].values())
+    by_words = pair_texts(next(joined), next(joined), by_place=by_place)
+    pairs |= {rest[0][i]: rest[1][j] for i, j in by_words.items()}
+    return pairs | ({0: 0} if 0 not in pairs and 0 not in pairs.values() else {})
+
+
+def loose_rows(outlines: Sequence[Outline], pairs: dict[Clause, Clause]) -> list[list[Clause]]:
+    """Return each version's rows that are dropped, added or moved, each as one clause."""
+    partners = {old.cell[:2]: new.cell[:2] for old, new in pairs.items() if old.cell and new.cell}
+    old, new = (list(outline.rows) for outline in outlines)
+    numbers = {row: number for number, row in enumerate(new)}
+    order = [numbers.get(partners.get(row, (-1, -1)), -1) for row in old]
+    in_order = LCSseq.editops(order, range(len(new))).as_matching_blocks()
+    staying = [
+        {row for run in in_order for row in old[run.a : run.a + run.size]},
+        {row for run in in_order for row in new[run.b : run.b + run.size]},
+    ]
+    return [
+        [
+            Clause(cells[0].start, cells[-1].end, "row", cell=cells[0].cell)
+            for row, cells in outline.rows.items()
+            if row not in kept
+        ]
+        for outline, kept in zip(outlines, staying, strict=True)
+    ]
+
+
+def pair_clauses(outlines: Sequence[Outline]) -> dict[Clause, Clause]:
+    """Return the new version's clause for each of the old one's that has one."""
+    pairs = {outlines[0].clauses[0]: outlines[1].clauses[0], **dict(_pair_cells(outlines))}
+    for kind in {clause.kind for clause in outlines[0].clauses} - {"cell"}:
+        old, new = (
+            [one for one in outline.clauses[1:] if one.kind == kind] for outline in outlines
+        )
+        old_texts, new_texts = (
+            [f"{one.title * (kind == 'field')} {outline.words(one)}" for one in some]
+            for outline, some in zip(outlines, (old, new), strict=True)
+        )
+        titles = [[one.title.lower() * (kind != "note") for one in some] for some in (old, new)]
+
+        def bonus(i: int, j: int, titles: list[list[str]] = titles) -> float:
+            return _SAME_TITLE * (titles[0][i] == titles[1][j] != "")
+
+        found = pair_texts(old_texts, new_texts, bonus, by_place=kind != "text")
+        pairs |= {old[i]: new[j] for i, j in found.items()}
+    return pairs

@@ -1,0 +1,134 @@
+"""Changes that only the whole document explains: defined terms, and cross-references."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ...aligners.cells import Range
+from ...meaning.changes import Change
+from ...meaning.judge.verdicts import CHANGED, SAME, UNSURE, VERDICTS
+from .masking import Reference
+from .outline import Outline
+
+_DEFINED = re.compile(
+    r'"([A-Z][^"\u2029]{0,60}?)[,.]?"|(?:^|(?<=\u2029)) *([A-Z][\w -]{0,60}?) (?:shall )?means?\b'
+)
+_CAPITALS_BEFORE = re.compile(r"(?:\b[A-Z][\w-]* +)+$")
+_CAPITALS_AFTER = re.compile(r"(?: +[A-Z][\w-]*)*")
+_TERM = re.compile(r"[A-Z][\w-]*(?: [A-Z][\w-]*)*")
+_SENTENCE_END = re.compile(r'\u2029|(?<=[.;])"? +(?=["A-Z])')
+_ITEM_LETTER = re.compile(r"\(?(?:[a-z]|[ivx]+)\)?")
+
+
+def judge_references(changes: Sequence[Change], references: Sequence[Sequence[Reference]]) -> None:
+    """Mark each change that holds a reference, which then leads to another clause or to none."""
+    ends = [[one.span[1] for one in some] for some in references]
+    for change in (one for one in changes if one.op != "move"):
+        held = [
+            some[bisect_left(known, start + 1) : bisect_left(known, end + 1)]
+            for some, known, (start, end) in zip(
+                references, ends, (change.old, change.new), strict=True
+            )
+        ]
+        # The symbol of a reference is its last character.
+        change.old, change.new = (
+            (min([start, *(one.span[0] for one in some)]), end)
+            for some, (start, end) in zip(held, (change.old, change.new), strict=True)
+        )
+        if any(held) and change.is_judged:
+            old, new = (", ".join(one.target.name for one in some) or "no clause" for some in held)
+            reason = f"the reference led to {old}, and now leads to {new}"
+            if change.op == "substitute":
+                change.judge(CHANGED, reason, "value")
+            elif change.verdict != CHANGED:
+                change.judge(CHANGED, reason, "added" if change.op == "insert" else "dropped")
+
+
+def judge_titles(changes: Sequence[Change], outlines: Sequence[Outline]) -> None:
+    """Doubt a change that is within a numbered clause's title, which only names what follows."""
+    for change in (one for one in changes if one.verdict == CHANGED and one.op != "move"):
+        spans = zip(outlines, (change.old, change.new), strict=True)
+        ends = [(outline.at(start), end) for outline, (start, end) in spans if start < end]
+        is_title = all(c.number and end <= c.title_end < c.end - 2 for c, end in ends)
+        if is_title and not {"value", "negation", "opposite"} & set(change.kinds):
+            change.judge(UNSURE, "the clause has another title", *change.kinds)
+
+
+def judge_item_letters(changes: Sequence[Change], texts: Sequence[str]) -> None:
+    """Take a new, lost or changed "(b)" as form, where it numbers a list within a sentence."""
+    for change in (one for one in changes if one.op in ("insert", "delete")):
+        text, (start, end) = (
+            (texts[0], change.old) if change.op == "delete" else (texts[1], change.new)
+        )
+        is_label = re.fullmatch(r"\((?:[a-z]|[ivx]+)\)", text[start:end])
+        if is_label and text[start - 1 : start].isspace() and not _is_cited(text, start):
+            change.judge(SAME, "numbering").label = "form"
+    for change in (one for one in changes if one.op == "substitute"):
+        sides = list(zip(texts, (change.old, change.new), strict=True))
+        if all(
+            _ITEM_LETTER.fullmatch(text, *span)
+            and re.search(r" \(\w+\) ", text[max(span[0] - 2, 0) : span[1] + 2])
+            for text, span in sides
+        ) and not _is_cited(texts[1], change.new[0]):
+            change.judge(SAME, "numbering").label = "form"
+
+
+def _is_cited(text: str, start: int) -> bool:
+    before = text[max(start - 20, 0) : start]
+    return bool(re.search(r"(?i)\b(?:section|clause|paragraph|item|under|in)s? \(?$", before))
+
+
+def _definitions(text: str) -> dict[str, str]:
+    """Return each defined term with the first sentence that defines it."""
+    found: dict[str, str] = {}
+    for term in _DEFINED.finditer(text):
+        before = _SENTENCE_END.split(text[max(term.start() - 600, 0) : term.start()])[-1]
+        after = _SENTENCE_END.split(text[term.start() : term.start() + 3000])[0]
+        found.setdefault(" ".join((term[1] or term[2]).split()), " ".join((before + after).split()))
+    return found
+
+
+def _whole_term(text: str, span: Range) -> str:
+    """Return the words with capitals that a range is part of. Leave out an article."""
+    before = _CAPITALS_BEFORE.search(text[max(span[0] - 80, 0) : span[0]])
+    start, end = span[0] - (len(before[0]) if before else 0), span[1]
+    after = _CAPITALS_AFTER.match(" " * (span[0] == end) + text[end : end + 80])
+    words = " ".join((text[start:end] + (after[0] if after else "")).split())
+    words = re.sub(r"^(?:The|An?|Each|Any|All) |'s$", "", words)
+    return words if _TERM.fullmatch(words) else ""
+
+
+def judge_terms(changes: Sequence[Change], texts: Sequence[str]) -> None:
+    """Fold a term that is replaced throughout into one change, judged by its definition."""
+    groups, definitions = defaultdict(list), None
+    for change in (one for one in changes if one.op != "move" and one.is_judged and not one.label):
+        old, new = (
+            " ".join(text[slice(*span)].split())
+            for text, span in zip(texts, (change.old, change.new), strict=True)
+        )
+        terms = _whole_term(texts[0], change.old), _whole_term(texts[1], change.new)
+        if all(terms) and terms[0] != terms[1]:
+            groups[(*terms, True)].append(change)
+        elif change.op == "substitute":
+            groups[old, new, False].append(change)
+    for (old, new, is_term), found in groups.items():
+        definitions = definitions or list(map(_definitions, texts))
+        first = max(found, key=lambda change: VERDICTS.index(change.verdict))
+        is_defined = old in definitions[0] or new in definitions[1]
+        if is_term and is_defined:
+            is_renamed = new not in definitions[0] and old not in definitions[1]
+            if is_renamed and definitions[0].get(old, "").replace(old, new) == definitions[1].get(
+                new
+            ):
+                first.judge(SAME, "a defined term is renamed, and its definition is the same")
+            else:
+                first.judge(CHANGED, "another defined term, or another definition", "name")
+        elif first.verdict == SAME and ((is_term and len(found) > 1) or is_defined):
+            first.judge(UNSURE, "it may be a defined term", "name")
+        for change in found:  # one replacement has one verdict throughout
+            change.judge(first.verdict, first.reason, *first.kinds)
+        if is_term and len(found) > 1:
+            found[0].texts, found[0].repeats = (old, new), found[1:]
+            for change in found[1:]:
+                change.is_repeat = True

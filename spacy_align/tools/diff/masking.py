@@ -1,0 +1,177 @@
+"""The text that is compared: a document's own, with all that is only form blanked out.
+
+It has the document's length, so that both share their offsets.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import regex
+
+from ...aligners.cells import Range
+from ...files.documents.document import FLOATING, Document, Edit
+from ...text.english.tables import is_spelt_right
+from ...text.layout import PARAGRAPH
+from .outline import Clause, Outline
+
+_QUOTES = str.maketrans(
+    {
+        **dict.fromkeys("‘’‚‛", "'"),
+        **dict.fromkeys("“”„‟", '"'),
+        **dict.fromkeys("‐‑", "-"),
+        **dict.fromkeys("\n\u00a0\u202f", " "),
+    }
+)
+_INVISIBLE = regex.compile(
+    r"\P{M}\p{M}+|[\u00ad\u200b\u2060\ufeff]+\n?|[\ufb00-\ufb06]|\p{HST=L}\p{HST=V}\p{HST=T}?"
+)
+_LINE_END = re.compile(r"(?<=[^\W_]) ?-[ \t]*\n[ \t]*(?=[^\W_])")
+_NUMBER = r"(?:\d{1,3}(?:\.\d{1,3})*(?![\d%]|[.,]\d)|\b(?:[IVX]+|[A-Z])\b)"
+_ASIDE = r"(?:\([a-z]+\))*(?: \([^()]{1,60}\))?"
+_REFERENCES = re.compile(
+    rf"(?:\b(?i:section|clause|article|paragraph)s?\s+|§+\s*){_NUMBER}{_ASIDE}"
+    rf"(?:(?:,\s*|,?\s+(?:and|or|through|to)\s+){_NUMBER}{_ASIDE})*(?P<elsewhere>\s+of\s+the\s+(?!Agreement|Standard|Terms))?"
+)
+_TITLE_AFTER = re.compile(r"(?:\([a-z]+\))*\s(\([^()]{4,60}\))")
+_SYMBOLS = range(0x4E00, 0x9FFF)  # letters that stand for the clauses which references lead to
+
+
+class Tidied(NamedTuple):
+    document: Document
+    edits: list[tuple[int, str]]  # where its text was tidied, and of what
+
+
+class Reference(NamedTuple):
+    span: Range  # of the number
+    target: Clause
+    title: Range = (0, 0)  # of the clause's title, if that follows in brackets
+
+
+def _line_end_edits(text: str, others: Sequence[str]) -> Iterator[Edit]:
+    """Close up a word that a line's end has cut. Its hyphen stays if the texts have it so."""
+    words = None
+    for found in _LINE_END.finditer(text):
+        words = words or {
+            word for other in others for word in re.findall(r"\w+(?:-\w+)*", other.lower())
+        }
+        before = re.findall(
+            r"\w+(?:-\w+)*", text[max(found.start() - 60, 0) : found.start()].lower()
+        )[-1]
+        after = re.findall(r"\w+(?:-\w+)*", text[found.end() : found.end() + 60].lower())[0]
+        joined, is_kept = before + after, f"{before}-{after}" in words
+        if not is_kept and (joined in words or is_spelt_right(joined)) and before[-1].isalpha():
+            yield *found.span(), ""
+        elif found[0][0] != " " or is_kept:
+            yield *found.span(), "-"
+
+
+def tidied(document: Document, texts: Sequence[str]) -> Tidied:
+    """Compose accents, and undo line-end hyphens. `texts` are those of both versions."""
+    edits = dict.fromkeys(_line_end_edits(document.text, texts), "line-end hyphens")
+    for found in () if document.text.isascii() else _INVISIBLE.finditer(document.text):
+        is_ligature, is_invisible = (
+            "\ufb00" <= found[0] <= "\ufb06",
+            found[0][0] in "\u00ad\u200b\u2060\ufeff",
+        )
+        new = unicodedata.normalize("NFKC" if is_ligature else "NFC", found[0])
+        if is_invisible:
+            new = "\n" * (found[0].endswith("\n") and "\u00ad" not in found[0])
+        if new != found[0]:
+            edits[found.start(), found.end(), new] = "Unicode forms"
+    places, shift = [], 0
+    for start, end, new in sorted(edits):
+        places += [(start + shift, edits[start, end, new])] * (new != "-")
+        shift += len(new) - (end - start)
+    return Tidied(document.edited(sorted(edits)), places)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
+
+
+def find_references(outline: Outline) -> Iterator[Reference]:
+    """Yield each number after "Section" or the like that names one of the document's clauses."""
+    document = outline.document
+    for found in _REFERENCES.finditer(document.text) if outline.by_number else ():
+        is_label = found.start() < document.blocks[document.block_at(found.start())].body
+        numbers = re.finditer(rf"\([^()]*\)|({_NUMBER})", found[0])
+        for number in () if found["elsewhere"] or is_label else numbers:
+            if target := outline.by_number.get(number[1]):
+                start, end = (found.start() + at for at in number.span())
+                aside = _TITLE_AFTER.match(document.text, end)
+                known = _words(f"{target.parent} {target.title}")
+                is_title = aside and _words(target.title) and _words(aside[1]) <= known
+                yield Reference(
+                    (start, end), target, aside.span(1) if aside and is_title else (0, 0)
+                )
+
+
+def drawn_in_place(word: Document, pdf: Document) -> tuple[list[Range], list[Range]]:
+    """Find a Word file's notes, headers and boxes where a PDF draws them, amid its running text.
+
+    Return the ranges of both that match, with the notes' numbers.
+    """
+    in_word, in_pdf = [], []
+    text = pdf.text.translate(_QUOTES)
+    for block in (block for block in word.blocks if block.kind in FLOATING):
+        letters = "".join(word.text[block.body : block.end].translate(_QUOTES).split())
+        pattern = r"\s*".join(r"(?:#|\d+)" if c == "#" else re.escape(c) for c in letters)
+        number = rf"(?:{block.name.split()[-1]}\s*)?" if block.kind == "note" else ""
+        # It has lines of its own.
+        found = [
+            one.span()
+            for one in re.finditer(number + pattern, text)
+            if pdf.text[: one.start()][-1:] in ("", "\n", PARAGRAPH)
+            and pdf.text[one.end() :][:1] in ("", "\n", PARAGRAPH)
+        ]
+        in_word += [(block.start, block.end)] * bool(found)
+        in_pdf += (
+            found[-1:] if block.kind != "header" else [s for s in found if _is_at_edge(pdf, s)]
+        )
+    for note in (one for one in word.attachments if one.what == "note"):
+        before = r"\s*".join(
+            map(
+                re.escape,
+                "".join(word.text[max(note.at - 20, 0) : note.at].translate(_QUOTES).split())[-8:],
+            )
+        )
+        in_pdf += [
+            one.span(1)
+            for one in re.finditer(rf"{before}\s*({note.value.split()[-1]})(?!\d)", text)
+        ][:1]
+    if len(pdf.starts) == 1:  # nothing recurs there that would show a page's number to be one
+        in_pdf += (
+            one.span()
+            for one in re.finditer(r"(?im)^(?:page )?1(?: ?(?:of|/) ?1)?$", pdf.text)
+            if _is_at_edge(pdf, one.span())
+        )
+    return in_word, in_pdf
+
+
+def _is_at_edge(pdf: Document, span: Range) -> bool:
+    """Tell whether some lines are within the first or last two of their page, or are floating."""
+    page = pdf.number(span[0])
+    start, end = pdf.starts[page - 1], [*pdf.starts, len(pdf.text)][page]
+    is_floating = pdf.blocks[pdf.block_at(span[0])].kind in FLOATING
+    return (
+        is_floating
+        or min(pdf.text.count("\n", start, span[0]), pdf.text.count("\n", span[1], end) - 1) < 2
+    )
+
+
+def masked(document: Document, blank: Iterable[Range], symbols: Iterable[tuple[Range, int]]) -> str:
+    """Blank the labels and some ranges, and write each reference as the symbol of its clause."""
+    characters = list(document.text.translate(_QUOTES))
+    for start, end in (*blank, *((block.start, block.body) for block in document.blocks)):
+        characters[start:end] = " " * (end - start)
+    for (start, end), number in symbols:
+        if characters[start] != " ":
+            characters[start:end] = chr(_SYMBOLS[number % len(_SYMBOLS)]).rjust(end - start)
+    for block in document.blocks[1:]:
+        if characters[block.start - 1].isspace():
+            characters[block.start - 1] = PARAGRAPH
+        elif block.start < block.body:
+            characters[block.start] = PARAGRAPH
+    return "".join(characters)

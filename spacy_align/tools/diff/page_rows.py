@@ -1,0 +1,80 @@
+"""Cut two versions into the rows of a page. A row holds the blocks that correspond."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from ...files.documents.document import Document
+from ...meaning.changes import Part, Versions, first_visible, parts_of
+
+
+def _cuts(document: Document, span: tuple[int, int], starts: Sequence[int]) -> dict[int, int]:
+    """Find where blocks start within some text, by the count of letters before them."""
+    cuts, count, last = {}, 0, span[0]
+    for at in range(bisect_left(starts, span[0] + 1), bisect_left(starts, span[1])):
+        count += sum(map(str.isalpha, document.text[last : starts[at]]))
+        cuts[count], last = starts[at], document.blocks[at].body
+    return cuts
+
+
+def rows_of(versions: Versions, documents: Sequence[Document]) -> Iterator[list[Part]]:
+    """Cut wherever both texts start a block, or one adds or drops whole blocks."""
+    starts = [[block.start for block in document.blocks] for document in documents]
+    firsts = [
+        {first_visible(one.text, (at, at)) for at in some} | {len(one.text)}
+        for one, some in zip(documents, starts, strict=True)
+    ]
+    row: list[Part] = []
+    has_text = False
+    for whole in parts_of(versions):
+        parts = [whole]
+        if not (whole.removed or whole.added):
+            old, new = map(_cuts, documents, whole[:2], starts)
+            inner = [(old[count], new[count]) for count in old if count in new]
+            ends = (whole.old[0], whole.new[0]), *inner, (whole.old[1], whole.new[1])
+            parts = [Part((a, b), (c, d)) for (a, c), (b, d) in pairwise(ends)]
+        else:
+            parts = list(_with_labels_apart(whole, starts))
+        for part in parts:
+            places = list(map(first_visible, versions.texts, part[:2]))
+            if has_text and places[0] in firsts[0] and places[1] in firsts[1]:
+                yield row
+                row, has_text = [], False
+            row.append(part)
+            has_text = has_text or places[0] < part.old[1] or places[1] < part.new[1]
+    yield from [row] * has_text
+
+
+def _with_labels_apart(gap: Part, starts: Sequence[Sequence[int]]) -> Iterator[Part]:
+    """Cut a gap between kept text before each clause that it adds, drops or rewrites."""
+    cuts = [[gap.old[0]], [gap.new[0]]]
+    for change in sorted({*gap.removed, *gap.added}, key=lambda one: (one.new, one.old)):
+        here = [change in gap.removed, change in gap.added]
+        spans = change.old, change.new
+        blocks = [
+            some[max(bisect_left(some, span[0] + 1) - 1, 0)] if some else 0
+            for some, span in zip(starts, spans, strict=True)
+        ]
+        others = [
+            [(one.old, one.new)[side] for one in some if one is not change]
+            for side, some in enumerate(gap[2:])
+        ]
+        is_clear = all(
+            blocks[side] >= cuts[side][-1]
+            and not any(a < spans[side][0] and b > blocks[side] for a, b in others[side])
+            for side in (0, 1)
+            if here[side]
+        )
+        if is_clear and change.op != "substitute":
+            for side in (0, 1):
+                cuts[side].append(blocks[side] if here[side] else cuts[side][-1])
+    ends, limits = [], (gap.old, gap.new)
+    for side, some in enumerate((gap.removed, gap.added)):
+        last = max([limits[side][0], *((one.old, one.new)[side][1] for one in some)])
+        following = starts[side][bisect_left(starts[side], last) :][:1]
+        ends.append([start for start in following if start <= limits[side][1]])
+    for side in (0, 1):
+        cuts[side] += [*(ends[side] if all(ends) else ()), limits[side][1]]
+    for old, new in zip(pairwise(cuts[0]), pairwise(cuts[1]), strict=True):
+        removed = [one for one in gap.removed if old[0] <= one.old[0] < old[1]]
+        yield Part(old, new, removed, [one for one in gap.added if new[0] <= one.new[0] < new[1]])

@@ -1,0 +1,60 @@
+"""A comparison in a few lines."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from ...meaning.changes import NOT_COMPARED, Change
+from ...meaning.judge.verdicts import CHANGED, SAME
+from .comparison import Comparison
+from .non_text_changes import INVISIBLE
+
+_MOST_NAMES = 12
+
+
+def visible(changes: Iterable[Change]) -> list[Change]:
+    """Leave out the changes of form that no reader could see."""
+    return [one for one in changes if not (one.kind == "form" and one.reason in INVISIBLE)]
+
+
+def _counted(title: str, names: Sequence[str], order: Iterable[str] = ()) -> list[str]:
+    counts = Counter(dict.fromkeys(order, 0))
+    counts.update(names)
+    listed = ", ".join(f"{name} {count}" for name, count in counts.items() if count)
+    return [f"{title}: {len(names)} ({listed})."] * bool(names)
+
+
+def summary(comparison: Comparison) -> list[str]:
+    """Return a line on the changes, one on form, and one for each kind of change to the clauses."""
+    versions = comparison._versions
+    changes, order = versions.every_change(), list(versions.counts())
+    total = len(visible(changes))
+    first = [f"{total} change{'s' * (total != 1)}." if total else "No changes."]
+    words = [one for one in changes if one.kind not in ("form", NOT_COMPARED)]
+    if not versions.is_judged:
+        first.append("Meaning is judged in English only.")
+    elif total:
+        first += _counted(
+            "In meaning", [one.kind for one in words if one.verdict == CHANGED], order
+        )
+        first += _counted(
+            "Unsure", [one.kind for one in words if one.verdict not in (CHANGED, SAME)], order
+        )
+        first += ["None was found to alter the meaning."] * (comparison.verdict == SAME)
+        first += _counted("Others", [one.kind for one in words if one.verdict == SAME], order)
+    unread = sum(one.kind == NOT_COMPARED for one in changes)
+    first += [f"Not compared: {unread}."] * bool(unread)
+    first += [f"Ignored: {comparison.ignored}."] * bool(comparison.ignored)
+    lines = [
+        " ".join(first),
+        *_counted("Form", [one.reason for one in changes if one.kind == "form"]),
+    ]
+    for name, clauses in comparison.clauses.items():
+        more = f"; and {len(clauses) - _MOST_NAMES} more" * (len(clauses) > _MOST_NAMES)
+        lines += [f"Clauses {name}: {'; '.join(clauses[:_MOST_NAMES])}{more}."] * bool(clauses)
+    return lines
+
+
+def label_of(change: Change) -> str:
+    """Name a change's kinds, and say so if it is unsure."""
+    is_unsure = change.kinds and change.verdict not in (CHANGED, SAME)
+    return (", ".join(change.kinds) or change.kind) + " (unsure)" * bool(is_unsure)

@@ -1,0 +1,233 @@
+"""How well links agree with gold links."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc, Token
+
+from ...aligners.cells import Link
+from ...aligners.link_scores import (
+    count_links,
+    different_words,
+    harmonic_mean,
+    macro,
+    micro,
+    per_pair,
+)
+from ...files.gold_pair import GoldPair
+from ...files.pairs.docbin import token_docs
+from ...pipeline.aligning import align_pairs
+from ...pipeline.component import find_aligner
+from ...text.english import read_parsed, read_unparsed
+from ...text.english.tables import load_tables
+from ...text.reading import read_any_language
+from ...text.spelling import TREEBANK_ESCAPES, normalise
+from .statistics import interval, wilcoxon_p
+
+# The paper's names: (non-)named entity, and content word, function word or punctuation
+WORD_TYPES = ("nne-c", "nne-f", "nne-p", "ne-c", "ne-f", "ne-p")
+_CLINGS_LEFT = re.compile(r"[.,;:!?%)\]}]+|'(s|d|ll|re|ve|m)?|n't", re.IGNORECASE)
+_CLINGS_RIGHT = frozenset("([{$£€#`")
+
+
+@dataclass(frozen=True)
+class Predictions:
+    signature: str
+    links: Sequence[tuple[set[Link], set[Link]]]  # sure and possible, for each pair
+
+    def counted(self, possible: bool) -> list[set[Link]]:
+        return [sure | weaker if possible else sure for sure, weaker in self.links]
+
+
+def parse_gold(nlp: Language, gold: Sequence[GoldPair]) -> list[tuple[Doc, Doc]]:
+    docs = find_aligner(nlp).parser(nlp)(
+        [doc for pair in gold for doc in token_docs(pair, nlp.vocab)]
+    )
+    return list(zip(docs[::2], docs[1::2], strict=True))
+
+
+def predict(nlp: Language, docs: Sequence[tuple[Doc, Doc]]) -> Predictions:
+    links = [(set(result.pairs), set(result.possible)) for result in align_pairs(nlp, docs)]
+    return Predictions(find_aligner(nlp).signature(nlp), links)
+
+
+def predict_from_text(nlp: Language, gold: Sequence[GoldPair]) -> Predictions:
+    """spaCy tokenises, as it does for users."""
+    texts = [(detokenise(pair.source), detokenise(pair.target)) for pair in gold]
+    links = []
+    for ((_, in_source), (_, in_target)), result in zip(
+        texts, align_pairs(nlp, ((a, b) for (a, _), (b, _) in texts)), strict=True
+    ):
+        sure, possible = (
+            {
+                link
+                for i, j in found
+                for link in map_back(result.source[i], result.target[j], in_source, in_target)
+            }
+            for found in (result.pairs, result.possible)
+        )
+        links.append((sure, possible - sure))
+    return Predictions(find_aligner(nlp).signature(nlp) + "|input:raw", links)
+
+
+def _gold_links(gold: Sequence[GoldPair], possible: bool) -> list[set[Link]]:
+    return [pair.sure | pair.possible if possible else pair.sure for pair in gold]
+
+
+def link_counts(
+    predictions: Predictions, gold: Sequence[GoldPair], possible: bool = False
+) -> np.ndarray:
+    return count_links(predictions.counted(possible), _gold_links(gold, possible))
+
+
+def report(
+    predictions: Predictions,
+    gold: Sequence[GoldPair],
+    docs: Sequence[tuple[Doc, Doc]],
+    *,
+    possible: bool = False,
+    worst: int = 0,
+    against: Predictions | None = None,
+) -> dict[str, Any]:
+    """All scores as JSON-safe data, in the range 0 to 1. `docs` are the gold's, parsed."""
+    predicted, expected = predictions.counted(possible), _gold_links(gold, possible)
+    counts = count_links(predicted, expected)
+    by_pair = harmonic_mean(*per_pair(counts))
+    different = different_words(predicted, expected, [(pair.source, pair.target) for pair in gold])
+    types = [[word_types(doc) for doc in pair] for pair in docs]
+
+    def pair_type(at: int, i: int, j: int) -> str:
+        return ", ".join(WORD_TYPES[t] for t in sorted((types[at][0][i], types[at][1][j])))
+
+    def identity(at: int, i: int, j: int) -> str:
+        same = normalise(gold[at].source[i]) == normalise(gold[at].target[j])
+        return "identical" if same else "non-identical"
+
+    found: dict[str, Any] = {
+        "task": "alignment",
+        "signature": f"{predictions.signature}|links:{'sure+possible' if possible else 'sure'}",
+        "pairs": len(gold),
+        "macro": macro(counts)._asdict(),
+        "micro": micro(counts)._asdict(),
+        "different_words": dict(zip(("precision", "recall", "f1"), different, strict=False)),
+        "intervals": {
+            name: interval(lambda rows, at=at: macro(rows)[at], [counts])
+            for at, name in enumerate(("precision", "recall", "f1", "exact"))
+        },
+        "aer": error_rate(predicted, gold),
+        "by_identity": _breakdown(predicted, expected, identity),
+        "by_pair_type": _breakdown(predicted, expected, pair_type),
+        "worst": [
+            _mistakes(gold[at], predicted[at], expected[at], by_pair[at])
+            for at in by_pair.argsort(kind="stable")[:worst]
+        ],
+    }
+    if against is not None:
+        others = link_counts(against, gold, possible)
+        found["against"] = {
+            "signature": against.signature,
+            "macro": macro(others)._asdict(),
+            "wilcoxon_p": wilcoxon_p(by_pair, harmonic_mean(*per_pair(others))),
+        }
+    return found
+
+
+def error_rate(links: Sequence[set[Link]], gold: Sequence[GoldPair]) -> float:
+    """Alignment error rate: sure gold links must be found, and possible ones may be."""
+    right, predicted, sure = count_links(links, _gold_links(gold, False)).sum(axis=0)
+    allowed = count_links(links, _gold_links(gold, True))[:, 0].sum()
+    return float(1 - (right + allowed) / (predicted + sure)) if predicted + sure else 0.0
+
+
+def word_types(doc: Doc) -> dict[int, int]:
+    """Each token's index into WORD_TYPES. Tokens that are no words count as punctuation."""
+    if doc.lang_ != "en":
+        sentence = read_any_language(doc)
+    elif doc.has_annotation("POS"):
+        sentence = read_parsed(doc)
+    else:
+        sentence = read_unparsed(doc, load_tables())
+    types = defaultdict(lambda: WORD_TYPES.index("nne-p"))  # type: ignore[var-annotated]
+    for tokens, kind, is_name in zip(
+        map(sentence.tokens, range(len(sentence))), sentence.kinds, sentence.is_name, strict=True
+    ):
+        types.update({at: kind + 3 * is_name for at, _ in tokens})
+    return types
+
+
+def _breakdown(
+    model_links: Sequence[set[Link]],
+    gold_links: Sequence[set[Link]],
+    group: Callable[[int, int, int], Hashable],
+) -> dict[Any, dict[str, float]]:
+    """Micro-averaged scores for each group of links, the largest group first."""
+    counts: dict[Hashable, np.ndarray] = defaultdict(lambda: np.zeros((1, 3), np.int64))
+    for at, (predicted, gold) in enumerate(zip(model_links, gold_links, strict=True)):
+        for link in sorted(predicted | gold):
+            counts[group(at, *link)] += [
+                link in predicted and link in gold,
+                link in predicted,
+                link in gold,
+            ]
+    return {
+        name: {
+            **dict(zip(("precision", "recall", "f1"), micro(rows), strict=False)),
+            "gold": int(rows[0, 2]),
+        }
+        for name, rows in sorted(counts.items(), key=lambda item: -item[1][0, 2])
+    }
+
+
+def _mistakes(
+    pair: GoldPair, predicted: set[Link], expected: set[Link], f1: float
+) -> dict[str, Any]:
+    def spelt(links: set[Link]) -> list[str]:
+        return [f"{i}-{j} {pair.source[i]}/{pair.target[j]}" for i, j in sorted(links)]
+
+    return {
+        "place": pair.place,
+        "f1": float(f1),
+        "source": " ".join(pair.source),
+        "target": " ".join(pair.target),
+        "missed": spelt(expected - predicted),
+        "wrong": spelt(predicted - expected),
+    }
+
+
+def detokenise(tokens: Sequence[str]) -> tuple[str, list[int]]:
+    """The text as a person would type it, and the offset of each token in it."""
+    text, starts = "", []
+    glued, in_quotes = True, False
+    for token in tokens:
+        word = TREEBANK_ESCAPES.get(token, token)
+        closes = word == '"' and token != "``" and in_quotes
+        if word == '"':
+            in_quotes = not closes
+        if not (glued or closes or _CLINGS_LEFT.fullmatch(word)):
+            text += " "
+        starts.append(len(text))
+        text += word
+        glued = word in _CLINGS_RIGHT or (word == '"' and in_quotes)
+    return text, starts
+
+
+def _overlapping(token: Token, starts: list[int]) -> range:
+    return range(
+        bisect_right(starts, token.idx) - 1, bisect_right(starts, token.idx + len(token) - 1)
+    )
+
+
+def map_back(
+    source: Token, target: Token, source_starts: list[int], target_starts: list[int]
+) -> list[Link]:
+    """The links between the corpus's tokens that a link between two of spaCy's stands for."""
+    rows, columns = _overlapping(source, source_starts), _overlapping(target, target_starts)
+    if len(rows) == len(columns):
+        return list(zip(rows, columns, strict=True))
+    return [(i, j) for i in rows for j in columns]

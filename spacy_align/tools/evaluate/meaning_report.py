@@ -1,0 +1,133 @@
+"""How well revisions, relations and token differences agree with people's marks."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Span
+
+from ...aligners.cells import Range
+from ...aligners.link_scores import harmonic_mean
+from ...files.gold.marked import ChunkedPair, EditedPair
+from ...meaning.revisions.edits import Edit
+from ...pipeline.results.alignment import Alignment
+from .statistics import interval
+
+Marked = tuple[Range | None, Range | None]
+
+
+def marked(edits: Iterable[Edit]) -> Iterator[Marked]:
+    """A move counts by the changes within it."""
+
+    def ends(span: Span) -> Range | None:
+        return (span.start, span.end) if len(span) else None
+
+    for edit in edits:
+        if edit.op == "move":
+            yield from marked(edit.changes)
+        elif edit.op != "keep":
+            yield ends(edit.source), ends(edit.target)
+
+
+def count_edits(predicted: Iterable[Marked], pair: EditedPair) -> tuple[int, int, int]:
+    """Right, predicted and gold, against the alternative that suits best. Case is no edit."""
+
+    def counted(edits: Iterable[Marked]) -> set[Marked]:
+        def words(side: list[str], span: Range | None) -> list[str]:
+            return [word.lower() for word in side[slice(*span or (0, 0))]]
+
+        return {(a, b) for a, b in edits if words(pair.source, a) != words(pair.target, b)}
+
+    found = counted(predicted)
+    golds = (
+        counted((edit.source, edit.target) for edit in alternative)
+        for alternative in pair.alternatives
+    )
+    counts = ((len(found & gold), len(found), len(gold)) for gold in golds)
+    return max(counts, key=lambda one: one[0] / max(one[1] + one[2], 1))
+
+
+def edit_scores(counts: np.ndarray) -> dict[str, float]:
+    right, predicted, gold = counts.sum(axis=0).tolist()
+    precision, recall = right / max(predicted, 1), right / max(gold, 1)
+    return {"precision": precision, "recall": recall, "f1": float(harmonic_mean(precision, recall))}
+
+
+def edits_report(
+    results: Sequence[Alignment], gold: Sequence[EditedPair], worst: int = 0
+) -> dict[str, Any]:
+    predicted = [result.revisions for result in results]
+    counts = np.array(list(map(count_edits, map(marked, predicted), gold)))
+    errors = counts[:, 1:].sum(axis=1) - 2 * counts[:, 0]
+    return {
+        "task": "revisions",
+        "signature": results[0].signature,
+        "pairs": len(gold),
+        "scores": edit_scores(counts),
+        "intervals": {"f1": interval(lambda rows: edit_scores(rows)["f1"], [counts])},
+        "worst": [
+            _texts(gold[at]) | {"predicted": list(map(repr, predicted[at]))}
+            for at in (-errors).argsort(kind="stable")[:worst]
+        ],
+    }
+
+
+def _texts(pair: EditedPair | ChunkedPair) -> dict[str, Any]:
+    return {"place": pair.place, "source": " ".join(pair.source), "target": " ".join(pair.target)}
+
+
+def gold_differences(pair: ChunkedPair) -> list[dict[int, float]]:
+    """Of each side's words. The corpus aligns no punctuation, so that is left out."""
+    sides = [
+        {at: 1.0 for at, word in enumerate(words) if any(map(str.isalnum, word))}
+        for words in (pair.source, pair.target)
+    ]
+    for chunks in (one for one in pair.chunks if one.source and one.target):
+        for side, tokens in zip(sides, (chunks.source, chunks.target), strict=True):
+            side |= {at: 1 - chunks.score / 5 for at in tokens if at in side}
+    return sides
+
+
+def chunks_report(
+    results: Sequence[Alignment], gold: Sequence[ChunkedPair], worst: int = 0
+) -> dict[str, Any]:
+    """A chunk with a gap is taken from its first token to its last."""
+    from scipy.stats import spearmanr
+
+    wrong: list[list[str]] = []
+    counts, tokens = [], []
+    for result, pair in zip(results, gold, strict=True):
+        aligned = [one for one in pair.chunks if one.source and one.target]
+        wrong.append([])
+        for one in aligned:
+            a = result.source[min(one.source) : max(one.source) + 1]
+            b = result.target[min(one.target) : max(one.target) + 1]
+            if (found := result.relation(a, b)) != one.relation:
+                wrong[-1].append(f"{a} / {b}: {found} for {one.relation}")
+        counts.append((len(aligned) - len(wrong[-1]), len(aligned)))
+        for axis, (predicted, expected) in enumerate(
+            zip(result.token_differences, gold_differences(pair), strict=True)
+        ):
+            by_links = 1 - result.matrix.max(axis=1 - axis, initial=0)
+            tokens += [(value, predicted[at], by_links[at]) for at, value in expected.items()]
+
+    def accuracy(rows: np.ndarray) -> float:
+        return float(rows[:, 0].sum() / max(rows[:, 1].sum(), 1))
+
+    values, *systems = np.array(tokens).reshape(-1, 3).T
+    ranks = [float(np.nan_to_num(spearmanr(values, one).statistic)) for one in systems]
+    return {
+        "task": "relations",
+        "signature": results[0].signature,
+        "pairs": len(gold),
+        "scores": {
+            "accuracy": accuracy(np.array(counts)),
+            "spearman": ranks[0],
+            "spearman_of_links": ranks[1],
+        },
+        "intervals": {"accuracy": interval(accuracy, [np.array(counts)])},
+        "worst": [
+            _texts(gold[at]) | {"wrong": wrong[at]}
+            for at in sorted(range(len(gold)), key=lambda at: -len(wrong[at]))[:worst]
+        ],
+    }

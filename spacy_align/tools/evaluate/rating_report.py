@@ -1,0 +1,133 @@
+"""How well `similarity` and `is_paraphrase` agree with people's ratings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+
+from ...aligners.link_scores import harmonic_mean
+from ...errors import AlignError
+from ...files.gold.rated import RatedSet, read_ratings
+from ...pipeline.aligning import align_pairs
+from ...pipeline.component import find_aligner
+from ...pipeline.results.alignment import Alignment
+from .statistics import interval, wilcoxon_p
+
+
+@dataclass(frozen=True)
+class Predictions:
+    signature: str
+    values: Sequence[np.ndarray]  # for each set, one value per scored pair
+
+
+def predict(nlp: Language, sets: Sequence[RatedSet], same_meaning: bool = False) -> Predictions:
+    def verdict(result: Alignment) -> bool:
+        return result.same_meaning >= 0.5 if same_meaning else result.is_paraphrase
+
+    values = []
+    for one in sets:
+        results = align_pairs(nlp, ((pair.source, pair.target) for pair in one.scored))
+        values.append(
+            np.array([verdict(r) if one.is_binary else r.similarity for r in results], float)
+        )
+    return Predictions(find_aligner(nlp).signature(nlp), values)
+
+
+def read_predictions(path: Path, sets: Sequence[RatedSet]) -> Predictions:
+    """One number a line, for every pair of the sets in turn."""
+    count = sum(len(one.pairs) for one in sets)
+    lines = enumerate(read_ratings(path, count, ", ".join(one.name for one in sets)), 1)
+    values = []
+    for one in sets:
+        found = []
+        for pair, (number, value) in zip(one.pairs, lines, strict=False):
+            if pair.rating is not None:
+                if value is None or (one.is_binary and value not in (0, 1)):
+                    wanted = "0 or 1" if one.is_binary else "a number"
+                    raise AlignError(
+                        f"{path}, line {number}: the pair is scored in the gold. Give {wanted}"
+                        " for it."
+                    )
+                found.append(value)
+        values.append(np.array(found))
+    return Predictions(f"file:{path.name}", values)
+
+
+def _standardised(rows: np.ndarray) -> np.ndarray:
+    return (rows - rows.mean(axis=0)) / np.maximum(rows.std(axis=0), 1e-12)
+
+
+def pearson(*sets: np.ndarray) -> float:
+    """Pearson's r of each set of (predicted, gold) rows, weighted by size. 0 for a constant."""
+    each = [np.corrcoef(rows.T)[0, 1] if np.ptp(rows, axis=0).all() else 0 for rows in sets]
+    return float(np.average(each, weights=list(map(len, sets))))
+
+
+def _classification(*sets: np.ndarray) -> dict[str, float]:
+    predicted, gold = np.concatenate(sets).T
+    right = (predicted * gold).sum()
+    precision, recall = right / max(predicted.sum(), 1), right / max(gold.sum(), 1)
+    scores = (predicted == gold).mean(), precision, recall, harmonic_mean(precision, recall)
+    return dict(zip(("accuracy", "precision", "recall", "f1"), map(float, scores), strict=True))
+
+
+def _similarity(*sets: np.ndarray) -> dict[str, float]:
+    return {"pearson": pearson(*sets)}
+
+
+def report(
+    predictions: Predictions,
+    sets: Sequence[RatedSet],
+    *,
+    worst: int = 0,
+    against: Predictions | None = None,
+) -> dict[str, Any]:
+    """All scores as JSON-safe data."""
+    is_binary = sets[0].is_binary
+    score = _classification if is_binary else _similarity
+
+    def rows_of(predicted: Predictions) -> list[np.ndarray]:
+        gold = ([pair.rating for pair in one.scored] for one in sets)
+        return [np.stack(both, axis=1) for both in zip(predicted.values, gold, strict=True)]  # type: ignore[arg-type]
+
+    def errors(tables: list[np.ndarray]) -> np.ndarray:
+        comparable = np.concatenate(tables if is_binary else list(map(_standardised, tables)))
+        return abs(comparable[:, 0] - comparable[:, 1])
+
+    tables, pairs = rows_of(predictions), [pair for one in sets for pair in one.scored]
+    values, scores = np.concatenate(predictions.values), score(*tables)
+    found: dict[str, Any] = {
+        "task": "paraphrase" if is_binary else "similarity",
+        "signature": predictions.signature,
+        "pairs": len(pairs),
+        "unscored": sum(len(one.pairs) for one in sets) - len(pairs),
+        "scores": scores,
+        "intervals": {
+            name: interval(lambda *rows, name=name: score(*rows)[name], tables) for name in scores
+        },
+        "by_set": {
+            one.name: {**score(rows), "pairs": len(rows), "unscored": len(one.pairs) - len(rows)}
+            for one, rows in zip(sets, tables, strict=True)
+        },
+        "worst": [
+            {
+                "place": pairs[at].place,
+                "gold": pairs[at].rating,
+                "predicted": float(values[at]),
+                "source": str(pairs[at].source),
+                "target": str(pairs[at].target),
+            }
+            for at in (-errors(tables)).argsort(kind="stable")[:worst]
+        ],
+    }
+    if against is not None:
+        others = rows_of(against)
+        found["against"] = {
+            "signature": against.signature,
+            "scores": score(*others),
+            "wilcoxon_p": wilcoxon_p(errors(tables), errors(others)),
+        }
+    return found

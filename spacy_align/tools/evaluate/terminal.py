@@ -1,0 +1,87 @@
+"""A report for the terminal."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ...errors import printable
+
+_SHORT = {"precision": "P", "recall": "R", "f1": "F1", "pearson": "Pearson"}
+_SHORT |= {
+    "auc": "AUC",
+    "claims_auc": "AUC over claims",
+    "characters_f1": "F1 over characters",
+    "missed": "unsupported but passed",
+    "false_alarms": "false alarms",
+    "spearman": "Spearman of token differences",
+    "spearman_of_links": "and of the links alone",
+}
+
+
+def _line(scores: Mapping[str, Any]) -> str:
+    return "  ".join(
+        f"{_SHORT.get(name, name)}"
+        f" {value if isinstance(value, int) else format(100 * value, '.1f')}"
+        for name, value in scores.items()
+    )
+
+
+def _lines(report: Mapping[str, Any]) -> Iterator[str]:
+    yield _line(report.get("macro") or report["scores"])
+    yield f"{report['pairs']:,} pairs" + (
+        f", {report['unscored']:,} unscored" if "unscored" in report else ""
+    )
+    yield report["signature"]
+    yield ""
+    ranges = (
+        f"{_SHORT.get(n, n)} {100 * a:.1f} to {100 * b:.1f}"
+        for n, (a, b) in report["intervals"].items()
+    )
+    yield "95% intervals: " + ", ".join(ranges)
+    if "micro" in report:
+        yield f"Micro average: {_line(report['micro'])}"
+        yield f"Links between different words: {_line(report['different_words'])}"
+        yield f"Alignment error rate: {100 * report['aer']:.1f}"
+    for key in ("by_identity", "by_pair_type", "by_set"):
+        if report.get(key):
+            yield from ("", key.replace("_", " ").capitalize())
+            width = max(map(len, report[key]))
+            yield from (
+                f"  {name:<{width}}  {_line(scores)}" for name, scores in report[key].items()
+            )
+    if other := report.get("against"):
+        yield from (
+            "",
+            f"Against {other['signature']}",
+            f"  {_line(other.get('macro') or other['scores'])}",
+        )
+        yield f"  Wilcoxon signed-rank test (Pratt): p = {other['wilcoxon_p']:.2g}"
+    for pair in report["worst"]:
+        yield from ("", pair["place"])
+        for name, value in pair.items():
+            if name != "place":
+                text = (
+                    ", ".join(value)
+                    if isinstance(value, list)
+                    else f"{value:.2f}"
+                    if isinstance(value, float)
+                    else value
+                )
+                yield f"  {name}: {text}"
+
+
+def as_text(report: Mapping[str, Any]) -> str:
+    return "\n".join(map(printable, _lines(report)))
+
+
+def before_and_after(report: Mapping[str, Any]) -> str:
+    """Of a report on links, against the model that this one was adapted from."""
+    after, before = report["macro"], report["against"]["macro"]
+    gain, p = 100 * (after["f1"] - before["f1"]), report["against"]["wilcoxon_p"]
+    verdict = (
+        f"F1 {'rose' if gain > 0 else 'fell'} by {abs(gain):.1f}" if gain else "F1 is the same"
+    )
+    doubt = ", which may be chance" * bool(gain and p >= 0.05)
+    return (
+        f"before  {_line(before)}\nafter   {_line(after)}\n"
+        f"{verdict} on {report['pairs']:,} held-back pairs{doubt} (Wilcoxon p = {p:.2g})."
+    )

@@ -1,0 +1,44 @@
+"""Count a corpus's linked phrases."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..files.jobs.progress import Reporter
+from ..files.jobs.row_aligner import NumberedRows, RowAligner, Settings, chunks
+from ..files.pairs.rows import Row
+from ..pipeline.processes import in_processes
+from ..text.spelling import normalise
+
+Counts = Counter[tuple[str, str]]
+
+
+@dataclass
+class _Counting:
+    aligner: RowAligner
+    keep_case: bool
+
+    def __call__(self, rows: NumberedRows) -> tuple[Counts, int, list[str]]:
+        batch, counts = self.aligner(rows), Counts()
+        for done in batch:
+            for spans in done.result.phrases if done.result else ():
+                in_source, in_target = (
+                    " ".join((s.text if self.keep_case else s.text.lower()).split()) for s in spans
+                )
+                if normalise(in_source) != normalise(in_target) and not all(
+                    t.is_punct for s in spans for t in s
+                ):
+                    counts[in_source, in_target] += 1
+        return counts, len(batch), [done.problem for done in batch if done.is_bad and done.problem]
+
+
+def count_phrases(
+    rows: Iterable[Row], settings: Settings, keep_case: bool, skip: bool, n_process: int
+) -> Counts:
+    total = Counts()
+    counting = _Counting(RowAligner(settings.load()), keep_case)
+    with Reporter(skip) as report:
+        for counts, pairs, problems in in_processes(counting, chunks(enumerate(rows)), n_process):
+            report(pairs, problems)
+            total.update(counts)
+    return total

@@ -1,0 +1,211 @@
+"""Answers with their sources, in JSON or a table: plain, or as RAGAS, DeepEval, RAGTruth, QAGS."""
+
+import ast
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...aligners.cells import Range
+from ...errors import AlignError, quote
+from ...files.pairs.columns import choose_key, find_column
+from ...files.pairs.json_pairs import json_items, json_row
+from ...files.pairs.non_pairs import Skipped, why_no_pair
+from ...files.pairs.one_file import is_table, rows_of_table
+from ...files.pairs.rows import SAMPLE_LINES, Layout, Row
+from ...text.lines import name_of, read_exact_lines
+
+_ANSWERS = ("answer", "response", "summary", "claim", "output", "actual_output", "target")
+_SOURCES = ["sources", "contexts", "retrieved_contexts", "retrieval_context", "context", "source"]
+_SOURCES += ["documents", "document", "passages", "article", "source_info"]
+_QUESTIONS = ("question", "user_input", "input", "query")
+_TEXTS = ("text", "content", "page_content")
+_NAMES = ("name", "title", "id")
+_ABOUT_A_TEXT = (*_NAMES, "metadata", "meta", "type", "source", "url", "score")
+_PASSAGE = re.compile(r"(?m)^passage (\d+):")
+
+
+class LabelledAnswer(NamedTuple):
+    text: str
+    is_supported: bool
+    unsupported: Sequence[Range] | None = None  # characters, where people marked those
+
+
+class Labelled(NamedTuple):
+    place: str
+    sources: Any
+    answers: list[LabelledAnswer]
+    question: str | None = None
+
+
+def _table_items(path: Path, layout: Layout) -> Iterator[tuple[str, Any]]:
+    """Read a table with a header. A cell may hold a list or a record, as JSON or as Python."""
+    rows = (
+        row
+        for row in rows_of_table(path, layout.encoding)
+        if row.error or "".join(row.cells).strip()
+    )
+    answers = [layout.target] if layout.target else _ANSWERS
+    sources = [layout.source] if layout.source else _SOURCES
+    first, skipped = list(islice(rows, SAMPLE_LINES)), Skipped(str(path))
+    columns = [[find_column(row.cells, *names) for names in (answers, sources)] for row in first]
+    # Rows above the header are a title.
+    top = next((index for index, pair in enumerate(columns) if None not in pair), 0)
+    for row in chain(first[top + 1 :], rows):
+        place, header = f"{path}, row {row.number}", [name.strip() for name in first[top].cells]
+        if row.error or any(row.cells[len(header) :]):
+            raise AlignError(
+                f"{place}: does not fit the header. Quote each cell that holds a separator."
+            )
+        cells = [cell.strip() for cell in row.cells] + [""] * len(header)
+        texts = [cells[index] for index in columns[top] if index is not None]
+        if len(texts) == 2 and (cause := why_no_pair(cells, texts, header)):
+            skipped.add(place, cause)
+            continue
+        item = dict(zip(header, row.cells, strict=False))
+        for key in (key for key in item if find_column([key], *_SOURCES) is not None):
+            for parse in (json.loads, ast.literal_eval) if str(item[key])[:1] in ("[", "{") else ():
+                with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                    item[key] = parse(item[key])
+                    break
+        yield place, item
+    skipped.report()
+
+
+def _items(path: Path, layout: Layout) -> Iterator[tuple[str, Any]]:
+    if is_table(path):
+        yield from _table_items(path, layout)
+        return
+    lines = read_exact_lines(path, layout.encoding)
+    sample = list(islice(lines, SAMPLE_LINES))
+    if any(map(str.strip, sample)):
+        is_lines = "".join(sample).count("\n{") or path.suffix.lower() != ".json"
+        yield from json_items(sample, lines, name_of(path), ".jsonl" if is_lines else ".json")
+
+
+def _field(item: dict[str, Any], names: Sequence[str]) -> Any:
+    """Return the value under the first of these names that the object has."""
+    at = find_column(list(item), *names)
+    return None if at is None else list(item.values())[at]
+
+
+def question_of(fields: dict[str, Any]) -> str | None:
+    return question if isinstance(question := _field(fields, _QUESTIONS), str) else None
+
+
+def _as_source(value: Any) -> Any:
+    """An object with only a `text` and a retriever's notes on it is that text; else a record."""
+    text = _field(value, _TEXTS) if isinstance(value, dict) else None
+    is_text = isinstance(text, str) and sum(key.lower() not in _ABOUT_A_TEXT for key in value) == 1
+    return text if is_text else value
+
+
+def _sources(value: Any) -> Any:
+    """Return the sources as `Sources` takes them. Those of a list keep the names that they have."""
+    if not isinstance(value, list):
+        return _as_source(value)
+    names = [_field(one, _NAMES) if isinstance(one, dict) else None for one in value]
+    names = [None if name in (None, "") else str(name) for name in names]
+    if not any(names):
+        return list(map(_as_source, value))
+    return {
+        name if name and name not in names[:at] else at: _as_source(one)
+        for at, (name, one) in enumerate(zip(names, value, strict=True))
+    }
+
+
+def _row(place: str, item: Any, layout: Layout) -> Row:
+    if not isinstance(item, dict):
+        problem = json_row(item, place, ()).problem or ""
+        problem = problem.replace('"source"', '"context"').replace("target", "answer")
+        return Row(place, problem=problem)
+    names = list(item)
+    # DeepEval writes both. `retrieval_context` is what the model saw.
+    if _field(item, ["retrieval_context"]):
+        names = [name for name in names if name != "context" or layout.source]
+    elif _field(item, ["context"]):
+        names = [name for name in names if name != "retrieval_context" or layout.source]
+    try:
+        answer = choose_key(names, _ANSWERS, layout.target, "answer", "--answer-column")
+        names.remove(answer)
+        source = choose_key(names, _SOURCES, layout.source, "sources", "--source-column")
+    except AlignError as error:
+        return Row(place, fields=item, problem=str(error))
+    fields = {key: value for key, value in item.items() if key not in (source, answer)}
+    if not isinstance(item[answer], str) or not item[answer].strip():
+        problem = f"{quote(answer)} is {quote(item[answer])}. Give the text of an answer."
+    elif not isinstance(item[source], str | list | dict):
+        problem = f"{quote(source)} is {quote(item[source])}. Give a text, a record, or a list."
+    else:
+        row = Row(place, "", item[answer], fields)
+        row.source = _sources(item[source])  # as it is, since offsets index it
+        return row
+    return Row(place, fields=fields, problem=problem)
+
+
+def read_answers(path: Path, layout: Layout) -> Iterator[Row]:
+    """Yield rows whose source is what `Sources` takes, and whose target is the answer."""
+    return (_row(place, item, layout) for place, item in _items(path, layout))
+
+
+def has_labelled_answers(path: Path) -> bool:
+    if not {".json", ".jsonl"} & {suffix.lower() for suffix in path.suffixes}:
+        return False
+    start = "".join(islice(read_exact_lines(path), 50))
+    keys = ("summary_sentences", "supported", "unsupported", "source_info")
+    return any(f'"{key}":' in start.replace('" :', '":') for key in keys)
+
+
+def ragtruth_sources(source: Any) -> tuple[Any, str | None]:
+    """Return the sources and the question of an article, a record, or a question with passages."""
+    if not isinstance(source, dict):
+        return source, None
+    if not isinstance(source.get("passages"), str):
+        return {"record": source}, None
+    _, *parts = _PASSAGE.split(source["passages"])
+    passages = dict(zip(parts[::2], parts[1::2], strict=True))
+    return passages or source["passages"], source.get("question")
+
+
+def _marked(text: str, spans: Any) -> LabelledAnswer:
+    return LabelledAnswer(text, not spans, [(int(one["start"]), int(one["end"])) for one in spans])
+
+
+def _of_a_corpus(place: str, item: dict[str, Any]) -> Labelled | None:
+    if "summary_sentences" in item:  # QAGS, where most votes decide
+        answers = []
+        for one in item["summary_sentences"]:
+            votes = [vote["response"] == "yes" for vote in one["responses"]]
+            answers.append(LabelledAnswer(str(one["sentence"]), 2 * sum(votes) > len(votes)))
+        return Labelled(place, str(item["article"]), answers)
+    if "answers" in item:  # RAGTruth, by source
+        sources, question = ragtruth_sources(item["source"])
+        answers = [_marked(one["answer"], one["unsupported"]) for one in item["answers"]]
+        return Labelled(place, sources, answers, question)
+    if "source_info" in item and "labels" in item:  # RAGTruth's two files, joined
+        sources, question = ragtruth_sources(item["source_info"])
+        return Labelled(place, sources, [_marked(item["response"], item["labels"])], question)
+    return None
+
+
+def read_labelled_answers(path: Path, layout: Layout) -> list[Labelled]:
+    """Read QAGS, RAGTruth, or answers that have the field `supported`."""
+    found = []
+    for place, item in _items(path, layout):
+        try:
+            labelled = _of_a_corpus(place, item) if isinstance(item, dict) else None
+        except (KeyError, TypeError, ValueError) as error:
+            raise AlignError(
+                f"{place}: is not as in QAGS or RAGTruth ({error!r}). Copy it again."
+            ) from None
+        if labelled is None:
+            row = _row(place, item, layout).checked()
+            if (label := row.fields.get("supported")) not in (0, 1):
+                raise AlignError(f"{place}: 'supported' is {quote(label)}. Give true or false.")
+            answers = [LabelledAnswer(row.target, bool(label))]
+            labelled = Labelled(place, row.source, answers, question_of(row.fields))
+        found.append(labelled)
+    return found

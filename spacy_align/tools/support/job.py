@@ -1,0 +1,113 @@
+"""Check answers against their sources, as a job over a file."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from spacy.language import Language
+
+from ...errors import AlignError, printable
+from ...files.documents.any_format import read_whole_text
+from ...files.jobs.file_job import FileJob
+from ...files.jobs.language_check import check_language
+from ...files.jobs.row_aligner import AlignedRow, NumberedRows, RowAligner
+from ...files.jobs.writers import Writer
+from ...files.pairs.rows import Row
+from ...files.result_lines import json_text
+from ...meaning.claims.claim import Claims
+from . import page
+from .answer_files import question_of, read_answers
+from .json_fields import claims_as_fields
+from .sources import Sources
+from .supporting import support
+from .terminal import claims_text
+
+_RESULT_KEYS = ("answer", "score", "answer_score", "claims", "format_version", "error")
+
+
+class RowChecker(RowAligner):
+    def __init__(self, nlp: Language) -> None:
+        super().__init__(nlp)
+        self.none = Sources(nlp, {})
+
+    def __call__(self, rows: NumberedRows) -> list[AlignedRow]:
+        """Rows that follow each other with the same sources share their preparation."""
+        done, given, sources = [], None, self.none
+        if rows and rows[0][0] == 1:
+            texts = (row.target for _, row in rows)
+            check_language(self.nlp, rows[0][1].file, texts, "`support` is for English only.")
+        for number, row in rows:
+            try:
+                if row.checked().source != given:
+                    sources, given = Sources(self.nlp, row.source), row.source
+                claims = support(self.nlp, sources, _answer(row), question_of(row.fields))
+                done.append(AlignedRow(number, row, claims, None))
+            except AlignError as error:
+                problem = str(error) if row.problem else f"{row.place}: {error}"
+                done.append(AlignedRow(number, row, None, problem))
+        return done
+
+
+def _answer(row: Row) -> str:
+    """As the file has it, since offsets index that."""
+    return row.exact[1] if row.exact else row.target
+
+
+@dataclass
+class ClaimWriter(Writer):
+    """`format` is jsonl, json, html or terminal."""
+
+    title: str = "spacy-align"
+    width: int = 80
+    colour: bool = False
+    fail_under: float | None = field(default=None, repr=False)
+
+    def failures(self, batch: Sequence[AlignedRow]) -> int:
+        """Count the answers below `fail_under`. One that was not checked or miscites fails too."""
+        if self.fail_under is None:
+            return 0
+        return sum(
+            claims is None or claims.score < self.fail_under or any(c.miscited for c in claims)
+            for claims in (done.result for done in batch)
+        )
+
+    def start(self) -> bytes:
+        return page.page_start(self.title).encode() if self.format == "html" else super().start()
+
+    def end(self) -> bytes:
+        return page.page_end().encode() if self.format == "html" else super().end()
+
+    def _jsonl(self, done: AlignedRow) -> str:
+        fields = {f"input_{k}" if k in _RESULT_KEYS else k: v for k, v in done.row.fields.items()}
+        if done.problem:
+            return json_text(fields | {"error": done.problem})
+        return json_text(fields | claims_as_fields(_answer(done.row), done.result))
+
+    def _html(self, done: AlignedRow) -> str:
+        return page.answer_section(done.row.place, done.result or Claims(), done.problem)
+
+    def _terminal(self, done: AlignedRow) -> str:
+        if done.problem:
+            return printable(f"Not checked: {done.problem}")
+        text = claims_text(done.row.place, done.result, self.width, self.colour)
+        return "\n" * (done.number > 1) + text
+
+
+class AnswersJob(FileJob):
+    """The inputs are JSON Lines or a table, or an answer and its sources."""
+
+    worker = RowChecker
+    batch_size = 8
+    worth_keeping = 50
+
+    def read(self) -> Iterator[Row]:
+        first, *others = self.inputs
+        if not others:
+            return read_answers(first, self.layout)
+        answer, *texts = (read_whole_text(path, self.layout.encoding) for path in self.inputs)
+        return iter([Row(str(first), dict(zip(_names(others), texts, strict=True)), answer)])
+
+
+def _names(paths: Sequence[Path]) -> list[str]:
+    names = [path.name for path in paths]
+    return names if len(set(names)) == len(names) else list(map(str, paths))

@@ -1,0 +1,105 @@
+"""The answer as its reader saw it, in which each word lights up its evidence."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from spacy.tokens import Span
+
+from ...meaning.claims.asides import blanked, find_markup
+from ...meaning.claims.claim import Claim, Claims
+from ...text.english.framing import other_words
+from ...views.templates import Mark, macros
+from .wording import named_evidence, remarks, summary
+
+_TEMPLATE = "tools/support/page.html"
+# A word, or a character that Markdown must not see: a control, or the bracket of a stand-in
+_PIECE = re.compile(
+    r"[^\W_]+(?:[.,'’][^\W_]+)*|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ue000]"
+)
+_markdown: Any = MarkdownIt("commonmark", {"html": False, "breaks": True})
+_markdown.enable(["table", "strikethrough"]).disable(["image", "autolink", "reference"])
+for _rule in ("link_open", "link_close"):  # the page leads nowhere
+    _markdown.add_render_rule(_rule, lambda *_: "")
+
+
+def _links(claim: Claim) -> list[tuple[Any, Any]]:
+    return [*claim.links, *((a, b) for d in claim.differences for a in d.source for b in d.target)]
+
+
+def _roles(claims: Claims) -> dict[int, tuple[int, str]]:
+    """For each token that is shown apart, the number of its claim and its role."""
+    roles: dict[int, tuple[int, str]] = {}
+    for number, claim in enumerate(claims):
+        unbacked = [token for token in claim.span if claim.checked and other_words(token.text)]
+        said = {word.lower() for word in re.findall(r"\w+", claim.statement)}
+        by_role = {
+            "unbacked": [token for token in unbacked if token.lower_ in said or token.like_num],
+            "linked": [word for _, word in claim.links],
+            "lone": [token for span in (*claim.unsupported, *claim.miscitations) for token in span],
+        }
+        roles |= {token.i: (number, role) for role, tokens in by_role.items() for token in tokens}
+    return roles
+
+
+def _word(text: str, keys: Iterable[int], claim: int, role: str) -> Mark:
+    """Mark a word that lights up with the answer's tokens `keys`."""
+    attributes = {"class": role, "data-keys": " ".join(map(str, keys)) or " ", "data-claim": claim}
+    return Mark(text, "span", attributes)
+
+
+def _answer(claims: Claims) -> Markup:
+    """Render the Markdown with a stand-in for each word, and then put in the marked words."""
+    doc, roles, pieces, done = claims[0].span.doc, _roles(claims), [], 0
+    parts: list[str] = []
+    text, starts = doc.text, [token.idx for token in doc]
+    for piece in _PIECE.finditer(blanked(text, find_markup(text))):
+        token = bisect_right(starts, piece.start()) - 1
+        mark = _word(piece[0], [token], *roles[token]) if token in roles else Mark(piece[0])
+        pieces.append(macros("views/common.html").marked([mark]))
+        parts += text[done : piece.start()], f"\ue000{len(pieces) - 1}\ue000"
+        done = piece.end()
+    html = _markdown.render("".join([*parts, text[done:]]))
+    return Markup(re.sub(r"\ue000(\d+)\ue000", lambda stand_in: pieces[int(stand_in[1])], html))
+
+
+def _evidence(claim: Claim, number: int, span: Span) -> Iterator[Mark]:
+    keys = defaultdict(list)
+    for said, claimed in _links(claim):
+        keys[said.doc is span.doc, said.i].append(claimed.i)
+    marked = {t.i for d in claim.differences if d.source.doc is span.doc for t in d.source}
+    for token in span:
+        text, role = (
+            " " if token.is_space else token.text,
+            "lone" if token.i in marked else "linked",
+        )
+        is_marked = keys[True, token.i] or role == "lone"
+        yield _word(text, keys[True, token.i], number, role) if is_marked else Mark(text)
+        yield Mark(token.whitespace_)
+
+
+def answer_section(place: str, claims: Claims, problem: str | None) -> str:
+    cards = (
+        (
+            number,
+            claim,
+            remarks(claim),
+            [(n, _evidence(claim, number, s)) for n, s in named_evidence(claim)],
+        )
+        for number, claim in enumerate(claims)
+        if claim.checked
+    )
+    answer = _answer(claims) if claims else ""
+    return str(macros(_TEMPLATE).section(place, problem or summary(claims), answer, cards))
+
+
+def page_start(title: str) -> str:
+    return str(macros(_TEMPLATE).start(title))
+
+
+def page_end() -> str:
+    return str(macros(_TEMPLATE).end())

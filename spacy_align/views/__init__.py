@@ -1,0 +1,76 @@
+"""Alignments to look at: SVG and HTML in the manner of displaCy, and the terminal."""
+
+from collections.abc import Iterable
+
+from spacy.tokens import Doc
+from spacy.util import is_in_jupyter
+
+from ..aligners.cells import Link
+from ..errors import AlignError, quote
+from ..pipeline.results.alignment import Alignment
+from .link_curves import LEGEND
+from .report import STYLES, figure, page_end, page_start, stylesheet
+
+__all__ = ["STYLES", "render"]
+
+
+def render(
+    result: Alignment | Doc | Iterable[Alignment | Doc],
+    style: str = "links",
+    *,
+    gold: Alignment | Iterable[Link] | None = None,
+    page: bool = False,
+    jupyter: bool | None = None,
+) -> str:
+    """HTML for one result or aligned Doc, or for several, in the style `links`, `matrix` or `diff`.
+
+    `gold` links are laid over the matrix. `page` gives a whole, interactive page. In a notebook
+    the view is also shown, unless `jupyter` is False.
+    """
+    given = (
+        list(result) if isinstance(result, Iterable) and not isinstance(result, Doc) else [result]
+    )
+    results = [_result_of(item) if isinstance(item, Doc) else item for item in given]
+    if style not in STYLES:
+        raise AlignError(f"The style is {quote(style)}. Use {', '.join(STYLES)}.")
+    if not all(isinstance(one, Alignment) for one in results):
+        raise TypeError(f"`render` takes results of `align`, or aligned Docs, not {quote(result)}.")
+    if gold is not None and (style != "matrix" or len(results) != 1):
+        raise AlignError(
+            "Gold links are laid over one result's matrix. Pass one, with style='matrix'."
+        )
+    links = gold.pairs if isinstance(gold, Alignment) else gold
+    body = "".join(
+        figure(one, style, gold=links, number=at if page else None)
+        for at, one in enumerate(results, 1)
+    )
+    if page:
+        html = page_start(style=style) + body + page_end()
+    else:
+        legend = f'<div class="spacy-align">{LEGEND}</div>' * (style == "links")
+        html = f"<style>{stylesheet()}</style>{body}{legend}"
+    if jupyter or (jupyter is None and is_in_jupyter()):
+        from IPython.display import HTML, display
+
+        display(HTML(html))
+        return _Shown(html)
+    return html
+
+
+def _result_of(doc: Doc) -> Alignment:
+    if (result := doc._.alignment) is None:
+        raise AlignError(
+            f"The Doc {quote(doc.text)} holds no alignment. Make it with "
+            "nlp(spacy_align.pair(nlp, source, target))."
+        )
+    return result
+
+
+class _Shown(str):
+    """A notebook does not print the markup below the view."""
+
+    def _ipython_display_(self) -> None:
+        pass
+
+
+Alignment._repr_html_ = lambda result: render(result, jupyter=False)

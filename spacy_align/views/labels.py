@@ -1,0 +1,98 @@
+"""Users' text for a view: safe in markup, and measured in columns."""
+
+import html
+from textwrap import shorten
+
+from markupsafe import Markup
+from rich.cells import cell_len
+from spacy.tokens import Doc, Span, Token
+
+from ..errors import printable
+from ..meaning.judge.judged_pair import Difference
+from ..meaning.revisions.visible_tokens import cut_characters
+from ..pipeline.results.alignment import Alignment
+
+_LONGEST = 32  # characters of a token that a picture shows
+
+
+def escape(text: str) -> str:
+    # The last two are not allowed in XML, and a notebook would take $...$ for a formula.
+    safe = html.escape(printable(text)).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
+    return safe.replace("$", "&#36;")
+
+
+def label(token: Token) -> str:
+    text = printable(token.text)
+    return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
+
+
+def columns(text: str) -> int:
+    return len(text) if text.isascii() else cell_len(text)
+
+
+def with_line_breaks(text: str) -> str:
+    """Printable, except that line breaks and tabs do their job."""
+    lines = text.replace("\r\n", "\n").replace("\t", "    ").split("\n")
+    return "\n".join(map(printable, lines))
+
+
+def escape_lines(text: str) -> Markup:
+    return Markup("\n".join(map(escape, with_line_breaks(text).split("\n"))))
+
+
+def is_judged(result: Alignment) -> bool:
+    """Gold links, and languages other than English, get no verdict on their meaning."""
+    return result.similarity is not None and result.language == "en"
+
+
+def verdict(result: Alignment) -> str:
+    same = result.same_meaning
+    return {
+        "same": f"the same meaning ({same:.2f})",
+        "unsure": "unsure whether the meaning differs",
+        "changed": f"the meaning differs ({1 - same:.2f})",
+    }[result.verdict]
+
+
+def kind_label(difference: Difference) -> str:
+    """Name a difference's kind, and say so if it is unsure."""
+    return difference.kind + " (unsure)" * (difference.verdict == "unsure")
+
+
+def split_labels(result: Alignment) -> list[tuple[str, str, str]]:
+    """Name each split and merge, with the starts of the old sentences and of the new."""
+
+    def starts(*sentences: Span) -> str:
+        return " | ".join(printable(shorten(one.text, 40, placeholder=" …")) for one in sentences)
+
+    return [("split", starts(whole), starts(*parts)) for whole, parts in result.splits] + [
+        ("merge", starts(*parts), starts(whole)) for whole, parts in result.merges
+    ]
+
+
+def excerpts(difference: Difference) -> tuple[str, str]:
+    """The two sides on one line each. Words that changed their role come with their neighbours."""
+    spans = difference.source, difference.target
+    reach = 2 * (spans[0].text.casefold() == spans[1].text.casefold())
+    source, target = (
+        printable(
+            shorten(s.doc[max(s.start - reach, 0) : s.end + reach].text, 200, placeholder=" …")
+        )
+        for s in spans
+    )
+    return source, target
+
+
+def with_whole_characters(result: Alignment) -> Alignment:
+    source, target = map(_merged, (result.source, result.target))
+    is_same = source is result.source and target is result.target
+    return result if is_same else Alignment(source, target, result.record)
+
+
+def _merged(doc: Doc) -> Doc:
+    if runs := set(cut_characters(doc).values()):
+        doc = doc.copy()
+        with doc.retokenize() as retokenizer:
+            for start, end in runs:
+                retokenizer.merge(doc[start:end])
+    return doc

@@ -1,0 +1,90 @@
+"""Break two texts into rows that fit a page, with linked words in the same row."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+import numpy as np
+from spacy.tokens import Token
+
+from ..pipeline.results.alignment import Alignment
+from .labels import columns, label
+
+GAP = 3  # pixels
+_CHARACTER = 8.45  # in a monospaced font of 14
+_PADDING = 4
+_ROW_WIDTH = 990
+
+TokenLines = tuple[Sequence[Token], Sequence[Token]]
+
+
+def width(token: Token) -> float:
+    return max(columns(label(token)), 1) * _CHARACTER + 2 * _PADDING
+
+
+def _fitting(tokens: Sequence[Token]) -> int:
+    ends = accumulate(width(token) + GAP for token in tokens[:100])
+    return max(sum(end <= _ROW_WIDTH for end in ends), min(len(tokens), 1))
+
+
+def _rows(
+    source: Sequence[Token],
+    target: Sequence[Token],
+    partners: dict[int, list[int]],
+    backwards: dict[int, list[int]],
+) -> list[TokenLines]:
+    """Each row ends where the fewest links are cut."""
+    rows = []
+    while source or target:
+        n, m = _fitting(source), _fitting(target)
+        if n < len(source) or m < len(target):
+            place = {token.i: at for at, token in enumerate(target[:m])}
+            later = {token.i for token in target}, {token.i for token in source}
+            # The links among the first a and b tokens, and those that leave from them
+            inside = np.zeros((n + 1, m + 1))
+            for at, token in enumerate(source[:n]):
+                for j in partners.get(token.i, ()):
+                    if j in place:
+                        inside[at + 1 :, place[j] + 1 :] += 1
+            out = [
+                np.cumsum([0, *(len(others.intersection(links.get(t.i, ()))) for t in tokens)])
+                for tokens, links, others in (
+                    (source[:n], partners, later[0]),
+                    (target[:m], backwards, later[1]),
+                )
+            ]
+            a, b = np.ogrid[: n + 1, : m + 1]
+            cost = out[0][:, None] + out[1] - 2 * inside - 0.02 * (a + b)
+            cost[((a < 0.6 * n) | (n == len(source))) & ((b < 0.6 * m) | (m == len(target)))] = (
+                np.inf
+            )
+            n, m = divmod(int(cost.argmin()), m + 1)
+        rows.append((source[:n], target[:m]))
+        source, target = source[n:], target[m:]
+    return rows
+
+
+def _stretches(result: Alignment) -> list[TokenLines]:
+    """The source in its order, each part above the sentences that it corresponds to."""
+    starts: dict[int, list[Token]] = {0: []}
+    shown: set[int] = set()
+    for in_source, in_target in sorted(result.sentences, key=lambda both: both[1].start):
+        starts.setdefault(in_source.start, []).extend(t for t in in_target if t.i not in shown)
+        starts.setdefault(in_source.end, [])
+        shown.update(range(in_target.start, in_target.end))
+    bounds = sorted({*starts, len(result.source)})
+    stretches: list[TokenLines] = [
+        (list(result.source[a:b]), starts[a]) for a, b in pairwise(bounds)
+    ]
+    stretches.append(([], [token for token in result.target if token.i not in shown]))
+    return [
+        ([t for t in a if not t.is_space], [t for t in b if not t.is_space]) for a, b in stretches
+    ]
+
+
+def rows_of(result: Alignment) -> list[TokenLines]:
+    forwards, backwards = defaultdict(list), defaultdict(list)
+    for i, j in result.pairs:
+        forwards[i].append(j)
+        backwards[j].append(i)
+    return [row for stretch in _stretches(result) for row in _rows(*stretch, forwards, backwards)]

@@ -1,0 +1,160 @@
+"""The links and the edits as coloured text. Without colour, nothing is lost."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import zip_longest
+from typing import IO, Any
+
+from rich.cells import chop_cells
+from rich.console import Console
+from rich.text import Text
+
+from ..meaning.changes import Versions
+from ..pipeline.results.alignment import Alignment
+from .labels import (
+    columns,
+    excerpts,
+    is_judged,
+    kind_label,
+    label,
+    split_labels,
+    verdict,
+    with_line_breaks,
+    with_whole_characters,
+)
+from .marking import MarkedText, Marking, versions_of
+
+# Blue against yellow, which all common kinds of colour blindness tell apart
+STYLES = {"linked": "bright_blue", "lone": "yellow", "faint": "dim", "keep": ""}
+STYLES |= {
+    "old": "yellow strike",
+    "new": "bright_blue underline",
+    "move": "magenta",
+    "gone": "dim",
+    "alert": "bold",
+}
+_BRACKETS = {"old": ("[-", "-]"), "new": ("{+", "+}")}
+_MARGIN = 8
+
+
+def uses_colour(stream: IO[str]) -> bool:
+    console = Console(file=stream)
+    return console.color_system is not None and not console.no_color
+
+
+@cache
+def _console(colour: bool) -> Console:
+    system: Any = "standard" if colour else None
+    return Console(color_system=system, no_color=False, force_jupyter=False, soft_wrap=True)
+
+
+def as_text(lines: list[Text], colour: bool) -> str:
+    def printed(line: Text) -> str:
+        line.rstrip()
+        if not (colour and line.spans):
+            return line.plain
+        with _console(colour).capture() as captured:
+            _console(colour).print(line, end="")
+        return captured.get()
+
+    return "\n".join(map(printed, lines))
+
+
+def wrap(line: Text, width: int) -> list[Text]:
+    return (
+        [line] if columns(line.plain) <= width else list(line.wrap(_console(False), max(width, 8)))
+    )
+
+
+def wrapped(pieces: Iterable[tuple[str, str]], width: int) -> list[Text]:
+    """Pieces of text, each with its role, as lines."""
+    lines = [Text()]
+    for piece, role in pieces:
+        first, *others = piece.split("\n")
+        lines[-1].append(first, STYLES[role])
+        lines += (Text().append(line, STYLES[role]) for line in others)
+    return [row for line in lines for row in wrap(line, width)]
+
+
+def _labelled(name: str, line: Text) -> Text:
+    return Text.assemble((name.ljust(_MARGIN), STYLES["faint"]), line)
+
+
+def _stacked(
+    stacks: Sequence[Sequence[tuple[str, str]]], names: Sequence[str], width: int
+) -> list[Text]:
+    """Cells side by side, each of one text for every name, continued in further blocks."""
+    lines: list[Text] = []
+    used = width
+    for stack in stacks:
+        for texts in zip_longest(*(chop_cells(text, width) for text, _ in stack), fillvalue=""):
+            size = max(map(columns, texts))
+            if used + size > width or not lines:
+                lines, used = [*lines, *(_labelled(name, Text()) for name in names), Text()], 0
+            for line, text, (_, role) in zip(lines[-len(names) - 1 :], texts, stack, strict=False):
+                line.append(text, STYLES[role]).append(" " * (size + 2 - columns(text)))
+            used += size + 2
+    return lines
+
+
+def links_text(result: Alignment, width: int, colour: bool) -> str:
+    """Each source word above its partners, and then the target with unaligned words in brackets."""
+    result, width = with_whole_characters(result), max(width - _MARGIN, 8)
+    partners = defaultdict(list)
+    for (i, j), prob in zip(result.pairs, result.probs, strict=True):
+        partners[i].append((label(result.target[j]), prob))
+    stacks = []
+    for token in result.source:
+        if found := partners.get(token.i):
+            words, probs = zip(*found, strict=True)
+            stacks.append(
+                [
+                    (label(token), "linked"),
+                    (" ".join(words), "linked"),
+                    (f"{max(probs):.2f}", "faint"),
+                ]
+            )
+        elif not token.is_space:
+            stacks.append([(f"[{label(token)}]", "lone"), ("", "keep"), ("", "keep")])
+    lines = _stacked(stacks, ("source", "linked", ""), width)
+    lone = {token.i for token in result.unaligned_target}
+    target = [
+        (f"[{label(t)}] ", "lone") if t.i in lone else (f"{label(t)} ", "linked")
+        for t in result.target
+        if not t.is_space
+    ]
+    lines += (
+        _labelled("target" * (not at), line) for at, line in enumerate(wrapped(target, width))
+    )
+    return as_text([*lines, *_verdict(result, width + _MARGIN)], colour)
+
+
+def bracketed(run: MarkedText, colour: bool) -> str:
+    before, after = ("", "") if colour else _BRACKETS.get(run.role, ("", ""))
+    return before + with_line_breaks(run.text) + after
+
+
+def whole_text(versions: Versions, width: int, colour: bool) -> str:
+    pieces = ((bracketed(run, colour), run.role) for run in Marking(versions).whole())
+    return as_text(wrapped(pieces, width), colour).strip()
+
+
+def diff_text(result: Alignment, width: int, colour: bool) -> str:
+    text = whole_text(versions_of(result), width, colour)
+    return "\n".join([text, as_text([Text(), *_verdict(result, width)], colour)])
+
+
+def _verdict(result: Alignment, width: int) -> list[Text]:
+    if result.similarity is None:
+        return []
+    result = with_whole_characters(result)
+    judged = f", {verdict(result)}" if is_judged(result) else ""
+    lines = wrapped([(f"similarity {result.similarity:.2f}{judged}", "faint")], width)
+    differences = result.differences if judged else []
+    for kind, old, new in split_labels(result) + [
+        (kind_label(d), *excerpts(d)) for d in differences
+    ]:
+        pieces = [(old, "lone"), (" → " * bool(old and new), "faint"), (new, "linked")]
+        lines += wrapped([(f"  {kind}: ", "keep"), *pieces], width)
+    return lines
