@@ -153,7 +153,7 @@ def linked_mentions(pair: Pair, cells: Cells) -> tuple[list[Mention], list[Menti
         for word, others in sorted(partners[side].items()):
             follows = mentions and mentions[-1].end == word and partners[side][word - 1] == others
             start = mentions.pop().start if follows else word
-            own = " ".join(pair[side].forms[start : word + 1])
-            other = " ".join(pair[1 - side].forms[at] for at in others)
-            mentions.append(Mention(start, word + 1, min(own, other)))
+            wording = " ".join(pair[side].forms[start : word + 1])
+            other = " ".join(pair[1 - side].forms[word] for word in others)
+            mentions.append(Mention(start, word + 1, min(wording, other)))
     return sides

@@ -12,20 +12,20 @@ def batches(pairs: Sequence[tuple[Sentence, Sentence]]) -> Iterator[list[int]]:
     """The indices of the pairs, in groups of similar shape."""
     shapes = [(len(source), len(target)) for source, target in pairs]
 
-    def place(at: int) -> tuple[int, int]:
-        band = shapes[at][0] // _BAND
-        return band, shapes[at][1] * (-1) ** band
+    def place(index: int) -> tuple[int, int]:
+        band = shapes[index][0] // _BAND
+        return band, shapes[index][1] * (-1) ** band
 
     batch: list[int] = []
     rows = columns = 0
-    for at in sorted(range(len(pairs)), key=place):
-        n, m = shapes[at]
+    for index in sorted(range(len(pairs)), key=place):
+        n, m = shapes[index]
         rows, columns = max(rows, n), max(columns, m)
         # Neighbourhoods are square in one side, so a thin grid is not a small one.
         if batch and (len(batch) + 1) * max(rows * columns, max(rows, columns) ** 2 // 3) > _CELLS:
             yield batch
             batch, rows, columns = [], n, m
-        batch.append(at)
+        batch.append(index)
     if batch:
         yield batch
 
@@ -35,6 +35,6 @@ def batches_within(
 ) -> Iterator[list[int]]:
     """The same, with the pairs of each group from one fold."""
     for fold in sorted(set(folds)):
-        members = [at for at, own in enumerate(folds) if own == fold]
-        for batch in batches([pairs[at] for at in members]):
-            yield [members[at] for at in batch]
+        members = [index for index, own_fold in enumerate(folds) if own_fold == fold]
+        for batch in batches([pairs[index] for index in members]):
+            yield [members[index] for index in batch]

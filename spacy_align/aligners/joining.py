@@ -26,46 +26,56 @@ class Joined:
     def word(self, side: int, given: int) -> int:
         return given if self.bounds is None else bisect_right(self.bounds[side], given) - 1
 
-    def spread(self, found: Prediction) -> Prediction:
+    def spread(self, prediction: Prediction) -> Prediction:
         if self.bounds is None:
-            return found
-        (rows, columns), cells, links = self.bounds, found.cells, []
-        for at, (i, j) in enumerate(zip(cells.source.tolist(), cells.target.tolist(), strict=True)):
+            return prediction
+        (rows, columns), cells, links = self.bounds, prediction.cells, []
+        for index, (i, j) in enumerate(
+            zip(cells.source.tolist(), cells.target.tolist(), strict=True)
+        ):
             in_source, in_target = range(rows[i], rows[i + 1]), range(columns[j], columns[j + 1])
             both = (
                 zip(in_source, in_target, strict=True)
-                if len(in_source) == len(in_target) and cells.origin[at] != GLOSSARY
+                if len(in_source) == len(in_target) and cells.origin[index] != GLOSSARY
                 else product(in_source, in_target)
             )
-            links += [(at, *link) for link in both]
+            links += [(index, *link) for link in both]
         which, source, target = np.array(links, np.intp).reshape(-1, 3).T
-        sentences = found.sentences and [
-            ((rows[a], rows[b]), (columns[c], columns[d])) for (a, b), (c, d) in found.sentences
+        sentences = prediction.sentences and [
+            ((rows[a], rows[b]), (columns[c], columns[d]))
+            for (a, b), (c, d) in prediction.sentences
         ]
-        return found._replace(cells=cells[which].at(source, target).merged(), sentences=sentences)
+        return prediction._replace(
+            cells=cells[which].at(source, target).merged(), sentences=sentences
+        )
 
 
 def _join(
     sentence: Sentence, runs: Sequence[JoinedWord], other: Sentence
 ) -> tuple[Sentence, list[int]]:
     """A run stands in the tree like its last word with a head outside it."""
-    inner = {at for run in runs for at in range(run.start + 1, run.end)}
-    bounds, heads = [at for at in range(len(sentence) + 1) if at not in inner], sentence.heads
+    inner = {index for run in runs for index in range(run.start + 1, run.end)}
+    bounds, heads = (
+        [index for index in range(len(sentence) + 1) if index not in inner],
+        sentence.heads,
+    )
     roots = [
         max((i for i in range(a, b) if heads[i] == i or not a <= heads[i] < b), default=a)
         for a, b in pairwise(bounds)
     ]
     words = sentence.select(roots)
-    words.head_offsets = [bisect_right(bounds, heads[i]) - 1 - at for at, i in enumerate(roots)]
+    words.head_offsets = [
+        bisect_right(bounds, heads[i]) - 1 - index for index, i in enumerate(roots)
+    ]
     for start, end, form, like in runs:
-        at = bisect_right(bounds, start) - 1
-        words.texts[at] = words.forms[at] = words.lemmas[at] = form
-        words.kinds[at], words.spaces[at] = CONTENT, sentence.spaces[end - 1]
-        words.starts_sentence[at] = sentence.starts_sentence[start]
-        words.starts_block[at] = sentence.starts_block[start]
-        words.continues[at] = sentence.continues[start]
+        word = bisect_right(bounds, start) - 1
+        words.texts[word] = words.forms[word] = words.lemmas[word] = form
+        words.kinds[word], words.spaces[word] = CONTENT, sentence.spaces[end - 1]
+        words.starts_sentence[word] = sentence.starts_sentence[start]
+        words.starts_block[word] = sentence.starts_block[start]
+        words.continues[word] = sentence.continues[start]
         for name in ("texts", "lemmas", "pos", "tags", "kinds", "labels") * (like is not None):
-            getattr(words, name)[at] = getattr(other, name)[like]
+            getattr(words, name)[word] = getattr(other, name)[like]
     labels = pairwise(["", *words.labels])
     words.continues = [on and a == b for on, (a, b) in zip(words.continues, labels, strict=True)]
     return words, bounds
@@ -74,6 +84,8 @@ def _join(
 def joining(predict: Predict) -> Predict:
     def wrapped(pairs: Sequence[Pair]) -> list[Prediction]:
         joined = list(map(Joined, pairs))
-        return list(map(Joined.spread, joined, predict([one.pair for one in joined])))
+        return list(
+            map(Joined.spread, joined, predict([joined_pair.pair for joined_pair in joined]))
+        )
 
     return wrapped

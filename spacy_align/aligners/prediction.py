@@ -62,8 +62,8 @@ def symmetric(predict: Predict) -> Predict:
     def wrapped(pairs: Sequence[Pair]) -> list[Prediction]:
         ordered = list(map(longer_first, pairs))
         return [
-            found if seen is given else found.mirrored()
-            for given, seen, found in zip(pairs, ordered, predict(ordered), strict=True)
+            prediction if seen is given else prediction.mirrored()
+            for given, seen, prediction in zip(pairs, ordered, predict(ordered), strict=True)
         ]
 
     return wrapped

@@ -47,11 +47,11 @@ class Decision:
 
     def cells(self) -> list[Cells]:
         """The cells of each pair that are linked or above the floor."""
-        at = np.nonzero((self.probs >= FLOOR) | (self.kinds != NEITHER))
-        origins = np.array(self.origin_names, object)[self.origins[at]]
-        probs = self.probs[at].astype(np.float64).round(4)
-        every = Cells(at[1], at[2], probs, self.kinds[at], origins)
-        ends = np.searchsorted(at[0], np.arange(len(self.probs) + 1)).tolist()
+        coordinates = np.nonzero((self.probs >= FLOOR) | (self.kinds != NEITHER))
+        origins = np.array(self.origin_names, object)[self.origins[coordinates]]
+        probs = self.probs[coordinates].astype(np.float64).round(4)
+        every = Cells(coordinates[1], coordinates[2], probs, self.kinds[coordinates], origins)
+        ends = np.searchsorted(coordinates[0], np.arange(len(self.probs) + 1)).tolist()
         return [every[start:end] for start, end in pairwise(ends)]
 
 

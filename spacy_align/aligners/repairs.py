@@ -54,16 +54,16 @@ def _values_in_place(pair: Pair, cells: Cells) -> dict[Link, float]:
     """Link the values that the same words lead to, where one was linked to its equal elsewhere."""
     source, target = pair
     sure = _sure_links(cells)
-    values = (at for at, form in enumerate(source.forms) if value_class(form))
+    values = (index for index, form in enumerate(source.forms) if value_class(form))
     paths = [_path(pair, sure, value) for value in values if not _is_listed(source, value)]
     ends = {path[-1]: path for path in paths if path}
     by_source, by_target = ({end[side]: path for end, path in ends.items()} for side in (0, 1))
-    found: dict[Link, float] = {}
+    in_place: dict[Link, float] = {}
     for i, j in sure.keys() - ends.keys():
         if source.forms[i] == target.forms[j] and i in by_source and j in by_target:
             for anchor, *links in (by_source[i], by_target[j]):
-                found |= dict.fromkeys(links, sure[anchor])
-    return found
+                in_place |= dict.fromkeys(links, sure[anchor])
+    return in_place
 
 
 def _path(pair: Pair, sure: dict[Link, float], value: int) -> list[Link]:
@@ -103,7 +103,9 @@ def _may_replace(pair: Pair, i: int, j: int) -> bool:
 def _swaps(word: str) -> tuple[str, ...]:
     """List the word with each two neighbouring letters swapped."""
     places = range(len(word) - 1) if word.isalpha() and len(word) <= _LONGEST else ()
-    return tuple(word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in places)
+    return tuple(
+        word[:index] + word[index + 1] + word[index] + word[index + 2 :] for index in places
+    )
 
 
 def _swapped_letters(pair: Pair, cells: Cells) -> dict[Link, float]:
@@ -132,9 +134,11 @@ def with_acronyms(pair: Pair, cells: Cells) -> Cells:
     for is_source, (short, long) in ((True, pair), (False, pair.mirrored())):
         for letters in dict.fromkeys(_ACRONYM.findall(" ".join(short.texts))):
             if letters not in long.texts and f"{letters}s" not in long.texts:
-                own = cells if is_source else cells.mirrored()
-                own = _with_links(own, _spelt_out(letters, short, long, own), "acronym")
-                cells = own if is_source else own.mirrored()
+                oriented = cells if is_source else cells.mirrored()
+                oriented = _with_links(
+                    oriented, _spelt_out(letters, short, long, oriented), "acronym"
+                )
+                cells = oriented if is_source else oriented.mirrored()
     return cells
 
 

@@ -31,18 +31,18 @@ class Stage:
 
     def features(self, grid: Grid, before: np.ndarray | None) -> dict[str, Features]:
         """The arrays of each group. A column that a group has gained since training is left out."""
-        found = {}
+        groups = {}
         probs = None if before is None else before.mean(axis=0)
         for group in self.groups:
             arrays = compute_group(group, grid, probs)
             try:
-                found[group] = {name: arrays[name] for name in self.columns.get(group, arrays)}
+                groups[group] = {name: arrays[name] for name in self.columns.get(group, arrays)}
             except KeyError as error:
                 raise AlignError(
                     f"The feature group {group} gives no column {error}, which the model was "
                     "trained on. Install the version that it was trained with, or train it anew."
                 ) from None
-        return found
+        return groups
 
 
 def compute_group(name: str, grid: Grid, probs: np.ndarray | None) -> Features:
@@ -120,7 +120,7 @@ def label_batches(gold: Sequence[Gold], groups: Sequence[Sequence[int]]) -> Iter
     # One pair cannot show whether its corpus marks possible links, but its convention's pairs can.
     marking = {pair.convention for pair in gold if (pair.links.kind == POSSIBLE).any()}
     for group in groups:
-        pairs = [gold[at] for at in group]
+        pairs = [gold[index] for index in group]
         n, m = max(len(p.source) for p in pairs), max(len(p.target) for p in pairs)
         kinds = np.zeros((len(pairs), n, m), np.int8)
         teacher_probs = np.full(kinds.shape, -1, np.float16)

@@ -17,13 +17,13 @@ def _is_plain(sentence: Sentence) -> bool:
     return sentence.first_tokens[-1] == len(sentence) - 1 and not sentence.runs[-1]
 
 
-def to_tokens(found: Prediction, source: Sentence, target: Sentence) -> Prediction:
-    sentences = found.sentences and [
+def to_tokens(prediction: Prediction, source: Sentence, target: Sentence) -> Prediction:
+    sentences = prediction.sentences and [
         (token_range(source, in_source), token_range(target, in_target))
-        for in_source, in_target in found.sentences
+        for in_source, in_target in prediction.sentences
     ]
-    cells = _token_cells(found.cells, source, target)
-    return Prediction(cells, found.similarity, found.is_paraphrase, sentences)
+    cells = _token_cells(prediction.cells, source, target)
+    return Prediction(cells, prediction.similarity, prediction.is_paraphrase, sentences)
 
 
 def _token_cells(cells: Cells, source: Sentence, target: Sentence) -> Cells:
@@ -44,7 +44,9 @@ def _link_tokens(source: WordTokens, target: WordTokens) -> list[tuple[int, int]
     """The links within two linked words: part to part where parts are alike."""
     if [form for _, form in source] == [form for _, form in target]:
         return [(i, j) for (i, _), (j, _) in zip(source, target, strict=True)]
-    in_source, in_target = ({at: stem(form) for at, form in side[::2]} for side in (source, target))
+    in_source, in_target = (
+        {token: stem(form) for token, form in side[::2]} for side in (source, target)
+    )
     links = []
     for i, form in list(in_source.items()):
         j = next((j for j in in_target if in_target[j] == form), None)
@@ -62,13 +64,13 @@ def token_range(sentence: Sentence, words: Range) -> Range:
 
 def word_of(sentence: Sentence) -> dict[int, int]:
     """The word of each token that is in one."""
-    return {at: word for word in range(len(sentence)) for at, _ in sentence.tokens(word)}
+    return {token: word for word in range(len(sentence)) for token, _ in sentence.tokens(word)}
 
 
 def to_words(cells: Cells, source: Sentence, target: Sentence) -> Cells:
     """Links of tokens that are no words, such as whitespace, are dropped."""
     rows, columns = (
-        np.array([words.get(at, -1) for at in tokens.tolist()], np.intp)
+        np.array([words.get(token, -1) for token in tokens.tolist()], np.intp)
         for words, tokens in ((word_of(source), cells.source), (word_of(target), cells.target))
     )
     return cells.at(rows, columns)[(rows >= 0) & (columns >= 0)].merged()

@@ -101,13 +101,13 @@ class TwoStage:
         for number, (stage, learner) in enumerate(self.stages, 1):
             tables, chosen = [], []
             for group, probs in zip(groups, before, strict=True):
-                grid = Grid([pairs[at] for at in group], lexicon)
+                grid = Grid([pairs[index] for index in group], lexicon)
                 grid.link_counts = held_out_counts[folds[group[0]]]
                 chosen.append(stage.cells(grid, probs))
                 tables.append(gather(grid, stage.features(grid, probs), chosen[-1]))
             if not any(map(len, chosen)):
                 raise AlignError("Stage 1 has learnt no link. Train on more pairs.")
-            parts = (one.select(cells) for one, cells in zip(labels, chosen, strict=True))
+            parts = (label.select(cells) for label, cells in zip(labels, chosen, strict=True))
             fitted, held_out = learner.fit(
                 joined(tables),
                 Labels(*map(np.concatenate, zip(*parts, strict=True))),
@@ -115,7 +115,9 @@ class TwoStage:
             )
             weights |= under(fitted, f"stage{number}")
             split = np.split(held_out, np.cumsum(list(map(len, chosen)))[:-1], axis=1)
-            before = list(map(scatter, (one.kinds.shape for one in labels), chosen, split, before))
+            before = list(
+                map(scatter, (label.kinds.shape for label in labels), chosen, split, before)
+            )
         return weights
 
     def decision(self, grid: Grid, probs: np.ndarray, options: Options, origin: str) -> Decision:

@@ -17,8 +17,7 @@ if TYPE_CHECKING:
 
 def evaluate(
     gold: Annotated[
-        Path,
-        Argument(help="Gold links, STS, MSRP, a table with labels, arXivEdits, iSTS or QAGS."),
+        Path, Argument(help="Gold links, STS, MSRP, a table with labels, arXivEdits, iSTS or QAGS.")
     ],
     predictions: Annotated[
         Path | None,

@@ -40,10 +40,7 @@ def info() -> None:
     )
     if DEFAULT_PIPELINE not in pipelines:
         rows.append(
-            (
-                "missing",
-                f"python -m spacy download {DEFAULT_PIPELINE}, for the models that parse",
-            )
+            ("missing", f"python -m spacy download {DEFAULT_PIPELINE}, for the models that parse")
         )
     needed = {extra: [Requirement(line).name for line in needed_for(extra)] for extra in _EXTRAS}
     missing = {extra: [name for name in needed[extra] if not _version(name)] for extra in _EXTRAS}

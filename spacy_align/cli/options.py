@@ -140,9 +140,7 @@ def settings(
     strictness: Annotated[
         float | None,
         Option(
-            min=0,
-            max=1,
-            help="How likely a change must be harmless to be `same`. [default: 0.7]",
+            min=0, max=1, help="How likely a change must be harmless to be `same`. [default: 0.7]"
         ),
     ] = None,
     copy_editing: Annotated[
@@ -176,15 +174,18 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command that takes `settings` or `layout` the options of those two functions."""
     declared = dict(signature(command).parameters)
     groups: list[Any] = [g for g in (settings, layout) if declared.pop(g.__name__, None)]
-    shared = [one for group in groups for one in signature(group).parameters.values()]
+    shared = [parameter for group in groups for parameter in signature(group).parameters.values()]
 
     def run(**given: Any) -> None:
         for group in groups:
             given[group.__name__] = group(*map(given.pop, signature(group).parameters))
         command(**given)
 
-    parameters = [one.replace(kind=one.KEYWORD_ONLY) for one in (*declared.values(), *shared)]
+    parameters = [
+        parameter.replace(kind=parameter.KEYWORD_ONLY)
+        for parameter in (*declared.values(), *shared)
+    ]
     run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {one.name: one.annotation for one in parameters}
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     run.__name__, run.__doc__ = command.__name__, command.__doc__
     return run

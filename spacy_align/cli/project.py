@@ -57,8 +57,7 @@ def project(
         float, Option(min=0, max=1, help="Leave out a span with less confidence.")
     ] = 0.0,
     keep_changed_names: Annotated[
-        bool,
-        Option("--keep-changed-names", help="Also label a name that is now another, or none."),
+        bool, Option("--keep-changed-names", help="Also label a name that is now another, or none.")
     ] = False,
     drop_incomplete: Annotated[
         bool | None,

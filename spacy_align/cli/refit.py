@@ -54,9 +54,10 @@ def refit(
     if all(map(has_labelled_answers, labelled)):
         _refit_support(labelled, output, settings, layout)
         return
-    sets = [one for path in labelled for one in read_rated(path, layout, label_column)]
+    sets = [rated_set for path in labelled for rated_set in read_rated(path, layout, label_column)]
     binary, graded = (
-        [p for one in sets if one.is_binary == kind for p in one.scored] for kind in (True, False)
+        [p for rated_set in sets if rated_set.is_binary == kind for p in rated_set.scored]
+        for kind in (True, False)
     )
     top = max_rating or (1 if all((pair.rating or 0) <= 1 for pair in graded) else 5)
     for pair in graded:
@@ -98,7 +99,7 @@ def refit(
         print(f"Fitted {name} on {len(pairs):,} pairs.", file=sys.stderr)
     with writing(output) as stream:
         stream.write(model_to_bytes(replace(fitted, name=f"{fitted.name}-refitted")))
-    unscored = sum(len(one.pairs) - len(one.scored) for one in sets)
+    unscored = sum(len(rated_set.pairs) - len(rated_set.scored) for rated_set in sets)
     print(f"Wrote {output}. {unscored:,} pairs were unscored.", file=sys.stderr)
 
 
@@ -110,8 +111,8 @@ def _refit_support(paths: list[Path], output: Path, settings: "Settings", layout
     from ..tools.evaluate.support_scores import calibrate_support
     from ..tools.support.answer_files import read_labelled_answers
 
-    gold = [one for path in paths for one in read_labelled_answers(path, layout)]
-    if (count := sum(len(one.answers) for one in gold)) < FEWEST_PAIRS:
+    gold = [labelled for path in paths for labelled in read_labelled_answers(path, layout)]
+    if (count := sum(len(labelled.answers) for labelled in gold)) < FEWEST_PAIRS:
         raise AlignError(
             f"{paths[0]}: {count} answers cannot fit support. Give at least {FEWEST_PAIRS}."
         )

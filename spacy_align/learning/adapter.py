@@ -114,9 +114,10 @@ class Encoder(torch.nn.Module):
             states = states + torch.nn.functional.one_hot(types, 2).float() @ sides
         self._limit_distances(states.shape[1])
         with torch.autocast("cpu", enabled=_HALF):
-            found = self(states, types, torch.arange(states.shape[1]) < lengths[:, None])
+            outputs = self(states, types, torch.arange(states.shape[1]) < lengths[:, None])
         return [
-            row_vectors[:length] for row_vectors, length in zip(found.float(), lengths, strict=True)
+            row_vectors[:length]
+            for row_vectors, length in zip(outputs.float(), lengths, strict=True)
         ]
 
     def _limit_distances(self, length: int) -> None:

@@ -95,7 +95,10 @@ class EntailmentModel:
 
     def __init__(self, base: Pretrained, gpu: bool = False) -> None:
         self.config = base.config
-        labels = {name.lower(): int(at) for at, name in base.config.get("id2label", {}).items()}
+        labels = {
+            name.lower(): int(label_id)
+            for label_id, name in base.config.get("id2label", {}).items()
+        }
         labels.setdefault("neutral", labels.get("not_entailment", -1))
         if not (is_deberta(base.config) and "entailment" in labels):
             raise AlignError(

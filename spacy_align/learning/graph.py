@@ -49,7 +49,7 @@ class Graph:
                 name = f"constant{len(self.constants)}"
                 self.constants.append(self.onnx.numpy_helper.from_array(np.asarray(value), name))
             names.append(value if isinstance(value, str) else name)
-        outputs = [f"value{len(self.nodes)}.{at}" for at in range(count)]
+        outputs = [f"value{len(self.nodes)}.{index}" for index in range(count)]
         self.nodes.append(self.onnx.helper.make_node(kind, names, outputs, **attributes))
         return outputs if count > 1 else outputs[0]
 
@@ -93,7 +93,7 @@ class Graph:
         self.constants += [
             self.onnx.numpy_helper.from_array(self.weights[n], n) for n in sorted(used)
         ]
-        return [one for one in graph.input if one.name not in self.weights]
+        return [graph_input for graph_input in graph.input if graph_input.name not in self.weights]
 
     def linear(self, states: str, *names: str) -> str:
         matrix = np.concatenate([self.weights[f"{name}.weight"] for name in names]).T

@@ -50,13 +50,13 @@ def read_pretrained(name: str, digest: bytes | None, extra: str = "accurate") ->
     try:
         config = json.loads(paths[0].read_bytes())
         tokenizer = tokenizers.Tokenizer.from_file(str(paths[1]))
-        found = hashlib.sha256(paths[2].read_bytes())
+        checksum = hashlib.sha256(paths[2].read_bytes())
         weights = safetensors.load_file(paths[2])
         prefix = next(key for key in weights if key.endswith(EMBEDDINGS)).removesuffix(EMBEDDINGS)
     except Exception as error:  # the Rust readers raise a bare Exception
         raise AlignError(f"The encoder {name} is damaged ({error!r}). {fix}") from None
-    found.update(json.dumps(sorted(tokenizer.get_vocab().items())).encode())
-    if digest is not None and found.digest() != digest:
+    checksum.update(json.dumps(sorted(tokenizer.get_vocab().items())).encode())
+    if digest is not None and checksum.digest() != digest:
         raise AlignError(
             f"The encoder in {paths[2].parent} is damaged, or is not the one that this model was "
             f"trained on. {fix}"
@@ -69,7 +69,7 @@ def read_pretrained(name: str, digest: bytes | None, extra: str = "accurate") ->
         .replace(".beta", ".bias"): array.astype(np.float32, copy=False)
         for key, array in weights.items()
     }
-    return Pretrained(paths[0].parent, config, tokenizer, weights, found.digest())
+    return Pretrained(paths[0].parent, config, tokenizer, weights, checksum.digest())
 
 
 def is_at_hand(name: str) -> bool:

@@ -80,13 +80,13 @@ class Versions:
 
     def __post_init__(self) -> None:
         """An empty side gets its place, which the changed stretches alone do not tell."""
-        moves = (one for one in self.in_text() if one.op == "move")
+        moves = (change for change in self.in_text() if change.op == "move")
         for parts in (parts_of(self), *map(parts_of, moves)):
             for part in parts:
-                old, new = ((at, at) for at in map(first_visible, self.texts, part[:2]))
-                for change in (one for one in part.removed if one.op == "delete"):
+                old, new = ((offset, offset) for offset in map(first_visible, self.texts, part[:2]))
+                for change in (change for change in part.removed if change.op == "delete"):
                     change.new = new
-                for change in (one for one in part.added if one.op == "insert"):
+                for change in (change for change in part.added if change.op == "insert"):
                     change.old = (part.removed[-1].old[1],) * 2 if part.removed else old
 
     @property
@@ -108,13 +108,15 @@ class Versions:
     def every_change(self, kinds: Collection[str] | None = None) -> list[Change]:
         """List the changes that are counted: those of the text, and then those beside it."""
         return [
-            one for one in (*self.in_text(), *self.beside) if one.is_of(kinds) and not one.is_repeat
+            change
+            for change in (*self.in_text(), *self.beside)
+            if change.is_of(kinds) and not change.is_repeat
         ]
 
     def counts(self, kinds: Collection[str] | None = None) -> dict[str, int]:
-        found = Counter(change.kind for change in self.every_change(kinds))
+        by_kind = Counter(change.kind for change in self.every_change(kinds))
         order = (*KINDS, NOT_COMPARED, UNJUDGED, *HARMLESS)
-        return {kind: found[kind] for kind in order if found[kind]}
+        return {kind: by_kind[kind] for kind in order if by_kind[kind]}
 
 
 class Part(NamedTuple):
@@ -150,8 +152,8 @@ def characters(span: Span) -> Range:
     """An empty Span lies before its token, or at the end."""
     if len(span):
         return span.start_char, span.end_char
-    at = span.doc[span.start].idx if span.start < len(span.doc) else len(span.doc.text)
-    return at, at
+    offset = span.doc[span.start].idx if span.start < len(span.doc) else len(span.doc.text)
+    return offset, offset
 
 
 def find_changes(
@@ -190,24 +192,25 @@ def _add_verdicts(pair: JudgedPair, made: Sequence[tuple[Edit, Change]]) -> None
         {token.i: change for edit, change in made for token in getattr(edit, side)}
         for side in ("source", "target")
     ]
-    found, listed = defaultdict(list), defaultdict(list)
+    overlapping, listed = defaultdict(list), defaultdict(list)
     for place in pair.judgement.places if made else ():
-        one = pair.difference(place)
-        reach = _REACH * (one.kind in ("roles", "order"))
+        difference = pair.difference(place)
+        reach = _REACH * (difference.kind in ("roles", "order"))
         changes = {
-            tokens[at]
-            for tokens, span in zip(owners, (one.source, one.target), strict=True)
-            for at in range(span.start - reach, span.end + reach)
-            if at in tokens and (span.start <= at < span.end or tokens[at].op == "move")
+            tokens[index]
+            for tokens, span in zip(owners, (difference.source, difference.target), strict=True)
+            for index in range(span.start - reach, span.end + reach)
+            if index in tokens and (span.start <= index < span.end or tokens[index].op == "move")
         }
-        if not changes and one.verdict != SAME:
-            changes = {min(made, key=lambda both: _distance(both[0], one))[1]}
+        if not changes and difference.verdict != SAME:
+            changes = {min(made, key=lambda both: _distance(both[0], difference))[1]}
         for change in changes:
-            found[change].append(one)
-            listed[change] += [one] * (place.is_listed and one.verdict != SAME)
+            overlapping[change].append(difference)
+            listed[change] += [difference] * (place.is_listed and difference.verdict != SAME)
     for edit, change in made:
         differences = sorted(
-            listed[change] or found[change], key=lambda d: (-VERDICTS.index(d.verdict), -d.prob)
+            listed[change] or overlapping[change],
+            key=lambda d: (-VERDICTS.index(d.verdict), -d.prob),
         )
         is_moved = edit.op == "move" and all(d.reason != SAME_ROLES.reason for d in differences)
         if not differences or (is_moved and differences[0].verdict == SAME):
@@ -231,7 +234,7 @@ def _distance(edit: Edit, difference: Difference) -> int:
 
 def _judge(edit: Edit, change: Change, differences: Sequence[Difference]) -> None:
     """`differences` have the gravest first. A whole clause is added, dropped or rewritten."""
-    kinds = {one.kind for one in differences if one.verdict != SAME}
+    kinds = {difference.kind for difference in differences if difference.verdict != SAME}
     verdict, reason = differences[0].verdict, differences[0].reason
     words = sum(token.is_alpha for token in (*edit.source, *edit.target))
     if edit.op != "move" and words >= _CLAUSE:

@@ -60,24 +60,26 @@ def is_name(span: Span) -> bool:
     return bool(named) and 2 * len(named) >= len(words)
 
 
-def whole_name(span: Span, found: Span, taken: Collection[int]) -> Span:
+def whole_name(span: Span, carried: Span, taken: Collection[int]) -> Span:
     """Without an article or title that `span` lacks, and with the name's words that it lacks.
 
     `taken` are the tokens that are linked to something else.
     """
-    doc, start, end = found.doc, found.start, found.end
+    doc, start, end = carried.doc, carried.start, carried.end
 
-    def is_extra(at: int, like: Token | None = None) -> bool:
-        (form,) = _forms(doc[at : at + 1]) or [""]
+    def is_extra(index: int, like: Token | None = None) -> bool:
+        (form,) = _forms(doc[index : index + 1]) or [""]
         is_own = like is not None and [form] == _forms([like])
-        return not is_own and (form in _TITLES or not _words(doc[at : at + 1]))
+        return not is_own and (form in _TITLES or not _words(doc[index : index + 1]))
 
-    def belongs(at: int) -> bool:
-        if not 0 <= at < len(doc) or at in taken or is_extra(at):
+    def belongs(index: int) -> bool:
+        if not 0 <= index < len(doc) or index in taken or is_extra(index):
             return False
         if doc.has_annotation("ENT_IOB"):
-            return doc[at].ent_type_ in NAME_LABELS and doc[at + (at < start)].ent_iob_ == "I"
-        return language_of(doc) == "en" and doc[at].is_title and _is_name(doc[at])
+            return (
+                doc[index].ent_type_ in NAME_LABELS and doc[index + (index < start)].ent_iob_ == "I"
+            )
+        return language_of(doc) == "en" and doc[index].is_title and _is_name(doc[index])
 
     while end - start > 1 and is_extra(start, span[0]):
         start += 1
@@ -87,27 +89,27 @@ def whole_name(span: Span, found: Span, taken: Collection[int]) -> Span:
         start -= 1
     while belongs(end):
         end += 1
-    return Span(doc, start, end, found.label_, kb_id=found.kb_id_, span_id=found.id_)
+    return Span(doc, start, end, carried.label_, kb_id=carried.kb_id_, span_id=carried.id_)
 
 
-def name_problem(span: Span, found: Span) -> str | None:
-    """Why `found` must not have the label of `span`, if there is a reason."""
-    if "".join(_forms(span)) == "".join(_forms(found)) or not _words(span):
+def name_problem(span: Span, carried: Span) -> str | None:
+    """Why `carried` must not have the label of `span`, if there is a reason."""
+    if "".join(_forms(span)) == "".join(_forms(carried)) or not _words(span):
         return None
-    if not _words(found):  # a pronoun
+    if not _words(carried):  # a pronoun
         return NO_NAME
     if not is_name(span):
         return None
-    old_forms, new_forms = _forms(_words(span)), _forms(_words(found))
+    old_forms, new_forms = _forms(_words(span)), _forms(_words(carried))
     is_english = language_of(span.doc) == "en"
-    if _are_initials(span, new_forms) or _are_initials(found, old_forms):
+    if _are_initials(span, new_forms) or _are_initials(carried, old_forms):
         return None
-    if is_english and all(countries := list(map(_country, (span, found)))):
+    if is_english and all(countries := list(map(_country, (span, carried)))):
         return None if countries[0] == countries[1] else OTHER_NAME
-    if is_english and _are_aliases(span, found):
+    if is_english and _are_aliases(span, carried):
         return None
     was_shown = any(map(_is_name, _words(span)))
-    if was_shown and not any(map(_is_name, _words(found))):
+    if was_shown and not any(map(_is_name, _words(carried))):
         return NO_NAME
     left = [
         {a for a in name_forms if not any(_is_variant(a, b, is_english) for b in others)}
@@ -116,24 +118,25 @@ def name_problem(span: Span, found: Span) -> str | None:
     shared, plain = set(old_forms) - left[0] - _TITLES - _LEGAL_FORMS, _TITLES | _LEGAL_FORMS
     are_titles = all(left) and all(name_forms <= _TITLES for name_forms in left)
     is_same = shared and not are_titles and not all(name_forms - plain for name_forms in left)
-    are_namesakes = _are_namesakes(span, found, [name_forms - plain for name_forms in left])
+    are_namesakes = _are_namesakes(span, carried, [name_forms - plain for name_forms in left])
     return None if is_same and not are_namesakes else OTHER_NAME
 
 
-def _are_namesakes(span: Span, found: Span, own_words: Sequence[Collection[str]]) -> bool:
+def _are_namesakes(span: Span, carried: Span, own_words: Sequence[Collection[str]]) -> bool:
     """A place, and an organisation that is named after it. `own_words` are in one name alone."""
     labels = [
         {
             annotation_of(t).label
-            for t in _words(one)
+            for t in _words(name)
             if not kept_words or _forms([t])[0] in kept_words
         }
-        for one, kept_words in zip((span, found), own_words, strict=True)
+        for name, kept_words in zip((span, carried), own_words, strict=True)
     ]
     if span.label_.upper() in _LABELS:  # the user's label outranks ours
         labels[0] = {span.label_.upper()}
     return any(
-        own_words[at] and labels[at] & _ORGANISATIONS and labels[1 - at] & _PLACES for at in (0, 1)
+        own_words[side] and labels[side] & _ORGANISATIONS and labels[1 - side] & _PLACES
+        for side in (0, 1)
     )
 
 
@@ -143,7 +146,7 @@ def _forms(tokens: Span | Sequence[Token]) -> list[str]:
 
 def _are_initials(long: Span, short: Sequence[str]) -> bool:
     every = [token for token in long if token.text[0].isalnum() and token.lower_ != "the"]
-    spelt = {"".join(form[0] for form in _forms(some)) for some in (every, _words(long))}
+    spelt = {"".join(form[0] for form in _forms(tokens)) for tokens in (every, _words(long))}
     return len(every) > 1 and "".join(short) in spelt
 
 
@@ -154,16 +157,18 @@ def _core(span: Span) -> list[str]:
 def _country(span: Span) -> int | None:
     """The number of the country that the whole Span names; for its people, the negative."""
     forms = _core(span)
-    found = load_tables().countries.find(forms, [0])
+    mentions = load_tables().countries.find(forms, [0])
     return next(
-        (-n if is_people else n for _, end, n, is_people in found if end == len(forms)), None
+        (-n if is_people else n for _, end, n, is_people in mentions if end == len(forms)), None
     )
 
 
-def _are_aliases(span: Span, found: Span) -> bool:
+def _are_aliases(span: Span, carried: Span) -> bool:
     """Two names of one thing in WordNet."""
-    a, b = (Word(name, name) for name in (" ".join(_core(one)) for one in (span, found)))
-    return any(map(_is_name, found)) and bool({"same sense", "short form"} & likeness(a, b).keys())
+    a, b = (Word(name, name) for name in (" ".join(_core(name)) for name in (span, carried)))
+    return any(map(_is_name, carried)) and bool(
+        {"same sense", "short form"} & likeness(a, b).keys()
+    )
 
 
 def _is_variant(a: str, b: str, is_english: bool) -> bool:

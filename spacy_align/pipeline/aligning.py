@@ -122,7 +122,7 @@ class BatchAligner:
                 store_record(result.source, result.record)
         if after := self.aligner.neighbours(self.nlp)[1]:
             sources = run_pipes(after, [result.source for result in results])
-            for at, (doc, result) in enumerate(zip(sources, results, strict=True)):
+            for index, (doc, result) in enumerate(zip(sources, results, strict=True)):
                 if doc is not result.source:  # a pipe has made a new Doc
                     if doc.text != result.source.text:
                         raise AlignError(
@@ -130,7 +130,7 @@ class BatchAligner:
                             "fit it. Put that pipe before the aligner."
                         )
                     store_record(doc, result.record)
-                    results[at] = Alignment(doc, result.target, result.record)
+                    results[index] = Alignment(doc, result.target, result.record)
         return results
 
     def in_worker(

@@ -55,9 +55,13 @@ def as_doc(nlp: Language, text: Text, side: str, copy: bool) -> Doc:
 def _tokenised(nlp: Language, text: str) -> Doc:
     """spaCy takes minutes for a long stretch of marks with no space, so that is cut first."""
     if nlp.lang == "en" or isinstance(nlp.tokenizer, Tokenizer):
-        cuts = [at for found in _UNBROKEN.finditer(text) for at in range(*found.span(), _PIECE)[1:]]
+        cuts = [
+            index
+            for match in _UNBROKEN.finditer(text)
+            for index in range(*match.span(), _PIECE)[1:]
+        ]
     else:
-        cuts = [found.start() for found in _PASSAGE.finditer(text)][1:]
+        cuts = [match.start() for match in _PASSAGE.finditer(text)][1:]
     if not cuts:
         return nlp.make_doc(text)
     tokens = [t for a, b in pairwise([0, *cuts, len(text)]) for t in nlp.make_doc(text[a:b])]
@@ -81,14 +85,14 @@ def from_tokens(vocab: Vocab, text: Text, side: str, copy: bool) -> Doc:
             "of tokens, a Doc or a Span."
         )
     words = [word.text if isinstance(word, Token) else word for word in text]
-    for at, word in enumerate(words):
+    for index, word in enumerate(words):
         if not isinstance(word, str) or not word:
             raise AlignError(
-                f"Token {at} of the {side} is {quote(word)}. Each token must be a string that is "
+                f"Token {index} of the {side} is {quote(word)}. Each token must be a string that is "
                 "not empty: remove it, or put a placeholder there."
             )
     _check_encodable("".join(words), side)
-    spaces = [at < len(words) - 1 for at in range(len(words))]
+    spaces = [index < len(words) - 1 for index in range(len(words))]
     return Doc(vocab, words=list(map(str, words)), spaces=spaces)
 
 

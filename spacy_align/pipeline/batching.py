@@ -36,9 +36,9 @@ def in_shares(
     items: Iterable[T], size: int, tokens: Callable[[T], int], workers: int
 ) -> Iterator[list[T]]:
     """The same in rounds of one batch a worker, so that they share the stream's end evenly."""
-    for some in in_batches(items, size * workers, lambda item: tokens(item) / workers):
-        share = -(-len(some) // workers)
-        yield from (some[at : at + share] for at in range(0, len(some), share))
+    for part in in_batches(items, size * workers, lambda item: tokens(item) / workers):
+        share = -(-len(part) // workers)
+        yield from (part[index : index + share] for index in range(0, len(part), share))
 
 
 @contextmanager

@@ -159,24 +159,24 @@ class MonolingualAligner(Pipe):
         may_be_retokenised = bool(self.neighbours(parser.nlp)[1])
         with pause_gc():
             words = list(map(Pair, map(model.read, docs[::2]), map(model.read, docs[1::2])))
-            for at, found in enumerate(model.predict(words, self.options)):
-                source, target = both = docs[2 * at], docs[2 * at + 1]
-                found = to_tokens(found, *words[at])
-                record = new_record(source, pack_doc(target), pairs[at].offsets)
-                record = with_result(record, found, both, signature, style, None, *judging)
+            for index, prediction in enumerate(model.predict(words, self.options)):
+                source, target = both = docs[2 * index], docs[2 * index + 1]
+                prediction = to_tokens(prediction, *words[index])
+                record = new_record(source, pack_doc(target), pairs[index].offsets)
+                record = with_result(record, prediction, both, signature, style, None, *judging)
                 if may_be_retokenised:
                     record["result"][SOURCE_AS_ALIGNED] = pack_doc(source, with_additions=False)
-                results.append(Alignment(source, target, record, found.cells))
+                results.append(Alignment(source, target, record, prediction.cells))
             del words  # or the collector goes through them all
         return results
 
     def explain(self, result: Alignment, i: int, j: int) -> Explanation:
         """Which groups of evidence speak for and against the link of the tokens i and j."""
         docs = result.source, result.target
-        for side, doc, at in zip(("source", "target"), docs, (i, j), strict=True):
-            if not 0 <= at < len(doc):
+        for side, doc, token in zip(("source", "target"), docs, (i, j), strict=True):
+            if not 0 <= token < len(doc):
                 raise AlignError(
-                    f"The {side} has no token {at}. Its tokens are 0 to {len(doc) - 1}."
+                    f"The {side} has no token {token}. Its tokens are 0 to {len(doc) - 1}."
                 )
             require_annotations(doc, self.predictor.annotations)
         source, target = map(self.predictor.read, docs)
@@ -221,14 +221,16 @@ class MonolingualAligner(Pipe):
 
     def _predict(self, docs: list[Doc], parsers: dict[int, Parser]) -> list[Record | None]:
         records = list(map(stored_record, docs))
-        self._warn_of_unpaired([doc for at, doc in enumerate(docs) if records[at] is None])
-        paired = {at: record for at, record in enumerate(records) if record is not None}
+        self._warn_of_unpaired([doc for index, doc in enumerate(docs) if records[index] is None])
+        paired = {index: record for index, record in enumerate(records) if record is not None}
         if paired:
             nlp = self._host(docs[min(paired)], paired.values())
             parser = parsers.get(id(nlp)) or parsers.setdefault(id(nlp), self.parser(nlp))
-            pairs = [self._with_partner(nlp, docs[at], record) for at, record in paired.items()]
-            for at, result in zip(paired, self.align_docs(pairs, parser), strict=True):
-                records[at] = {**paired[at], **result.record}
+            pairs = [
+                self._with_partner(nlp, docs[index], record) for index, record in paired.items()
+            ]
+            for index, result in zip(paired, self.align_docs(pairs, parser), strict=True):
+                records[index] = {**paired[index], **result.record}
         return records
 
     def _warn_of_unpaired(self, docs: Sequence[Doc]) -> None:
@@ -354,13 +356,14 @@ class MonolingualAligner(Pipe):
             return {}
         nlp = self._hosts[0]
         parser, predicted = self.parser(nlp), []
-        for some in in_batches(gold, 256, lambda one: len(one.source) + len(one.target)):
+        for batch in in_batches(gold, 256, lambda pair: len(pair.source) + len(pair.target)):
             pairs = [
-                DocPair(training.words_only(one, nlp.vocab), (0, 0), (False, False)) for one in some
+                DocPair(training.words_only(pair, nlp.vocab), (0, 0), (False, False))
+                for pair in batch
             ]
             # On the gold's Docs, in case a pipe has merged tokens
-            for one, found in zip(some, self.align_docs(pairs, parser), strict=True):
-                predicted.append(Alignment(one.source, one.target, found.record))
+            for pair, result in zip(batch, self.align_docs(pairs, parser), strict=True):
+                predicted.append(Alignment(pair.source, pair.target, result.record))
         return self.scorer(predicted, gold)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

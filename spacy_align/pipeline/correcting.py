@@ -30,7 +30,7 @@ def set_links(
     partner, before = get_partner(doc), stored_record(doc)
     if partner is None or before is None:
         raise AlignError(f"The Doc {quote(doc.text)} has no partner. Set doc._.partner first.")
-    sure, weaker = ({_checked(link, doc, partner) for link in some} for some in (links, possible))
+    sure, weaker = ({_checked(link, doc, partner) for link in given} for given in (links, possible))
     store_gold(
         doc,
         partner,
@@ -44,7 +44,7 @@ def set_links(
 
 def _checked(link: Link, doc: Doc, partner: Doc) -> Link:
     places = tuple(link) if isinstance(link, Iterable) else ()
-    if len(places) != 2 or not all(isinstance(at, Integral) for at in places):
+    if len(places) != 2 or not all(isinstance(index, Integral) for index in places):
         raise AlignError(f"{quote(link)} is not a link. Give two token numbers, as in (0, 2).")
     i, j = map(int, places)
     if not (0 <= i < len(doc) and 0 <= j < len(partner)):

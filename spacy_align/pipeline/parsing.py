@@ -93,38 +93,38 @@ class Parser:
         """
         done = list(docs)
         todo = [
-            at
-            for at, doc in enumerate(docs)
+            index
+            for index, doc in enumerate(docs)
             if not all(map(doc.has_annotation, self.annotations))
-            or (self.pipes and shared and shared[at] and len(doc))
+            or (self.pipes and shared and shared[index] and len(doc))
         ]
         keys = {
-            at: docs[at].to_array(["ORTH", "SPACY", "NORM"]).tobytes()
-            for at in todo
-            if shared and shared[at]
+            index: docs[index].to_array(["ORTH", "SPACY", "NORM"]).tobytes()
+            for index in todo
+            if shared and shared[index]
         }
         firsts: dict[bytes, int] = {}
         by_pipes: dict[tuple[str, ...], list[int]] = {}
-        for at in todo:
-            if at not in keys or (
-                keys[at] not in self._recent and firsts.setdefault(keys[at], at) == at
+        for index in todo:
+            if index not in keys or (
+                keys[index] not in self._recent and firsts.setdefault(keys[index], index) == index
             ):
-                by_pipes.setdefault(self._already_run(docs[at]), []).append(at)
+                by_pipes.setdefault(self._already_run(docs[index]), []).append(index)
         for skipped, group in by_pipes.items():
             pipes = [(name, pipe) for name, pipe in self.pipes if name not in skipped]
-            for at, doc in zip(
-                group, self._annotate(pipes, [docs[at] for at in group]), strict=True
+            for index, doc in zip(
+                group, self._annotate(pipes, [docs[index] for index in group]), strict=True
             ):
                 require_annotations(doc, self.annotations)
-                done[at] = doc
+                done[index] = doc
         recent = {}
-        for at, key in keys.items():
-            if firsts.get(key) != at:
+        for index, key in keys.items():
+            if firsts.get(key) != index:
                 if key not in recent:
                     recent[key] = (
                         self._recent[key] if key in self._recent else done[firsts[key]].copy()
                     )
-                done[at] = recent[key].copy()
+                done[index] = recent[key].copy()
         self._recent = recent
         return done
 
@@ -148,15 +148,16 @@ class Parser:
         batches = in_batches(chain.from_iterable(pieces), len(docs), len)
         parsed = chain.from_iterable(run_pipes(pipes, batch) for batch in batches)
         done = [
-            next(parsed) if len(some) == 1 else _whole(islice(parsed, len(some))) for some in pieces
+            next(parsed) if len(doc_pieces) == 1 else _whole(islice(parsed, len(doc_pieces)))
+            for doc_pieces in pieces
         ]
-        for at, (doc, other) in enumerate(zip(docs, stand_ins, strict=True)):
+        for index, (doc, other) in enumerate(zip(docs, stand_ins, strict=True)):
             if other is not None:
-                if len(done[at]) == len(doc):
-                    apply_annotations(pack_doc(done[at]), doc)
-                    done[at] = doc
+                if len(done[index]) == len(doc):
+                    apply_annotations(pack_doc(done[index]), doc)
+                    done[index] = doc
                 else:  # a pipe merges tokens, which cannot be carried over
-                    done[at] = run_pipes(pipes, [doc])[0]
+                    done[index] = run_pipes(pipes, [doc])[0]
         return done
 
     def _stand_in(self, doc: Doc) -> Doc | None:

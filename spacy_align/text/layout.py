@@ -33,12 +33,12 @@ ABBREVIATED = re.compile(
 def block_starts(text: str) -> Iterator[int]:
     """The offset of each block's first character."""
     for paragraph in _PARAGRAPHS.finditer(text):
-        found = list(_LINE.finditer(text, *paragraph.span()))
+        matches = list(_LINE.finditer(text, *paragraph.span()))
         yield paragraph.start()
-        if len(found) > 1:
-            breaks = _breaks([line[0] for line in found])
+        if len(matches) > 1:
+            breaks = _breaks([line[0] for line in matches])
             yield from (
-                line.start() for line, is_break in zip(found[1:], breaks, strict=True) if is_break
+                line.start() for line, is_break in zip(matches[1:], breaks, strict=True) if is_break
             )
 
 
@@ -47,17 +47,17 @@ def _breaks(lines: Sequence[str]) -> list[bool]:
     width = max(map(len, lines))
     if not any(map(_STOP.search, lines)) and (len(lines) > 3 or _start_alike(lines)):
         return [True] * (len(lines) - 1)
-    found, wrapping = [], 0
+    flags, wrapping = [], 0
     for line, following in pairwise(lines):
         ends = bool(_ENDS_CLAUSE.search(line[-12:]))
         is_short = len(line) + len(following.split(maxsplit=1)[0]) < _FULL * width
-        found.append(
+        flags.append(
             bool(_ALONE.match(line) or _ALONE.match(following) or _OPENS.match(following))
             or (bool(_ITEM.match(following)) and (ends or is_short or _is_next(lines, following)))
             or (is_short and following[0].isupper() and line[-1] != "," and not _goes_on(line))
         )
-        wrapping += not (found[-1] or (ends and not following[0].islower()))
-    return found if wrapping else [True] * len(found)
+        wrapping += not (flags[-1] or (ends and not following[0].islower()))
+    return flags if wrapping else [True] * len(flags)
 
 
 def _start_alike(lines: Sequence[str]) -> bool:

@@ -119,18 +119,18 @@ class _Limited(_Counted):
 def _detect(sample: bytes, name: str) -> str:
     import chardet
 
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
-    if found["encoding"] is None:
+    detected = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
+    if detected["encoding"] is None:
         raise AlignError(
-            f"{name}: this is {found['mime_type']}, not text. Save it as text, or give --encoding."
+            f"{name}: this is {detected['mime_type']}, not text. Save it as text, or give --encoding."
         )
-    if found["encoding"] == "cp1252":
+    if detected["encoding"] == "cp1252":
         warnings.warn(
             f"{name}: is not Unicode, and is read as Windows-1252. If it is in another encoding, "
             "name that with --encoding.",
             stacklevel=2,
         )
-    return found["encoding"]
+    return detected["encoding"]
 
 
 def _decode(stream: "io.BufferedReader[Any]", name: str, encoding: str | None) -> Iterator[str]:
@@ -141,7 +141,7 @@ def _decode(stream: "io.BufferedReader[Any]", name: str, encoding: str | None) -
         text = io.TextIOWrapper(stream, encoding or "ascii", "surrogateescape", newline="")
     except LookupError:
         raise AlignError(f"Unknown encoding {encoding!r}. Try utf-8 or windows-1252.") from None
-    found = None
+    detected = None
     for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 2), ""), 1):
         if len(line) > MAX_LINE and line[MAX_LINE] not in "\r\n":
             raise AlignError(
@@ -155,9 +155,9 @@ def _decode(stream: "io.BufferedReader[Any]", name: str, encoding: str | None) -
             )
         if encoding is None and not line.isascii():
             data = line.encode("ascii", "surrogateescape")
-            found = found or _detect(re.sub(rb"[\0-\x7f]+", b" ", data), name)
+            detected = detected or _detect(re.sub(rb"[\0-\x7f]+", b" ", data), name)
             # A line of UTF-8 in a file that is not stays undecoded, and so counts as bad.
-            if found != "cp1252" or data.decode(errors="ignore").encode() != data:
-                line = data.decode(found, "surrogateescape")
+            if detected != "cp1252" or data.decode(errors="ignore").encode() != data:
+                line = data.decode(detected, "surrogateescape")
         if line.rstrip("\r\n") != "\x1a":  # the end-of-file mark of DOS programs
             yield line.lstrip("\ufeff")

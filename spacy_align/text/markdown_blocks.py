@@ -21,12 +21,12 @@ def parse_markdown(text: str, with_code: bool = True) -> list[Any]:
 
 def line_starts(text: str) -> list[int]:
     """Return the offset of each line that a token's `map` can name, and the end."""
-    return [0, *(found.end() for found in _LINE_END.finditer(text)), len(text)]
+    return [0, *(match.end() for match in _LINE_END.finditer(text)), len(text)]
 
 
 def table_cells(text: str, start: int, end: int) -> list[tuple[int, int]]:
     """Return the characters of each cell in one row of a table."""
-    bars = [found.start() for found in _BAR.finditer(text, start, end)]
+    bars = [match.start() for match in _BAR.finditer(text, start, end)]
     cells = [(a + 1, b) for a, b in pairwise([start - 1, *bars, end])]
     is_blank = [not text[a:b].strip() for a, b in cells]
     return cells[is_blank[0] : len(cells) - is_blank[-1]]

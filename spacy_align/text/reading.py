@@ -96,7 +96,9 @@ def _runs(forms: list[str], spaces: list[int]) -> list[tuple[int, int]]:
 def _block_starts(tokens: Sentence) -> set[int]:
     texts = [text + " " * space for text, space in zip(tokens.texts, tokens.spaces, strict=True)]
     starts = set(block_starts("".join(texts)))
-    return {at for at, offset in enumerate(accumulate(map(len, texts)), 1) if offset in starts}
+    return {
+        number for number, offset in enumerate(accumulate(map(len, texts)), 1) if offset in starts
+    }
 
 
 def _join_runs(tokens: Sentence, spell: Callable[[str], str]) -> Sentence:

@@ -88,9 +88,9 @@ class Sentence:
         """The words in these ranges, end to end. A word whose head is left out becomes a root."""
         words = [(i, start, end) for start, end in ranges for i in range(start, end)]
         part = self.select([i for i, _, _ in words])
-        for at, (i, start, end) in enumerate(words):
-            part.head_offsets[at] *= start <= i + self.head_offsets[i] < end
-            part.continues[at] &= i > start
+        for index, (i, start, end) in enumerate(words):
+            part.head_offsets[index] *= start <= i + self.head_offsets[i] < end
+            part.continues[index] &= i > start
         return part
 
     def initials(self, words: range) -> tuple[str, str]:

@@ -23,13 +23,13 @@ def sentence_starts(
     text: Sentence, by_parser: bool = True, by_capitals: bool = False
 ) -> Iterator[int]:
     """Yield each sentence's first word. With `by_capitals`, a stray "The" starts one too."""
-    words = [at for at, kind in enumerate(text.kinds) if kind != PUNCTUATION]
+    words = [index for index, kind in enumerate(text.kinds) if kind != PUNCTUATION]
     start, count = 0, 0
     yield start
     for before, after in pairwise(words):
         count += 1
         marks = range(before + 1, after)
-        if blocks := [at for at in (*marks, after) if text.starts_block[at]]:
+        if blocks := [index for index in (*marks, after) if text.starts_block[index]]:
             cut: int | None = blocks[-1]
         elif count == 1 and len(text.forms[before]) < 4 and text.forms[before].isdigit():
             continue  # the number of an item in a list
@@ -37,28 +37,29 @@ def sentence_starts(
             continue  # "No. 5", with its full stop as a token
         elif not by_parser and text.forms[before] != "no" and _is_abbreviated(text, before, after):
             continue
-        elif stops := [at for at in marks if text.forms[at] in STOPS]:
+        elif stops := [index for index in marks if text.forms[index] in STOPS]:
             cut = _after_stop(text, start, stops[-1], after)
         elif by_capitals and count > 2 and _is_stray_capital(text, after):
             cut = after
         else:
             cut = next(
-                (at for at in (*marks, after) if by_parser and text.starts_sentence[at]), None
+                (index for index in (*marks, after) if by_parser and text.starts_sentence[index]),
+                None,
             )
         if cut is not None:
             start, count = cut, 0
             yield start
 
 
-def _is_stray_capital(text: Sentence, at: int) -> bool:
+def _is_stray_capital(text: Sentence, index: int) -> bool:
     """Tell whether a small word has a capital that no title or quotation explains."""
     return (
-        (text.kinds[at] == FUNCTION or text.pos[at] == "ADV")
-        and len(text.texts[at]) > 1
-        and text.texts[at].istitle()
-        and at + 2 < len(text)
-        and not (text.texts[at + 1].istitle() or text.texts[at - 1].istitle())
-        and text.forms[at - 1] not in tuple("\"'([:")
+        (text.kinds[index] == FUNCTION or text.pos[index] == "ADV")
+        and len(text.texts[index]) > 1
+        and text.texts[index].istitle()
+        and index + 2 < len(text)
+        and not (text.texts[index + 1].istitle() or text.texts[index - 1].istitle())
+        and text.forms[index - 1] not in tuple("\"'([:")
     )
 
 

@@ -44,17 +44,17 @@ def tokens_from_cell(cell: str) -> list[str]:
 
 def text_from_cell(cell: str, tokens: Sequence[str]) -> str:
     """The reverse of `text_cell`. The tokens tell an escape from a text's own backslash."""
-    cell, parts, at = unguarded(cell), [], 0
+    cell, parts, offset = unguarded(cell), [], 0
     for token in (*tokens, None):
         shown = printable(token or "")
         # A lone backslash is not the start of an escaped line break.
-        while (gap := _GAP.match(cell, at)) and not (
-            len(shown) >= len(gap[0]) and cell.startswith(shown, at)
+        while (gap := _GAP.match(cell, offset)) and not (
+            len(shown) >= len(gap[0]) and cell.startswith(shown, offset)
         ):
             parts.append(gap[0].encode().decode("unicode_escape") if gap[1] else gap[0])
-            at = gap.end()
-        if not cell.startswith(shown, at):
+            offset = gap.end()
+        if not cell.startswith(shown, offset):
             return cell  # it has been edited
-        parts.append(token or cell[at:])
-        at += len(shown)
+        parts.append(token or cell[offset:])
+        offset += len(shown)
     return "".join(parts)

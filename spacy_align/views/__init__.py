@@ -33,7 +33,7 @@ def render(
     results = [_result_of(item) if isinstance(item, Doc) else item for item in given]
     if style not in STYLES:
         raise AlignError(f"The style is {quote(style)}. Use {', '.join(STYLES)}.")
-    if not all(isinstance(one, Alignment) for one in results):
+    if not all(isinstance(result, Alignment) for result in results):
         raise TypeError(f"`render` takes results of `align`, or aligned Docs, not {quote(result)}.")
     if gold is not None and (style != "matrix" or len(results) != 1):
         raise AlignError(
@@ -41,8 +41,8 @@ def render(
         )
     links = gold.pairs if isinstance(gold, Alignment) else gold
     body = "".join(
-        figure(one, style, gold=links, number=at if page else None)
-        for at, one in enumerate(results, 1)
+        figure(result, style, gold=links, number=number if page else None)
+        for number, result in enumerate(results, 1)
     )
     if page:
         html = page_start(style=style) + body + page_end()

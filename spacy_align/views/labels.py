@@ -63,7 +63,9 @@ def split_labels(result: Alignment) -> list[tuple[str, str, str]]:
     """Name each split and merge, with the starts of the old sentences and of the new."""
 
     def starts(*sentences: Span) -> str:
-        return " | ".join(printable(shorten(one.text, 40, placeholder=" …")) for one in sentences)
+        return " | ".join(
+            printable(shorten(sentence.text, 40, placeholder=" …")) for sentence in sentences
+        )
 
     return [("split", starts(whole), starts(*parts)) for whole, parts in result.splits] + [
         ("merge", starts(*parts), starts(whole)) for whole, parts in result.merges

@@ -32,14 +32,20 @@ class _Words:
         self, result: Alignment, links: Sequence[Weighted], rows: Sequence[TokenLines]
     ) -> None:
         self.row_of = {
-            (side, t.i): at for at, row in enumerate(rows) for side in (0, 1) for t in row[side]
+            (side, t.i): index
+            for index, row in enumerate(rows)
+            for side in (0, 1)
+            for t in row[side]
         }
         self.partners: dict[tuple[int, int], list[tuple[Token, float, bool]]] = defaultdict(list)
         self.notes: dict[tuple[int, int], int] = {}  # links between rows are numbered at both ends
         self.kinds = {  # of the difference that a token is in, and whether it is the first
-            (side, token.i): (one.kind + "?" * (one.verdict == "unsure"), token.i == span.start)
-            for one in (result.differences if is_judged(result) else ())
-            for side, span in enumerate((one.source, one.target))
+            (side, token.i): (
+                difference.kind + "?" * (difference.verdict == "unsure"),
+                token.i == span.start,
+            )
+            for difference in (result.differences if is_judged(result) else ())
+            for side, span in enumerate((difference.source, difference.target))
             for token in span
         }
         numbers = count(1)
@@ -87,10 +93,10 @@ def links_view(result: Alignment) -> str:
     rows = rows_of(result)
     words, by_row = _Words(result, links, rows), defaultdict(list)
     for link in links:
-        if (at := words.row_of.get((0, link[0]))) == words.row_of.get((1, link[1])):
-            by_row[at].append(link)
+        if (row := words.row_of.get((0, link[0]))) == words.row_of.get((1, link[1])):
+            by_row[row].append(link)
     mirrored = is_right_to_left(result.source.text + result.target.text)
-    return "".join(_picture(row, by_row[at], words, mirrored) for at, row in enumerate(rows))
+    return "".join(_picture(row, by_row[index], words, mirrored) for index, row in enumerate(rows))
 
 
 def _picture(row: TokenLines, links: Sequence[Weighted], words: _Words, mirrored: bool) -> str:
@@ -105,7 +111,8 @@ def _picture(row: TokenLines, links: Sequence[Weighted], words: _Words, mirrored
     for side, way in enumerate((1, -1)):
         indent = max(0, min(way * slant, whole - edges[side][-1]))
         middles[side] = {
-            at: whole - x - indent if mirrored else x + indent for at, x in middles[side].items()
+            token: whole - x - indent if mirrored else x + indent
+            for token, x in middles[side].items()
         }
     parts = [_curve(link, middles[0][link[0]], middles[1][link[1]]) for link in links]
     for side, (name, y) in enumerate([("source", _TOP), ("target", _BOTTOM)]):

@@ -38,14 +38,14 @@ def _rows(
     while source or target:
         n, m = _fitting(source), _fitting(target)
         if n < len(source) or m < len(target):
-            place = {token.i: at for at, token in enumerate(target[:m])}
+            place = {token.i: index for index, token in enumerate(target[:m])}
             later = {token.i for token in target}, {token.i for token in source}
             # The links among the first a and b tokens, and those that leave from them
             inside = np.zeros((n + 1, m + 1))
-            for at, token in enumerate(source[:n]):
+            for index, token in enumerate(source[:n]):
                 for j in partners.get(token.i, ()):
                     if j in place:
-                        inside[at + 1 :, place[j] + 1 :] += 1
+                        inside[index + 1 :, place[j] + 1 :] += 1
             out = [
                 np.cumsum([0, *(len(others.intersection(links.get(t.i, ()))) for t in tokens)])
                 for tokens, links, others in (

@@ -85,17 +85,17 @@ class Marking:
             yield from self.new_side(part._replace(new=(added[0].new[0], part.new[1])), True)
 
     def new_side(self, part: Part, numbered: bool = False) -> Iterator[MarkedText]:
-        at = part.new[0]
+        offset = part.new[0]
         for change in part.added:
-            yield self._new((at, change.new[0]))
+            yield self._new((offset, change.new[0]))
             if change.op == "move":
                 yield from self._moved(change, numbered)
             elif change.is_of(self.kinds):
                 yield self._new(change.new, "new", change)
             else:
                 yield self._new(change.new)
-            at = change.new[1]
-        yield self._new((at, part.new[1]))
+            offset = change.new[1]
+        yield self._new((offset, part.new[1]))
 
     def _moved(self, move: Change, numbered: bool) -> Iterator[MarkedText]:
         show = self.inline if numbered else self.new_side
@@ -108,9 +108,9 @@ class Marking:
         yield from [MarkedText("move", "]", move)] * numbered
 
     def old_side(self, part: Part) -> Iterator[MarkedText]:
-        at = part.old[0]
+        offset = part.old[0]
         for change in part.removed:
-            yield self._old((at, change.old[0]))
+            yield self._old((offset, change.old[0]))
             if change.op == "move":
                 for run in (
                     run for inner_part in parts_of(change) for run in self.old_side(inner_part)
@@ -118,8 +118,8 @@ class Marking:
                     yield run if run.change else run._replace(role="gone", change=change)
             else:
                 yield self._old(change.old, "old", change)
-            at = change.old[1]
-        yield self._old((at, part.old[1]))
+            offset = change.old[1]
+        yield self._old((offset, part.old[1]))
 
 
 def excerpts_of(change: Change, texts: Sequence[str], width: int) -> tuple[str, str]:

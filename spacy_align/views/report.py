@@ -77,7 +77,9 @@ def figure(
     judgement, differences = None, []
     if is_judged(result):
         judgement = result.verdict, verdict(result)
-        differences = [(kind_label(one), *excerpts(one)) for one in result.differences]
+        differences = [
+            (kind_label(difference), *excerpts(difference)) for difference in result.differences
+        ]
     differences = split_labels(result) + differences
     view = _view(result, style, gold)
     return str(

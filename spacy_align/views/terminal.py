@@ -106,8 +106,8 @@ def links_text(result: Alignment, width: int, colour: bool) -> str:
         partners[i].append((label(result.target[j]), prob))
     stacks = []
     for token in result.source:
-        if found := partners.get(token.i):
-            words, probs = zip(*found, strict=True)
+        if linked := partners.get(token.i):
+            words, probs = zip(*linked, strict=True)
             stacks.append(
                 [
                     (label(token), "linked"),
@@ -125,7 +125,7 @@ def links_text(result: Alignment, width: int, colour: bool) -> str:
         if not t.is_space
     ]
     lines += (
-        _labelled("target" * (not at), line) for at, line in enumerate(wrapped(target, width))
+        _labelled("target" * (not index), line) for index, line in enumerate(wrapped(target, width))
     )
     return as_text([*lines, *_verdict(result, width + _MARGIN)], colour)
 

@@ -48,8 +48,10 @@ class TorchBackend:
         return torch.cat(list(arrays), dim=-1)
 
     def convolve(self, values: Any, kernel: Any) -> Any:
-        found = functional.conv2d(values.permute(0, 3, 1, 2), kernel.permute(3, 2, 0, 1), padding=1)
-        return found.permute(0, 2, 3, 1)
+        convolved = functional.conv2d(
+            values.permute(0, 3, 1, 2), kernel.permute(3, 2, 0, 1), padding=1
+        )
+        return convolved.permute(0, 2, 3, 1)
 
 
 class TorchModel:
@@ -67,9 +69,9 @@ class TorchModel:
                 self.weights[name] = torch.tensor(array).float().requires_grad_(name not in _FIXED)
 
     def states(self, pairs: Sequence[Pieces]) -> list[Any]:
-        found = self.encoder.padded(pairs, self.weights.get("adapter/sides"))
+        padded = self.encoder.padded(pairs, self.weights.get("adapter/sides"))
         mean, scale = self.weights.get("adapter/mean", 0), self.weights.get("adapter/scale", 1)
-        return [(states - mean) * scale for states in found]
+        return [(states - mean) * scale for states in padded]
 
     def ratings(self, pairs: Sequence[Pieces]) -> Any:
         """As log-odds."""
@@ -78,9 +80,9 @@ class TorchModel:
 
     def __call__(self, inputs: Inputs, pairs: Sequence[Pieces]) -> Any:
         source, target = [], []
-        for one, states in zip(pairs, self.states(pairs), strict=True):
-            source.append(torch.from_numpy(one.source) @ states[: one.source.shape[1]])
-            target.append(torch.from_numpy(one.target) @ states[one.source.shape[1] :])
+        for pair, states in zip(pairs, self.states(pairs), strict=True):
+            source.append(torch.from_numpy(pair.source) @ states[: pair.source.shape[1]])
+            target.append(torch.from_numpy(pair.target) @ states[pair.source.shape[1] :])
         words = (
             torch.nn.utils.rnn.pad_sequence(side, batch_first=True) for side in (source, target)
         )
@@ -115,17 +117,19 @@ def _schedule(
         versions[key].append(pair)
     main: list[list[Gold]] = []
     further: list[list[Gold]] = []
-    for some in versions.values():
-        (further if some[0].is_predicted or some[0].rating is not None else main).append(some)
+    for variants in versions.values():
+        (further if variants[0].is_predicted or variants[0].rating is not None else main).append(
+            variants
+        )
     count = min(len(further), round(_FURTHER * len(main)) if len(main) > 1000 else len(further))
     turns = cycle(random.permutation(len(further)))
     steps: list[list[Gold]] = []
     while epochs > 0 or len(steps) < fewest:
-        chosen = main + [further[at] for at in islice(turns, count)]
-        pairs = [some[int(random.integers(len(some)))] for some in chosen]
+        chosen = main + [further[index] for index in islice(turns, count)]
+        pairs = [batch[int(random.integers(len(batch)))] for batch in chosen]
         batches = _batches([pair for pair in pairs if pair.rating is None], random)
         batches += _batches([pair for pair in pairs if pair.rating is not None], random)
-        steps += [batches[at] for at in random.permutation(len(batches))]
+        steps += [batches[index] for index in random.permutation(len(batches))]
         epochs -= 1
     return steps
 
@@ -250,6 +254,6 @@ def _unseen_outputs(gold: Sequence[Gold]) -> Any:
     """The conventions that no pair follows. They are taught the sure links."""
     known = [
         targets_of(Labels(*(c[:, 0, 0] for c in labels)))[1]
-        for labels in label_batches(gold, [[at] for at in range(len(gold))])
+        for labels in label_batches(gold, [[index] for index in range(len(gold))])
     ]
     return torch.from_numpy(~np.concatenate(known).any(axis=0))

@@ -66,8 +66,8 @@ class NumpyBackend:
 
 def word_vectors(grid: Grid, pairs: Sequence[Pieces]) -> tuple[np.ndarray, np.ndarray]:
     """Of shape (pairs, n or m, width)."""
-    source = [one.source @ one.states[: one.source.shape[1]] for one in pairs]
-    target = [one.target @ one.states[one.source.shape[1] :] for one in pairs]
+    source = [pair.source @ pair.states[: pair.source.shape[1]] for pair in pairs]
+    target = [pair.target @ pair.states[pair.source.shape[1] :] for pair in pairs]
     return (
         spread(np.concatenate(source), grid.source.mask),
         spread(np.concatenate(target), grid.target.mask),
@@ -77,8 +77,8 @@ def word_vectors(grid: Grid, pairs: Sequence[Pieces]) -> tuple[np.ndarray, np.nd
 def read_inputs(grid: Grid, stage: Stage, pairs: Sequence[Pieces]) -> Inputs:
     groups = stage.features(grid, None)
     cosines = np.zeros((len(pairs[0].cosines), *grid.shape), np.float32)
-    for at, one in enumerate(pairs):
-        cosines[:, at, : len(one.source), : len(one.target)] = one.cosines
+    for index, pair in enumerate(pairs):
+        cosines[:, index, : len(pair.source), : len(pair.target)] = pair.cosines
     groups["encoder"] = dict(zip(("shared", "final"), cosines, strict=False))
     table = gather(grid, groups, np.arange(grid.mask.size))
     codes = table.codes.T.reshape(*grid.shape, -1) + CODES * np.arange(len(table.codes))
@@ -100,7 +100,7 @@ def initial_weights(
     blocks: int,
     random: np.random.Generator,
 ) -> Weights:
-    values = np.concatenate([one.values[one.mask[..., 0] > 0] for one in sample])
+    values = np.concatenate([example.values[example.mask[..., 0] > 0] for example in sample])
     categories = sample[0].source_codes.shape[2]
 
     def matrix(*shape: int, gain: float = 1.0) -> np.ndarray:
@@ -180,12 +180,14 @@ def _own_evidence(
 
 def _along_trees(ops: Backend, states: Any, inputs: Inputs) -> Any:
     """Some channels of the cells of both heads, of both words' dependents, and of one head."""
-    some = states[..., :_TREE_WIDTH]
+    tree_states = states[..., :_TREE_WIDTH]
     down, across = inputs.source_dependents, inputs.target_dependents[:, None]
 
     def by_source(relation: Any) -> Any:
-        return (relation @ some.reshape(*some.shape[:2], -1)).reshape(some.shape)
+        return (relation @ tree_states.reshape(*tree_states.shape[:2], -1)).reshape(
+            tree_states.shape
+        )
 
     heads = by_source(down.swapaxes(1, 2))
     up = across.swapaxes(2, 3)
-    return ops.join([up @ heads, across @ by_source(down) / 2, heads, up @ some])
+    return ops.join([up @ heads, across @ by_source(down) / 2, heads, up @ tree_states])

@@ -26,13 +26,13 @@ class JointReader:
 
     def _read(self, source: Sentence, target: Sentence) -> Pieces:
         sides = _stretches(source, 0), _stretches(target, len(source))
-        found = self.tokenizer.encode(*(texts for texts, _ in sides), is_pretokenized=True)
+        encoding = self.tokenizer.encode(*(texts for texts, _ in sides), is_pretokenized=True)
         # Each piece's first and last word, counted through both texts; -1 for the marks around them
         first, last = np.array(
             [
-                (-1, -1) if side is None else itemgetter(start, end - 1)(sides[side][1][at])
-                for side, at, (start, end) in zip(
-                    found.sequence_ids, found.word_ids, found.offsets, strict=True
+                (-1, -1) if side is None else itemgetter(start, end - 1)(sides[side][1][word])
+                for side, word, (start, end) in zip(
+                    encoding.sequence_ids, encoding.word_ids, encoding.offsets, strict=True
                 )
             ]
         ).T
@@ -46,8 +46,8 @@ class JointReader:
         pooling /= pooling.sum(axis=1, keepdims=True).clip(1)
         cut = 1 + np.flatnonzero((first < len(source)) & (first >= 0)).max(initial=0)
         return Pieces(
-            self.embeddings[np.array(found.ids)[kept]],
-            np.array(found.type_ids, np.int64)[kept],
+            self.embeddings[np.array(encoding.ids)[kept]],
+            np.array(encoding.type_ids, np.int64)[kept],
             pooling[: len(source), :cut],
             pooling[len(source) :, cut:],
             np.zeros((0, len(source), len(target)), np.float32),
@@ -58,13 +58,15 @@ def _stretches(sentence: Sentence, first: int) -> tuple[list[str], list[list[int
     """The text between spaces as the encoder knows it, and the word of each character there."""
     texts: list[str] = []
     words: list[list[int]] = []
-    for at, form in enumerate(without_vowel_points(form)[:LONGEST_WORD] for form in sentence.forms):
+    for index, form in enumerate(
+        without_vowel_points(form)[:LONGEST_WORD] for form in sentence.forms
+    ):
         unspaced = is_unspaced(texts[-1][-1]) + is_unspaced(form[0]) if texts else 0
-        if unspaced <= sentence.spaces[at - 1]:
+        if unspaced <= sentence.spaces[index - 1]:
             texts.append("")
             words.append([])
         texts[-1] += form
-        words[-1][-1:] = [first + at] * (len(form) + 1)  # an empty piece can lie at the end
+        words[-1][-1:] = [first + index] * (len(form) + 1)  # an empty piece can lie at the end
     return texts, words
 
 
@@ -75,7 +77,7 @@ class JointEncoder:
         self.read, self.adapter = JointReader(base), adapter
         graph = Graph(base, adapter, gpu)
         inputs = graph.fill(exported)
-        self.inputs = [one.name for one in inputs]
+        self.inputs = [graph_input.name for graph_input in inputs]
         try:
             self.session = graph.session(["vectors"], inputs)
         except AlignError:

@@ -42,16 +42,16 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
 def _run(session: Any, inputs: Sequence[np.ndarray]) -> list[tuple[np.ndarray, ...]]:
     """Inputs of one length are run together, so there is never any padding."""
     by_length = defaultdict(list)
-    for at, states in enumerate(inputs):
-        by_length[len(states)].append(at)
-    found: dict[int, tuple[np.ndarray, ...]] = {}
+    for index, states in enumerate(inputs):
+        by_length[len(states)].append(index)
+    by_index: dict[int, tuple[np.ndarray, ...]] = {}
     for length, members in by_length.items():
         size = max(1, _RUN // length)
         for start in range(0, len(members), size):
-            some = members[start : start + size]
-            outputs = session.run(None, {"states": np.stack([inputs[at] for at in some])})
-            found.update(zip(some, zip(*outputs, strict=True), strict=True))
-    return [found[at] for at in range(len(inputs))]
+            chunk = members[start : start + size]
+            outputs = session.run(None, {"states": np.stack([inputs[index] for index in chunk])})
+            by_index.update(zip(chunk, zip(*outputs, strict=True), strict=True))
+    return [by_index[index] for index in range(len(inputs))]
 
 
 class SplitReader:
@@ -85,9 +85,9 @@ class SplitReader:
 
     def _windows(self, forms: Sequence[str]) -> tuple[list[list[int]], np.ndarray]:
         words = list(forms)
-        for at in range(1, len(words)):
-            if words[at] == "n't":  # the encoder has only seen "don" "'t"
-                words[at - 1 : at + 1] = words[at - 1] + "n", "'t"
+        for index in range(1, len(words)):
+            if words[index] == "n't":  # the encoder has only seen "don" "'t"
+                words[index - 1 : index + 1] = words[index - 1] + "n", "'t"
         windows, spans, done = [[self.start]], [], 0
         for pieces in map(self.pieces, words):
             if len(windows[-1]) + len(pieces) > self.window + 1:
@@ -103,8 +103,8 @@ class SplitReader:
     def encode(self, sentences: Sequence[Sentence]) -> list[Encoding]:
         keys = [tuple(sentence.forms) for sentence in sentences]
         with self._lock:
-            found = {key: self._recurring.get(key) for key in keys}
-        new = {key: self._windows(key) for key, known in found.items() if known is None}
+            cached = {key: self._recurring.get(key) for key in keys}
+        new = {key: self._windows(key) for key, known in cached.items() if known is None}
         windows = chain.from_iterable(windows for windows, _ in new.values())
         outputs = _run(
             self.session, [self.embeddings[ids] + self.positions[: len(ids)] for ids in windows]
@@ -112,13 +112,13 @@ class SplitReader:
         ends = accumulate(len(windows) for windows, _ in new.values())
         for (key, (pieces, pooling)), end in zip(new.items(), ends, strict=True):
             states = np.concatenate(outputs[end - len(pieces) : end], axis=1)
-            found[key] = encoding = Encoding(
+            cached[key] = encoding = Encoding(
                 states[0].copy(), pooling, _unit(pooling @ states), _unit(states[1].mean(axis=0))
             )
             if self.keeps_all or len(keys) <= 2 or keys.count(key) > 1:
                 with self._lock:
                     self._recurring[key] = encoding
-        return [found[key] for key in keys]  # type: ignore[misc]
+        return [cached[key] for key in keys]  # type: ignore[misc]
 
     def __call__(self, pairs: Sequence[tuple[Sentence, Sentence]]) -> list[Pieces]:
         sides = self.encode([sentence for pair in pairs for sentence in pair])
@@ -143,5 +143,10 @@ class SplitEncoder:
 
     def __call__(self, pairs: Sequence[tuple[Sentence, Sentence]]) -> list[Pieces]:
         read = self.read(pairs)
-        found = _run(self.session, [one.states + self.sides[one.types] for one in read])
-        return [one._replace(states=states) for one, (states,) in zip(read, found, strict=True)]
+        outputs = _run(
+            self.session, [encoded.states + self.sides[encoded.types] for encoded in read]
+        )
+        return [
+            encoded._replace(states=states)
+            for encoded, (states,) in zip(read, outputs, strict=True)
+        ]

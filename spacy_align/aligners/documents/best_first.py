@@ -39,8 +39,8 @@ def match_segments(source: Segments, target: Segments, weights: PairingWeights) 
     for _ in range(3):  # a piece that is added brings its own neighbours within reach
         matcher.add_pieces(pairs)
     if shares and np.mean(shares) < _LOOSE and len(shares) < _MOSTLY * max(map(len, texts)):
-        found, matcher = matcher.links, _Matcher(source, target)
-        for link in filter(matcher.fits, _retold(source, target, found, one_to_one, weights)):
+        links, matcher = matcher.links, _Matcher(source, target)
+        for link in filter(matcher.fits, _retold(source, target, links, one_to_one, weights)):
             matcher.add(link)
     return sorted({id(group): sorted(group) for group in matcher.groups[0].values()}.values())
 
@@ -79,7 +79,7 @@ class _Matcher:
         self.share = cache(self._share)
 
     def _exists(self, link: Link) -> bool:
-        return all(0 <= at < len(text) for at, text in zip(link, self.texts, strict=True))
+        return all(0 <= segment < len(text) for segment, text in zip(link, self.texts, strict=True))
 
     def _matched(self, link: Link) -> list[np.ndarray]:
         """How much of each word of the two segments matches what the other has left over."""
@@ -103,17 +103,19 @@ class _Matcher:
 
     def _weight(self, link: Link) -> float:
         sides = zip(self._matched(link), self.texts, link, strict=True)
-        return min(float(matched @ text.weights[text.words(at)]) for matched, text, at in sides)
+        return min(
+            float(matched @ text.weights[text.words(segment)]) for matched, text, segment in sides
+        )
 
     def _share(self, link: Link) -> float:
         totals = self.texts[0].totals[link[0]] + self.texts[1].totals[link[1]]
         return 2 * self._weight(link) / totals
 
     def add(self, link: Link) -> None:
-        for left, matched, text, at in zip(
+        for left, matched, text, segment in zip(
             self.left_over, self._matched(link), self.texts, link, strict=True
         ):
-            left[text.words(at)] -= matched
+            left[text.words(segment)] -= matched
         self.links.add(link)
         group = self._group_with(link)
         for member in group:
@@ -175,9 +177,9 @@ class _Matcher:
     def _margin(self, link: Link, is_near: bool) -> float:
         """By how much the matching weight passes what is needed."""
         free = [
-            text.totals[at]
-            for text, at, groups in zip(self.texts, link, self.groups, strict=True)
-            if at not in groups
+            text.totals[segment]
+            for text, segment, groups in zip(self.texts, link, self.groups, strict=True)
+            if segment not in groups
         ]
         if not is_near:
             needed = (
@@ -188,14 +190,15 @@ class _Matcher:
         else:
             needed = min(_PIECE * free[0], 2 * _CROSSING) if free else _CROSSING
         most = min(
-            self.left_over[side][text.words(at)] @ text.weights[text.words(at)]
-            for side, (text, at) in enumerate(zip(self.texts, link, strict=True))
+            self.left_over[side][text.words(segment)] @ text.weights[text.words(segment)]
+            for side, (text, segment) in enumerate(zip(self.texts, link, strict=True))
         )
         return self._weight(link) - needed if most > needed else -1.0
 
     def fits(self, link: Link) -> bool:
         return all(
-            sum(text.ranges[at][1] - text.ranges[at][0] for at in set(members)) <= _MOST_WORDS
+            sum(text.ranges[segment][1] - text.ranges[segment][0] for segment in set(members))
+            <= _MOST_WORDS
             for text, members in zip(
                 self.texts, zip(*self._group_with(link), strict=True), strict=True
             )

@@ -23,7 +23,7 @@ class Block(NamedTuple):
     @classmethod
     def of(cls, links: Iterable[tuple[Range, Range]]) -> "Block":
         sides = (sorted(set(side)) for side in zip(*links, strict=True))
-        return cls(*(np.concatenate([np.arange(*one) for one in side]) for side in sides))
+        return cls(*(np.concatenate([np.arange(*block) for block in side]) for side in sides))
 
     def cut(self, pair: Pair) -> Pair:
         return Pair(pair.source.cut(_ranges(self.rows)), pair.target.cut(_ranges(self.columns)))
@@ -88,9 +88,9 @@ def _best_cut(
     return (int(swapped), int(i) + _SHORTEST, int(j) + _SHORTEST) if margins.max() >= 0 else None
 
 
-def rejoined(whole: Cells, parts: Sequence[Block], found: Sequence[Cells]) -> Cells:
+def rejoined(whole: Cells, parts: Sequence[Block], predictions: Sequence[Cells]) -> Cells:
     """The parts' cells, and those of the whole that cross a cut between words left unlinked."""
-    cells = Cells.join(found)
+    cells = Cells.join(predictions)
     sure = cells[cells.kind == SURE]
     dropped = np.isin(whole.source, sure.source) | np.isin(whole.target, sure.target)
     for part in parts:

@@ -33,7 +33,7 @@ def _with_runs(cells: Cells, texts: Sequence[Sentence], owners: Sequence[np.ndar
     ]
     added = []
     for step in (1, -1):
-        for at, (i, j) in enumerate(sure.links(SURE)):
+        for index, (i, j) in enumerate(sure.links(SURE)):
             i, j = i + step, j + step
             while (
                 i in free[0]
@@ -41,7 +41,7 @@ def _with_runs(cells: Cells, texts: Sequence[Sentence], owners: Sequence[np.ndar
                 and owners[0][i] != owners[1][j]
                 and texts[0].forms[i] == texts[1].forms[j]
             ):
-                added.append((at, i, j))
+                added.append((index, i, j))
                 free[0].remove(i)
                 free[1].remove(j)
                 i, j = i + step, j + step
@@ -90,10 +90,10 @@ def _with_quotes(
 
 def _quote_beside(text: Sentence, words: np.ndarray, step: int) -> int:
     """The nearest one among the marks before the first word (-1) or after the last (1); else -1."""
-    inner = (at for at in words[::-step].tolist() if text.kinds[at] != PUNCTUATION)
-    at = next(inner, -2) + step
-    while 0 <= at < len(text) and text.kinds[at] == PUNCTUATION:
-        if text.forms[at] == '"':
-            return at
-        at += step
+    inner = (word for word in words[::-step].tolist() if text.kinds[word] != PUNCTUATION)
+    word = next(inner, -2) + step
+    while 0 <= word < len(text) and text.kinds[word] == PUNCTUATION:
+        if text.forms[word] == '"':
+            return word
+        word += step
     return -1

@@ -38,9 +38,9 @@ def by_sentences(predict: Predict, settings: LongTextSettings) -> Predict:
 
     def wrapped(pairs: Sequence[Pair]) -> list[Prediction]:
         short = [is_short(*pair) for pair in pairs]
-        found = iter(predict(list(compress(pairs, short))))
+        predictions = iter(predict(list(compress(pairs, short))))
         return [
-            _with_sentences(pair, next(found), settings.pairing)
+            _with_sentences(pair, next(predictions), settings.pairing)
             if fits
             else _LongPair(pair, settings).aligned(predict)
             for pair, fits in zip(pairs, short, strict=True)
@@ -49,15 +49,15 @@ def by_sentences(predict: Predict, settings: LongTextSettings) -> Predict:
     return wrapped
 
 
-def _with_sentences(pair: Pair, found: Prediction, weights: PairingWeights) -> Prediction:
+def _with_sentences(pair: Pair, prediction: Prediction, weights: PairingWeights) -> Prediction:
     """Pair the sentences of two texts that were aligned in one piece."""
     if not (all(map(len, pair)) and any(map(has_several, pair))):
-        return found
-    shared = by_links(pair, found.cells)
+        return prediction
+    shared = by_links(pair, prediction.cells)
     if shared.weights.size == 1:
-        return found
+        return prediction
     in_source, in_target = shared.ranges
-    return found._replace(
+    return prediction._replace(
         sentences=[(in_source[s], in_target[t]) for s, t in shared.pairs(weights)]
     )
 
@@ -81,7 +81,7 @@ class _LongPair:
         self.settings = settings
         in_source = Segments(pair.source, settings.tables, settings.by_capitals)
         if pair.source.forms == pair.target.forms:
-            in_target, groups = in_source, [[(at, at)] for at in range(len(in_source))]
+            in_target, groups = in_source, [[(index, index)] for index in range(len(in_source))]
         else:
             in_target = Segments(pair.target, settings.tables, settings.by_capitals)
             groups = match_segments(in_source, in_target, settings.pairing)
@@ -124,16 +124,16 @@ class _LongPair:
         wholes = predict([block.cut(self.pair) for block in self.blocks])
         divided = list(map(self.parts, self.blocks, (whole.cells for whole in wholes)))
         again = iter(predict([part.cut(self.pair) for parts in divided for part in parts]))
-        found, smallest, sentences = [], [], []
+        predictions, smallest, sentences = [], [], []
         for block, whole, parts in zip(self.blocks, wholes, divided, strict=True):
             cells = block.placed(whole.cells)
             if parts:
                 cells = rejoined(cells, parts, [part.placed(next(again).cells) for part in parts])
-            found.append(cells)
+            predictions.append(cells)
             smallest += parts or [block]
             sentences += self.sentences(block, whole.cells)
         shares = np.array([sum(map(len, b)) for b in self.blocks]) / sum(map(len, self.pair))
-        cells = across_borders(Cells.join(found).merged(), *self.pair, smallest)
+        cells = across_borders(Cells.join(predictions).merged(), *self.pair, smallest)
         return Prediction(
             cells,
             round(float(shares @ [whole.similarity for whole in wholes]), 4),

@@ -85,9 +85,9 @@ def _detours(gains: np.ndarray) -> np.ndarray:
 
     def best(gains: np.ndarray) -> np.ndarray:
         totals = np.zeros(np.add(gains.shape, 1))
-        for at, row in enumerate(gains):
+        for index, row in enumerate(gains):
             np.maximum.accumulate(
-                np.maximum(totals[at, 1:], totals[at, :-1] + row), out=totals[at + 1, 1:]
+                np.maximum(totals[index, 1:], totals[index, :-1] + row), out=totals[index + 1, 1:]
             )
         return totals
 
@@ -119,16 +119,20 @@ def by_words(source: Segments, target: Segments, rows: range, columns: range) ->
     """A word that has a match in several sentences counts for less in each."""
     matches = [[source.matches(s, target, t) for t in columns] for s in rows]
 
-    def spread(best: Sequence[np.ndarray], text: Segments, at: int) -> np.ndarray:
-        return np.square(best) / np.maximum(np.sum(best, axis=0), 1) @ text.weights[text.words(at)]
+    def spread(best: Sequence[np.ndarray], text: Segments, segment: int) -> np.ndarray:
+        return (
+            np.square(best)
+            / np.maximum(np.sum(best, axis=0), 1)
+            @ text.weights[text.words(segment)]
+        )
 
     in_source = [
-        spread([one.max(axis=1) for one in row_matches], source, s)
+        spread([row_match.max(axis=1) for row_match in row_matches], source, s)
         for s, row_matches in zip(rows, matches, strict=True)
     ]
     in_target = [
-        spread([row_matches[at].max(axis=0) for row_matches in matches], target, t)
-        for at, t in enumerate(columns)
+        spread([row_matches[index].max(axis=0) for row_matches in matches], target, t)
+        for index, t in enumerate(columns)
     ]
     sides = (source, rows), (target, columns)
     return SentenceOverlap(

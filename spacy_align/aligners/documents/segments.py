@@ -26,15 +26,15 @@ def _ranges(text: Sentence, by_capitals: bool) -> Iterator[Range]:
         while end - start > LONGEST:
             # The words decide where to cut, so that two versions of a text are cut alike.
             places = range(start + _SHORTEST_CUT, min(start + LONGEST, end - _SHORTEST_CUT) + 1)
-            cut = min(places, key=lambda at: _reluctance(text, at))
+            cut = min(places, key=lambda word: _reluctance(text, word))
             yield start, cut
             start = cut
         yield start, end
 
 
-def _reluctance(text: Sentence, at: int) -> tuple[bool, int]:
-    around = " ".join(text.forms[at - 1 : at + 1]).encode(errors="replace")
-    return text.forms[at - 1] not in (*STOPS, ";"), zlib.crc32(around)
+def _reluctance(text: Sentence, word: int) -> tuple[bool, int]:
+    around = " ".join(text.forms[word - 1 : word + 1]).encode(errors="replace")
+    return text.forms[word - 1] not in (*STOPS, ";"), zlib.crc32(around)
 
 
 def _by_letters(text: Sentence) -> tuple[np.ndarray, ...]:

@@ -13,15 +13,15 @@ def _terms(text: Segments) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     segments = np.repeat(np.arange(len(text)), [end - start for start, end in text.ranges])
     stems, weights, segments = (a[text.is_word] for a in (text.stems, text.weights, segments))
     hashes = stems.astype(np.uint64)
-    found = [(hashes, weights, segments)]
+    terms = [(hashes, weights, segments)]
     for step in (1, 2):
         hashes = hashes[:-step] * np.uint64(1_000_003**step) + hashes[step:]
         weights = np.minimum(weights[:-step], weights[step:]) / 2 + 0.05
         within = segments[: len(hashes)] == segments[len(segments) - len(hashes) :]
-        found.append((hashes[within], weights[within], segments[: len(hashes)][within]))
+        terms.append((hashes[within], weights[within], segments[: len(hashes)][within]))
     whole = np.add.reduceat(text.stems.astype(np.uint64), [start for start, _ in text.ranges])
-    found.append((whole * np.uint64(31), text.totals, np.arange(len(text))))
-    hashes, weights, segments = map(np.concatenate, zip(*found, strict=True))
+    terms.append((whole * np.uint64(31), text.totals, np.arange(len(text))))
+    hashes, weights, segments = map(np.concatenate, zip(*terms, strict=True))
     return hashes, weights, segments
 
 
@@ -43,13 +43,13 @@ def candidates(source: Segments, target: Segments) -> set[tuple[int, int]]:
         )
         matrices.append(csr_array((values, (rows[kept], per_text[kept])), (len(text), len(known))))
     shared = (matrices[0] @ matrices[1].T).tocoo()
-    found = {(s, s * len(target) // len(source)) for s in range(len(source))}
-    found |= {(t * len(source) // len(target), t) for t in range(len(target))}
+    shortlist = {(s, s * len(target) // len(source)) for s in range(len(source))}
+    shortlist |= {(t * len(source) // len(target), t) for t in range(len(target))}
     distance = abs(shared.row / len(source) - shared.col / len(target))
     for per_text in (shared.row, shared.col):
         order = np.lexsort((distance, -shared.data, per_text))
         best = order[
             np.arange(len(order)) - np.searchsorted(per_text[order], per_text[order]) < _PER_SEGMENT
         ]
-        found.update(zip(shared.row[best].tolist(), shared.col[best].tolist(), strict=True))
-    return found
+        shortlist.update(zip(shared.row[best].tolist(), shared.col[best].tolist(), strict=True))
+    return shortlist

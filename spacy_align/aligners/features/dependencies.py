@@ -22,13 +22,13 @@ def entity_dependencies(grid: Grid) -> Features:
 def _dependencies(view: View) -> Features:
     source, target = view.source.neighbourhood, view.target.neighbourhood
     size = total_size(source, target)
-    found = {"neighbourhood_matching": best_matching(view.less_similar, source, target) / size}
+    columns = {"neighbourhood_matching": best_matching(view.less_similar, source, target) / size}
     for name, matches in (("identical", view.same_lemma), ("similar", view.highly_similar)):
         parents, children = _share_of_arcs(matches, view.source, view.target)
-        found[f"{name}_parents"], found[f"{name}_children"] = parents, children
-        found[f"{name}_neighbourhood"] = count_matched(matches, source, target) / size
+        columns[f"{name}_parents"], columns[f"{name}_children"] = parents, children
+        columns[f"{name}_neighbourhood"] = count_matched(matches, source, target) / size
     no_punctuation = both(~view.source.is_punctuation, ~view.target.is_punctuation)
-    return {name: values * no_punctuation for name, values in found.items()}
+    return {name: values * no_punctuation for name, values in columns.items()}
 
 
 def equivalent_arcs(
@@ -59,8 +59,12 @@ def _arcs_to(layout: Units, pair: np.ndarray, word: np.ndarray) -> tuple[np.ndar
 def _share_of_arcs(matches: np.ndarray, source: Units, target: Units) -> list[np.ndarray]:
     """The share of the two words' parents that have a match, and the share of their children."""
     in_source, in_target = equivalent_arcs(matches, source, target)
-    at = source.arcs.pair[in_source], source.arcs.word[in_source], target.arcs.word[in_target]
-    cells = np.ravel_multi_index(at, matches.shape)
+    coordinates = (
+        source.arcs.pair[in_source],
+        source.arcs.word[in_source],
+        target.arcs.word[in_target],
+    )
+    cells = np.ravel_multi_index(coordinates, matches.shape)
 
     def count(arcs: Arcs, which: np.ndarray, is_parent: bool) -> np.ndarray:
         wanted = arcs.is_parent[which] == is_parent

@@ -77,15 +77,15 @@ class Grid:
     @cached_property
     def acronym(self) -> np.ndarray:
         """One word is the acronym of the named entity that the other is in."""
-        found = np.zeros(self.shape, bool)
+        flags = np.zeros(self.shape, bool)
         for long, short, cells in (
-            (self.source, self.target, found),
-            (self.target, self.source, found.swapaxes(1, 2)),
+            (self.source, self.target, flags),
+            (self.target, self.source, flags.swapaxes(1, 2)),
         ):
             for pair, hashes in enumerate(short.words["form"].tolist()):
                 for name, word in _acronyms(long.sentences[pair], short.sentences[pair], hashes):
                     cells[pair, name.start : name.stop, word] = True
-        return found
+        return flags
 
     @cached_property
     def similarity(self) -> np.ndarray:

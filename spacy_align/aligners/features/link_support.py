@@ -25,8 +25,8 @@ def _exact(values: np.ndarray) -> np.ndarray:
 
 @features.register("spacy_align.MatchContext.v1")
 def match_context(grid: Grid) -> Features:
-    found, likely = _matches(grid)
-    return found | _in_tree(grid, likely)
+    matches, likely = _matches(grid)
+    return matches | _in_tree(grid, likely)
 
 
 @features.register("spacy_align.MatchesInText.v1")
@@ -109,14 +109,14 @@ def _leftwards(size: int) -> np.ndarray:
 def _in_text(grid: Grid, probs: np.ndarray, steps: list[tuple[int, int]]) -> Features:
     _, n, m = grid.shape
     padded = np.pad(probs, ((0, 0), (2, 2), (2, 2)))
-    found = {f"at{i:+}{j:+}": padded[:, 2 + i : 2 + i + n, 2 + j : 2 + j + m] for i, j in steps}
+    nearby = {f"at{i:+}{j:+}": padded[:, 2 + i : 2 + i + n, 2 + j : 2 + j + m] for i, j in steps}
     before, after = _leftwards(n) @ probs, _leftwards(n).T @ probs
-    found["before"], found["after"] = before @ _leftwards(m).T, after @ _leftwards(m)
-    found["crossed"] = before @ _leftwards(m) + after @ _leftwards(m).T
+    nearby["before"], nearby["after"] = before @ _leftwards(m).T, after @ _leftwards(m)
+    nearby["crossed"] = before @ _leftwards(m) + after @ _leftwards(m).T
     nearest = [_nearest(side.is_content) for side in (grid.source, grid.target)]
     for name, rows, columns in zip(("previous_content", "next_content"), *nearest, strict=True):
-        found[name] = take_cells(padded, rows + 2, columns + 2)
-    return found
+        nearby[name] = take_cells(padded, rows + 2, columns + 2)
+    return nearby
 
 
 def _nearest(flags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -133,7 +133,7 @@ def _nearest(flags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _gaps(grid: Grid, probs: np.ndarray) -> Features:
     """Whether two words lie between the same two links, and how many words share that gap."""
-    found: Features = {}
+    columns: Features = {}
     # The two starts count as linked, and so do the two ends.
     padded = np.pad(probs, ((0, 0), (1, 1), (1, 1)))
     padded[:, 0, 0] = padded[:, -1, -1] = 1
@@ -150,12 +150,12 @@ def _gaps(grid: Grid, probs: np.ndarray) -> Features:
             "right_is_linked": beside[:, 2:],
             "head_is_linked": np.take_along_axis(best, side.heads, axis=1),
         }
-        found |= {
+        columns |= {
             f"{name}_{key}": np.expand_dims(values, axis) for key, values in gap_columns.items()
         }
     for i, j in ((0, 0), (1, 1), (0, 1), (1, 0)):
-        found[f"gap_{i}{j}"] = take_cells(padded, anchors[0][i], anchors[1][j])
-    return found
+        columns[f"gap_{i}{j}"] = take_cells(padded, anchors[0][i], anchors[1][j])
+    return columns
 
 
 def _in_tree(grid: Grid, probs: np.ndarray) -> Features:

@@ -50,11 +50,17 @@ def best_matching(weights: np.ndarray, source: np.ndarray, target: np.ndarray) -
     for bucket in np.unique(buckets).tolist():
         cells = np.flatnonzero(buckets == bucket)
         height, width = int(row_counts[cells].max()), int(column_counts[cells].max())
-        for some in np.array_split(cells, 1 + len(cells) * height * width // _MOST_WEIGHTS):
-            at = pair[some]
-            first = (at * padded.shape[1] + rows[at, i[some], :height].T) * padded.shape[2]
-            problems = padded.take(first[:, None, :] + columns[at, j[some], :width].T[None, :, :])
-            best[at, i[some], j[some]] = _solve(problems.swapaxes(0, 1) if bucket % 2 else problems)
+        for chunk in np.array_split(cells, 1 + len(cells) * height * width // _MOST_WEIGHTS):
+            chunk_pairs = pair[chunk]
+            first = (
+                chunk_pairs * padded.shape[1] + rows[chunk_pairs, i[chunk], :height].T
+            ) * padded.shape[2]
+            problems = padded.take(
+                first[:, None, :] + columns[chunk_pairs, j[chunk], :width].T[None, :, :]
+            )
+            best[chunk_pairs, i[chunk], j[chunk]] = _solve(
+                problems.swapaxes(0, 1) if bucket % 2 else problems
+            )
     return best
 
 
@@ -71,7 +77,12 @@ def _solve(problems: np.ndarray) -> np.ndarray:
         from scipy.optimize import linear_sum_assignment
 
         each = problems.transpose(2, 0, 1)
-        return np.array([one[linear_sum_assignment(one, maximize=True)].sum() for one in each])
+        return np.array(
+            [
+                neighbours[linear_sum_assignment(neighbours, maximize=True)].sum()
+                for neighbours in each
+            ]
+        )
     # best[s] is the best matching of the rows so far that uses only the columns in the subset s.
     best = np.zeros((2**width, count), np.float32)
     for row in problems:

@@ -43,7 +43,7 @@ class Units:
         counts = [len(structure.arcs) for structure in self.structures]
         arcs = chain.from_iterable(structure.arcs for structure in self.structures)
         every: list[Any] = list(chain.from_iterable(arcs))
-        word, neighbour, is_parent, label, pos = (every[at::5] for at in range(5))
+        word, neighbour, is_parent, label, pos = (every[index::5] for index in range(5))
         roles = np.fromiter(chain.from_iterable(map(role, is_parent, label, pos)), np.int64)
         pair = np.repeat(np.arange(len(counts)), counts)
         columns = [pair, np.array(word, np.intp), np.array(neighbour, np.intp)]
@@ -153,12 +153,12 @@ class Side:
     @cached_property
     def countries(self) -> tuple[np.ndarray, np.ndarray]:
         """The number of the country that each word names, and of the one whose people it names."""
-        found = np.zeros((2, *self.mask.shape), np.int16)
+        codes = np.zeros((2, *self.mask.shape), np.int16)
         for pair, opens in enumerate(self.words["opens_country"].tolist()):
             sentence = self.sentences[pair]
             for start, end, country, is_people in self.words.tables.countries.find(
                 sentence.forms, compress(count(), opens)
             ):
                 if sentence.pos[start] != "PRON":  # "us"
-                    found[int(is_people), pair, start:end] = country
-        return found[0], found[1]
+                    codes[int(is_people), pair, start:end] = country
+        return codes[0], codes[1]

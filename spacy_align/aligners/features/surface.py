@@ -41,14 +41,14 @@ def _final_mark(side: Side, closing: frozenset[str]) -> np.ndarray:
 
 
 def _surface(view: View) -> Features:
-    found: Features = {}
+    columns: Features = {}
     kinds = {"word": view.identical, "lemma": view.same_lemma, "similar": view.highly_similar}
     for name, matches in kinds.items():
         left, right = shift(matches, -1, -1), shift(matches, 1, 1)
-        found |= {f"left_{name}": left, f"right_{name}": right, f"both_{name}": left & right}
+        columns |= {f"left_{name}": left, f"right_{name}": right, f"both_{name}": left & right}
     content = view.source.is_content[:, :, None] | view.target.is_content[:, None, :]
     for name in ("word", "lemma"):
-        found[f"{name}_sequence"] = np.log1p(sequence_length(kinds[name], content))
+        columns[f"{name}_sequence"] = np.log1p(sequence_length(kinds[name], content))
 
     (left, right), (other_left, other_right) = view.source.window, view.target.window
     size = total_size(left + right, other_left + other_right)
@@ -59,9 +59,9 @@ def _surface(view: View) -> Features:
         across = count_matched(matches, left, other_right) + count_matched(
             matches, right, other_left
         )
-        found |= {f"{name}_window": along / size, f"{name}_window_across": across / size}
+        columns |= {f"{name}_window": along / size, f"{name}_window_across": across / size}
     matching = best_matching(view.less_similar, left + right, other_left + other_right)
-    return {**found, "window_matching": matching / size}
+    return {**columns, "window_matching": matching / size}
 
 
 def sequence_length(matches: np.ndarray, required: np.ndarray) -> np.ndarray:

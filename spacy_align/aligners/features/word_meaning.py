@@ -19,7 +19,7 @@ def word_meaning(grid: Grid) -> Features:
     """The same without phrases, which take a third of the time."""
     words, source, target = grid.words, grid.source.words, grid.target.words
     cosine = words.cosine
-    found = {
+    columns = {
         "cosine": cosine,
         "high_cosine": np.maximum(cosine - 0.5, 0),
         "other_cosine_in_target": best_other(cosine, axis=2),
@@ -34,7 +34,7 @@ def word_meaning(grid: Grid) -> Features:
             *(side.tables.category[side["lemma_id"]] for side in (source, target))
         ),
     }
-    return found | {
+    return columns | {
         str(relation.name).lower(): words.relations & np.uint32(relation) != 0
         for relation in Relation
     }
@@ -89,20 +89,20 @@ def spelling(grid: Grid) -> Features:
 
 def spell_one_word(prefix: np.ndarray, suffix: np.ndarray) -> np.ndarray:
     """Two neighbours spell the other side's word: "week end" and "weekend"."""
-    found = np.zeros(prefix.shape, bool)
+    flags = np.zeros(prefix.shape, bool)
     for down, right in ((1, 0), (0, 1)):
         first = (prefix > 0) & (prefix < 1) & (abs(prefix + shift(suffix, down, right) - 1) < 1e-4)
-        found |= first | shift(first, -down, -right)
-    return found
+        flags |= first | shift(first, -down, -right)
+    return flags
 
 
 def _initials(grid: Grid) -> np.ndarray:
     """A short word spells the initials of content words in a row, whatever the case or the tags."""
-    found = np.zeros(grid.shape, bool)
+    flags = np.zeros(grid.shape, bool)
     unmatched = ~grid.words.identical
     for short, long, cells, axis in (
-        (grid.source, grid.target, found, 2),
-        (grid.target, grid.source, found.swapaxes(1, 2), 1),
+        (grid.source, grid.target, flags, 2),
+        (grid.target, grid.source, flags.swapaxes(1, 2), 1),
     ):
         length = short.words["length"]
         candidates = short.is_content & (length > 1) & (length <= 6) & unmatched.all(axis=axis)
@@ -112,6 +112,6 @@ def _initials(grid: Grid) -> np.ndarray:
                 rows, content = pair, np.flatnonzero(long.is_content[pair])
                 letters = "".join([long.sentences[pair].forms[j][0] for j in content.tolist()])
             word = short.sentences[pair].forms[i].replace(".", "")
-            if len(word) > 1 and (at := letters.find(word)) >= 0:
-                cells[pair, i, content[at] : content[at + len(word) - 1] + 1] = True
-    return found
+            if len(word) > 1 and (offset := letters.find(word)) >= 0:
+                cells[pair, i, content[offset] : content[offset + len(word) - 1] + 1] = True
+    return flags

@@ -62,8 +62,8 @@ def _encode(model: Model, table: FeatureTable, is_train: bool) -> tuple[np.ndarr
 
 def _weights_of(model: Model) -> Weights:
     return {
-        f"{at}.{name}": np.array(layer.get_param(name))
-        for at, layer in enumerate(model.layers)
+        f"{index}.{name}": np.array(layer.get_param(name))
+        for index, layer in enumerate(model.layers)
         for name in layer.param_names
     }
 
@@ -88,9 +88,9 @@ class Network:
 
     def trainable(self, weights: Weights) -> Model[FeatureTable, np.ndarray]:
         model = cell_network(len(weights["0.mean"]), len(weights["0.E"]) // CODES, self.widths)
-        for at, layer in enumerate(model.layers):
+        for index, layer in enumerate(model.layers):
             for name in layer.param_names:
-                layer.set_param(name, weights[f"{at}.{name}"].astype(np.float32))
+                layer.set_param(name, weights[f"{index}.{name}"].astype(np.float32))
         return model
 
     def neutral(self, weights: Weights) -> np.ndarray:
@@ -104,9 +104,11 @@ class Network:
             "0.E": random.normal(0, 0.1, (CODES * len(table.codes), CODE_WIDTH)),
         }
         sizes = [len(sample) + CODE_WIDTH * len(table.codes), *self.widths, len(CONVENTIONS)]
-        for at in range(1, len(sizes)):
-            weights[f"{at}.W"] = random.normal(0, sizes[at - 1] ** -0.5, (sizes[at], sizes[at - 1]))
-            weights[f"{at}.b"] = np.zeros(sizes[at])
+        for index in range(1, len(sizes)):
+            weights[f"{index}.W"] = random.normal(
+                0, sizes[index - 1] ** -0.5, (sizes[index], sizes[index - 1])
+            )
+            weights[f"{index}.b"] = np.zeros(sizes[index])
         return weights
 
     def fit(

@@ -34,9 +34,9 @@ def fixed_point(network: Model) -> Model[FeatureTable, np.ndarray]:
         "scale": _UNIT * scale[:, None],
         "E": np.rint(_UNIT * embeddings.T.copy()),
     }
-    for at, (matrix, bias) in enumerate(zip(weights, biases, strict=True)):
+    for index, (matrix, bias) in enumerate(zip(weights, biases, strict=True)):
         # Rows as long as a tile make NumPy's loops longer.
-        params |= {f"W{at}": matrix.T.copy(), f"b{at}": np.tile(_UNIT * bias, (_TILE, 1))}
+        params |= {f"W{index}": matrix.T.copy(), f"b{index}": np.tile(_UNIT * bias, (_TILE, 1))}
     attrs = {"depth": len(layers)}
     return Model("fixed_point", _forward, params=params, attrs=attrs, ops=NumpyOps())
 
@@ -44,8 +44,8 @@ def fixed_point(network: Model) -> Model[FeatureTable, np.ndarray]:
 def _forward(model: Model, table: FeatureTable, is_train: bool) -> tuple[np.ndarray, Callable]:
     scale, embeddings = (np.asarray(model.get_param(name)) for name in ("scale", "E"))
     layers = [
-        (np.asarray(model.get_param(f"W{at}")), np.asarray(model.get_param(f"b{at}")))
-        for at in range(model.attrs["depth"])
+        (np.asarray(model.get_param(f"W{index}")), np.asarray(model.get_param(f"b{index}")))
+        for index in range(model.attrs["depth"])
     ]
     offsets = CODES * np.arange(len(table.codes))[:, None]
     logits = np.empty((len(table.pair_types), layers[-1][0].shape[1]), np.float32)
@@ -56,8 +56,8 @@ def _forward(model: Model, table: FeatureTable, is_train: bool) -> tuple[np.ndar
         np.rint(values * scale, out=inputs[: len(values), :count])
         inputs[len(values) :, :count] = embeddings.take(codes + offsets, axis=1).reshape(-1, count)
         states = inputs.reshape(len(inputs), -1, _TILE).transpose(1, 2, 0)
-        for at, (matrix, bias) in enumerate(layers):
-            if at:
+        for index, (matrix, bias) in enumerate(layers):
+            if index:
                 np.maximum(states, np.zeros(states.shape[1:], np.float32), out=states)
                 np.rint(states, out=states)
             states = states @ matrix

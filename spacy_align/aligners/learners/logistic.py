@@ -73,11 +73,12 @@ class Logistic:
             warnings.filterwarnings("ignore", ".*(failed to|did not) converge")
             # Processes, because liblinear's random generator is shared between threads.
             fits = Parallel(n_jobs=-1 if len(labels.kinds) > 50_000 else 1)(
-                delayed(self._fit_type)(table.values[:, at].T, labels.select(at)) for at in cells
+                delayed(self._fit_type)(table.values[:, of_type].T, labels.select(of_type))
+                for of_type in cells
             )
         held_out = np.zeros((1, len(labels.kinds)), np.float32)
-        for at, (_, logits) in zip(cells, fits, strict=True):
-            held_out[0, at] = sigmoid(logits)
+        for of_type, (_, logits) in zip(cells, fits, strict=True):
+            held_out[0, of_type] = sigmoid(logits)
         fitted = np.array([coefficients for coefficients, _ in fits], np.float32).T
         return {"W": fitted[:-1].copy(), "b": fitted[-1].copy()}, held_out
 

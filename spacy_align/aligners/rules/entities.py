@@ -19,11 +19,11 @@ class Entity(NamedTuple):
 
 
 def named_entities(state: PairState) -> None:
-    found = [_recognised(sentence) for sentence in state.sentences]
-    if not any(found):
+    entities = [_recognised(sentence) for sentence in state.sentences]
+    if not any(entities):
         return
     sides = [
-        _with_learned(state.sentences[s], found[s], state.sentences[1 - s], found[1 - s])
+        _with_learned(state.sentences[s], entities[s], state.sentences[1 - s], entities[1 - s])
         for s in (0, 1)
     ]
     done: tuple[set[Entity], set[Entity]] = set(), set()

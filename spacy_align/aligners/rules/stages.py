@@ -59,8 +59,8 @@ def hyphens(state: PairState) -> None:
             best = range(0)
             for first, j in product(range(len(parts) - 1), range(len(others) - 1)):
                 length = 0
-                for part, at in zip(parts[first:], range(j, len(others)), strict=False):
-                    if others[at] != part or at in taken:
+                for part, index in zip(parts[first:], range(j, len(others)), strict=False):
+                    if others[index] != part or index in taken:
                         break
                     length += 1
                 if length > max(1, len(best)):
@@ -125,9 +125,9 @@ def hyphen_parts_again(state: PairState) -> None:
 
 def stop_words_by_dependencies(state: PairState) -> None:
     neighbours: list[dict[tuple[int, bool], set[int]]] = [{}, {}]
-    for found, sentence in zip(neighbours, state.sentences, strict=True):
+    for by_word, sentence in zip(neighbours, state.sentences, strict=True):
         for word, neighbour, up, _, _ in sentence.by_word.arcs:
-            found.setdefault((word, up), set()).add(neighbour)
+            by_word.setdefault((word, up), set()).add(neighbour)
     evidence = {
         (i, j): sum(
             link in state.links

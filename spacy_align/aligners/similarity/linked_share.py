@@ -30,7 +30,7 @@ def linked_share(grid: Grid, decision: Decision) -> Evidence:
             for s, is_counted in zip(sides, best_cells(same), strict=True)
         ]
     )
-    found = {
+    evidence = {
         "linked": share,
         "identical": harmonic_mean(*identical),
         "numbers_differ": numbers.min(axis=0).clip(0, 1) * share,
@@ -41,5 +41,5 @@ def linked_share(grid: Grid, decision: Decision) -> Evidence:
         PARAPHRASE_ONLY + "length_ratio": totals.min(axis=0) / totals.max(axis=0),
     }
     if (encoder := decision.sentence_cosine) is not None:
-        found |= {"encoder": encoder, "encoder_squared": encoder**2}
-    return found
+        evidence |= {"encoder": encoder, "encoder_squared": encoder**2}
+    return evidence

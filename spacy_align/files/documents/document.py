@@ -117,7 +117,7 @@ class Document:
 
     def as_read(self, span: Range) -> Range:
         """Convert a range to the text as it was read, which for Markdown is the file's."""
-        start, last = (_mapped(self.origins, at) for at in (span[0], span[1] - 1))
+        start, last = (_mapped(self.origins, offset) for offset in (span[0], span[1] - 1))
         return start, max(last + 1, start) if span[1] > span[0] else start
 
     def edited(self, edits: Iterable[Edit]) -> "Document":
@@ -133,11 +133,11 @@ class Document:
             return self
 
         def moved(offset: int) -> int:
-            at = bisect_right(steps, (offset, len(self.text)))
-            limit = steps[at][1] if at < len(steps) else size + len(self.text)
-            return min(steps[at - 1][1] + offset - steps[at - 1][0], limit)
+            step = bisect_right(steps, (offset, len(self.text)))
+            limit = steps[step][1] if step < len(steps) else size + len(self.text)
+            return min(steps[step - 1][1] + offset - steps[step - 1][0], limit)
 
-        origins = {moved(at): origin for at, origin in self.origins}
+        origins = {moved(offset): origin for offset, origin in self.origins}
         origins |= {new: _mapped(self.origins, old) for old, new in steps}
         return replace(
             self,
@@ -148,8 +148,10 @@ class Document:
                 for b in self.blocks
             ],
             attachments=[
-                one._replace(at=moved(one.at), target=one.target and moved(one.target))
-                for one in self.attachments
+                attachment._replace(
+                    at=moved(attachment.at), target=attachment.target and moved(attachment.target)
+                )
+                for attachment in self.attachments
             ],
             styles=[Style(moved(start), moved(end), *rest) for start, end, *rest in self.styles],
             sources=[Source(moved(start), moved(end), *rest) for start, end, *rest in self.sources],
@@ -158,5 +160,5 @@ class Document:
 
 
 def _mapped(steps: Sequence[tuple[int, int]], offset: int) -> int:
-    at, origin = steps[max(bisect_right(steps, offset, key=lambda step: step[0]) - 1, 0)]
-    return origin + offset - at
+    step_offset, origin = steps[max(bisect_right(steps, offset, key=lambda step: step[0]) - 1, 0)]
+    return origin + offset - step_offset

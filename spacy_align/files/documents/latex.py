@@ -51,16 +51,16 @@ class _Expansion:
                 f"{self.main}: includes over {_MOST_FILES:,} files, or too much text. Split it."
             )
         text, last = read_text(chain[-1], self.encoding), 0
-        for found in _INCLUDED.finditer(text):
-            if not (name := found["text"] or found["bare"] or found["other"]):
+        for match in _INCLUDED.finditer(text):
+            if not (name := match["text"] or match["bare"] or match["other"]):
                 continue
-            path = file_beside(self.main, name, _SUFFIXES if found["other"] else (".tex", ""))
+            path = file_beside(self.main, name, _SUFFIXES if match["other"] else (".tex", ""))
             if path is None or path in chain:
                 self.missing.append(f"{name}, which is not in its folder or includes itself")
                 continue
-            self._add(text[last : found.end()], len(chain) == 1)
-            last = found.end()
-            if found["other"]:
+            self._add(text[last : match.end()], len(chain) == 1)
+            last = match.end()
+            if match["other"]:
                 self.attachments.append(
                     Attachment(self.size, f"file {name}", digest(path.read_bytes()), False)
                 )
@@ -75,9 +75,9 @@ def read_latex(path: Path, encoding: str | None) -> Document:
     expansion.read([path.resolve() if path.exists() else path])
     document = plain_document(path.name, "".join(expansion.parts))
     document.starts, document.attachments = expansion.line_starts, expansion.attachments
-    for at, source in enumerate(document.sources):  # a line's end ends a comment
+    for index, source in enumerate(document.sources):  # a line's end ends a comment
         comments = _COMMENT.findall(document.text, source.start, source.end)
         sizes = "".join(f" a comment of {len(comment.split())} words" for comment in comments)
-        document.sources[at] = source._replace(unread=sizes)
+        document.sources[index] = source._replace(unread=sizes)
     document.left_out = list(dict.fromkeys(expansion.missing))
     return document

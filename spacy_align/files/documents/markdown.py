@@ -66,25 +66,25 @@ class _Rendering:
 
     def add(self, text: str, is_in_source: bool = True) -> None:
         for line in text.splitlines(keepends=True):
-            at = self.source.find(line, self.cursor, self.limit) if is_in_source else -1
-            self.origins.append((self.size, max(at, self.cursor)))
-            self.cursor = at + len(line) if at >= 0 else self.cursor
+            offset = self.source.find(line, self.cursor, self.limit) if is_in_source else -1
+            self.origins.append((self.size, max(offset, self.cursor)))
+            self.cursor = offset + len(line) if offset >= 0 else self.cursor
             self.parts.append(line)
             self.size += len(line)
 
     def _close(self, tag: str) -> None:
-        for at in reversed(range(len(self.open))):
-            if self.open[at][0] == tag:
-                _, name, start = self.open.pop(at)
+        for index in reversed(range(len(self.open))):
+            if self.open[index][0] == tag:
+                _, name, start = self.open.pop(index)
                 self.styles.append(Style(start, self.size, name, tag not in _TELLING_TAGS))
                 return
 
     def _html(self, markup: str) -> None:
         last = 0
-        for found in _HTML.finditer(markup):
-            self.add(html.unescape(markup[last : found.start()]))
-            self._tag(found[0])
-            last = found.end()
+        for match in _HTML.finditer(markup):
+            self.add(html.unescape(markup[last : match.start()]))
+            self._tag(match[0])
+            last = match.end()
         self.add(html.unescape(markup[last:]))
 
     def _tag(self, markup: str) -> None:
@@ -167,9 +167,11 @@ class _Rendering:
             indents = (len(line) - len(line.lstrip()) for line in token.content.splitlines())
             self.unread[len(self.blocks)] = f"lines indented by {', '.join(map(str, indents))}"
         blocks = list(text_blocks("".join(self.parts[first_part:])))
-        for at, block in enumerate(blocks):
+        for index, block in enumerate(blocks):
             first, end = body + block.start, body + block.end
-            self.blocks.append(Block(first, end) if at else Block(start, end, kind, first, number))
+            self.blocks.append(
+                Block(first, end) if index else Block(start, end, kind, first, number)
+            )
 
     def render(self) -> None:
         front = _FRONT_MATTER.match(self.source)
@@ -181,7 +183,7 @@ class _Rendering:
         counts: list[int | None] = []  # of each open list; None for bullets
         label, number, kind, cell = "", "", "paragraph", Cell(-1, 0, 0)
         tokens, quotes = parse_markdown(rest), 0
-        for at, token in enumerate(tokens):
+        for index, token in enumerate(tokens):
             if token.tag == "blockquote":
                 quotes += token.nesting
             elif token.type.endswith("list_open"):
@@ -193,7 +195,8 @@ class _Rendering:
                 label = "- " if count is None else f"{count}. "
                 number = "" if count is None else ".".join(str(n) for n in counts if n is not None)
                 is_alone = (
-                    tokens[at - 1].type.endswith("list_open") and tokens[at - 1].map == token.map
+                    tokens[index - 1].type.endswith("list_open")
+                    and tokens[index - 1].map == token.map
                 )
                 if is_alone and _FIGURE.match(self.source, self.lines[token.map[0]]):
                     self.unread[len(self.blocks)] = f"the sign {token.markup}"
@@ -240,9 +243,9 @@ def _sources(document: Document, rendering: _Rendering) -> Iterator[Source]:
     """Cut the source where its blocks start. What the parser drops goes with the block before."""
     blocks = document.blocks or [Block(0, 0)]
     cuts = [0, *(document.as_read((block.start,) * 2)[0] for block in blocks[1:]), None]
-    for at, (block, (start, end)) in enumerate(zip(blocks, pairwise(cuts), strict=True)):
+    for index, (block, (start, end)) in enumerate(zip(blocks, pairwise(cuts), strict=True)):
         source, text = rendering.source[start:end], document.text[block.body : block.end]
-        unread = rendering.unread.get(at, ""), _residue(source, text, rendering.targets)
+        unread = rendering.unread.get(index, ""), _residue(source, text, rendering.targets)
         # The marks of a quotation's further lines are part of its wrapping.
         whole = re.sub(
             r"(?<=[^\s>])\n[ >]+(?=[^\s>])", "\n", re.sub(r"(?<=\S)  +\n(?=.)", "\\\\\n", source)
@@ -258,7 +261,7 @@ def markdown_document(name: str, source: str, path: Path | None = None) -> Docum
     origins = sorted(dict(rendering.origins).items())
     in_source = [origin for _, origin in origins]
     firsts = (bisect_left(in_source, start) for start in rendering.lines[:-1])
-    starts = [origins[at][0] if at < len(origins) else rendering.size + 1 for at in firsts]
+    starts = [origins[index][0] if index < len(origins) else rendering.size + 1 for index in firsts]
     document = Document(
         name, "".join(rendering.parts), "line", starts, rendering.blocks, "markdown"
     )

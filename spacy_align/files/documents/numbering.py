@@ -81,15 +81,15 @@ def in_sequence(blocks: Sequence[Block]) -> set[int]:
     """Return the blocks whose number starts or continues a sequence. Any other may be a figure."""
     numbers = {block.number for block in blocks}
     ends: dict[tuple[str, int], list[int]] = defaultdict(list)  # the last block of each sequence
-    found = set()
-    for at, block in enumerate(blocks):
+    numbered = set()
+    for index, block in enumerate(blocks):
         for sequence, count in _counts(block.number) if block.number else ():
             if ends[sequence, count - 1]:
-                found |= {ends[sequence, count - 1].pop(), at}
+                numbered |= {ends[sequence, count - 1].pop(), index}
             elif count == 1 and (sequence in ("", "roman", "letter") or sequence in numbers):
-                found.add(at)
-            ends[sequence, count].append(at)
-    return found
+                numbered.add(index)
+            ends[sequence, count].append(index)
+    return numbered
 
 
 def plain_document(name: str, text: str) -> Document:

@@ -82,13 +82,15 @@ def _add_layout(document: Document, pages: Sequence[Page], kept: Sequence[np.nda
         )
 
     def offset(number: int, place: int) -> int:
-        at = document.starts[number] + int(kept[number].searchsorted(place))
-        return min(at, len(document.text))
+        text_offset = document.starts[number] + int(kept[number].searchsorted(place))
+        return min(text_offset, len(document.text))
 
-    counts = Counter(drawing for some in placed for drawing in {one for _, one in some})
-    logos = {one for one in counts if counts[one] >= max(_RUNNING * len(pages), 2)}
-    for number, some in enumerate(placed):
-        for place, drawing in sorted(some, key=lambda one: one[0]):
+    counts = Counter(
+        drawing for page_items in placed for drawing in {item for _, item in page_items}
+    )
+    logos = {count for count in counts if counts[count] >= max(_RUNNING * len(pages), 2)}
+    for number, page_items in enumerate(placed):
+        for place, drawing in sorted(page_items, key=lambda item: item[0]):
             attachment = Attachment(offset(number, place), *drawing[1:3], drawing.what == "link")
             attachment = attachment._replace(area=(number + 1, drawing.box))
             if drawing.leads_to:
@@ -131,20 +133,30 @@ def read_pdf(path: Path) -> Document:
     if not any(spans) and not any(page.fields for page in pages):
         raise AlignError(f"{path}: holds no text, as in a scan. Run OCR on it first.")
     lines = [
-        [page.text[start:end].translate(_PLAIN) for start, end in some]
-        for page, some in zip(pages, spans, strict=True)
+        [page.text[start:end].translate(_PLAIN) for start, end in page_spans]
+        for page, page_spans in zip(pages, spans, strict=True)
     ]
     bodies, running = _without_margins(lines)
     texts = [
-        "".join(some[at] + "\n" for at in body) for some, body in zip(lines, bodies, strict=True)
+        "".join(page_lines[line_index] + "\n" for line_index in body)
+        for page_lines, body in zip(lines, bodies, strict=True)
     ]
     # A line's break stands for its last character again.
     kept = [
-        np.array([n for at in body for n in (*range(*some[at]), some[at][1] - 1)], int)
-        for some, body in zip(spans, bodies, strict=True)
+        np.array(
+            [
+                n
+                for line_index in body
+                for n in (*range(*page_spans[line_index]), page_spans[line_index][1] - 1)
+            ],
+            int,
+        )
+        for page_spans, body in zip(spans, bodies, strict=True)
     ]
     starts, text = [0, *accumulate(map(len, texts[:-1]))], "".join(texts).rstrip()
-    boxes = np.concatenate([page.boxes[at] for page, at in zip(pages, kept, strict=True)])
+    boxes = np.concatenate(
+        [page.boxes[kept_offsets] for page, kept_offsets in zip(pages, kept, strict=True)]
+    )
     blocks = list(_blocks(text, boxes[:, 3] - boxes[:, 1]))
     document = Document(path.name, text, "page", starts, blocks, "pdf", boxes=boxes)
     _add_layout(document, pages, kept)
@@ -159,7 +171,11 @@ def read_pdf(path: Path) -> Document:
             boxes = pages[numbers[0] - 1].boxes[slice(*spans[numbers[0] - 1][places[numbers[0]]])]
             box: Any = *boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist()
             floating.append(("header", "Header or footer", line, numbers[0], box))
-            lacking = [at for at, some in enumerate(lines[1:], 2) if some and at not in numbers]
+            lacking = [
+                index
+                for index, page_lines in enumerate(lines[1:], 2)
+                if page_lines and index not in numbers
+            ]
             value = f"pages without “{line}”: {', '.join(map(str, lacking)) or 'none'}"
             document.attachments.append(
                 Attachment(len(text), "header or footer", value, True, line)
@@ -171,15 +187,17 @@ def read_pdf(path: Path) -> Document:
             Block(start, len(document.text), kind, name=name, page=number, box=box)
         )
     scans = [
-        str(at + 1)
-        for at, page in enumerate(pages)
-        if not lines[at] and any(one.what == "image" for one in page.drawings)
+        str(index + 1)
+        for index, page in enumerate(pages)
+        if not lines[index] and any(drawing.what == "image" for drawing in page.drawings)
     ]
     if scans:
         document.left_out = [f"the words on pages that are only images ({', '.join(scans)})"]
     ligatures = re.finditer("[\ufb00-\ufb06]", document.text)
     return with_labels(
-        document.edited((*one.span(), unicodedata.normalize("NFKC", one[0])) for one in ligatures)
+        document.edited(
+            (*ligature.span(), unicodedata.normalize("NFKC", ligature[0])) for ligature in ligatures
+        )
     )
 
 
@@ -201,7 +219,9 @@ def _without_margins(
     margins = [{*range(len(lines))[:_MARGIN], *range(len(lines))[-_MARGIN:]} for lines in pages]
     holders = defaultdict(set)
     for page, (lines, places) in enumerate(zip(pages, margins, strict=True), 1):
-        for pattern in (pattern for at in places for pattern in patterns(lines[at], page)):
+        for pattern in (
+            pattern for line_index in places for pattern in patterns(lines[line_index], page)
+        ):
             holders[pattern].add(page)
     least, bodies, running = (
         max(_RUNNING * len(pages), 2),
@@ -210,13 +230,25 @@ def _without_margins(
     )
     for page, (lines, places) in enumerate(zip(pages, margins, strict=True), 1):
         best = {
-            at: max(patterns(lines[at], page), key=lambda one: len(holders[one])) for at in places
+            line_index: max(
+                patterns(lines[line_index], page),
+                key=lambda line_pattern: len(holders[line_pattern]),
+            )
+            for line_index in places
         }
-        found = {at: pattern for at, pattern in best.items() if len(holders[pattern]) >= least}
+        recurring = {
+            line_index: pattern
+            for line_index, pattern in best.items()
+            if len(holders[pattern]) >= least
+        }
         # A header has only other headers between it and the edge, and is not all that a page says.
-        found = {at: p for at, p in found.items() if {at - 1, at + 1} & {-1, len(lines), *found}}
-        found = {} if len(found) == len(lines) else found
-        bodies.append([at for at in range(len(lines)) if at not in found])
-        for at in sorted(found):
-            running[found[at]][page] = at
+        recurring = {
+            line_index: p
+            for line_index, p in recurring.items()
+            if {line_index - 1, line_index + 1} & {-1, len(lines), *recurring}
+        }
+        recurring = {} if len(recurring) == len(lines) else recurring
+        bodies.append([index for index in range(len(lines)) if index not in recurring])
+        for line_index in sorted(recurring):
+            running[recurring[line_index]][page] = line_index
     return bodies, running

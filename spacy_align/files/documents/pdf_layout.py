@@ -70,11 +70,12 @@ def _columns(page: Page, shown: np.ndarray) -> dict[str, np.ndarray]:
         under = [
             [n for n, (a, b) in enumerate(heads) if a < end and start < b] for start, end in spans
         ]
-        if any(len(some) > 1 for some in under):  # running text, or another table
+        if any(len(underlays) > 1 for underlays in under):  # running text, or another table
             heads = spans * (len(row) > 1)
         elif len(row) > 1:
             heads = sorted(
-                heads + [span for span, some in zip(spans, under, strict=True) if not some]
+                heads
+                + [span for span, underlays in zip(spans, under, strict=True) if not underlays]
             )
         for (first, last), (start, _) in zip(row, spans, strict=True):
             if column := sum(b <= start for _, b in heads):
@@ -101,7 +102,7 @@ def placed_drawings(page: Page, is_visible: np.ndarray) -> Iterator[tuple[int, D
     """
     centres = (page.boxes[is_visible, :2] + page.boxes[is_visible, 2:]) / 2
     figures: dict[int, list[Drawing]] = defaultdict(list)
-    for drawing in (one for one in page.drawings if one.what != "rule"):
+    for drawing in (drawing for drawing in page.drawings if drawing.what != "rule"):
         box = drawing.box
         if drawing.what == "area" and ((box[:2] < centres) & (centres < box[2:])).all(axis=1).any():
             continue

@@ -85,7 +85,7 @@ class _PageReader:
         handle, count = text_page.raw, max(text_page.count_chars(), 0)
         text = text_page.get_text_range() if count else ""
         if len(text) != count:  # PDFium has left control characters out, or joined surrogates
-            codes = (raw.FPDFText_GetUnicode(handle, at) for at in range(count))
+            codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(count))
             text = "".join(chr(code) if 0 < code < 0x110000 else " " for code in codes)
         corners = self._corners(handle, count)
         text_page.close()
@@ -143,14 +143,14 @@ class _PageReader:
 
     def _path(self, item: Any, matrix: Any, box: Box, colours: list[Any]) -> Drawing:
         raw, count = self.raw, max(self.raw.FPDFPath_CountSegments(item), 0)
-        segments = [raw.FPDFPath_GetPathSegment(item, at) for at in range(count)]
+        segments = [raw.FPDFPath_GetPathSegment(item, index) for index in range(count)]
         points = np.array(
             [
-                matrix.on_point(*_numbers(raw.FPDFPathSegment_GetPoint, one, 2, ctypes.c_float))
-                for one in segments
+                matrix.on_point(*_numbers(raw.FPDFPathSegment_GetPoint, segment, 2, ctypes.c_float))
+                for segment in segments
             ]
         ).reshape(-1, 2)
-        kinds = [raw.FPDFPathSegment_GetType(one) for one in segments]
+        kinds = [raw.FPDFPathSegment_GetType(segment) for segment in segments]
         fill, stroke = _numbers(raw.FPDFPath_GetDrawMode, item, 2, ctypes.c_int)
         steps = np.diff(points, axis=0)
         is_drawn = np.array(kinds[1:]) != raw.FPDF_SEGMENT_MOVETO
@@ -167,8 +167,8 @@ class _PageReader:
 
     def annotations(self) -> Iterator[Drawing | tuple[str, str, Box]]:
         raw = self.raw
-        for at in range(raw.FPDFPage_GetAnnotCount(self.page)):
-            if not (annotation := raw.FPDFPage_GetAnnot(self.page, at)):
+        for index in range(raw.FPDFPage_GetAnnotCount(self.page)):
+            if not (annotation := raw.FPDFPage_GetAnnot(self.page, index)):
                 continue
             kind, contents, name = (
                 _string(raw.FPDFAnnot_GetStringValue, annotation, key)
@@ -219,8 +219,12 @@ class _PageReader:
             value = "signed" * bool(raw.FPDFAnnot_HasKey(widget, b"V"))
         elif kind == raw.FPDF_FORMFIELD_LISTBOX:
             options = range(raw.FPDFAnnot_GetOptionCount(form, widget))
-            chosen = (at for at in options if raw.FPDFAnnot_IsOptionSelected(form, widget, at))
-            labels = (_string(raw.FPDFAnnot_GetOptionLabel, form, widget, at) for at in chosen)
+            chosen = (
+                index for index in options if raw.FPDFAnnot_IsOptionSelected(form, widget, index)
+            )
+            labels = (
+                _string(raw.FPDFAnnot_GetOptionLabel, form, widget, index) for index in chosen
+            )
             value = ", ".join(labels) or value
         return f"Field {name}".strip(), value.strip()
 
@@ -240,14 +244,14 @@ def read_page(pdf: Any, number: int) -> Page:
     reader, pixels = _PageReader(pdf, page), render(page)
     text, boxes = reader.characters()
     is_inked = _inked(pixels, boxes, pixels.shape[1] / max(page.get_width(), 1))
-    found = [*reader.objects(), *reader.annotations()]
+    items = [*reader.objects(), *reader.annotations()]
     page.close()
     return Page(
         text,
         boxes,
         is_inked,
-        [one for one in found if isinstance(one, Drawing)],
-        [one for one in found if not isinstance(one, Drawing)],
+        [item for item in items if isinstance(item, Drawing)],
+        [item for item in items if not isinstance(item, Drawing)],
         digest(boxes.tobytes() + repr((pixels.shape, reader.looks)).encode()),
         digest(pixels.tobytes()),
     )

@@ -52,9 +52,13 @@ def is_note_reference(element: Any) -> bool:
 
 
 def _formatting(properties: Any) -> str:
-    children = () if properties is None else (one for one in properties if isinstance(one.tag, str))
+    children = (
+        ()
+        if properties is None
+        else (setting for setting in properties if isinstance(setting.tag, str))
+    )
     return "".join(
-        signature(one, None) for one in children if local_name(one) not in _UNSEEN_PROPERTIES
+        signature(child, None) for child in children if local_name(child) not in _UNSEEN_PROPERTIES
     )
 
 
@@ -102,9 +106,9 @@ class _Reader:
     def _unknown(self, element: Any) -> None:
         name = str(element.tag).rpartition("}")[2]
         boxes = [
-            one
-            for one in element.iter(W + "txbxContent")
-            if next(one.iterancestors(W + "txbxContent"), None) not in element.iter()
+            box
+            for box in element.iter(W + "txbxContent")
+            if next(box.iterancestors(W + "txbxContent"), None) not in element.iter()
         ]
         self.waiting += (("box", "Text box", box) for box in boxes)
         if content := content_of(element, self.package.part_of(element)):
@@ -160,7 +164,7 @@ class _Reader:
                 else "☒"
             )
         if (menu := element.find(f"{W}ffData/{W}ddList")) is not None:
-            entries = [one.get(W + "val", "") for one in menu.iter(W + "listEntry")]
+            entries = [entry.get(W + "val", "") for entry in menu.iter(W + "listEntry")]
             chosen = value_of(menu, "result", default=value_of(menu, "default", default="0"))
             return dict(zip(map(str, range(len(entries))), entries, strict=True)).get(chosen, "")
         return ""
@@ -234,10 +238,10 @@ class _Reader:
         if is_blank and like.cell is None:  # it is layout
             del self.parts[count:]
             self.size = before
-            for at in reversed(range(len(self.attachments))):
-                if self.attachments[at].at <= before:
+            for index in reversed(range(len(self.attachments))):
+                if self.attachments[index].at <= before:
                     break
-                self.attachments[at] = self.attachments[at]._replace(at=before)
+                self.attachments[index] = self.attachments[index]._replace(at=before)
             while self.styles and self.styles[-1].start >= before:
                 self.styles.pop()
             return
@@ -251,8 +255,8 @@ class _Reader:
             if like.kind == "paragraph" and self.definitions.is_heading(paragraph)
             else like.kind
         )
-        found = re.search(r"\d+(?:\.\d+)*|[IVX]+\b|(\w+)\W*$", label)
-        number = "" if not found else f"({found[1]})" if found[1] else found[0]
+        match = re.search(r"\d+(?:\.\d+)*|[IVX]+\b|(\w+)\W*$", label)
+        number = "" if not match else f"({match[1]})" if match[1] else match[0]
         depth = self.definitions.depth(paragraph)
         self.paragraphs[paragraph] = len(self.blocks), f"list level {depth + 1}" * bool(depth)
         self.blocks.append(Block(start, self.size, kind, body, number, like.name, like.cell))
@@ -316,12 +320,12 @@ def word_document(name: str, package: WordPackage) -> tuple[Document, dict[Any, 
     document = Document(name, text, "paragraph", reader.starts, reader.blocks, "word")
     document = with_labels(document)
     document.attachments, document.styles = reader.attachments, reader.styles
-    for at, anchor in reader.anchors.items():
-        link = reader.attachments[at]
-        document.attachments[at] = _inner_link(link, reader.bookmarks.get(anchor), document)
+    for offset, anchor in reader.anchors.items():
+        link = reader.attachments[offset]
+        document.attachments[offset] = _inner_link(link, reader.bookmarks.get(anchor), document)
     places = {}
-    for paragraph, (at, depth) in reader.paragraphs.items():
-        block = document.blocks[at]
+    for paragraph, (offset, depth) in reader.paragraphs.items():
+        block = document.blocks[offset]
         places[paragraph] = (
             block,
             depth + columns_of(re.sub(" +", " ", text[block.body : block.end])),

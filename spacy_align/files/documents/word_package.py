@@ -36,8 +36,8 @@ def local_name(element: Any) -> str:
 
 def value_of(element: Any, *path: str, default: Any = None) -> Any:
     """Return `w:val` of a descendant. One that is there without a value gives "1"."""
-    found = None if element is None else element.find("/".join(W + name for name in path))
-    return default if found is None else found.get(W + "val", "1")
+    child = None if element is None else element.find("/".join(W + name for name in path))
+    return default if child is None else child.get(W + "val", "1")
 
 
 def valid_in_xml(text: str) -> str:
@@ -120,7 +120,9 @@ class WordPackage:
         root = self.related(kind + "s")
         every = () if root is None else root.iterchildren(W + kind)
         return {
-            one.get(W + "id"): one for one in every if one.get(W + "type", "normal") == "normal"
+            element.get(W + "id"): element
+            for element in every
+            if element.get(W + "type", "normal") == "normal"
         }
 
     def sections(self) -> list[Any]:
@@ -132,11 +134,11 @@ class WordPackage:
         """Return the root of each header and footer, by its section, its kind and its type."""
         parts = self.document.part.related_parts
         return {
-            (number, kind, one.get(W + "type")): self.root(parts[one.get(R + "id")])
+            (number, kind, reference.get(W + "type")): self.root(parts[reference.get(R + "id")])
             for kind in ("header", "footer")
             for number, section in enumerate(self.sections())
-            for one in section.iterchildren(f"{W}{kind}Reference")
-            if one.get(R + "id") in parts
+            for reference in section.iterchildren(f"{W}{kind}Reference")
+            if reference.get(R + "id") in parts
         }
 
     def stories(self) -> list[Any]:
@@ -179,8 +181,8 @@ def _as_python_docx_reads(archive: zipfile.ZipFile) -> io.BytesIO:
 
 def _check_size(path: Path, members: list[zipfile.ZipInfo]) -> None:
     """Refuse a large file by its stated sizes, past which zipfile does not read."""
-    xml = sum(one.file_size for one in members if one.filename.endswith((".xml", ".rels")))
-    if xml > MAX_UNPACKED or sum(one.file_size for one in members) > _MAX_WHOLE:
+    xml = sum(member.file_size for member in members if member.filename.endswith((".xml", ".rels")))
+    if xml > MAX_UNPACKED or sum(member.file_size for member in members) > _MAX_WHOLE:
         raise AlignError(
             f"{path}: unpacks to more than the limit of {MAX_UNPACKED // 10**6} MB of text and "
             f"formatting, or {_MAX_WHOLE // 10**9} GB in all. Split it, or save it as text."
@@ -204,7 +206,9 @@ def _accept(root: Any) -> bool:
         if parent.tag == W + "rPr":  # of a paragraph's end
             merged.append(parent.getparent().getparent())
         _remove(parent.getparent() if parent.tag in (W + "trPr", W + "tcPr") else mark)
-    for table in [one for one in root.iter(W + "tbl") if next(one.iter(W + "tr"), None) is None]:
+    for table in [
+        table for table in root.iter(W + "tbl") if next(table.iter(W + "tr"), None) is None
+    ]:
         _remove(table)
     for holder in list(root.iter(W + "hyperlink", W + "sdt")):
         if next(holder.iter(W + "r", W + "p"), None) is None:
@@ -213,12 +217,12 @@ def _accept(root: Any) -> bool:
         following = next(paragraph.itersiblings(W + "p", W + "tbl", W + "sdt"), None)
         content = [child for child in paragraph if child.tag != W + "pPr"]
         if following is not None and following.tag == W + "p":
-            at = int(following.find(W + "pPr") is not None)
-            following[at:at] = content
+            position = int(following.find(W + "pPr") is not None)
+            following[position:position] = content
             _remove(paragraph)
         elif next(paragraph.iter(W + "r"), None) is None:
             _remove(paragraph)
     for mark in list(root.iter(*_ADDED)):
-        at = mark.getparent().index(mark)
-        mark.getparent()[at : at + 1] = list(mark)
+        position = mark.getparent().index(mark)
+        mark.getparent()[position : position + 1] = list(mark)
     return True

@@ -44,11 +44,15 @@ def _short_name(element: Any) -> str:
 
 def target_of(part: Any, relation: str) -> str:
     """Return the address that a relation leads to, or a digest of its part."""
-    if part is None or (found := part.rels.get(relation)) is None:
+    if part is None or (relationship := part.rels.get(relation)) is None:
         return ""
-    if found.is_external:
-        return str(found.target_ref)
-    return "" if found.reltype.endswith(("/header", "/footer")) else digest(found.target_part.blob)
+    if relationship.is_external:
+        return str(relationship.target_ref)
+    return (
+        ""
+        if relationship.reltype.endswith(("/header", "/footer"))
+        else digest(relationship.target_part.blob)
+    )
 
 
 def _shell(element: Any, part: Any) -> str:
@@ -86,7 +90,7 @@ def signature(element: Any, part: Any, with_boxes: bool = True) -> str:
 
 def content_of(element: Any, part: Any) -> str:
     """Describe what a picture, an equation or an unknown element shows, without its look."""
-    every = [one for one in element.iter() if isinstance(one.tag, str)]
+    every = [descendant for descendant in element.iter() if isinstance(descendant.tag, str)]
     names = set(map(_short_name, every))
     if element.tag.startswith(MATH):
         return "".join(_equation(element))
@@ -98,15 +102,17 @@ def content_of(element: Any, part: Any) -> str:
     }:
         return signature(element, part, False)
     if not names & {"blip", "imagedata"}:
-        shapes = {one.get("prst") for one in every if _short_name(one) == "prstGeom"} - {"rect"}
+        shapes = {
+            descendant.get("prst") for descendant in every if _short_name(descendant) == "prstGeom"
+        } - {"rect"}
         return "" if "txbxContent" in names and not shapes else signature(element, part, False)
     shown = {
         target_of(part, value) if name.startswith(R) else f"{name}={value}"
-        for one in every
-        for name, value in one.attrib.items()
-        if name.startswith(R) or _OF_A_PICTURE.match(name) or _short_name(one) == "srcRect"
+        for descendant in every
+        for name, value in descendant.attrib.items()
+        if name.startswith(R) or _OF_A_PICTURE.match(name) or _short_name(descendant) == "srcRect"
         if value not in ("", "0")
-        and _short_name(one) != "cNvPr"  # Word shows `docPr`'s description
+        and _short_name(descendant) != "cNvPr"  # Word shows `docPr`'s description
     }
     return " ".join(sorted(shown))
 
@@ -128,11 +134,11 @@ def _unread(element: Any) -> Iterator[str]:
         if holder.tag == W + "bdo":
             yield f"direction {holder.get(W + 'val')}"
             continue
-        for one in (one for one in holder if isinstance(one.tag, str)):
-            name = _short_name(one)
-            is_look = name not in _NOT_LOOKS if one.tag.startswith(W) else name in _FOREIGN_LOOKS
-            if not is_look and one.get(W + "val") not in ("0", "false"):
-                yield f"{name} {digest(signature(one, None).encode())[:6]}"
+        for child in (child for child in holder if isinstance(child.tag, str)):
+            name = _short_name(child)
+            is_look = name not in _NOT_LOOKS if child.tag.startswith(W) else name in _FOREIGN_LOOKS
+            if not is_look and child.get(W + "val") not in ("0", "false"):
+                yield f"{name} {digest(signature(child, None).encode())[:6]}"
 
 
 def block_sources(

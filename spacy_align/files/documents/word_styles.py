@@ -43,7 +43,11 @@ def _integer(text: str | None, default: int) -> int:
 
 
 def _by_id(root: Any, tag: str, attribute: str) -> dict[str, Any]:
-    return {} if root is None else {one.get(W + attribute): one for one in root.iter(W + tag)}
+    return (
+        {}
+        if root is None
+        else {element.get(W + attribute): element for element in root.iter(W + tag)}
+    )
 
 
 class WordStyles:
@@ -79,23 +83,23 @@ class WordStyles:
 
     def inherited(self, paragraph: Any, *path: str) -> Any:
         holders = paragraph, *self.chain(value_of(paragraph, "pPr", "pStyle"))
-        return next(filter(None, (value_of(one, "pPr", *path) for one in holders)), None)
+        return next(filter(None, (value_of(holder, "pPr", *path) for holder in holders)), None)
 
     def telling_styles(self, run: Any, paragraph: Any) -> list[str]:
         """Name the formatting of a run that can alter what it says. All other is its look."""
-        own, outer = value_of(run, "rPr", "rStyle"), value_of(paragraph, "pPr", "pStyle")
-        key = own, outer, signature(run.find(W + "rPr"), None)
+        run_style, outer = value_of(run, "rPr", "rStyle"), value_of(paragraph, "pPr", "pStyle")
+        key = run_style, outer, signature(run.find(W + "rPr"), None)
         if key not in self._telling:
-            self._telling[key] = self._resolve([run, *self.chain(own), *self.chain(outer)])
+            self._telling[key] = self._resolve([run, *self.chain(run_style), *self.chain(outer)])
         return self._telling[key]
 
     def _resolve(self, holders: list[Any]) -> list[str]:
         def setting(name: str, attribute: str = "val") -> str:
-            found = (one.find(f"{W}rPr/{W}{name}") for one in (*holders, *self.defaults))
+            settings = (holder.find(f"{W}rPr/{W}{name}") for holder in (*holders, *self.defaults))
             values = (
-                one.get(W + attribute, "1" * (attribute == "val"))
-                for one in found
-                if one is not None
+                element.get(W + attribute, "1" * (attribute == "val"))
+                for element in settings
+                if element is not None
             )
             return next(filter(None, values), "0")
 
@@ -121,10 +125,10 @@ class WordStyles:
 
     def abstract_id(self, list_id: str) -> str:
         """Find a list's definition. One that names a style has the definition of that style's."""
-        own = value_of(self.lists[list_id], "abstractNumId")
-        style = self.styles.get(value_of(self.abstract_lists.get(own), "numStyleLink"))
+        own_id = value_of(self.lists[list_id], "abstractNumId")
+        style = self.styles.get(value_of(self.abstract_lists.get(own_id), "numStyleLink"))
         linked = self.lists.get(value_of(style, "pPr", "numPr", "numId"))
-        return value_of(linked, "abstractNumId", default=own)
+        return value_of(linked, "abstractNumId", default=own_id)
 
     def depth(self, paragraph: Any) -> int:
         """Return the level of a list's item, from 0."""
@@ -152,19 +156,19 @@ class WordStyles:
         if restart is not None and (list_id, level) not in self.begun:
             counts[level] = restart - 1
         self.begun.add((list_id, level))
-        for at in range(level + 1):
-            first = _integer(value_of(self._level(list_id, at)[0], "start"), 1)
-            counts[at] = counts.get(at, first - (at == level)) + (at == level)
+        for index in range(level + 1):
+            first = _integer(value_of(self._level(list_id, index)[0], "start"), 1)
+            counts[index] = counts.get(index, first - (index == level)) + (index == level)
         for deeper in range(level + 1, _LEVELS):
             counts.pop(deeper, None)
         if value_of(definition, "numFmt") == "bullet":
             return "•"
 
-        def written(found: re.Match) -> str:
-            at = int(found[1]) - 1
-            style = value_of(self._level(list_id, at)[0], "numFmt", default="decimal")
+        def written(match: re.Match) -> str:
+            referenced = int(match[1]) - 1
+            style = value_of(self._level(list_id, referenced)[0], "numFmt", default="decimal")
             return number_text(
-                counts.get(at, 1), "decimal" if value_of(definition, "isLgl") else style
+                counts.get(referenced, 1), "decimal" if value_of(definition, "isLgl") else style
             )
 
         return re.sub(r"%([1-9])", written, value_of(definition, "lvlText", default="")).strip()

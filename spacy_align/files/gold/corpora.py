@@ -36,21 +36,21 @@ def _msr_pair(path: Path, block: list[tuple[int, str]]) -> GoldPair:
     number, line = block[2]
     place = f"{path}, line {number}"
     pair = GoldPair(place, block[1][1].split(), [])
-    at = 0
-    while at < len(line):
-        word = _MSR_WORD.match(line, at)
+    position = 0
+    while position < len(line):
+        word = _MSR_WORD.match(line, position)
         indices = [_MSR_INDEX.fullmatch(item) for item in word[2].split()] if word else []
         if word is None or None in indices:
             raise AlignError(
-                f"{place}: cannot read {quote(line[at:])}. Expected `word ({{ 8 p9 / / }})`."
+                f"{place}: cannot read {quote(line[position:])}. Expected `word ({{ 8 p9 / / }})`."
             )
-        if at:  # the first word is NULL
+        if position:  # the first word is NULL
             for index in filter(None, indices):
                 (pair.possible if index[1] else pair.sure).add(
                     (int(index[2]) - 1, len(pair.target))
                 )
             pair.target.append(word[1])
-        at = word.end()
+        position = word.end()
     return pair
 
 

@@ -111,17 +111,17 @@ def read_links(path: Path, pairs: Sequence[GoldPair]) -> list[tuple[set[Link], s
             f"{path}, line {min(len(lines), len(pairs)) + 1}: the file has {len(lines):,} lines "
             f"for {len(pairs):,} pairs. Give one line for each pair, empty where it has no links."
         )
-    found = []
+    links = []
     for number, (line, pair) in enumerate(zip(lines, pairs, strict=True), 1):
         place = f"{path}, line {number}"
-        found.append(parse_links(re.sub(r"^\d+(\t|\s*$)", "", line), place))
+        links.append(parse_links(re.sub(r"^\d+(\t|\s*$)", "", line), place))
         check_range(
-            set.union(*found[-1]),
+            set.union(*links[-1]),
             len(pair.source),
             len(pair.target),
             f"{place} (pair {number}, {quote(' '.join(pair.source))})",
         )
-    return found
+    return links
 
 
 def _read(path: Path, layout: Layout) -> Iterable[GoldPair]:

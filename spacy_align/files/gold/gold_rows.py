@@ -60,15 +60,15 @@ def read_gold_rows(path: Path, layout: Layout) -> Iterator[GoldPair]:
 
 
 def _field(row: Row, *names: str) -> Any:
-    at = find_column(list(row.fields), *names)
-    return None if at is None else list(row.fields.values())[at]
+    column = find_column(list(row.fields), *names)
+    return None if column is None else list(row.fields.values())[column]
 
 
 def _links(value: Any, place: str) -> tuple[set[Link], set[Link]]:
     if isinstance(value, str):
         return parse_links(value, place)
     if isinstance(value, list) and all(
-        isinstance(link, list) and [type(at) for at in link] == [int, int] for link in value
+        isinstance(link, list) and [type(index) for index in link] == [int, int] for link in value
     ):
         return {(i, j) for i, j in value}, set()
     raise AlignError(f'{place}: the links are {quote(value)}. Write "0-0 1-2" or [[0, 0], [1, 2]].')
@@ -100,14 +100,14 @@ def _is_storable(token: str) -> bool:
 
 def _spaces(text: Any, tokens: list[str]) -> list[bool]:
     """Whether a space follows each token, by the text if the tokens spell it out."""
-    spaces, at = [], 0
+    spaces, offset = [], 0
     if isinstance(text, str):
-        at = int(text[:1] == "'" and not text.startswith(tokens[0] if tokens else ""))
+        offset = int(text[:1] == "'" and not text.startswith(tokens[0] if tokens else ""))
         for token in tokens:
-            if not text.startswith(token, at):
+            if not text.startswith(token, offset):
                 break
-            spaces.append(text.startswith(" ", at + len(token)))
-            at += len(token) + spaces[-1]
+            spaces.append(text.startswith(" ", offset + len(token)))
+            offset += len(token) + spaces[-1]
     return (
         spaces if len(spaces) == len(tokens) else [i < len(tokens) - 1 for i in range(len(tokens))]
     )

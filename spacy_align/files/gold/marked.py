@@ -60,7 +60,9 @@ def read_edits(path: Path) -> list[EditedPair]:
         for key, item in json.loads("\n".join(read_lines(path))).items():
             place = f"{path}, pair {key}"
             sets = [item[name] for name in item if name.startswith("edits-combination")]
-            alternatives = [list(map(_edit, one.values())) for one in sets if one] or [[]]
+            alternatives = [
+                list(map(_edit, alternative.values())) for alternative in sets if alternative
+            ] or [[]]
             sides = (item[f"sentence-{number}"].split() for number in (1, 2))
             pairs.append(EditedPair(place, next(sides), next(sides), alternatives))
         return pairs
@@ -112,7 +114,9 @@ def _chunked(path: Path) -> Iterator[ChunkedPair]:
 def _chunks(line: str, texts: list[list[str]], place: str) -> Chunks:
     if (match := _CHUNKS.match(line)) and match[3] in _RELATIONS and len(texts) == 2:
         sides = [[int(n) - 1 for n in match[side].split() if int(n)] for side in (1, 2)]
-        if all(at < len(text) for chunk, text in zip(sides, texts, strict=True) for at in chunk):
+        if all(
+            index < len(text) for chunk, text in zip(sides, texts, strict=True) for index in chunk
+        ):
             score = 0 if match[4] == "NIL" else float(match[4])
             return Chunks(sides[0], sides[1], _RELATIONS[match[3]], score)
     raise AlignError(

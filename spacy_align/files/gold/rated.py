@@ -73,10 +73,10 @@ def read_rated(path: Path, layout: Layout = Layout(), label: str | None = None) 
     else:
         pairs = list(_read_table(path, layout, label))
         sets = [RatedSet(path.name, pairs, {pair.rating for pair in pairs} <= {0, 1, None})]
-    for one in sets:
-        if not one.scored:
+    for rated_set in sets:
+        if not rated_set.scored:
             raise AlignError(
-                f"{path}: {one.name} has no rated pair. Check that it is the right file."
+                f"{path}: {rated_set.name} has no rated pair. Check that it is the right file."
             )
     return sets
 
@@ -139,12 +139,12 @@ def _read_table(path: Path, layout: Layout, label: str | None) -> Iterator[Rated
         layout = replace(layout, source=layout.source or "1", target=layout.target or "2")
     for row in (row for row in read_pairs(path, layout) if not row.is_empty):
         names = list(row.checked().fields)
-        at = find_column(names, *([label] if label else _LABEL_COLUMNS))
-        if at is None:
+        column = find_column(names, *([label] if label else _LABEL_COLUMNS))
+        if column is None:
             raise AlignError(
                 f"{row.place}: has no column {quote(label or 'label')} beside the two texts, only "
                 f"{quote(names)}. Name the column with --label-column."
             )
         yield RatedPair(
-            row.place, row.source, row.target, parse_rating(row.fields[names[at]], row.place)
+            row.place, row.source, row.target, parse_rating(row.fields[names[column]], row.place)
         )

@@ -26,18 +26,18 @@ _SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet", ".pq", ".tsv", ".csv", ".
 
 
 def files_in(folder: Path) -> list[Path]:
-    found = [
+    paths = [
         path
         for path in sorted(folder.rglob("*"))
         if path.is_file()
         and not any(part.startswith(("_", ".", "~$")) for part in path.relative_to(folder).parts)
     ]
-    known = [path for path in found if suffix_of(path) in _SUFFIXES]
+    known = [path for path in paths if suffix_of(path) in _SUFFIXES]
     if not known:
         raise AlignError(
             f"{folder}: holds no file of pairs. Their names must end in {', '.join(_SUFFIXES)}."
         )
-    for path in sorted(set(found) - set(known)):
+    for path in sorted(set(paths) - set(known)):
         print(
             f"Not read, as its name ends in no known format: {printable(str(path))}",
             file=sys.stderr,
@@ -70,12 +70,12 @@ class FolderJob:
         shared = parquet.partitions(self.inputs[number][0])
         rows = read_rows(self.inputs[number], self.layout, self.tokenized)
         rows = (replace(row, fields=shared | row.fields) if shared else row for row in rows)
-        for at in count():
-            if not (some := list(islice(rows, self.part_size))):
+        for part_number in count():
+            if not (part_rows := list(islice(rows, self.part_size))):
                 return
-            name = f"part-{number:05}-{at:07}"
+            name = f"part-{number:05}-{part_number:07}"
             if not (self.output / f"{name}.{self.format}").exists():
-                yield Shard(name, self.inputs[number][0], some)
+                yield Shard(name, self.inputs[number][0], part_rows)
 
     def run(self, engine: "Engine", resume: bool) -> None:
         files = [path for paths in self.inputs for path in paths]
@@ -93,10 +93,7 @@ class FolderJob:
             self.layout,
         )
         self._prepare(job, resume)
-        with (
-            locked(self.output / "_lock", self.output),
-            progress.Reporter(self.skip) as report,
-        ):
+        with locked(self.output / "_lock", self.output), progress.Reporter(self.skip) as report:
             if not (self.output / SUCCESS).exists():
                 (self.output / _PENDING_ERRORS).mkdir(exist_ok=True)
                 for pairs in engine(worker):
@@ -185,7 +182,9 @@ Engine = Callable[[Worker], Iterable[int]]
 
 def local_engine(n_process: int) -> Engine:
     def run(worker: Worker) -> Iterable[int]:
-        parts = (part for at in range(len(worker.job.inputs)) for part in worker.job.parts(at))
+        parts = (
+            part for index in range(len(worker.job.inputs)) for part in worker.job.parts(index)
+        )
         return in_processes(worker, parts, n_process)
 
     return run

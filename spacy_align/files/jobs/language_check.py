@@ -17,11 +17,11 @@ _TEXTS, _CHARACTERS = 200, 20_000  # that are looked at
 
 def check_language(nlp: Language, place: str, texts: Iterable[Any], advice: str = _ADVICE) -> None:
     """Look at some strings, lists of tokens or Docs."""
-    some = [
+    beginnings = [
         text if isinstance(text, str) else " ".join(map(str, text[:_CHARACTERS]))
         for text in islice(texts, _TEXTS)
     ]
-    sample = "\n".join(text[: _CHARACTERS // len(some)] for text in some)
+    sample = "\n".join(text[: _CHARACTERS // len(beginnings)] for text in beginnings)
     if nlp.lang == "en" and is_foreign(sample):
         warnings.warn(f"{place}: does not look like English. {advice}", stacklevel=2)
     elif (

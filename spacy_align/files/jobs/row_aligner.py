@@ -39,7 +39,9 @@ class Settings:
     def load_for(self, path: object, pairs: Iterable[Any]) -> Language:
         """With a warning if the pairs of this file do not fit the language."""
         nlp = self.load()
-        check_language(nlp, str(path), (text for one in pairs for text in (one.source, one.target)))
+        check_language(
+            nlp, str(path), (text for pair in pairs for text in (pair.source, pair.target))
+        )
         return nlp
 
 

@@ -47,15 +47,15 @@ def find_column(names: Sequence[str], *wanted: str) -> int | None:
 
 def named_column(names: Sequence[str], wanted: str, place: str) -> int:
     """A column given by name, or by number from 1."""
-    at = find_column(names, wanted)
-    if at is None and wanted.isdecimal() and 1 <= int(wanted) <= len(names):
-        at = int(wanted) - 1
-    if at is None:
+    column = find_column(names, wanted)
+    if column is None and wanted.isdecimal() and 1 <= int(wanted) <= len(names):
+        column = int(wanted) - 1
+    if column is None:
         raise AlignError(
             f"{place}: has no column {quote(wanted)}. Give one of {', '.join(map(quote, names))} "
             f"or a number from 1 to {len(names)}."
         )
-    return at
+    return column
 
 
 def choose_key(
@@ -63,29 +63,35 @@ def choose_key(
 ) -> str:
     """Return the key that was given, or else the only one with a usual name."""
     if given is not None:
-        found = [names[at] for at in [find_column(names, given)] if at is not None]
+        keys = [names[column] for column in [find_column(names, given)] if column is not None]
     else:
-        found = [name for name in names if simplify(name) in map(simplify, usual)]
-    if not found:
+        keys = [name for name in names if simplify(name) in map(simplify, usual)]
+    if not keys:
         raise AlignError(f"has no {what} among {quote(list(names))}. Name the key with {flag}.")
-    if len(found) > 1:
-        rivals = " or ".join(map(quote, found))
+    if len(keys) > 1:
+        rivals = " or ".join(map(quote, keys))
         raise AlignError(f"the {what} could be in {rivals}. Choose with {flag}.")
-    return found[0]
+    return keys[0]
 
 
 def text_columns(names: Sequence[str], columns: Mapping[int, Sequence[Any]]) -> list[int]:
     """Leave out numbers, and single words beside sentences, which are labels."""
-    below = {at: values[len(values) > 2 :] for at, values in columns.items()}  # a header, maybe
+    below = {
+        column: values[len(values) > 2 :] for column, values in columns.items()
+    }  # a header, maybe
     texts = [
-        at
-        for at, values in below.items()
-        if simplify(names[at]) not in _NO_TEXT
+        column
+        for column, values in below.items()
+        if simplify(names[column]) not in _NO_TEXT
         and not (values and all(isinstance(v, int | float) or _is_number(v) for v in values))
     ]
-    words = {at: [len(str(value)[:200].split()) for value in below[at]] for at in texts}
-    has_sentences = any(len(some) > 1 and median(some) > 2 for some in words.values())
-    return [at for at in texts if not (has_sentences and words[at][1:] and max(words[at]) == 1)]
+    words = {column: [len(str(value)[:200].split()) for value in below[column]] for column in texts}
+    has_sentences = any(len(counts) > 1 and median(counts) > 2 for counts in words.values())
+    return [
+        column
+        for column in texts
+        if not (has_sentences and words[column][1:] and max(words[column]) == 1)
+    ]
 
 
 def _is_number(value: Any) -> bool:
@@ -105,18 +111,18 @@ def choose_columns(
     if "source_tokens" in names:  # our own results keep the input's other columns
         usual = usual[:1]
     given = [name and named_column(names, name, place) for name in (source, target)]
-    wanted = [at for at in given if isinstance(at, int)]
+    wanted = [column for column in given if isinstance(column, int)]
     usual = [both for both in usual if set(wanted) <= set(both)] or usual
     texts = text_columns(names, columns)
     # An id may stand beside the two texts, and two columns of numbers are compared as they are.
-    others = [at for at in columns if simplify(names[at]) != "id"]
-    found = usual[0] if len(usual) == 1 else others if len(others) == 2 != len(texts) + 1 else ()
+    others = [column for column in columns if simplify(names[column]) != "id"]
+    likely = usual[0] if len(usual) == 1 else others if len(others) == 2 != len(texts) + 1 else ()
     chosen = [
-        at if isinstance(at, int) else next(iter(found[side:]), None)
-        for side, at in enumerate(given)
+        column if isinstance(column, int) else next(iter(likely[side:]), None)
+        for side, column in enumerate(given)
     ]
-    if chosen[0] == chosen[1] and found and len(wanted) == 1:
-        chosen = list(found[::-1])
+    if chosen[0] == chosen[1] and likely and len(wanted) == 1:
+        chosen = list(likely[::-1])
     if chosen[0] is None or chosen[1] is None:
         listed = ", ".join(map(quote, shown or names))
         cause = ""
@@ -128,10 +134,10 @@ def choose_columns(
             f"{place}: cannot tell which of the columns {listed} hold the two texts{cause}. Choose "
             "with --source-column and --target-column, by name or by number from 1."
         )
-    for at in chosen[0], chosen[1]:
-        if names.count(names[at]) > 1 and not (source or target or "").isdecimal():
+    for column in chosen[0], chosen[1]:
+        if names.count(names[column]) > 1 and not (source or target or "").isdecimal():
             raise AlignError(
-                f"{place}: two columns are called {quote(names[at])}. Choose by number with "
+                f"{place}: two columns are called {quote(names[column])}. Choose by number with "
                 "--source-column and --target-column."
             )
     return chosen[0], chosen[1]

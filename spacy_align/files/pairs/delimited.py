@@ -70,7 +70,9 @@ def find_separator(sample: Sequence[str], name: str, suffix: str) -> str:
     `csv.Sniffer` takes the commas of prose for separators, even in a file with tabs.
     """
     shares = {}
-    for separator in (one for one in SEPARATORS if any(one in line for line in sample)):
+    for separator in (
+        separator for separator in SEPARATORS if any(separator in line for line in sample)
+    ):
         rows = [row.cells for row in parse(sample, separator, separator not in (BARS, "\t"), True)]
         if any(usual_columns(cells) for cells in rows[:20]):
             return separator
@@ -78,7 +80,7 @@ def find_separator(sample: Sequence[str], name: str, suffix: str) -> str:
         shares[separator] = max((n for width, n in widths.items() if width > 1), default=0) / max(
             widths.total(), 1
         )
-    bars, tab, comma, semicolon = (shares.get(one, 0) for one in (BARS, "\t", ",", ";"))
+    bars, tab, comma, semicolon = (shares.get(mark, 0) for mark in (BARS, "\t", ",", ";"))
     is_csv = suffix == ".csv"
     # Sentences hold commas and semicolons, but hardly ever the other two.
     if max(bars, tab) > (max(comma, semicolon, 0.5) - 0.01 if is_csv else 0):

@@ -64,7 +64,9 @@ def _by_row(table: dict[str, Any]) -> list[Any]:
         if usual_columns(list(values[0])):
             return values
         index = dict.fromkeys(chain.from_iterable(values))
-        return [{name: column.get(at) for name, column in table.items()} for at in index]
+        return [
+            {name: column.get(row_label) for name, column in table.items()} for row_label in index
+        ]
     is_square = all(isinstance(v, list) and len(v) == len(values[0]) for v in values)
     if is_square and any(" " in str(cell) for column in values for cell in column):
         return [dict(zip(table, row, strict=True)) for row in zip(*values, strict=True)]
@@ -86,18 +88,25 @@ def _is_tokens(value: Any) -> bool:
 def json_rows(items: Iterable[Item], layout: Layout) -> Iterator[Row]:
     """The texts' keys are chosen once: in the first object with usual ones, or else the first."""
     objects = (
-        (place, {str(at): v for at, v in enumerate(item, 1)} if isinstance(item, list) else item)
+        (
+            place,
+            {str(number): v for number, v in enumerate(item, 1)}
+            if isinstance(item, list)
+            else item,
+        )
         for place, item in items
     )
     sample = list(islice(objects, SAMPLE_LINES))
     keys, problem = ["source", "target"], None
     for place, item in sorted(
-        (one for one in sample if isinstance(one[1], dict)),
-        key=lambda one: not usual_columns(list(one[1])),
+        (placed_item for placed_item in sample if isinstance(placed_item[1], dict)),
+        key=lambda placed_item: not usual_columns(list(placed_item[1])),
     ):
         names = list(item)
-        alike = [one for _, one in sample if isinstance(one, dict) and one.keys() == item.keys()]
-        columns = {at: [one[name] for one in alike] for at, name in enumerate(names)}
+        alike = [
+            other for _, other in sample if isinstance(other, dict) and other.keys() == item.keys()
+        ]
+        columns = {index: [other[name] for other in alike] for index, name in enumerate(names)}
         try:
             chosen = choose_columns(names, columns, layout.source, layout.target, place)
         except AlignError as error:
@@ -105,7 +114,7 @@ def json_rows(items: Iterable[Item], layout: Layout) -> Iterator[Row]:
             if not (layout.source or layout.target):
                 break
         else:
-            keys, problem = [names[at] for at in chosen], None
+            keys, problem = [names[column] for column in chosen], None
             break
     if problem:
         raise problem
@@ -117,15 +126,15 @@ def json_row(item: Any, place: str, keys: Sequence[str]) -> Row:
     if isinstance(item, UnicodeError):
         return Row(place, problem=BAD_BYTES)
     if not isinstance(item, dict):
-        found = f"found {quote(item)}"
+        cause = f"found {quote(item)}"
         if isinstance(item, Exception):
-            found = f"not valid JSON ({getattr(item, 'msg', item)})"
+            cause = f"not valid JSON ({getattr(item, 'msg', item)})"
         example = '{"source": "...", "target": "..."}'
-        return Row(place, problem=f"{found}. Write one object like {example} on each line.")
+        return Row(place, problem=f"{cause}. Write one object like {example} on each line.")
     fields = {key: value for key, value in item.items() if key not in keys}
     for key in keys:
         if not (isinstance(item.get(key), str) or _is_tokens(item.get(key))):
-            found = quote(item[key]) if key in item else "missing"
+            cause = quote(item[key]) if key in item else "missing"
             fix = 'Give a string or a list of tokens; an empty side is "".'
-            return Row(place, fields=fields, problem=f"{quote(key)} is {found}. {fix}")
+            return Row(place, fields=fields, problem=f"{quote(key)} is {cause}. {fix}")
     return Row(place, item[keys[0]], item[keys[1]], fields)

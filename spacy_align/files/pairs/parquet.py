@@ -24,9 +24,11 @@ def _open(path: Path) -> Any:
 
 def text_columns(schema: Any, layout: Layout, place: str) -> list[str]:
     is_number = require("pyarrow", "parquet").types.is_primitive
-    columns = {at: [0] * is_number(one) for at, one in enumerate(schema.types)}
+    columns = {
+        index: [0] * is_number(column_type) for index, column_type in enumerate(schema.types)
+    }
     chosen = choose_columns(schema.names, columns, layout.source, layout.target, place)
-    return [schema.names[at] for at in chosen]
+    return [schema.names[column] for column in chosen]
 
 
 def read_parquet(path: Path, layout: Layout) -> Iterator[Row]:
@@ -57,8 +59,10 @@ def _values(column: Any) -> list[Any]:
 def partitions(path: Path) -> dict[str, str | None]:
     """The columns that Hive keeps in the names of a file's folders, such as `split=train`."""
     folders = takewhile(lambda folder: "=" in folder.name, path.parents)
-    found = (unquote(folder.name).split("=", 1) for folder in reversed(list(folders)))
-    return {key: None if value == "__HIVE_DEFAULT_PARTITION__" else value for key, value in found}
+    settings = (unquote(folder.name).split("=", 1) for folder in reversed(list(folders)))
+    return {
+        key: None if value == "__HIVE_DEFAULT_PARTITION__" else value for key, value in settings
+    }
 
 
 def give_one_schema(paths: Sequence[Path]) -> None:

@@ -95,8 +95,12 @@ def table_rows(
     first = list(islice(stream, SAMPLE_LINES))
     if not first:
         return
-    at = _find_header(first, layout)
-    header, body = ([], first) if at is None else (first[at].cells, first[at + 1 :])
+    header_index = _find_header(first, layout)
+    header, body = (
+        ([], first)
+        if header_index is None
+        else (first[header_index].cells, first[header_index + 1 :])
+    )
     widths = [len(row.cells) for row in body if len(row.cells) > 1]
     width = max(len(header) or max(dict.fromkeys(widths), key=widths.count, default=0), 2)
     names = [(header[i].strip() if i < len(header) else "") or str(i + 1) for i in range(width)]
@@ -145,7 +149,9 @@ def table_rows(
             if is_unclosed(row):  # where the next row starts is not known
                 raise AlignError(f"{place}: {problem}")
             yield Row(place, problem=problem)
-        elif formulas := [row.formulas[at] for at in (source, target) if at in row.formulas]:
+        elif formulas := [
+            row.formulas[column] for column in (source, target) if column in row.formulas
+        ]:
             fix = "Open the workbook in a spreadsheet program, and save it."
             yield Row(place, problem=f"the formula in {formulas[0]} has no stored value. {fix}")
         elif any(map(has_bad_bytes, cells)):

@@ -18,15 +18,21 @@ def is_workbook(path: Path) -> bool:
 
 def _choose_sheet(book: Any, wanted: str | None, path: Path) -> Any:
     names = ", ".join(map(quote, book.sheetnames))
-    for one in book.worksheets:
-        one.reset_dimensions()  # some programs state too few rows
+    for worksheet in book.worksheets:
+        worksheet.reset_dimensions()  # some programs state too few rows
     if wanted:
-        sheets = {str(at): one for at, one in enumerate(book.worksheets, 1)}
-        if chosen := (sheets | {one.title: one for one in book.worksheets}).get(wanted):
+        sheets = {str(number): worksheet for number, worksheet in enumerate(book.worksheets, 1)}
+        if chosen := (sheets | {worksheet.title: worksheet for worksheet in book.worksheets}).get(
+            wanted
+        ):
             return chosen
         raise AlignError(f"{path}: has no sheet {quote(wanted)}. Give --sheet one of {names}.")
-    filled = [one for one in book.worksheets if any(map(any, one.iter_rows(values_only=True)))]
-    visible = [one for one in filled if one.sheet_state == "visible"]
+    filled = [
+        worksheet
+        for worksheet in book.worksheets
+        if any(map(any, worksheet.iter_rows(values_only=True)))
+    ]
+    visible = [worksheet for worksheet in filled if worksheet.sheet_state == "visible"]
     if filled and not visible:
         raise AlignError(f"{path}: only hidden sheets hold anything. Give --sheet one of {names}.")
     if len(visible) > 1:
@@ -55,9 +61,11 @@ def sheet_rows(path: Path, sheet: str | None) -> Iterator[TableRow]:
             as_written = _choose_sheet(written, chosen.title, path)
             for number, (cells, given) in enumerate(zip(chosen, as_written, strict=True), 1):
                 formulas = {
-                    at: one.coordinate
-                    for at, (cell, one) in enumerate(zip(cells, given, strict=True))
-                    if one.data_type == "f" and cell.value is None and cell.data_type == "n"
+                    index: written_cell.coordinate
+                    for index, (cell, written_cell) in enumerate(zip(cells, given, strict=True))
+                    if written_cell.data_type == "f"
+                    and cell.value is None
+                    and cell.data_type == "n"
                 }
                 values = ["" if cell.value is None else unescape(str(cell.value)) for cell in cells]
                 yield TableRow(number, values, formulas=formulas)

@@ -138,7 +138,9 @@ def read_answer(text: str, names: list[str], question: str | None = None) -> lis
     for block, following in pairwise([_Block(0), *_blocks(text), _Block(len(text))]):
         is_paragraph = block.kind == "paragraph" and block.lead_in is None
         for start, end, is_line in _sentences(text, unbroken, block.start, following.start):
-            first, stop = (bisect_left(citations, at, key=lambda c: c.start) for at in (start, end))
+            first, stop = (
+                bisect_left(citations, offset, key=lambda c: c.start) for offset in (start, end)
+            )
             part = AnswerPart(start, end, cited=[c for c in citations[first:stop] if c.name])
             claimed, part.declines = _claim_of(plain[start:end], uncited[start:end])
             wording, label = " ".join(claimed.split()), ""

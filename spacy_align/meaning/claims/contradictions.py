@@ -70,76 +70,82 @@ class ClaimComparison:
         matched = (terms[j] for j in self.evidence.equal)
         shared = Counter(term.sentence for term in matched if term.type in CONTENT_TYPES)
         main = [sentence for sentence, _ in shared.most_common(1)]
-        found = ((link[self.side], link[1 - self.side]) for link in links)
-        return {at: j for at, j in found if terms[j].sentence in main}
+        oriented = ((link[self.side], link[1 - self.side]) for link in links)
+        return {index: j for index, j in oriented if terms[j].sentence in main}
 
-    def _value_credit(self, at: int) -> bool:
-        term, others = self.claim.terms[at], self.evidence.terms
-        if at in self.in_place_of:  # it is not backed by what the evidence says of another thing
-            others = [others[self.in_place_of[at]]]
-        before = " ".join(self.claim.form(at - step) for step in (2, 1))
-        return at in self.claim.equal or any(
+    def _value_credit(self, index: int) -> bool:
+        term, others = self.claim.terms[index], self.evidence.terms
+        if index in self.in_place_of:  # it is not backed by what the evidence says of another thing
+            others = [others[self.in_place_of[index]]]
+        before = " ".join(self.claim.form(index - step) for step in (2, 1))
+        return index in self.claim.equal or any(
             is_equal(term, other) or _holds(other, term) or is_within(other.key, term.key, before)
             for other in others
             if other.type == "value"
         )
 
-    def _credit(self, at: int) -> float:
-        term = self.claim.terms[at]
+    def _credit(self, index: int) -> float:
+        term = self.claim.terms[index]
         if term.type == "value":
-            return self._value_credit(at)
-        if at in self.claim.equal or term.key in self._evidence_keys or self._only_rounds(at):
+            return self._value_credit(index)
+        if index in self.claim.equal or term.key in self._evidence_keys or self._only_rounds(index):
             return 1.0
         best = 0.0
-        for j in self.claim.links.get(at, ()) if term.type == "word" else ():
+        for j in self.claim.links.get(index, ()) if term.type == "word" else ():
             alike = likeness(self.evidence.terms[j].word, term.word)
             closeness = any(map(alike.get, _SYNONYMS)) or alike.get("cosine", 0)
-            best = max(best, self.link_prob(at, j) * closeness * ("opposite" not in alike))
+            best = max(best, self.link_prob(index, j) * closeness * ("opposite" not in alike))
         return best
 
     @cached_property
     def _evidence_keys(self) -> set:
         return {term.key for term in self.evidence.terms}
 
-    def _only_rounds(self, at: int) -> bool:
-        value = self.claim.beside(at, 1, ["value"])
-        words = " ".join(map(self.claim.form, range(at, value or 0)))
+    def _only_rounds(self, index: int) -> bool:
+        value = self.claim.beside(index, 1, ["value"])
+        words = " ".join(map(self.claim.form, range(index, value or 0)))
         return value is not None and words in ROUNDINGS and self._value_credit(value)
 
     @cached_property
     def credits(self) -> dict[int, float]:
         """How far the evidence says each content term of the claim, from 0 to 1."""
         terms = enumerate(self.claim.terms)
-        return {at: self._credit(at) for at, term in terms if term.type in CONTENT_TYPES}
+        return {index: self._credit(index) for index, term in terms if term.type in CONTENT_TYPES}
 
     def _negations(self, probs: list[float]) -> Iterator[tuple[Phrases, str, float]]:
         """Yield the places where a word that both have is negated in one alone."""
         scored = zip(self.pair.candidates, probs, strict=True)
-        by_term = {(s, at): p for one, p in scored for s in (0, 1) for at in one.phrases[s]}
+        by_term = {
+            (s, index): p
+            for candidate, p in scored
+            for s in (0, 1)
+            for index in candidate.phrases[s]
+        }
         for s, side in enumerate(self.matching.sides):
             lone = {
                 negation
-                for at, negation in self.negated[s].items()
-                if at in side.equal and side.equal[at] not in self.negated[1 - s]
+                for index, negation in self.negated[s].items()
+                if index in side.equal and side.equal[index] not in self.negated[1 - s]
             }
-            for at in sorted(lone - side.equal.keys()):
-                yield (([at], []) if s == 0 else ([], [at])), "negation", by_term.get((s, at), 0)
+            for index in sorted(lone - side.equal.keys()):
+                yield (
+                    (([index], []) if s == 0 else ([], [index])),
+                    "negation",
+                    by_term.get((s, index), 0),
+                )
 
     def _is_otherwise(self, candidate: Candidate) -> bool:
         said, claimed = self.pair.reordered(candidate.phrases)
         if candidate.is_reordering:
             return candidate.kind == "roles" or self._is_exchange(candidate)
         if candidate.kind == "modality" and not claimed:  # a hedge that the claim has left out
-            term, scope = (
-                self.evidence.terms[said[0]],
-                self.evidence.scope(said[0]),
-            )
+            term, scope = (self.evidence.terms[said[0]], self.evidence.scope(said[0]))
             return term.key not in ("will", "must") and scope in self.evidence.equal
         if not (said and claimed) or any(map(candidate.features.get, _ALIASES)):
             return False
         if candidate.is_other_value and candidate.kind != "value":  # a value may only be rounded
             return True
-        is_lacking = any(self.credits.get(at, 1) < _BACKED for at in claimed)
+        is_lacking = any(self.credits.get(index, 1) < _BACKED for index in claimed)
         if candidate.kind == "other":
             is_in_place = "in place 2" in candidate.features and len(said) <= _PHRASE
             return (is_lacking or self._is_other_limit(candidate)) and is_in_place
@@ -163,9 +169,9 @@ class ClaimComparison:
         are_alike = features.get("twins alike") or "twin other role object subject" in features
         if not candidate.swap or not are_alike or features["between a list"]:
             return False
-        places = [(at, first.equal.get(at)) for at in candidate.swap]
+        places = [(index, first.equal.get(index)) for index in candidate.swap]
         return "swapped 2" in features and all(
-            None not in terms and len({side.terms[at].sentence for at in terms}) == 1
+            None not in terms and len({side.terms[index].sentence for index in terms}) == 1
             for side, terms in zip(self.matching.sides, zip(*places, strict=True), strict=True)
         )
 
@@ -179,12 +185,22 @@ class ClaimComparison:
                 candidates, sigmoid(self.pair.log_odds).tolist(), strict=True
             )
         ]
-        found = [
-            (one.phrases, "roles" if one.is_reordering and one.kind == "other" else one.kind, prob)
-            for one, prob in zip(candidates, probs, strict=True)
-            if self._is_otherwise(one)
+        otherwise = [
+            (
+                candidate.phrases,
+                "roles"
+                if candidate.is_reordering and candidate.kind == "other"
+                else candidate.kind,
+                prob,
+            )
+            for candidate, prob in zip(candidates, probs, strict=True)
+            if self._is_otherwise(candidate)
         ]
-        return [one for one in (*found, *self._negations(probs)) if one[2] >= 0.5]
+        return [
+            difference
+            for difference in (*otherwise, *self._negations(probs))
+            if difference[2] >= 0.5
+        ]
 
     def differing(self) -> np.ndarray:
         """Flag the claim's terms that differ, or that the evidence negates or hedges."""

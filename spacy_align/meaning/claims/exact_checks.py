@@ -44,9 +44,9 @@ def find_fault(facts: Facts) -> Fault | None:
     ]
     for flags, reason, is_contradiction in checks:
         # A bare yes or no answers for its context.
-        own = (
+        at_fault = (
             np.full(facts.is_own.sum(), flags.any()) if facts.part.is_reply else flags[facts.is_own]
         )
-        if own.any():
-            return Fault(own, reason, is_contradiction)
+        if at_fault.any():
+            return Fault(at_fault, reason, is_contradiction)
     return None

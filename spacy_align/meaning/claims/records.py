@@ -49,9 +49,9 @@ def _fields(value: Any, path: str, owner: tuple[str, str], depth: int = 0) -> It
             named = (str(key), f"{path}[]") if are_items else owner
             yield from _fields(inner, f"{path}.{key}" if path else str(key), named, depth + 1)
     elif isinstance(value, list | tuple):
-        for at, inner in enumerate(value):
+        for index, inner in enumerate(value):
             named = (name, f"{path}[]") if (name := _name_of(inner)) else owner
-            yield from _fields(inner, f"{path}[{at}]", named, depth + 1)
+            yield from _fields(inner, f"{path}[{index}]", named, depth + 1)
     else:
         text = json.dumps(value) if isinstance(value, bool | None) else str(value).strip()
         state = UNKNOWN if value is None else TRUE if value is True else ""

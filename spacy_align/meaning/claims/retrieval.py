@@ -38,12 +38,14 @@ CONTENT_WEIGHT = 0.1  # content words weigh more than this, and function words l
 def key_and_weight(word: str) -> tuple[str, float]:
     """Return a key that is equal for the forms of a word, and its rarity. A mark has no key."""
     form, tables = normalise(word), load_tables(TABLES)
-    if not form or (found := look_up_word(form, tables)).kind == PUNCTUATION:
+    if not form or (annotation := look_up_word(form, tables)).kind == PUNCTUATION:
         return "", 0.0
     if (number := number_value(form)) is not None:
         return repr(float(number)), 1.0
     rarity = (7 - float(tables.frequency[tables.ids.get(form, 0)]) / 10) / 3
-    return stem(bare(found.lemma)), min(max(rarity, 0.3), 1) if found.kind == CONTENT else 0.08
+    return stem(bare(annotation.lemma)), min(
+        max(rarity, 0.3), 1
+    ) if annotation.kind == CONTENT else 0.08
 
 
 def search_words(text: str) -> list[str]:
@@ -86,14 +88,16 @@ class Index:
     def sentences_near(self, sentences: Sequence[int], reach: int) -> list[int]:
         """List those within `reach` of these, in order and within their sources."""
         near: set[int] = set()
-        for at in sentences:
-            first, end = np.searchsorted(self.sources, self.sources[at] + np.arange(2)).tolist()
-            near.update(range(max(at - reach, first), min(at + reach + 1, end)))
+        for index in sentences:
+            first, end = np.searchsorted(self.sources, self.sources[index] + np.arange(2)).tolist()
+            near.update(range(max(index - reach, first), min(index + reach + 1, end)))
         return sorted(near)
 
     def keys_near(self, sentences: Sequence[int], reach: int) -> np.ndarray:
         near = self.sentences_near(sentences, reach)
-        return np.concatenate([self.keys[self.starts[at] : self.starts[at + 1]] for at in near])
+        return np.concatenate(
+            [self.keys[self.starts[index] : self.starts[index + 1]] for index in near]
+        )
 
     def holders(self, word: str) -> np.ndarray:
         """Return the sentences that have a word, in any of its forms."""
@@ -106,11 +110,11 @@ class Index:
         for word in dict.fromkeys(search_words(claim)):
             shared += key_and_weight(word)[1] * np.isin(nearby, self.holders(word))
         distance = abs(np.array(nearby)[:, None] - evidence).min(axis=1)
-        ranked = [nearby[at] for at in np.lexsort((distance, -shared))]
+        ranked = [nearby[index] for index in np.lexsort((distance, -shared))]
         chosen = list(evidence)
-        for at in [*(at - 1 for at in evidence if at - 1 in nearby), *ranked]:
-            if at not in chosen and self.sizes[[*chosen, at]].sum() <= _WIDE_BUDGET:
-                chosen.append(at)
+        for index in [*(index - 1 for index in evidence if index - 1 in nearby), *ranked]:
+            if index not in chosen and self.sizes[[*chosen, index]].sum() <= _WIDE_BUDGET:
+                chosen.append(index)
         return sorted(chosen)
 
     def _places(self, key: int) -> np.ndarray:

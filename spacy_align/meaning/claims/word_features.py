@@ -52,7 +52,9 @@ def _in_flags(comparison: ClaimComparison, fields: Sequence[Field | None]) -> Co
         for word in key_words(field.path)[-1][-1:]:
             by_key.setdefault(key_and_weight(word)[0], set()).add(field.state)
     states = [by_key.get(key_and_weight(term.word.form)[0], set()) for term in terms]
-    agrees = np.array([(FALSE if denied[at] else TRUE) in state for at, state in enumerate(states)])
+    agrees = np.array(
+        [(FALSE if denied[index] else TRUE) in state for index, state in enumerate(states)]
+    )
     is_unknown = np.array([state == {UNKNOWN} for state in states])
     return {
         "is denied": np.array(denied),
@@ -64,13 +66,15 @@ def _in_flags(comparison: ClaimComparison, fields: Sequence[Field | None]) -> Co
     }
 
 
-def _replaces_a_name(comparison: ClaimComparison, at: int) -> bool:
+def _replaces_a_name(comparison: ClaimComparison, index: int) -> bool:
     """Tell whether a term stands for a name that the claim lacks, and is no short form of it."""
     claim, evidence = comparison.claim, comparison.evidence
-    own, partners = claim.text.texts[claim.terms[at].start], claim.links.get(at, ())
+    written, partners = claim.text.texts[claim.terms[index].start], claim.links.get(index, ())
     names = [evidence.text.texts[evidence.terms[j].start] for j in partners]
     is_free = all(evidence.terms[j].type == "name" and j not in evidence.equal for j in partners)
-    may_be_alias = own.isupper() or any(name.isupper() or name[0] == own[0] for name in names)
+    may_be_alias = written.isupper() or any(
+        name.isupper() or name[0] == written[0] for name in names
+    )
     return bool(partners) and is_free and not may_be_alias
 
 
@@ -79,11 +83,11 @@ def _by_links(comparison: ClaimComparison) -> Columns:
     places = range(len(claim.terms))
     return {
         "link": np.array(claim.probs),
-        "credit": np.array([credits.get(at, at in claim.equal) for at in places], float),
+        "credit": np.array([credits.get(index, index in claim.equal) for index in places], float),
         "other value": np.array(
-            [at in comparison.in_place_of and not credits[at] for at in places]
+            [index in comparison.in_place_of and not credits[index] for index in places]
         ),
-        "replaces a name": np.array([_replaces_a_name(comparison, at) for at in places]),
+        "replaces a name": np.array([_replaces_a_name(comparison, index) for index in places]),
     }
 
 

@@ -40,7 +40,7 @@ class Candidate:
 
     @property
     def is_proved(self) -> bool:
-        return bool(self.findings) and not any(found.ruling.doubt for found in self.findings)
+        return bool(self.findings) and not any(finding.ruling.doubt for finding in self.findings)
 
     @property
     def is_reordering(self) -> bool:
@@ -49,4 +49,4 @@ class Candidate:
 
 def terms_of(phrases: Phrases) -> list[tuple[int, int]]:
     """List the side and the index of each term."""
-    return [(side, at) for side, phrase in enumerate(phrases) for at in phrase]
+    return [(side, index) for side, phrase in enumerate(phrases) for index in phrase]

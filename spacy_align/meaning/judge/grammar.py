@@ -35,9 +35,11 @@ def find_inflections(matching: Matching) -> Iterator[Candidate]:
         yield Candidate(([i], [j]), "other", features)
 
 
-def _neighbours_kept(side: Statement, at: int) -> int:
+def _neighbours_kept(side: Statement, index: int) -> int:
     """Count the neighbours that the other text has too. An end of the text counts as one."""
-    return sum(near in side.equal or not 0 <= near < len(side.terms) for near in (at - 1, at + 1))
+    return sum(
+        near in side.equal or not 0 <= near < len(side.terms) for near in (index - 1, index + 1)
+    )
 
 
 def find_marks(matching: Matching, others: Sequence[Candidate]) -> Iterator[Candidate]:
@@ -45,14 +47,14 @@ def find_marks(matching: Matching, others: Sequence[Candidate]) -> Iterator[Cand
     lone = []
     for number, side in enumerate(matching.sides):
         taken = {
-            at
-            for one in others
-            if (phrase := one.phrases[number]) and "inflection" not in one.features
-            for at in range(min(phrase) - 1, max(phrase) + 2)
+            index
+            for other in others
+            if (phrase := other.phrases[number]) and "inflection" not in other.features
+            for index in range(min(phrase) - 1, max(phrase) + 2)
         }
         terms = enumerate(side.terms)
         ignored = {
-            at for at, term in terms if term.type in IGNORED_TYPES and term.type != "particle"
+            index for index, term in terms if term.type in IGNORED_TYPES and term.type != "particle"
         }
         lone.append(ignored - side.equal.keys() - taken)
     source, target = matching.sides
@@ -67,14 +69,14 @@ def find_marks(matching: Matching, others: Sequence[Candidate]) -> Iterator[Cand
 
 def _mark(matching: Matching, source: list[int], target: list[int]) -> Candidate:
     places = [
-        (side, at)
-        for side, some in zip(matching.sides, (source, target), strict=True)
-        for at in some
+        (side, index)
+        for side, terms in zip(matching.sides, (source, target), strict=True)
+        for index in terms
     ]
-    forms = sorted(side.form(at) for side, at in places)
+    forms = sorted(side.form(index) for side, index in places)
     features: Features = {"mark": 1, f"mark {' '.join(forms)}": 1}
-    for side, at in places:
-        features[f"mark is {side.terms[at].type}"] = 1
-        features["mark in place"] = _neighbours_kept(side, at) / 2
+    for side, index in places:
+        features[f"mark is {side.terms[index].type}"] = 1
+        features["mark in place"] = _neighbours_kept(side, index) / 2
     kind = "other" if source and target else "added" if target else "dropped"
     return Candidate((source, target), kind, features)

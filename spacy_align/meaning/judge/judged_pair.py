@@ -99,7 +99,7 @@ class JudgedPair:
 
     @cached_property
     def kinds(self) -> list[str]:
-        return [self.named(one.kind) for one in self.candidates]
+        return [self.named(candidate.kind) for candidate in self.candidates]
 
     @cached_property
     def passage_texts(self) -> dict[int, Sequence[str]]:
@@ -133,9 +133,9 @@ class JudgedPair:
 
     def phrase_texts(self, phrases: Phrases) -> list[str]:
         return [
-            " ".join(word for at in phrase for word in side.text.texts[slice(*side.terms[at][:2])])[
-                :LONGEST
-            ]
+            " ".join(
+                word for index in phrase for word in side.text.texts[slice(*side.terms[index][:2])]
+            )[:LONGEST]
             for side, phrase in zip(self.matching.sides, phrases, strict=True)
         ]
 
@@ -143,11 +143,11 @@ class JudgedPair:
     def log_odds(self) -> np.ndarray:
         """How likely each candidate matters, before any calibration."""
         candidates = self.candidates
-        found = self.network("differences")([one.features for one in candidates])[:, 0]
+        scores = self.network("differences")([candidate.features for candidate in candidates])[:, 0]
         if self.entailments:
             network = self.judge.network("differences", "entailed")
-            found = with_entailments(found, candidates, self.entailments, network)
-        return overruled(found, candidates)
+            scores = with_entailments(scores, candidates, self.entailments, network)
+        return overruled(scores, candidates)
 
     def _is_synonym(self, phrases: Phrases) -> bool:
         """Tell whether an edit of these phrases has the kind "synonym"."""
@@ -178,40 +178,49 @@ class JudgedPair:
     @cached_property
     def differences(self) -> list[Difference]:
         """The places that are not `same`, in the target's order."""
-        places = (one for one in self.judgement.places if one.is_listed and one.verdict != SAME)
+        places = (
+            place for place in self.judgement.places if place.is_listed and place.verdict != SAME
+        )
         by_spans: dict[tuple, Difference] = {}
-        for one in sorted(map(self.difference, places), key=lambda one: one.prob):
-            by_spans[one.target.start, one.target.end, one.source.start, one.source.end] = one
+        for difference in sorted(
+            map(self.difference, places), key=lambda difference: difference.prob
+        ):
+            by_spans[
+                difference.target.start,
+                difference.target.end,
+                difference.source.start,
+                difference.source.end,
+            ] = difference
         return [by_spans[spans] for spans in sorted(by_spans)]
 
     def spans(self, phrases: Phrases) -> tuple[Span, Span]:
         """The source's and the target's."""
-        found = []
-        for at, phrase in enumerate(phrases):
+        in_order = []
+        for index, phrase in enumerate(phrases):
             if phrase:
                 first, last = min(phrase), max(phrase)
                 if not all(phrases):
-                    first, last = self.matching.sides[at].with_its_marks(first, last)
-                start, end = self._tokens(at, first)[0], self._tokens(at, last)[1]
+                    first, last = self.matching.sides[index].with_its_marks(first, last)
+                start, end = self._tokens(index, first)[0], self._tokens(index, last)[1]
             else:
-                before = self._last_equals[1 - at][phrases[1 - at][0]]
-                start = end = 0 if before is None else self._tokens(at, before)[1]
-            found.append(shared_span(self.docs[at][start:end]))
-        source, target = self.reordered(found)
+                before = self._last_equals[1 - index][phrases[1 - index][0]]
+                start = end = 0 if before is None else self._tokens(index, before)[1]
+            in_order.append(shared_span(self.docs[index][start:end]))
+        source, target = self.reordered(in_order)
         return source, target
 
     @cached_property
     def _last_equals(self) -> list[list[int | None]]:
         """For each term, the other text's equal of the last term before it that has one."""
-        found: list[list[int | None]] = [[None], [None]]
-        for side, side_equals in zip(self.matching.sides, found, strict=True):
-            for at in range(len(side.terms)):
-                side_equals.append(side.equal.get(at, side_equals[-1]))
-        return found
+        equals: list[list[int | None]] = [[None], [None]]
+        for side, side_equals in zip(self.matching.sides, equals, strict=True):
+            for index in range(len(side.terms)):
+                side_equals.append(side.equal.get(index, side_equals[-1]))
+        return equals
 
-    def _tokens(self, at_side: int, at: int) -> tuple[int, int]:
+    def _tokens(self, at_side: int, index: int) -> tuple[int, int]:
         side = self.matching.sides[at_side]
-        term = side.terms[at]
+        term = side.terms[index]
         start, end = token_range(side.text, (term.start, term.end))
         if self._as_read[at_side] is self.docs[at_side]:
             return start, end
@@ -237,7 +246,7 @@ class JudgedPair:
     def phrases(self, source: Sequence[int], target: Sequence[int]) -> Phrases:
         """The terms of some tokens."""
         in_source, in_target = (
-            sorted({terms[at] for at in tokens if at in terms})
+            sorted({terms[index] for index in tokens if index in terms})
             for terms, tokens in zip(self.terms, self.reordered((source, target)), strict=True)
         )
         return in_source, in_target
@@ -248,7 +257,7 @@ class JudgedPair:
         for path in self.matching.paths:
             for link in path:
                 a, b = self.reordered(
-                    [range(*self._tokens(side, at)) for side, at in enumerate(link)]
+                    [range(*self._tokens(side, index)) for side, index in enumerate(link)]
                 )
                 mended += zip(a, b, strict=True) if len(a) == len(b) else product(a, b)
         taken = [{link[side] for link in mended} for side in (0, 1)]
@@ -268,19 +277,23 @@ class JudgedPair:
         return self.named(RELATIONS[network([features])[0].argmax()])
 
     def token_differences(self) -> tuple[np.ndarray, np.ndarray]:
-        found = []
-        for at, (doc, terms) in enumerate(zip(self.docs, self.terms, strict=True)):
-            found.append(values := np.zeros(len(doc), np.float32))
-            by_term = term_differences(self.matching, at, self.network("terms"))
+        by_side = []
+        for index, (doc, terms) in enumerate(zip(self.docs, self.terms, strict=True)):
+            by_side.append(values := np.zeros(len(doc), np.float32))
+            by_term = term_differences(self.matching, index, self.network("terms"))
             values[list(terms)] = by_term[list(terms.values())]
-        source, target = self.reordered(found)
-        for one in self.differences:  # equal words in another role do not say the same
-            for values, span in ((source, one.source), (target, one.target)):
-                values[span.start : span.end].clip(one.prob / 2, out=values[span.start : span.end])
+        source, target = self.reordered(by_side)
+        for difference in self.differences:  # equal words in another role do not say the same
+            for values, span in ((source, difference.source), (target, difference.target)):
+                values[span.start : span.end].clip(
+                    difference.prob / 2, out=values[span.start : span.end]
+                )
         return source, target
 
 
 def calibrate(meanings: Iterable[JudgedPair], same: np.ndarray) -> Calibration:
     """Fit how much each kind of difference matters to a user's verdicts on whole pairs."""
-    found = [(meaning.log_odds, meaning.kinds) for meaning in meanings]
-    return fit_calibration([one for one, _ in found], [kinds for _, kinds in found], same)
+    scored = [(meaning.log_odds, meaning.kinds) for meaning in meanings]
+    return fit_calibration(
+        [log_odds for log_odds, _ in scored], [kinds for _, kinds in scored], same
+    )

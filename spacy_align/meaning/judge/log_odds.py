@@ -26,26 +26,28 @@ _PRIOR = 0.3  # how firmly a calibration is held to no change
 
 
 def find_candidates(matching: Matching, findings: Sequence[Finding]) -> list[Candidate]:
-    found = find_rewordings(matching)
-    found += [*find_reorderings(matching, found), *find_inflections(matching)]
-    words = len(found)
-    found += list(find_marks(matching, found))
-    _add_findings(found, findings)
-    for candidate in found:
+    candidates = find_rewordings(matching)
+    candidates += [*find_reorderings(matching, candidates), *find_inflections(matching)]
+    words = len(candidates)
+    candidates += list(find_marks(matching, candidates))
+    _add_findings(candidates, findings)
+    for candidate in candidates:
         side = int(not candidate.phrases[0])
         candidate.passage = matching.sides[side].passages[candidate.phrases[side][0]]
-    counts = Counter((one.passage, one.is_reordering) for one in found[:words])
-    for candidate in found:
+    counts = Counter(
+        (candidate.passage, candidate.is_reordering) for candidate in candidates[:words]
+    )
+    for candidate in candidates:
         share, size = matching.shares[candidate.passage]
         features = candidate.features
         features[f"kind {candidate.kind}"] = 1
         features["proved"] = candidate.is_proved
-        features |= {f"found {one.ruling.reason}": 1 for one in candidate.findings}
+        features |= {f"found {finding.ruling.reason}": 1 for finding in candidate.findings}
         if candidate.kind not in _BY_THEMSELVES or candidate.is_reordering:
             features["unmatched"], features["size"] = 1 - share, log1p(size) / 4
             features["rewordings"] = log1p(counts[candidate.passage, False])
             features["reorderings"] = log1p(counts[candidate.passage, True])
-    return found
+    return candidates
 
 
 def _add_findings(candidates: Sequence[Candidate], findings: Sequence[Finding]) -> None:
@@ -54,27 +56,34 @@ def _add_findings(candidates: Sequence[Candidate], findings: Sequence[Finding]) 
     A phrase that others moved past shares none, and gets those beside it.
     """
     by_term = {
-        (one.is_reordering, *term): one for one in findings for term in terms_of(one.phrases)
+        (finding.is_reordering, *term): finding
+        for finding in findings
+        for term in terms_of(finding.phrases)
     }
     for candidate in candidates:
         terms, is_order = terms_of(candidate.phrases), candidate.is_reordering
         choices = [[(is_order, *term) for term in terms]]
         if is_order:
-            choices.append([(True, side, at + step) for side, at in terms for step in range(-3, 4)])
+            choices.append(
+                [(True, side, index + step) for side, index in terms for step in range(-3, 4)]
+            )
             choices.append([(False, *term) for term in terms])
-        shared = ({id(one): one for one in map(by_term.get, keys) if one} for keys in choices)
+        shared = (
+            {id(finding): finding for finding in map(by_term.get, keys) if finding}
+            for keys in choices
+        )
         candidate.findings = [*next(filter(None, shared), {}).values()]
 
 
 def overruled(log_odds: np.ndarray, candidates: Sequence[Candidate]) -> np.ndarray:
     """Overrule the networks where the values, or a proof other than one synonym, settle it."""
     is_settled = [
-        one.is_proved and all(found.ruling != SYNONYM for found in one.findings)
-        for one in candidates
+        candidate.is_proved and all(finding.ruling != SYNONYM for finding in candidate.findings)
+        for candidate in candidates
     ]
     log_odds = np.where(is_settled, log_odds.clip(None, _PROVED), log_odds)
-    log_odds = np.where([one.is_ambiguous for one in candidates], 0, log_odds)
-    is_other = [one.is_other_value for one in candidates]
+    log_odds = np.where([candidate.is_ambiguous for candidate in candidates], 0, log_odds)
+    is_other = [candidate.is_other_value for candidate in candidates]
     return np.where(is_other, log_odds.clip(_OTHER_VALUE), log_odds)
 
 

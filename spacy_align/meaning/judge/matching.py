@@ -30,7 +30,7 @@ class Statement:
 
     def __init__(self, text: Sentence, mentions: Sequence[Mention] = ()) -> None:
         self.text, self.terms = text, list(find_terms(text, mentions))
-        self.of_word = [at for at, t in enumerate(self.terms) for _ in range(t.start, t.end)]
+        self.of_word = [index for index, t in enumerate(self.terms) for _ in range(t.start, t.end)]
         self.equal: dict[int, int] = {}  # the other text's term that says the same
         self.kept_bounds: set[int] = set()  # limits that the other text sets on the same value
         self.links: dict[int, set[int]] = defaultdict(set)
@@ -39,50 +39,52 @@ class Statement:
 
     @cached_property
     def roles(self) -> dict[int, set[Role]]:
-        found: dict[int, set[Role]] = defaultdict(set)
+        by_term: dict[int, set[Role]] = defaultdict(set)
         for word, roles in find_roles(self.text).items():
-            at = self.of_word[word]
-            found[at] |= {(self.of_word[w], name) for w, name in roles if self.of_word[w] != at}
-        return found
+            index = self.of_word[word]
+            by_term[index] |= {
+                (self.of_word[w], name) for w, name in roles if self.of_word[w] != index
+            }
+        return by_term
 
     @cached_property
     def keys(self) -> Counter[tuple[int, Hashable]]:
         return Counter(zip(self.passages, (term.key for term in self.terms), strict=True))
 
-    def written(self, at: int) -> str:
+    def written(self, index: int) -> str:
         """Return a term as the text has it."""
-        return " ".join(self.text.texts[slice(*self.terms[at][:2])])
+        return " ".join(self.text.texts[slice(*self.terms[index][:2])])
 
-    def tag(self, at: int) -> str:
-        return self.text.tags[self.terms[at].start] if 0 <= at < len(self.terms) else ""
+    def tag(self, index: int) -> str:
+        return self.text.tags[self.terms[index].start] if 0 <= index < len(self.terms) else ""
 
-    def pos(self, at: int) -> str:
-        return self.terms[at].pos if 0 <= at < len(self.terms) else ""
+    def pos(self, index: int) -> str:
+        return self.terms[index].pos if 0 <= index < len(self.terms) else ""
 
     @cached_property
     def sentences(self) -> dict[int, list[int]]:
         """The terms of each sentence that are no marks."""
         sentences = defaultdict(list)
-        for at, term in enumerate(self.terms):
-            sentences[term.sentence] += [at] * (term.type != "mark")
+        for index, term in enumerate(self.terms):
+            sentences[term.sentence] += [index] * (term.type != "mark")
         return sentences
 
-    def opens_sentence(self, at: int) -> bool:
-        return self.sentences[self.terms[at].sentence][:1] == [at]
+    def opens_sentence(self, index: int) -> bool:
+        return self.sentences[self.terms[index].sentence][:1] == [index]
 
-    def beside(self, at: int, step: int, types: Iterable[str] | None = None) -> int | None:
+    def beside(self, index: int, step: int, types: Iterable[str] | None = None) -> int | None:
         """Find the sentence's next term of these types; by default, not of the `IGNORED_TYPES`."""
         terms = self.terms
-        for other in range(at + step, at + 12 * step, step):
-            if not 0 <= other < len(terms) or terms[other].sentence != terms[at].sentence:
+        for other in range(index + step, index + 12 * step, step):
+            if not 0 <= other < len(terms) or terms[other].sentence != terms[index].sentence:
                 break
             if terms[other].type in types if types else terms[other].type not in IGNORED_TYPES:
                 return other
         return None
 
-    def scope(self, at: int) -> int | None:
+    def scope(self, index: int) -> int | None:
         """Find the content word that a negation or a modal applies to: the next one."""
-        return self.beside(at, 1, CONTENT_TYPES)
+        return self.beside(index, 1, CONTENT_TYPES)
 
     def with_its_marks(self, first: int, last: int) -> tuple[int, int]:
         """A phrase with the article, quotation marks and brackets that came and went with it."""
@@ -92,8 +94,12 @@ class Statement:
             last += 1
         return first, last
 
-    def form(self, at: int | None) -> str:
-        return self.terms[at].word.form if at is not None and 0 <= at < len(self.terms) else ""
+    def form(self, index: int | None) -> str:
+        return (
+            self.terms[index].word.form
+            if index is not None and 0 <= index < len(self.terms)
+            else ""
+        )
 
 
 class Matching:
@@ -153,20 +159,20 @@ class Matching:
         source, target = self.sides
         self.paths: list[list[tuple[int, int]]] = []  # each ends in the link of two values
         forms = [term.word.form for term in source.terms]
-        for i in (at for at, term in enumerate(source.terms) if term.type == "value"):
-            near = [at for at in (i - 2, i + 2) if 0 <= at < len(source.terms)]
+        for i in (index for index, term in enumerate(source.terms) if term.type == "value"):
+            near = [index for index in (i - 2, i + 2) if 0 <= index < len(source.terms)]
             if any(
-                source.terms[at].type == "value" and source.form((at + i) // 2) in SEPARATORS
-                for at in near
+                source.terms[index].type == "value" and source.form((index + i) // 2) in SEPARATORS
+                for index in near
             ):
                 continue  # the order of a list is free
             path = path_to_value(
                 forms, i, _REACH, self._is_anchor, self._equal_partners, self._may_replace
             )
             for link in path:
-                for side, other, at in zip(self.sides, (target, source), link, strict=True):
-                    for partner in side.links.pop(at, ()):
-                        other.links[partner].discard(at)
+                for side, other, index in zip(self.sides, (target, source), link, strict=True):
+                    for partner in side.links.pop(index, ()):
+                        other.links[partner].discard(index)
                 self._link(*link)
             self.paths += [path] * bool(path)
 
@@ -192,10 +198,10 @@ class Matching:
         taken = [{path[-1][side] for path in self.paths} for side in (0, 1)]
         free: list[list[tuple[int, tuple[int, Hashable]]]] = [
             [
-                (at, (side.passages[at], term.key))
-                for at, term in enumerate(side.terms)
-                if at not in side.equal
-                and at not in placed
+                (index, (side.passages[index], term.key))
+                for index, term in enumerate(side.terms)
+                if index not in side.equal
+                and index not in placed
                 and (
                     term.type in (*CONTENT_TYPES, "negation", "modality")
                     or isinstance(term.key, Bound)
@@ -223,12 +229,12 @@ class Matching:
     @cached_property
     def shares(self) -> dict[int, tuple[float, int]]:
         """For each passage, the share of its terms that have an equal, and their count."""
-        found = defaultdict(list)
+        matched = defaultdict(list)
         for side in self.sides:
-            for at, term in enumerate(side.terms):
+            for index, term in enumerate(side.terms):
                 if term.type not in IGNORED_TYPES:
-                    found[side.passages[at]].append(at in side.equal)
-        shares = {key: (float(np.mean(flags)), len(flags)) for key, flags in found.items()}
+                    matched[side.passages[index]].append(index in side.equal)
+        shares = {key: (float(np.mean(flags)), len(flags)) for key, flags in matched.items()}
         return defaultdict(lambda: (1.0, 0), shares)
 
 

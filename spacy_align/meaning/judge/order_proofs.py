@@ -32,7 +32,7 @@ class Lead(NamedTuple):
 
 
 def lead_of(side: Statement, terms: list[int], anchor: int) -> Lead:
-    start = sum(side.terms[at].sentence != side.terms[anchor].sentence for at in terms)
+    start = sum(side.terms[index].sentence != side.terms[anchor].sentence for index in terms)
     end = len(terms)
     while end > start and side.tag(terms[end - 1]) in ("DT", "PDT", "PRP$"):
         end -= 1
@@ -49,7 +49,9 @@ class Crossing:
         self.changed_voice: list[Link] = []
 
     def blocks(self, cut_at_lists: bool = False) -> list[Block]:
-        rank = {link: at for at, link in enumerate(sorted(self.anchors, key=lambda link: link[1]))}
+        rank = {
+            link: index for index, link in enumerate(sorted(self.anchors, key=lambda link: link[1]))
+        }
         blocks = [self.anchors[:1]]
         for last, link in pairwise(self.anchors):
             is_item = cut_at_lists and any(
@@ -107,18 +109,18 @@ class Crossing:
         return gaps + [(self._lead(0, item).own, self._lead(1, item).own) for item in items]
 
     def _passive(
-        self, one: int, other: int, agent: Block, verb: Block, theme: Block
+        self, base: int, other: int, agent: Block, verb: Block, theme: Block
     ) -> Gaps | None:
-        """The side `one` is active."""
-        active, passive = self.sides[one], self.sides[other]
-        i, j = verb[-1][one], verb[-1][other]
-        helpers, others = self._lead(one, verb).terms, self._lead(other, verb).terms
-        be = [at for at in others if passive.terms[at].word.lemma == "be"][-1:]
-        do = [at for at in helpers if active.terms[at].word.lemma == "do"]
-        joints = self._lead(one, theme).joint, self._forms(other, self._lead(other, agent).joint)
+        """The side `base` is active."""
+        active, passive = self.sides[base], self.sides[other]
+        i, j = verb[-1][base], verb[-1][other]
+        helpers, others = self._lead(base, verb).terms, self._lead(other, verb).terms
+        be = [index for index in others if passive.terms[index].word.lemma == "be"][-1:]
+        do = [index for index in helpers if active.terms[index].word.lemma == "do"]
+        joints = self._lead(base, theme).joint, self._forms(other, self._lead(other, agent).joint)
         if not be or joints != ([], ["by"]) or is_passive(active.text, active.terms[i].start):
             return None
-        for number in (one, other):  # each phrase is whole
+        for number in (base, other):  # each phrase is whole
             before, after = self._ends(number)
             if (
                 self.sides[number].pos(before) in ("ADP", "ADJ")
@@ -129,19 +131,22 @@ class Crossing:
         if tenses[0].removesuffix("s") != tenses[1] or inflection(passive.terms[j]) == "ing":
             return None
         self.changed_voice = verb[-1:]
-        first, second = self._lead(one, agent), self._lead(other, theme)
+        first, second = self._lead(base, agent), self._lead(other, theme)
         return [
             (first.before + first.joint, second.before + second.joint),
             (first.own, self._lead(other, agent).own),
-            (self._lead(one, theme).own, second.own),
-            ([at for at in helpers if at not in do], [at for at in others if at not in be]),
+            (self._lead(base, theme).own, second.own),
+            (
+                [index for index in helpers if index not in do],
+                [index for index in others if index not in be],
+            ),
         ]
 
-    def _possessive(self, one: int, other: int, owner: Block, thing: Block) -> Gaps | None:
-        """The side `one` has "the party's consent", and the other "the consent of the party"."""
-        first, second = self._lead(one, owner), self._lead(other, thing)
+    def _possessive(self, base: int, other: int, owner: Block, thing: Block) -> Gaps | None:
+        """The side `base` has "the party's consent", and the other "the consent of the party"."""
+        first, second = self._lead(base, owner), self._lead(other, thing)
         words = [
-            self._forms(one, self._lead(one, thing).terms),
+            self._forms(base, self._lead(base, thing).terms),
             self._forms(other, [*second.own, *self._lead(other, owner).joint]),
         ]
         if words[0] not in (["'s"], ["'"]) or words[1] != ["the", "of"]:
@@ -151,13 +156,13 @@ class Crossing:
             (first.own, self._lead(other, owner).own),
         ]
 
-    def _fronted(self, one: int, other: int, phrase: Block, rest: Block) -> Gaps | None:
-        """The side `one` opens a sentence with the phrase that the other ends it with."""
-        side = self.sides[one]
-        first, second = self._lead(one, phrase), self._lead(other, rest)
-        opening = [*first.joint, *first.own, phrase[0][one]][0]
+    def _fronted(self, base: int, other: int, phrase: Block, rest: Block) -> Gaps | None:
+        """The side `base` opens a sentence with the phrase that the other ends it with."""
+        side = self.sides[base]
+        first, second = self._lead(base, phrase), self._lead(other, rest)
+        opening = [*first.joint, *first.own, phrase[0][base]][0]
         is_adjunct = side.pos(opening) in ("ADP", "SCONJ") or side.terms[opening].key == "to"
-        is_adjunct |= all(side.terms[link[one]].type == "value" for link in phrase)
+        is_adjunct |= all(side.terms[link[base]].type == "value" for link in phrase)
         start = [*second.joint, *second.own, rest[0][other]][0]
         is_whole = side.opens_sentence(opening) and self.sides[other].opens_sentence(start)
         sentence = self.sides[other].sentences[self.sides[other].terms[start].sentence]
@@ -171,5 +176,5 @@ class Crossing:
         return [
             (first.before, second.before),
             (first.joint + first.own, without_comma(other, phrase)),
-            (without_comma(one, rest), second.joint + second.own),
+            (without_comma(base, rest), second.joint + second.own),
         ]

@@ -18,33 +18,33 @@ _LABELS = ("entails", "leaves open", "contradicts")
 
 
 def both_ways(entail: Entail, source: str, target: str) -> Features:
-    found: Features = {}
+    features: Features = {}
     for side, logs in (("source", entail(source, target)), ("target", entail(target, source))):
         for name, value in zip(_LABELS, logs.tolist(), strict=True):
-            found |= {f"{side} {name}": float(np.exp(value)), f"{side} log {name}": value / 4}
-    return found
+            features |= {f"{side} {name}": float(np.exp(value)), f"{side} log {name}": value / 4}
+    return features
 
 
 def passage_features(
     read: Features, candidates: Sequence[Candidate], log_odds: np.ndarray
 ) -> Features:
     """Describe one passage by the encoder's output, `read`, and by what its links show."""
-    found = dict(read)  # the source is the longer text
+    features = dict(read)  # the source is the longer text
     for name in (*_LABELS, *(f"log {label}" for label in _LABELS)):
         low, high = sorted(read[f"{side} {name}"] for side in ("source", "target"))
-        found |= {f"least {name}": low, f"most {name}": high}
+        features |= {f"least {name}": low, f"most {name}": high}
     evidence = np.logaddexp(0, log_odds)
-    found["links"] = float(np.log(np.expm1(min(evidence.sum(), 8)) + 1e-3)) / 3
-    found["likeliest"] = float(log_odds.max().clip(-7, 7)) / 3
-    found["unmatched"] = max(one.features.get("unmatched", 0) for one in candidates)
-    found["candidates"] = log1p(len(candidates))
+    features["links"] = float(np.log(np.expm1(min(evidence.sum(), 8)) + 1e-3)) / 3
+    features["likeliest"] = float(log_odds.max().clip(-7, 7)) / 3
+    features["unmatched"] = max(candidate.features.get("unmatched", 0) for candidate in candidates)
+    features["candidates"] = log1p(len(candidates))
     kinds: Counter[str] = Counter()
     for candidate, amount in zip(candidates, evidence.tolist(), strict=True):
         kind = "one side" if candidate.kind in ("added", "dropped") else candidate.kind
         kinds["order" if candidate.is_reordering else kind] += amount  # type: ignore[assignment]
-    found |= {name: log1p(min(amount, 8)) for name, amount in kinds.items()}
-    found["unshown"] = log1p(sum(not one.is_proved for one in candidates))
-    return found
+    features |= {name: log1p(min(amount, 8)) for name, amount in kinds.items()}
+    features["unshown"] = log1p(sum(not candidate.is_proved for candidate in candidates))
+    return features
 
 
 def with_entailments(
@@ -54,12 +54,14 @@ def with_entailments(
     network: FeatureNetwork,
 ) -> np.ndarray:
     """Correct the candidates of each passage that the encoder has read."""
-    found = log_odds.copy()
+    corrected = log_odds.copy()
     for passage, indices in by_passage(candidates).items():
         if read := entailments.get(passage):
-            row = passage_features(read, [candidates[at] for at in indices], found[indices])
-            found[indices] = _rescaled(found[indices], network([row])[0, 0])
-    return found
+            row = passage_features(
+                read, [candidates[index] for index in indices], corrected[indices]
+            )
+            corrected[indices] = _rescaled(corrected[indices], network([row])[0, 0])
+    return corrected
 
 
 def _rescaled(log_odds: np.ndarray, passage_log_odds: float) -> np.ndarray:

@@ -15,15 +15,15 @@ _REACH = 4  # terms from a verb to its particle, as in "put the next meeting off
 def _readings(terms: Sequence[Term], verb: int) -> Iterator[tuple[Word, int | None]]:
     """The verb alone, and with each term that may be its second word."""
     yield terms[verb].word, None
-    for at in range(verb + 1, min(verb + 1 + _REACH, len(terms))):
-        term = terms[at]
+    for index in range(verb + 1, min(verb + 1 + _REACH, len(terms))):
+        term = terms[index]
         if term.type == "mark" or term.pos == "VERB":
             break
-        is_last = at + 1 == len(terms) or terms[at + 1].type == "mark"
-        is_particle = term.word.form in _PARTICLES and (is_last or terms[at + 1].pos == "ADP")
-        if is_particle or (at == verb + 1 and term.type in ("word", "function")):
+        is_last = index + 1 == len(terms) or terms[index + 1].type == "mark"
+        is_particle = term.word.form in _PARTICLES and (is_last or terms[index + 1].pos == "ADP")
+        if is_particle or (index == verb + 1 and term.type in ("word", "function")):
             phrase = f"{terms[verb].word.lemma} {term.word.form}"
-            yield Word(phrase, phrase), at
+            yield Word(phrase, phrase), index
 
 
 def equate_verbs(in_source: list[Term], in_target: list[Term], i: int, j: int) -> None:
@@ -34,8 +34,8 @@ def equate_verbs(in_source: list[Term], in_target: list[Term], i: int, j: int) -
         for b, other in _readings(in_target, j):
             if (second or other) and "main_synonym" in likeness(a, b):
                 key = min(in_source[i].word.lemma, in_target[j].word.lemma)
-                for terms, verb, at in ((in_source, i, second), (in_target, j, other)):
+                for terms, verb, index in ((in_source, i, second), (in_target, j, other)):
                     terms[verb] = terms[verb]._replace(key=key)
-                    if at:
-                        terms[at] = terms[at]._replace(type="particle")
+                    if index:
+                        terms[index] = terms[index]._replace(type="particle")
                 return

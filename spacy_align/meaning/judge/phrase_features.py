@@ -24,23 +24,23 @@ _ALIKE = ("same", "misspelt", "short form", "stem", "main_synonym", "same sense"
 def head_of(side: Statement, phrase: Sequence[int]) -> int:
     """The last term that says something, before any preposition that follows one."""
     head = None
-    for at in phrase:
-        if side.terms[at].type in CONTENT_TYPES:
-            head = at
-        elif head is not None and side.terms[at].pos == "ADP":
+    for index in phrase:
+        if side.terms[index].type in CONTENT_TYPES:
+            head = index
+        elif head is not None and side.terms[index].pos == "ADP":
             break
     return phrase[-1] if head is None else head
 
 
 def _alone(side: Statement, phrase: Sequence[int]) -> Features:
-    terms = [side.terms[at] for at in phrase]
+    terms = [side.terms[index] for index in phrase]
     if not terms:
         return {"empty": 1}
     head = side.terms[head_of(side, phrase)]
-    found: Features = {
+    features: Features = {
         f"{name}s": log1p(count) for name, count in Counter(t.type for t in terms).items()
     }
-    return found | {
+    return features | {
         f"head {head.pos}": 1,
         f"head {head.type}": 1,
         f"first {terms[0].pos}": 1,
@@ -54,22 +54,24 @@ def _unmatched(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
 
 def _left_over(terms: Sequence[Term], others: Sequence[Term], is_source: bool) -> Features:
     """Of the terms that the other phrase lacks, beside the other's terms that these lack."""
-    found: Features = {f"{n}s": log1p(c) for n, c in Counter(t.type for t in terms).items()}
+    features: Features = {f"{n}s": log1p(c) for n, c in Counter(t.type for t in terms).items()}
     best = []
     for term in terms:
         frequency = entry(term.word).frequency
-        found[f"has {term.pos}"] = 1
+        features[f"has {term.pos}"] = 1
         if term.type not in CONTENT_TYPES or (term.pos in ("ADV", "ADJ") and frequency > _COMMON):
-            found[f"word {term.word.lemma if term.type != 'modality' else term.key}"] = 1
+            features[f"word {term.word.lemma if term.type != 'modality' else term.key}"] = 1
         if term.type in CONTENT_TYPES:
             every = [_likeness(term, other, is_source) for other in others]
-            alike = any(name in one for one in every for name in _ALIKE)
-            best.append(1 if alike else max((one.get("cosine", 0) for one in every), default=0))
-            found["rarity"] = max(found.get("rarity", 0), 1 - frequency / 7)
+            alike = any(name in measures for measures in every for name in _ALIKE)
+            best.append(
+                1 if alike else max((measures.get("cosine", 0) for measures in every), default=0)
+            )
+            features["rarity"] = max(features.get("rarity", 0), 1 - frequency / 7)
     if best:
-        found |= {"worst": min(best), "mean": sum(best) / len(best), "says": 1}
-        found |= {f"under {n}": log1p(sum(10 * b < n for b in best)) for n in (3, 6, 9)}
-    return found
+        features |= {"worst": min(best), "mean": sum(best) / len(best), "says": 1}
+        features |= {f"under {n}": log1p(sum(10 * b < n for b in best)) for n in (3, 6, 9)}
+    return features
 
 
 def _likeness(term: Term, other: Term, is_source: bool = True) -> dict[str, float]:
@@ -87,7 +89,7 @@ def as_wholes(in_source: Sequence[Term], in_target: Sequence[Term]) -> Features:
     saying = [[t for t in terms if t.type in CONTENT_TYPES] for terms in (in_source, in_target)]
     initials = ["".join(t.word.form[0] for t in terms) for terms in saying]
     countries = [
-        {found[2] for found in load_tables(TABLES).countries.find(side, range(len(side)))}
+        {mention[2] for mention in load_tables(TABLES).countries.find(side, range(len(side)))}
         for side in words
     ]
     sums = [sum(entry(t.word).vector for t in terms) * np.ones(1) for terms in saying]
@@ -95,8 +97,9 @@ def as_wholes(in_source: Sequence[Term], in_target: Sequence[Term]) -> Features:
     return {
         "same letters": letters[0] == letters[1] and figures[0] == figures[1],
         "acronym": any(
-            len(short) > 1 and short in (initials[1 - at], "".join(w[0] for w in words[1 - at]))
-            for at, side in enumerate(words)
+            len(short) > 1
+            and short in (initials[1 - index], "".join(w[0] for w in words[1 - index]))
+            for index, side in enumerate(words)
             for word in map(bare, side)
             for short in (word, word.removesuffix("s"))
         ),
@@ -122,33 +125,39 @@ def _of_values(in_source: Sequence[Term], in_target: Sequence[Term]) -> Features
 
 
 def compare_phrases(matching: Matching, phrases: Phrases) -> Features:
-    found: Features = {}
+    features: Features = {}
     sides = list(zip(matching.sides, phrases, strict=True))
-    terms = [[side.terms[at] for at in phrase[:_MOST]] for side, phrase in sides]
+    terms = [[side.terms[index] for index in phrase[:_MOST]] for side, phrase in sides]
     rest = [_unmatched(terms[0], terms[1]), _unmatched(terms[1], terms[0])]
     rest = [[term for term in side if term.type not in IGNORED_TYPES] for side in rest]
-    for at, (name, (side, phrase)) in enumerate(zip(("source", "target"), sides, strict=True)):
-        found |= prefixed(name, _alone(side, phrase))
-        found |= prefixed(f"{name} only", _left_over(rest[at], rest[1 - at], not at))
+    for side_number, (name, (side, phrase)) in enumerate(
+        zip(("source", "target"), sides, strict=True)
+    ):
+        features |= prefixed(name, _alone(side, phrase))
+        features |= prefixed(
+            f"{name} only", _left_over(rest[side_number], rest[1 - side_number], not side_number)
+        )
         if phrase:
-            other = matching.sides[1 - at]
-            found[f"{name} link"] = sum(side.probs[i] for i in phrase) / len(phrase)
-            recurs = [(side.passages[phrase[0]], term.key) in other.keys for term in rest[at]]
-            found[f"{name} recurs"] = sum(recurs) / max(len(recurs), 1)
+            other = matching.sides[1 - side_number]
+            features[f"{name} link"] = sum(side.probs[i] for i in phrase) / len(phrase)
+            recurs = [
+                (side.passages[phrase[0]], term.key) in other.keys for term in rest[side_number]
+            ]
+            features[f"{name} recurs"] = sum(recurs) / max(len(recurs), 1)
     if not all(phrases):
-        return found
+        return features
     says = [[term for term in side if term.type in CONTENT_TYPES] or side for side in rest]
     for a in says[0]:
         for b in says[1]:
             for name, value in _likeness(a, b).items():
-                found[f"rest {name}"] = max(found.get(f"rest {name}", 0), value)
+                features[f"rest {name}"] = max(features.get(f"rest {name}", 0), value)
     heads = [side.terms[head_of(side, phrase)] for side, phrase in sides]
     links = [matching.probs.get((i, j), 0) for i in phrases[0][:_MOST] for j in phrases[1][:_MOST]]
     shared = sum(t.type in CONTENT_TYPES for t in terms[0]) - sum(
         t.type in CONTENT_TYPES for t in rest[0]
     )
     return {
-        **found,
+        **features,
         **prefixed("heads", _likeness(heads[0], heads[1])),
         **as_wholes(*terms),
         **_of_values(*rest),

@@ -50,7 +50,8 @@ _ITEM = 5  # terms, at most, of a list's item
 def compare_gap(matching: Matching, gap: Phrases) -> Iterator[Finding]:
     """Rule on each place where two rows of terms are written differently."""
     rows = [
-        [Place(side, at) for at in terms] for side, terms in zip(matching.sides, gap, strict=True)
+        [Place(side, index) for index in terms]
+        for side, terms in zip(matching.sides, gap, strict=True)
     ]
     if [place.written for place in rows[0]] == [place.written for place in rows[1]]:
         return
@@ -152,15 +153,18 @@ def _same_phrase(sides: Sides) -> Ruling | None:
 
 def _why_idle(place: Place) -> Ruling | None:
     """Prove that a term says nothing, so that it can come or go."""
-    side, at, form = place.side, place.at, place.form
-    after = side.terms[at + 1] if side.pos(at + 1) else None
-    is_doubled = form in (side.form(at - 1), side.form(at + 1)) and form not in ("had", "that")
+    side, index, form = place.side, place.at, place.form
+    after = side.terms[index + 1] if side.pos(index + 1) else None
+    is_doubled = form in (side.form(index - 1), side.form(index + 1)) and form not in (
+        "had",
+        "that",
+    )
     if is_doubled and place.term.type in ("mark", "article", "function"):
         return MENDED
     if isinstance(place.term.key, Bound):  # "5 or more" has it after the value
-        return VALUE if at in side.kept_bounds else None
+        return VALUE if index in side.kept_bounds else None
     if form == ",":
-        return TYPOGRAPHY if _is_idle_comma(side, at) else None
+        return TYPOGRAPHY if _is_idle_comma(side, index) else None
     if form == "." and (after is None or side.text.starts_block[after.start]):
         return TYPOGRAPHY
     is_helper = (
@@ -170,14 +174,14 @@ def _why_idle(place: Place) -> Ruling | None:
         and after.end > after.start + 1
     )
     opens_clause = (
-        form == "that" and side.pos(at - 1) == "VERB" and _opens_subject(side, at + 1, True)
+        form == "that" and side.pos(index - 1) == "VERB" and _opens_subject(side, index + 1, True)
     )
     return SAME_PHRASE if is_helper or opens_clause or place.term.type == "particle" else None
 
 
-def _opens_subject(side: Statement, at: int, is_plain: bool = False) -> bool:
+def _opens_subject(side: Statement, index: int, is_plain: bool = False) -> bool:
     """With `is_plain`, it is no noun, before which "that" may point at something."""
-    return side.tag(at) in (
+    return side.tag(index) in (
         "DT",
         "PRP",
         "PRP$",
@@ -188,25 +192,27 @@ def _opens_subject(side: Statement, at: int, is_plain: bool = False) -> bool:
     )
 
 
-def _is_idle_comma(side: Statement, at: int) -> bool:
+def _is_idle_comma(side: Statement, index: int) -> bool:
     """Tell a comma that style decides: in a list, after an opening phrase, or before the verb."""
-    sentence = side.terms[at].sentence
-    first = (side.sentences[sentence] or [at])[0]
-    commas = [n for n in range(max(first, at - 40), at) if side.form(n) == ","]
-    if side.form(at + 1) in ("and", "or"):
-        item = range(commas[-1] + 1, at) if commas else range(at)
+    sentence = side.terms[index].sentence
+    first = (side.sentences[sentence] or [index])[0]
+    commas = [n for n in range(max(first, index - 40), index) if side.form(n) == ","]
+    if side.form(index + 1) in ("and", "or"):
+        item = range(commas[-1] + 1, index) if commas else range(index)
         has_clause = any(side.pos(n) in ("VERB", "AUX") for n in item[1:])
         return bool(commas) and len(item) <= _ITEM and not has_clause
-    is_opening = not commas and side.pos(first) in ("ADP", "ADV", "SCONJ") and at - first < 40
-    is_main = side.pos(at + 1) and side.text.deps[side.terms[at + 1].start] == "ROOT"
-    is_verb = side.tag(at + 1) in ("VBZ", "VBP", "MD") or side.form(at + 1) in (
+    is_opening = not commas and side.pos(first) in ("ADP", "ADV", "SCONJ") and index - first < 40
+    is_main = side.pos(index + 1) and side.text.deps[side.terms[index + 1].start] == "ROOT"
+    is_verb = side.tag(index + 1) in ("VBZ", "VBP", "MD") or side.form(index + 1) in (
         "was",
         "were",
         "had",
     )
-    is_verb = (is_verb or (is_main and side.tag(at + 1) == "VBD")) and side.pos(at - 1) != "VERB"
+    is_verb = (is_verb or (is_main and side.tag(index + 1) == "VBD")) and side.pos(
+        index - 1
+    ) != "VERB"
     return bool(
-        (is_opening and _opens_subject(side, at + 1)) or is_verb or side.form(at + 1) == '"'
+        (is_opening and _opens_subject(side, index + 1)) or is_verb or side.form(index + 1) == '"'
     )
 
 

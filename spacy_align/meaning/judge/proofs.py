@@ -30,17 +30,19 @@ def find_proofs(matching: Matching) -> list[Finding]:
     """Rule on each place where the texts differ."""
     passages: dict[int, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for number, side in enumerate(matching.sides):
-        for at, passage in enumerate(side.passages):
-            passages[passage][number].append(at)
+        for index, passage in enumerate(side.passages):
+            passages[passage][number].append(index)
     findings: list[Finding] = []
     for terms in passages.values():
         first, second = (
-            map(s.written, some) for s, some in zip(matching.sides, terms, strict=True)
+            map(s.written, side_terms) for s, side_terms in zip(matching.sides, terms, strict=True)
         )
         if list(first) != list(second):
             findings += _joined(_with_exchanges(matching, _compare_passage(matching, terms)))
     starts = {(a[0], b[0]): (a, b) for a, b in passages.values() if a and b}
-    return findings + [Finding(starts[one], MOVED_SENTENCE, True) for one in _moved(sorted(starts))]
+    return findings + [
+        Finding(starts[start], MOVED_SENTENCE, True) for start in _moved(sorted(starts))
+    ]
 
 
 def _moved(links: Sequence[Link]) -> list[Link]:
@@ -49,12 +51,14 @@ def _moved(links: Sequence[Link]) -> list[Link]:
     return [links[op.src_pos] for op in LCSseq.editops(order, sorted(order)) if op.tag == "delete"]
 
 
-def _is_cut(side: Statement, at: int, whole: str) -> bool:
+def _is_cut(side: Statement, index: int, whole: str) -> bool:
     """Tell whether a term and the next are another term's letters, as "club 's" is "clubs"."""
-    if side.form(at) == whole:
+    if side.form(index) == whole:
         return False
-    both, letters = (re.sub(r"\W", "", text) for text in (side.form(at) + side.form(at + 1), whole))
-    return both == letters and any(map(str.isalpha, side.form(at + 1)))
+    both, letters = (
+        re.sub(r"\W", "", text) for text in (side.form(index) + side.form(index + 1), whole)
+    )
+    return both == letters and any(map(str.isalpha, side.form(index + 1)))
 
 
 def _anchors(matching: Matching, terms: Sequence[Sequence[int]]) -> Iterator[Link]:
@@ -87,11 +91,11 @@ def _compare_passage(matching: Matching, terms: Sequence[Sequence[int]]) -> Iter
     tails: list[list[int]] = [[], []]
     for number, side in enumerate(sides):
         is_anchor = {link[number] for link in anchors}
-        for at in terms[number]:
-            if at in is_anchor:
-                leads[number][at], tails[number] = lead_of(side, tails[number], at), []
+        for index in terms[number]:
+            if index in is_anchor:
+                leads[number][index], tails[number] = lead_of(side, tails[number], index), []
             else:
-                tails[number].append(at)
+                tails[number].append(index)
     gaps: Gaps = [([], [])]  # the last one is still open
     for region in _regions(anchors):
         crossing = Crossing(sides, leads, region)
@@ -124,7 +128,9 @@ def _extent(
     for number, lead in enumerate(leads):
         first, *others = sorted(link[number] for link in block)
         opening = lead[first].joint * whole_lead + lead[first].own
-        sides.append([*opening, first, *(at for one in others for at in (*lead[one].terms, one))])
+        sides.append(
+            [*opening, first, *(index for other in others for index in (*lead[other].terms, other))]
+        )
     return sides[0], sides[1]
 
 
@@ -156,8 +162,8 @@ def _gaps_around(
             elif link in firsts:
                 row[-1] += lead.before + lead.joint
     *around, last = zip(*rows, strict=True)
-    own = [(leads[0][block[0][0]].own, leads[1][block[0][1]].own) for block, _ in moved]
-    return [*around, *own, *_gaps_within(leads, [block for block, _ in moved]), last]
+    determiners = [(leads[0][block[0][0]].own, leads[1][block[0][1]].own) for block, _ in moved]
+    return [*around, *determiners, *_gaps_within(leads, [block for block, _ in moved]), last]
 
 
 def _with_exchanges(matching: Matching, findings: Iterable[Finding]) -> Iterator[Finding]:
@@ -165,11 +171,11 @@ def _with_exchanges(matching: Matching, findings: Iterable[Finding]) -> Iterator
     waiting: dict[tuple, Finding] = {}
     for finding in findings:
         sides = zip(matching.sides, finding.phrases, strict=True)
-        terms = [[side.terms[at] for at in phrase] for side, phrase in sides]
+        terms = [[side.terms[index] for index in phrase] for side, phrase in sides]
         every = [*terms[0], *terms[1]]
         is_moved = len(every) == 1 and (every[0].type == "negation" or every[0].pos == "ADV")
         is_swap = list(map(len, terms)) == [1, 1] and {t.pos for t in every} <= {"ADP", "PART"}
-        key = tuple(tuple(term.key for term in some) for some in terms)
+        key = tuple(tuple(term.key for term in side_terms) for side_terms in terms)
         if not (finding.ruling.doubt and (is_moved or is_swap)) or key in waiting:
             yield finding
         elif (other := waiting.pop(key[::-1], None)) is None:

@@ -19,20 +19,20 @@ _LONGEST = 10  # terms in a chunk
 
 
 def relation_features(matching: Matching, phrases: Phrases) -> Features:
-    found = compare_phrases(matching, phrases)
+    features = compare_phrases(matching, phrases)
     source, target = matching.sides
-    found["unmatched"] = 1 - matching.shares[source.passages[phrases[0][0]]][0]
+    features["unmatched"] = 1 - matching.shares[source.passages[phrases[0][0]]][0]
     for name, end, step in (("before", 0, -1), ("after", -1, 1)):
         a, b = source.beside(phrases[0][end], step), target.beside(phrases[1][end], step)
-        found[f"link {name}"] = 1 if a == b is None else matching.probs.get((a, b), 0)  # type: ignore[arg-type]
+        features[f"link {name}"] = 1 if a == b is None else matching.probs.get((a, b), 0)  # type: ignore[arg-type]
     heads = [
-        {role for at in phrase for role in side.roles.get(at, ()) if role[0] not in phrase}
+        {role for index in phrase for role in side.roles.get(index, ()) if role[0] not in phrase}
         for side, phrase in zip(matching.sides, (p[:_LONGEST] for p in phrases), strict=True)
     ]
     pairs = [(a, b) for a in heads[0] for b in heads[1]]
-    found["same role"] = any(a[1] == b[1] for a, b in pairs)
-    found["governors"] = max((matching.probs.get((a[0], b[0]), 0) for a, b in pairs), default=0)
-    return found
+    features["same role"] = any(a[1] == b[1] for a, b in pairs)
+    features["governors"] = max((matching.probs.get((a[0], b[0]), 0) for a, b in pairs), default=0)
+    return features
 
 
 def plain_relation(features: Features) -> str | None:
@@ -52,7 +52,7 @@ def plain_relation(features: Features) -> str | None:
 def _chunks(side: Statement) -> Iterator[list[int]]:
     """Noun phrases with their prepositions, and groups of verbs, by parts of speech alone."""
     chunk: list[int] = []
-    for at, term in enumerate(side.terms):
+    for index, term in enumerate(side.terms):
         if chunk:
             last = side.terms[chunk[-1]]
             is_verbal = [t.pos in _VERBAL and t.word.form != "'s" for t in (last, term)]
@@ -61,49 +61,49 @@ def _chunks(side: Statement) -> Iterator[list[int]]:
             if opens or is_alone or is_verbal[0] != is_verbal[1] or len(chunk) == _LONGEST:
                 yield chunk
                 chunk = []
-        chunk.append(at)
+        chunk.append(index)
     yield from [chunk] * bool(chunk)
 
 
 def term_features(matching: Matching, at_side: int) -> dict[int, Features]:
     """For the terms of one side, except marks and passages in which nothing differs."""
     side, other = matching.sides[at_side], matching.sides[1 - at_side]
-    chunk_of = {at: tuple(chunk) for chunk in _chunks(other) for at in chunk}
+    chunk_of = {index: tuple(chunk) for chunk in _chunks(other) for index in chunk}
     cells: dict[int, list[tuple[int, float]]] = {}
     for link, prob in matching.probs.items():
         cells.setdefault(link[at_side], []).append((link[1 - at_side], prob))
-    found = {}
+    rows = {}
     for chunk in _chunks(side):
         share = matching.shares[side.passages[chunk[0]]][0]
         if share == 1 or side.terms[chunk[0]].type == "mark":
             continue
         votes: Counter[tuple[int, ...]] = Counter()
-        for at in chunk:
-            for partner, prob in cells.get(at, ()):
+        for index in chunk:
+            for partner, prob in cells.get(index, ()):
                 votes[chunk_of[partner]] += prob * (
-                    3 if side.terms[at].type in CONTENT_TYPES else 1
+                    3 if side.terms[index].type in CONTENT_TYPES else 1
                 )  # type: ignore[assignment]
         best = max(votes, key=votes.__getitem__, default=())
         phrases = (best, chunk) if at_side else (chunk, best)
         whole = (relation_features if best else compare_phrases)(matching, phrases)
         if at_side:
             whole = {mirrored_name(name): value for name, value in whole.items()}
-        for at in chunk:
-            term = side.terms[at]
+        for index in chunk:
+            term = side.terms[index]
             term_row = {
-                "link": side.probs[at],
-                "equal": at in side.equal,
+                "link": side.probs[index],
+                "equal": index in side.equal,
                 term.pos: 1,
                 term.type: 1,
             }
-            term_row[f"{term.type} link"] = side.probs[at]
+            term_row[f"{term.type} link"] = side.probs[index]
             term_row["unmatched"] = 1 - share
             for step in (-2, -1, 1, 2):
-                near = at + step
+                near = index + step
                 is_there = 0 <= near < len(side.terms) and side.terms[near].type != "mark"
-                term_row[f"link {step}"] = side.probs[near] if is_there else side.probs[at]
-            found[at] = whole | prefixed("term", term_row)
-    return found
+                term_row[f"link {step}"] = side.probs[near] if is_there else side.probs[index]
+            rows[index] = whole | prefixed("term", term_row)
+    return rows
 
 
 def mirrored_name(name: str) -> str:
@@ -118,8 +118,8 @@ def term_differences(matching: Matching, at_side: int, network: FeatureNetwork) 
     side, rows = matching.sides[at_side], term_features(matching, at_side)
     values = np.array(
         [
-            term.type in IGNORED_TYPES and not side.links.get(at)
-            for at, term in enumerate(side.terms)
+            term.type in IGNORED_TYPES and not side.links.get(index)
+            for index, term in enumerate(side.terms)
         ],
         float,
     )

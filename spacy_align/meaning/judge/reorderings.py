@@ -20,16 +20,16 @@ _LIGHTLY_EDITED = 0.7  # the share of a passage's terms that have an equal
 
 def _counterparts(matching: Matching, rewordings: Sequence[Candidate]) -> dict[int, int]:
     source, target = matching.sides
-    found = {i: j for i, j in source.equal.items() if source.terms[i].type not in IGNORED_TYPES}
-    for a, b in (one.phrases for one in rewordings if all(one.phrases)):
-        found[head_of(source, a)] = head_of(target, b)
-    return found
+    partners = {i: j for i, j in source.equal.items() if source.terms[i].type not in IGNORED_TYPES}
+    for a, b in (rewording.phrases for rewording in rewordings if all(rewording.phrases)):
+        partners[head_of(source, a)] = head_of(target, b)
+    return partners
 
 
 def _blocks(matching: Matching, partner: dict[int, int]) -> Iterator[list[Block]]:
     """Those of each passage, in the source's order, without sentences that only moved."""
     source, target = matching.sides
-    rank = {j: at for at, j in enumerate(sorted(partner.values()))}
+    rank = {j: index for index, j in enumerate(sorted(partner.values()))}
     blocks: list[Block] = []
     last = None
     for i, j in sorted(partner.items()):
@@ -85,54 +85,54 @@ def _gap(side: Statement, first: int, second: int) -> Features:
 class _Passage:
     def __init__(self, matching: Matching, partner: dict[int, int], blocks: list[Block]) -> None:
         self.matching, self.partner, self.blocks = matching, partner, blocks
-        self.order = sorted(range(len(blocks)), key=lambda at: blocks[at][0][1])
-        self.rank = {at: place for place, at in enumerate(self.order)}
-        ranks = [self.rank[at] for at in range(len(blocks))]
+        self.order = sorted(range(len(blocks)), key=lambda index: blocks[index][0][1])
+        self.rank = {index: place for place, index in enumerate(self.order)}
+        ranks = [self.rank[index] for index in range(len(blocks))]
         highest, lowest = list(accumulate(ranks, max)), list(accumulate(ranks[::-1], min))[::-1]
         self.crossing = [
-            at for at, rank in enumerate(ranks) if not highest[at] == rank == lowest[at]
+            index for index, rank in enumerate(ranks) if not highest[index] == rank == lowest[index]
         ]
         self.changes = [_role_changes(matching, partner, block) for block in blocks]
         self.changed = sum(c["other head"] + c["other role"] for c in self.changes)
         self.size = sum(map(len, blocks))
 
-    def replacement(self, at: int, step: int) -> int | None:
+    def replacement(self, index: int, step: int) -> int | None:
         """The block that now stands where this one stood, beside the same neighbour."""
         count = len(self.blocks)
         edge = -1 if step == 1 else count
-        place = self.rank.get(at - step, edge) + step
+        place = self.rank.get(index - step, edge) + step
         return self.order[place] if 0 <= place < count else None
 
-    def twin(self, at: int) -> tuple[int | None, int]:
+    def twin(self, index: int) -> tuple[int | None, int]:
         """The block that this one changed places with, and on how many sides that shows."""
-        found = Counter(
+        votes = Counter(
             other
             for step in (1, -1)
-            if (other := self.replacement(at, step)) is not None
-            and other != at
-            and at in (self.replacement(other, 1), self.replacement(other, -1))
+            if (other := self.replacement(index, step)) is not None
+            and other != index
+            and index in (self.replacement(other, 1), self.replacement(other, -1))
         )
-        return found.most_common(1)[0] if found else (None, 0)
+        return votes.most_common(1)[0] if votes else (None, 0)
 
-    def swap(self, at: int) -> Sequence[int]:
+    def swap(self, index: int) -> Sequence[int]:
         """Two blocks that changed places: this one and its twin, or those on either side of it."""
-        if (twin := self.twin(at)[0]) is not None:
-            return at, twin
-        return (at - 1, at + 1) if at and self.twin(at - 1)[0] == at + 1 else ()
+        if (twin := self.twin(index)[0]) is not None:
+            return index, twin
+        return (index - 1, index + 1) if index and self.twin(index - 1)[0] == index + 1 else ()
 
-    def describe(self, at: int) -> Features:
+    def describe(self, index: int) -> Features:
         source, target = self.matching.sides
-        block = self.blocks[at]
+        block = self.blocks[index]
         terms = [source.terms[i] for i, _ in block]
         head = source.terms[head_of(source, [i for i, _ in block])]
-        found: Features = {name: log1p(count) for name, count in self.changes[at].items()}
-        found |= {f"{n}s": log1p(c) for n, c in Counter(term.type for term in terms).items()}
-        found |= {f"first {terms[0].pos}": 1, f"last {terms[-1].pos}": 1, f"head {head.pos}": 1}
-        found |= {"one term": len(terms) == 1, "share": len(terms) / self.size}
-        found |= {f"label {source.text.labels[head.start]}": 1, f"head {head.type}": 1}
-        found["a verb"] = any(term.pos in ("VERB", "AUX") for term in terms)
+        features: Features = {name: log1p(count) for name, count in self.changes[index].items()}
+        features |= {f"{n}s": log1p(c) for n, c in Counter(term.type for term in terms).items()}
+        features |= {f"first {terms[0].pos}": 1, f"last {terms[-1].pos}": 1, f"head {head.pos}": 1}
+        features |= {"one term": len(terms) == 1, "share": len(terms) / self.size}
+        features |= {f"label {source.text.labels[head.start]}": 1, f"head {head.type}": 1}
+        features["a verb"] = any(term.pos in ("VERB", "AUX") for term in terms)
         if terms[0].type not in CONTENT_TYPES or terms[0].pos == "ADV":
-            found[f"opens with {terms[0].word.lemma}"] = 1
+            features[f"opens with {terms[0].word.lemma}"] = 1
         for name, end, step in (("before", 0, -1), ("after", -1, 1)):
             i, j = block[end]
             near = [
@@ -143,40 +143,40 @@ class _Passage:
                 "edge" if term_at is None else side.terms[term_at].pos for side, term_at in near
             )
             marks = {source.form(i + step), target.form(j + step)}
-            found[f"same word {name}"] = forms[0] == forms[1]
-            found[f"{name} {' '.join(kinds)}"] = 1
-            found[f"listed {name}"] = len(marks & LIST_WORDS) / 2
-            found |= {f"{name} {kind}": 1 for kind in kinds}
-        return found
+            features[f"same word {name}"] = forms[0] == forms[1]
+            features[f"{name} {' '.join(kinds)}"] = 1
+            features[f"listed {name}"] = len(marks & LIST_WORDS) / 2
+            features |= {f"{name} {kind}": 1 for kind in kinds}
+        return features
 
-    def features(self, at: int) -> Features:
-        twin, sureness = self.twin(at)
-        found = self.describe(at) | {f"swapped {sureness}": 1}
-        found["blocks"] = log1p(len(self.crossing)) / 2
-        found["distance"] = log1p(abs(self.rank[at] - at))
-        found["changed roles"] = log1p(self.changed)
+    def features(self, index: int) -> Features:
+        twin, sureness = self.twin(index)
+        features = self.describe(index) | {f"swapped {sureness}": 1}
+        features["blocks"] = log1p(len(self.crossing)) / 2
+        features["distance"] = log1p(abs(self.rank[index] - index))
+        features["changed roles"] = log1p(self.changed)
         if twin is None:
-            return found
-        found |= prefixed("twin", self.describe(twin))
+            return features
+        features |= prefixed("twin", self.describe(twin))
         for side, statement in enumerate(self.matching.sides):
-            a, b = sorted([link[side] for link in self.blocks[number]] for number in (at, twin))
+            a, b = sorted([link[side] for link in self.blocks[number]] for number in (index, twin))
             for name, value in _gap(statement, a[-1], b[0]).items():
-                found[f"between {name}"] = found.get(f"between {name}", 0) + value / 2
+                features[f"between {name}"] = features.get(f"between {name}", 0) + value / 2
             heads = [head_of(statement, phrase) for phrase in (a, b)]
             roles = [statement.roles.get(head, set()) for head in heads]
-            found["twins in one role"] = found.get("twins in one role", 0) + bool(
+            features["twins in one role"] = features.get("twins in one role", 0) + bool(
                 roles[0] & roles[1]
             )
-            found["twins alike"] = len({statement.terms[head].pos for head in heads}) == 1
-        return found
+            features["twins alike"] = len({statement.terms[head].pos for head in heads}) == 1
+        return features
 
 
 def _changed_voice(matching: Matching, block: Block) -> list[int]:
     """The places in a block of the verbs that are active in one text and passive in the other."""
     source, target = matching.sides
     return [
-        at
-        for at, (i, j) in enumerate(block)
+        index
+        for index, (i, j) in enumerate(block)
         if source.terms[i].pos == target.terms[j].pos == "VERB"
         and is_passive(source.text, source.terms[i].start)
         != is_passive(target.text, target.terms[j].start)
@@ -219,24 +219,24 @@ def find_reorderings(matching: Matching, rewordings: Sequence[Candidate]) -> Ite
         if len(blocks) == 1 and not voices[0]:
             continue
         passage = _Passage(matching, partner, blocks)
-        for at in passage.crossing:
-            if any(source.terms[i].type != "function" for i, _ in blocks[at]):
-                features = passage.features(at) | {"other voice": any(voices)}
-                swap = [blocks[one][0][0] for one in passage.swap(at)]
-                yield _candidate(matching, blocks[at], features, swap)
+        for index in passage.crossing:
+            if any(source.terms[i].type != "function" for i, _ in blocks[index]):
+                features = passage.features(index) | {"other voice": any(voices)}
+                swap = [blocks[number][0][0] for number in passage.swap(index)]
+                yield _candidate(matching, blocks[index], features, swap)
         for block, verbs in zip(blocks, voices, strict=True):
-            for at in verbs:  # with words on both sides that have stayed there
+            for index in verbs:  # with words on both sides that have stayed there
                 after = next(
                     (
                         n
-                        for n in range(at + 1, len(block))
+                        for n in range(index + 1, len(block))
                         if source.terms[block[n][0]].pos in ("NOUN", "PROPN", "PRON")
                     ),
                     None,
                 )
-                if at and after:
-                    stretch = block[at : after + 1]
-                    changes = _role_changes(matching, partner, block[max(at - 4, 0) : after + 1])
+                if index and after:
+                    stretch = block[index : after + 1]
+                    changes = _role_changes(matching, partner, block[max(index - 4, 0) : after + 1])
                     by = "by" in (source.form(stretch[0][0] + 1), target.form(stretch[0][1] + 1))
                     features = prefixed("voice", {**dict.fromkeys(changes, 1), f"by {by}": 1})
                     yield _candidate(matching, stretch, features)

@@ -22,23 +22,23 @@ _REACH = 20  # cues of a passage among which a partner is sought
 def _runs(side: Statement) -> Iterator[list[int]]:
     """Neighbouring terms without an equal, within a sentence, and not mute at their ends."""
 
-    def key(at: int) -> tuple[bool, int]:
-        return at in side.equal and side.terms[at].type not in IGNORED_TYPES, side.terms[
-            at
+    def key(index: int) -> tuple[bool, int]:
+        return index in side.equal and side.terms[index].type not in IGNORED_TYPES, side.terms[
+            index
         ].sentence
 
     for (is_matched, _), run in groupby(range(len(side.terms)), key):
-        if not is_matched and (found := _trimmed(side, list(run))):
-            yield found
+        if not is_matched and (trimmed := _trimmed(side, list(run))):
+            yield trimmed
 
 
 def _trimmed(side: Statement, run: Sequence[int]) -> list[int]:
-    said = [at for at in run if side.terms[at].type not in IGNORED_TYPES]
-    return [at for at in run if said[0] <= at <= said[-1]] if said else []
+    said = [index for index in run if side.terms[index].type not in IGNORED_TYPES]
+    return [index for index in run if said[0] <= index <= said[-1]] if said else []
 
 
 def _count_saying(side: Statement, run: Sequence[int]) -> int:
-    return sum(side.terms[at].type in CONTENT_TYPES for at in run)
+    return sum(side.terms[index].type in CONTENT_TYPES for index in run)
 
 
 class _Pairing:
@@ -46,7 +46,7 @@ class _Pairing:
 
     def __init__(self, matching: Matching) -> None:
         self.matching, self.sides = matching, matching.sides
-        self.free = [{at for run in _runs(side) for at in run} for side in self.sides]
+        self.free = [{index for run in _runs(side) for index in run} for side in self.sides]
         self.found: list[Phrases] = []
 
     def take(self, in_source: Sequence[int], in_target: Sequence[int]) -> None:
@@ -54,11 +54,11 @@ class _Pairing:
         self.free[0].difference_update(in_source)
         self.free[1].difference_update(in_target)
 
-    def runs(self, at: int) -> list[list[int]]:
-        side, free = self.sides[at], self.free[at]
+    def runs(self, index: int) -> list[list[int]]:
+        side, free = self.sides[index], self.free[index]
         parts = (groupby(run, free.__contains__) for run in _runs(side))
-        found = (_trimmed(side, list(part)) for run in parts for is_free, part in run if is_free)
-        return list(filter(None, found))
+        trimmed = (_trimmed(side, list(part)) for run in parts for is_free, part in run if is_free)
+        return list(filter(None, trimmed))
 
     def pair_cues(self) -> None:
         """Values and modals with their like: by a link, and else in order within the passage."""
@@ -92,12 +92,12 @@ class _Pairing:
         """Words that the aligner has linked, with all that is linked to them."""
         source = self.sides[0]
 
-        def partners(at: int, terms: Sequence[int]) -> list[int]:
-            linked = {j for i in terms for j in self.sides[at].links.get(i, ())}
-            other = self.sides[1 - at]
+        def partners(index: int, terms: Sequence[int]) -> list[int]:
+            linked = {j for i in terms for j in self.sides[index].links.get(i, ())}
+            other = self.sides[1 - index]
             return sorted(
                 j
-                for j in linked & self.free[1 - at]
+                for j in linked & self.free[1 - index]
                 if other.terms[j].type not in (*_CUES, *IGNORED_TYPES)
             )
 
@@ -110,11 +110,11 @@ class _Pairing:
     def pair_runs(self) -> None:
         """Short phrases in the same place. What then remains is added or dropped."""
         source, target = self.sides
-        for at, side in enumerate(self.sides):
-            for run in self.runs(at):
+        for side_number, side in enumerate(self.sides):
+            for run in self.runs(side_number):
                 for i in run if _count_saying(side, run) < 3 else ():
                     if side.terms[i].type in _CUES[1:]:
-                        self.take(*([[i], []] if at == 0 else [[], [i]]))
+                        self.take(*([[i], []] if side_number == 0 else [[], [i]]))
         by_neighbour: dict[tuple, list[list[int]]] = defaultdict(list)
         for run in self.runs(1):
             for end, step in ((0, -1), (-1, 1)):
@@ -139,7 +139,8 @@ class _Pairing:
 
 def _kind(matching: Matching, phrases: Phrases) -> str:
     terms = [
-        [s.terms[at] for at in phrase] for s, phrase in zip(matching.sides, phrases, strict=True)
+        [s.terms[index] for index in phrase]
+        for s, phrase in zip(matching.sides, phrases, strict=True)
     ]
     types = [{term.type for term in phrase} for phrase in terms]
     for cue in _CUES[1:]:
@@ -163,27 +164,27 @@ def _is_wordy(matching: Matching, phrases: Phrases) -> bool:
     return a.key == b.key and a.type != "value" and a.word.form != b.word.form
 
 
-def _without_double_negations(matching: Matching, found: list[tuple[Phrases, str]]) -> list:
+def _without_double_negations(matching: Matching, rewordings: list[tuple[Phrases, str]]) -> list:
     """ "Not allowed" is "forbidden": one candidate, which is judged as any other rewording."""
     opposites = {
-        (at, phrases[at][0]): number
-        for number, (phrases, kind) in enumerate(found)
+        (side, phrases[side][0]): number
+        for number, (phrases, kind) in enumerate(rewordings)
         if kind == "opposite"
-        for at in (0, 1)
+        for side in (0, 1)
     }
     merged = set()
-    for number, (phrases, kind) in enumerate(found):
-        at = int(not phrases[0])
+    for number, (phrases, kind) in enumerate(rewordings):
+        index = int(not phrases[0])
         if kind == "negation":
-            scope = matching.sides[at].scope(phrases[at][0])
-            if (other := opposites.pop((at, scope), None)) is not None:  # type: ignore[arg-type]
-                other_phrases = found[other][0]
-                found[other] = (
+            scope = matching.sides[index].scope(phrases[index][0])
+            if (other := opposites.pop((index, scope), None)) is not None:  # type: ignore[arg-type]
+                other_phrases = rewordings[other][0]
+                rewordings[other] = (
                     ([*phrases[0], *other_phrases[0]], [*phrases[1], *other_phrases[1]]),
                     "other",
                 )
                 merged.add(number)
-    return [one for number, one in enumerate(found) if number not in merged]
+    return [rewording for number, rewording in enumerate(rewordings) if number not in merged]
 
 
 def _context(side: Statement, phrase: Sequence[int]) -> Features:
@@ -195,7 +196,7 @@ def _context(side: Statement, phrase: Sequence[int]) -> Features:
         "between commas": before in ("", ",", ".") and after == ",",
         "at the end": side.beside(last, 1) is None,
         "at the start": side.beside(first, -1) is None,
-        "attached": any(side.links.get(at) for at in phrase),
+        "attached": any(side.links.get(index) for index in phrase),
         "before a match": scope in side.equal,
         "in a name": side.text.continues[side.terms[first].start],
         f"dep {side.text.deps[side.terms[head].start]}": 1,
@@ -207,7 +208,11 @@ def find_rewordings(matching: Matching) -> list[Candidate]:
     pairing.pair_cues()
     pairing.pair_links()
     pairing.pair_runs()
-    kinds = [(one, _kind(matching, one)) for one in pairing.found if not _is_wordy(matching, one)]
+    kinds = [
+        (phrases, _kind(matching, phrases))
+        for phrases in pairing.found
+        if not _is_wordy(matching, phrases)
+    ]
     candidates = []
     for phrases, kind in _without_double_negations(matching, kinds):
         features = compare_phrases(matching, phrases)

@@ -65,8 +65,8 @@ def reason_for(verdict: str, kind: str) -> str:
 def by_passage(candidates: Sequence[Candidate]) -> dict[int, list[int]]:
     """Group the candidates' indices by their passage."""
     passages = defaultdict(list)
-    for at, candidate in enumerate(candidates):
-        passages[candidate.passage].append(at)
+    for index, candidate in enumerate(candidates):
+        passages[candidate.passage].append(index)
     return passages
 
 
@@ -75,23 +75,23 @@ def _by_probability(
 ) -> tuple[list[Graded], float]:
     """Grade the candidates by their probabilities alone. Also return that of the same meaning."""
     graded = [
-        Graded(one.phrases, one.kind, prob, SAME, "")
-        for one, prob in zip(candidates, probs.tolist(), strict=True)
+        Graded(candidate.phrases, candidate.kind, prob, SAME, "")
+        for candidate, prob in zip(candidates, probs.tolist(), strict=True)
     ]
     flagged, harmless = 1.0, 1.0
     for indices in by_passage(candidates).values():
-        indices.sort(key=lambda at: -probs[at])
+        indices.sort(key=lambda index: -probs[index])
         if (same := float(np.prod(1 - probs[indices]))) >= strictness:
             harmless = min(harmless, same)
             continue
         flagged *= same
         # The likeliest candidate takes the blame, and so does any that is likely by itself.
-        for at in indices:
-            if probs[at] >= CHANGED_FROM or at == indices[0]:
-                is_sure = probs[at] >= CHANGED_FROM or 1 - same >= ADDING_UP
-                graded[at].verdict = CHANGED if is_sure else UNSURE
-            elif 1 - probs[at] < strictness:
-                graded[at].verdict = UNSURE
+        for index in indices:
+            if probs[index] >= CHANGED_FROM or index == indices[0]:
+                is_sure = probs[index] >= CHANGED_FROM or 1 - same >= ADDING_UP
+                graded[index].verdict = CHANGED if is_sure else UNSURE
+            elif 1 - probs[index] < strictness:
+                graded[index].verdict = UNSURE
     return graded, flagged * harmless
 
 
@@ -110,15 +110,24 @@ def _hand_over(giver: Graded, takers: Iterable[Graded]) -> None:
 def _blame_reorderings(candidates: Sequence[Candidate], graded: Sequence[Graded]) -> None:
     """Move a reordering's verdict to the two phrases that it swaps, or to its reworded words."""
     both = list(zip(candidates, graded, strict=True))
-    swapped = {one.phrases[0][0]: place for one, place in both if one.swap}
+    swapped = {candidate.phrases[0][0]: place for candidate, place in both if candidate.swap}
     reworded = {
-        at: place for one, place in both if "best link" in one.features for at in one.phrases[0]
+        index: place
+        for candidate, place in both
+        if "best link" in candidate.features
+        for index in candidate.phrases[0]
     }
-    for one, place in [(one, place) for one, place in both if place.verdict != SAME]:
-        _hand_over(place, (swapped[first] for first in one.swap if first in swapped))
-    for one, place in both:
-        if one.is_reordering and not one.swap and all(at in reworded for at in one.phrases[0]):
-            _hand_over(place, (reworded[at] for at in one.phrases[0]))
+    for candidate, place in [
+        (candidate, place) for candidate, place in both if place.verdict != SAME
+    ]:
+        _hand_over(place, (swapped[first] for first in candidate.swap if first in swapped))
+    for candidate, place in both:
+        if (
+            candidate.is_reordering
+            and not candidate.swap
+            and all(index in reworded for index in candidate.phrases[0])
+        ):
+            _hand_over(place, (reworded[index] for index in candidate.phrases[0]))
 
 
 def grade(
@@ -138,15 +147,15 @@ def grade(
         verdict = UNSURE if kind and kind not in passed_kinds else SAME
         rulings[id(finding)] = Graded(finding.phrases, kind, _UNRATED * bool(kind), verdict, reason)
     for candidate, place in zip(candidates, graded, strict=True):
-        own = [rulings[id(finding)] for finding in candidate.findings]
-        _join(candidate, place, [ruled for ruled in own if ruled.kind])
+        its_rulings = [rulings[id(finding)] for finding in candidate.findings]
+        _join(candidate, place, [ruled for ruled in its_rulings if ruled.kind])
         if place.verdict == CHANGED and not candidate.is_reordering:
-            phrases = [candidate.phrases, *(ruled.phrases for ruled in own)]
+            phrases = [candidate.phrases, *(ruled.phrases for ruled in its_rulings)]
             is_harmless = candidate.is_proved or (
                 place.kind in _VAGUE and any(map(is_synonym, phrases))
             )
             place.verdict = UNSURE if is_harmless else CHANGED
-        place.reason = _reason(candidate, place, own)
+        place.reason = _reason(candidate, place, its_rulings)
     _hide_near_reorderings(candidates, graded, rulings.values())
     places = [*(place for place in graded if place.is_listed), *rulings.values()]
     if any(finding.ruling.doubt for finding in findings):
@@ -184,10 +193,10 @@ def _hide_near_reorderings(
 ) -> None:
     """Phrases that have other roles bring other small words with them, which add nothing."""
     near = {
-        (side, at + step)
+        (side, index + step)
         for candidate, place in zip(candidates, graded, strict=True)
         if candidate.is_reordering and place.verdict != SAME
-        for side, at in terms_of(place.phrases)
+        for side, index in terms_of(place.phrases)
         for step in range(-_NEAR, _NEAR + 1)
     }
     for doubt in doubts:

@@ -73,13 +73,15 @@ class Place(NamedTuple):
         """Whether a whole passage around it is in capitals, or is a title with a capital each."""
         side = self.side
         sentence = side.sentences[self.term.sentence]
-        near = [at for at in range(self.at - 8, self.at + 9) if side.pos(at)]
+        near = [index for index in range(self.at - 8, self.at + 9) if side.pos(index)]
         words = {
-            at: side.written(at) for at in near if side.terms[at].sentence == self.term.sentence
+            index: side.written(index)
+            for index in near
+            if side.terms[index].sentence == self.term.sentence
         }
         run = "".join(
-            "-" if text != text.upper() else "A" * text.isupper() + "*" * (at == self.at)
-            for at, text in words.items()
+            "-" if text != text.upper() else "A" * text.isupper() + "*" * (index == self.at)
+            for index, text in words.items()
         )
         if any("*" in part and part.count("A") >= _SHOUTED for part in run.split("-")):
             return True
@@ -87,7 +89,9 @@ class Place(NamedTuple):
         is_title = (
             is_whole
             and side.form(sentence[-1] + 1) != "."
-            and all(not words[at].islower() or side.terms[at].type != "word" for at in sentence)
+            and all(
+                not words[index].islower() or side.terms[index].type != "word" for index in sentence
+            )
         )
         return is_title or (is_whole and "-" not in run)
 
@@ -182,7 +186,7 @@ def may_be_joined(parts: Sequence[str]) -> bool:
     joined = "".join(parts)
     entries = (entry(Word(word, word)) for word in (joined, parts[-1]))
     are_words = all(
-        one.is_spelt_right or one.above or one.frequency >= _FAMILIAR for one in entries
+        entry.is_spelt_right or entry.above or entry.frequency >= _FAMILIAR for entry in entries
     )
     return not (are_words and len(parts) == 2 and parts[0] in ("re", "a", "not", "no", "in"))
 
@@ -274,7 +278,10 @@ def are_synonyms(a: Place, b: Place) -> bool:
     """Tell whether two words share a usual sense. Merely similar words differ in strength."""
     if not a.term.type == b.term.type == "word":
         return False
-    if any(one.written[0].isupper() and not (one.may_open or one.is_in_capitals) for one in (a, b)):
+    if any(
+        place.written[0].isupper() and not (place.may_open or place.is_in_capitals)
+        for place in (a, b)
+    ):
         return False  # it may be a defined term
     alike = likeness(a.term.word, b.term.word)
     # Verbs before "that" differ in how sure they are: "show that", "prove that".

@@ -48,12 +48,16 @@ class Reviser:
             stretches = between(shared_runs(source_side.text, target_side.text), whole)
         wholes = [Piece(source_side.within(a), target_side.within(b), False) for a, b in stretches]
         self._places = [
-            {at: number for number, whole in enumerate(wholes) for at in range(*whole.side(side))}
+            {
+                index: number
+                for number, whole in enumerate(wholes)
+                for index in range(*whole.side(side))
+            }
             for side in (0, 1)
         ]
-        found = ((source_side.of_token(i), target_side.of_token(j)) for i, j in links)
+        in_units = ((source_side.of_token(i), target_side.of_token(j)) for i, j in links)
         linked: Any = sorted(
-            {(i, j) for i, j in found if i in self._places[0] and j in self._places[1]}
+            {(i, j) for i, j in in_units if i in self._places[0] and j in self._places[1]}
         )
         # A sentence can turn out to be lone once its links that are out of order are gone.
         for _ in range(2):
@@ -66,13 +70,15 @@ class Reviser:
         apart = [dict.fromkeys(lone_units, "lone") for lone_units in self.lone]
         for side, lone_units in enumerate(apart):
             lone_units |= {
-                at: "moved" for run in self.moves for at in range(*joined(run).side(side))
+                index: "moved" for run in self.moves for index in range(*joined(run).side(side))
             }
         within = defaultdict(list)
         for piece in sorted(staying):
             within[self._place(piece)[0]].append(piece)
         self.runs = StepRuns(self.sides, cells, self.lone)
-        self.rows = [find_steps(self.sides, w, within[at], apart) for at, w in enumerate(wholes)]
+        self.rows = [
+            find_steps(self.sides, w, within[index], apart) for index, w in enumerate(wholes)
+        ]
 
     def _place(self, piece: Piece) -> Link:
         return self._places[0][piece.source[0]], self._places[1][piece.target[0]]
@@ -82,8 +88,8 @@ class Reviser:
         places, lone = self._places, self.lone
         texts = [
             [
-                text if at in side_places and at not in out else f" {n}"
-                for at, text in enumerate(side.texts)
+                text if index in side_places and index not in out else f" {n}"
+                for index, text in enumerate(side.texts)
             ]
             for n, (side, side_places, out) in enumerate(zip(self.sides, places, lone, strict=True))
         ]
@@ -129,7 +135,7 @@ class Reviser:
         both = groups[-2 - has_gap], groups[-1]
         wholes = list(map(joined, both))
         if any(self.runs.is_lone(step) for group in both for step in (group[0], group[-1])):
-            is_one_side = any(not any(size(w.side(at)) for w in wholes) for at in (0, 1))
+            is_one_side = any(not any(size(w.side(side)) for w in wholes) for side in (0, 1))
             return 2 * (is_one_side and not has_gap)
         source, target = self.sides
         if not has_gap and all(source.lower(w.source) == target.lower(w.target) for w in wholes):
@@ -143,20 +149,22 @@ class Reviser:
     def _paired(self, groups: Sequence[Steps]) -> list[Steps]:
         """A short phrase that is reworded and stands elsewhere is one substitution."""
         source, target = self.sides
-        found, wholes = dict(enumerate(groups)), list(map(joined, groups))
+        remaining, wholes = dict(enumerate(groups)), list(map(joined, groups))
         short = [
-            (at, p) for at, p in enumerate(wholes) if size(p.source) + size(p.target) <= _SHORT
+            (index, p)
+            for index, p in enumerate(wholes)
+            if size(p.source) + size(p.target) <= _SHORT
         ]
-        inserted = {j: at for at, p in short if not size(p.source) for j in range(*p.target)}
-        for at, deleted in ((at, p.source) for at, p in short if not size(p.target)):
+        inserted = {j: index for index, p in short if not size(p.source) for j in range(*p.target)}
+        for index, deleted in ((index, p.source) for index, p in short if not size(p.target)):
             words = (i for i in range(*deleted) if source.annotations[i].kind == CONTENT)
             linked = (j for i in words for j, prob in self.runs.probs[0][i].items() if prob > 0.5)
-            for other in (inserted[j] for j in linked if inserted.get(j) in found):
+            for other in (inserted[j] for j in linked if inserted.get(j) in remaining):
                 if source.lower(deleted) != target.lower(wholes[other].target):
-                    found[at] = [Piece(deleted, wholes[other].target, False)]
-                    del found[other]
+                    remaining[index] = [Piece(deleted, wholes[other].target, False)]
+                    del remaining[other]
                     break
-        return list(found.values())
+        return list(remaining.values())
 
     def in_tokens(self, piece: Piece) -> Piece:
         source, target = self.sides
@@ -178,13 +186,13 @@ class Reviser:
 
     def revisions(self, network: FeatureNetwork) -> list[Edit]:
         """With the text that is kept within the stretches."""
-        found: list[Edit] = []
+        edits: list[Edit] = []
         for groups in (self._grouped(steps, network) for steps in self.rows):
-            found += (self._edit(group) for group in groups if is_kept(group[0]))
-            found += map(self._edit, self._paired([group for group in groups if not group[0].same]))
+            edits += (self._edit(group) for group in groups if is_kept(group[0]))
+            edits += map(self._edit, self._paired([group for group in groups if not group[0].same]))
         for run in self.moves:
             inner = list(map(self._edit, self._grouped(self.move_steps(run), network)))
             whole = self._edit([joined(run, True)])
             is_plain = all(edit.op == "keep" for edit in inner)
-            found.append(Edit("move", whole.source, whole.target, () if is_plain else inner))
-        return sorted(found, key=lambda edit: (edit.target.start, edit.target.end))
+            edits.append(Edit("move", whole.source, whole.target, () if is_plain else inner))
+        return sorted(edits, key=lambda edit: (edit.target.start, edit.target.end))

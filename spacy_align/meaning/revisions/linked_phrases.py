@@ -20,31 +20,31 @@ def _components(links: Sequence[Link]) -> Iterable[list[Link]]:
 
     for i, j in links:
         parents[root(~j)] = root(i)
-    found = defaultdict(list)
+    by_root = defaultdict(list)
     for link in links:
-        found[root(link[0])].append(link)
-    return found.values()
+        by_root[root(link[0])].append(link)
+    return by_root.values()
 
 
 def _runs(tokens: Iterable[int], linked: set[int]) -> dict[int, Range]:
     """The run that each token is in. A run ends at a wide gap, and at another phrase's token."""
     runs: list[list[int]] = []
-    for at in sorted(set(tokens)):
-        gap = range(runs[-1][-1] + 1, at) if runs else None
+    for index in sorted(set(tokens)):
+        gap = range(runs[-1][-1] + 1, index) if runs else None
         if gap is None or len(gap) > _WIDEST_GAP or not linked.isdisjoint(gap):
             runs.append([])
-        runs[-1].append(at)
-    return {at: (run[0], run[-1] + 1) for run in runs for at in run}
+        runs[-1].append(index)
+    return {index: (run[0], run[-1] + 1) for run in runs for index in run}
 
 
 def find_phrases(links: Sequence[Link]) -> list[tuple[Range, Range]]:
     """Every link lies in one pair. A discontinuous phrase gives a pair for each of its parts."""
     sources, targets = {i for i, _ in links}, {j for _, j in links}
-    found: set[tuple[Range, Range]] = set()
+    phrases: set[tuple[Range, Range]] = set()
     for members in _components(links):
         in_source, in_target = (
             _runs((i for i, _ in members), sources),
             _runs((j for _, j in members), targets),
         )
-        found.update((in_source[i], in_target[j]) for i, j in members)
-    return sorted(found)
+        phrases.update((in_source[i], in_target[j]) for i, j in members)
+    return sorted(phrases)

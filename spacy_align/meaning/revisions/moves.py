@@ -52,7 +52,7 @@ def _is_move(
 
 def _is_set_off(side: Units, span: Range) -> bool:
     """It has a mark, or an end of the text, at each of its ends."""
-    edges = (side.annotations[max(at - 1, 0) : at + 1] for at in span)
+    edges = (side.annotations[max(index - 1, 0) : index + 1] for index in span)
     return all(len(edge) < 2 or any(word.kind == PUNCTUATION for word in edge) for edge in edges)
 
 
@@ -61,8 +61,8 @@ def _surroundings(whole: Piece, anchors: Sequence[Piece]) -> tuple[list[int], in
     others, places = [], []
     for side in (0, 1):
         moved = whole.side(side)
-        at = bisect_left(anchors, moved[1], 1, key=lambda p: p.side(side)[0])
-        before, after = anchors[at - 1], anchors[at]
+        index = bisect_left(anchors, moved[1], 1, key=lambda p: p.side(side)[0])
+        before, after = anchors[index - 1], anchors[index]
         between = after.source[0] - before.source[1] + after.target[0] - before.target[1]
         others.append(between - size(moved))
         places.append(after.target[0])

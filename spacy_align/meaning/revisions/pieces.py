@@ -16,8 +16,8 @@ class Piece(NamedTuple):
     target: Range
     same: bool  # token for token
 
-    def side(self, at: int) -> Range:
-        return self.target if at else self.source
+    def side(self, index: int) -> Range:
+        return self.target if index else self.source
 
 
 def one_to_one(source: Sequence[str], target: Sequence[str], links: Sequence[Link]) -> list[Piece]:
@@ -78,15 +78,15 @@ def in_order(pieces: Sequence[Piece]) -> set[Piece]:
     chains: list[tuple[int, Piece | None]] = [(0, None)]
     before: dict[Piece, Piece | None] = {}
     for piece in pieces:
-        at = bisect_left(ends, piece.target[0])
-        total, before[piece] = chains[at - 1]
+        index = bisect_left(ends, piece.target[0])
+        total, before[piece] = chains[index - 1]
         total += min(piece.source[1] - piece.source[0], piece.target[1] - piece.target[0]) * (
             2 + piece.same
         )
-        beaten = at
+        beaten = index
         while beaten < len(chains) and chains[beaten][0] <= total:
             beaten += 1
-        ends[at:beaten], chains[at:beaten] = [piece.target[0]], [(total, piece)]
+        ends[index:beaten], chains[index:beaten] = [piece.target[0]], [(total, piece)]
     staying, last = set(), chains[-1][1]
     while last is not None:
         staying.add(last)
@@ -98,7 +98,7 @@ def displaced_runs(
     pieces: Sequence[Piece], staying: set[Piece], place: Callable[[Piece], Link] = lambda _: (0, 0)
 ) -> list[list[Piece]]:
     """Pieces that are out of order, grouped where they follow each other on both sides."""
-    rank = {piece: at for at, piece in enumerate(sorted(pieces, key=lambda p: p.target))}
+    rank = {piece: index for index, piece in enumerate(sorted(pieces, key=lambda p: p.target))}
     runs: list[list[Piece]] = []
     for before, piece in zip([None, *pieces], pieces, strict=False):
         if piece in staying:

@@ -42,14 +42,16 @@ class StepRuns:
             self.probs[0][a][b] = self.probs[1][b][a] = prob
 
     def is_lone(self, step: Piece) -> bool:
-        return any(size(step.side(at)) and step.side(at)[0] in self.lone[at] for at in (0, 1))
+        return any(
+            size(step.side(side)) and step.side(side)[0] in self.lone[side] for side in (0, 1)
+        )
 
     def words(self, side: int, span: Range) -> list:
         return self.sides[side].annotations[slice(*span)]
 
     def __call__(self, steps: Steps) -> Iterator[StepRun]:
         """Each run of steps that could be one revision."""
-        for first in (at for at, step in enumerate(steps) if not step.same):
+        for first in (index for index, step in enumerate(steps) if not step.same):
             for end in range(first + 1, min(first + _MOST_STEPS, len(steps)) + 1):
                 step = steps[end - 1]
                 if end > first + 1 and (self.is_lone(step) or self.is_lone(steps[first])):
@@ -64,45 +66,47 @@ class StepRuns:
             return {"edge": 1}
         sizes = size(step.source), size(step.target)
         op = "keep" if step.same else "replace" if all(sizes) else "one side"
-        found = {op: 1, f"{op} size": log1p(min(max(sizes), 12))}
+        features = {op: 1, f"{op} size": log1p(min(max(sizes), 12))}
         words = self.words(0, step.source)[:12] + self.words(1, step.target)[:12]
-        found[f"{op} marks"] = all(word.kind == PUNCTUATION for word in words)
-        found[f"{op} small words"] = all(word.kind != CONTENT for word in words)
+        features[f"{op} marks"] = all(word.kind == PUNCTUATION for word in words)
+        features[f"{op} small words"] = all(word.kind != CONTENT for word in words)
         if op == "replace":
-            found["case"] = self.sides[0].lower(step.source) == self.sides[1].lower(step.target)
-            found["inflection"] = words[0].lemma == words[-1].lemma
-            found["same tag"] = words[0].pos == words[-1].pos
+            features["case"] = self.sides[0].lower(step.source) == self.sides[1].lower(step.target)
+            features["inflection"] = words[0].lemma == words[-1].lemma
+            features["same tag"] = words[0].pos == words[-1].pos
             ends = (Word(w.lemma, w.lemma) for w in (words[0], words[-1]))
-            found["cosine"] = likeness(*ends).get("cosine", 0) if self.is_english else 0
-        return found
+            features["cosine"] = likeness(*ends).get("cosine", 0) if self.is_english else 0
+        return features
 
     def _features(self, steps: Steps, first: int, end: int) -> Features:
         run_steps, whole = steps[first:end], joined(steps[first:end])
-        found: Counter[str] = Counter()
+        totals: Counter[str] = Counter()
         for step in run_steps:
-            found.update(self._step(step))
-        features = {name: log1p(value) for name, value in found.items()}
+            totals.update(self._step(step))
+        features = {name: log1p(value) for name, value in totals.items()}
         features |= {f"steps {min(len(run_steps), 5)}": 1, "steps": log1p(len(run_steps))}
-        for name, at in (
+        for name, index in (
             ("first", first),
             ("last", end - 1),
             ("before", first - 1),
             ("after", end),
         ):
-            features |= prefixed(name, self._step(steps[at] if 0 <= at < len(steps) else None))
+            features |= prefixed(
+                name, self._step(steps[index] if 0 <= index < len(steps) else None)
+            )
         for name, near, far in (("before", first - 1, first - 2), ("after", end, end + 1)):
             if 0 <= far < len(steps) and steps[near].same:
                 features[f"more {name}"] = 1 / max(size(steps[near].source), 1)
-        sides = [self.words(at, whole.side(at)) for at in (0, 1)]
+        sides = [self.words(side, whole.side(side)) for side in (0, 1)]
         sizes = sorted(map(len, sides))
         features |= {"shorter": log1p(sizes[0]), "longer": log1p(sizes[1]) / 2}
         features |= {"ratio": sizes[0] / sizes[1], "both": sizes[0] > 0, "one": sizes[1] == 1}
         for words in filter(None, sides):
             features |= {f"opens {words[0].pos}": 1, f"closes {words[-1].pos}": 1}
         if all(sides):
-            for name, at in (("opens", 0), ("closes", -1)):
-                features[f"{name} alike"] = sides[0][at].pos == sides[1][at].pos
-                features[f"{name} of a kind"] = sides[0][at].kind == sides[1][at].kind
+            for name, index in (("opens", 0), ("closes", -1)):
+                features[f"{name} alike"] = sides[0][index].pos == sides[1][index].pos
+                features[f"{name} of a kind"] = sides[0][index].kind == sides[1][index].kind
             says = [any(word.kind == CONTENT for word in words) for words in sides]
             marks = [all(word.kind == PUNCTUATION for word in words) for words in sides]
             features |= self._linking(run_steps, whole)
@@ -115,15 +119,15 @@ class StepRuns:
         for side in (0, 1):
             others = range(*whole.side(1 - side))
             changed = (
-                at
+                index
                 for step in steps
                 if not step.same
-                for at in range(*step.side(side))[:_MOST_STEPS]
+                for index in range(*step.side(side))[:_MOST_STEPS]
             )
-            cells = (self.probs[side].get(at, {}).items() for at in changed)
+            cells = (self.probs[side].get(index, {}).items() for index in changed)
             best.append(
                 [
-                    max((p for at, p in word_cells if at in others), default=0) ** 0.5
+                    max((p for index, p in word_cells if index in others), default=0) ** 0.5
                     for word_cells in cells
                 ]
                 or [0]

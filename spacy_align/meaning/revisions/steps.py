@@ -50,12 +50,12 @@ def _gap(
         <= _WIDEST
     ):
         a, b = (
-            [(at, n) if at in apart[n] else sides[n].texts[at] for at in range(*span)]
+            [(index, n) if index in apart[n] else sides[n].texts[index] for index in range(*span)]
             for n, span in enumerate((in_source, in_target))
         )
         ends = (0, 0), (len(a) - 1, len(b) - 1)
-        found = LCSseq.editops(a, b).as_matching_blocks()
-        blocks = [m for m in found if m.size > 1 or (m.a, m.b) in ends]
+        matching_blocks = LCSseq.editops(a, b).as_matching_blocks()
+        blocks = [m for m in matching_blocks if m.size > 1 or (m.a, m.b) in ends]
     i, j = in_source[0], in_target[0]
     matches = [(i + block.a, j + block.b, block.size) for block in blocks]
     for start, first, count in [*matches, (in_source[1], in_target[1], 0)]:
@@ -66,15 +66,15 @@ def _gap(
 
 def _without_line_breaks(sides: Sequence[Units], steps: Steps) -> Steps:
     """A word that is only broken at the end of a line is kept."""
-    found: Steps = []
+    joined_steps: Steps = []
     for start, end, is_same in _stretches([step.same for step in steps]):
         whole = joined(steps[start:end], True)
-        found += [whole] if not is_same and _is_layout(sides, whole) else steps[start:end]
-    return found
+        joined_steps += [whole] if not is_same and _is_layout(sides, whole) else steps[start:end]
+    return joined_steps
 
 
 def _is_layout(sides: Sequence[Units], piece: Piece) -> bool:
-    spans = [side.tokens(piece.side(at)) for at, side in enumerate(sides)]
+    spans = [side.tokens(piece.side(side_number)) for side_number, side in enumerate(sides)]
     texts = [side.doc[a:b].text for side, (a, b) in zip(sides, spans, strict=True)]
     if not any("\n" in text or "\r" in text for text in texts):
         return False
@@ -83,7 +83,7 @@ def _is_layout(sides: Sequence[Units], piece: Piece) -> bool:
 
 
 def _stretches(flags: Sequence[Any]) -> Iterator[tuple[int, int, Any]]:
-    bounds = [at for at in range(len(flags)) if not at or flags[at] != flags[at - 1]]
+    bounds = [index for index in range(len(flags)) if not index or flags[index] != flags[index - 1]]
     return ((start, end, flags[start]) for start, end in pairwise([*bounds, len(flags)]))
 
 

@@ -44,8 +44,12 @@ def without_chance(
         for side_numbers, size, number in zip(linked, sizes, pair, strict=True):
             side_numbers[number] += size[number] if is_held else weight
     lone = [
-        {n for n, size in side_numbers.items() if size >= _FEWEST and found[n] < _SOME * size}
-        for side_numbers, found in zip(sizes, linked, strict=True)
+        {
+            n
+            for n, size in side_numbers.items()
+            if size >= _FEWEST and linked_counts[n] < _SOME * size
+        }
+        for side_numbers, linked_counts in zip(sizes, linked, strict=True)
     ]
 
     def is_sound(i: int, j: int) -> bool:
@@ -58,6 +62,6 @@ def without_chance(
         {side_numbers[link[side]] for link in sound} for side, side_numbers in enumerate(numbers)
     ]
     return sound, [
-        {at for at, n in enumerate(side_numbers) if n not in held and size[n] >= _FEWEST}
+        {index for index, n in enumerate(side_numbers) if n not in held and size[n] >= _FEWEST}
         for side_numbers, held, size in zip(numbers, related, sizes, strict=True)
     ]

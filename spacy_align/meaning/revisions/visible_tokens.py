@@ -17,14 +17,14 @@ def cut_characters(doc: Doc) -> dict[int, Range]:
     """For each token in a run that only together spells a character, such as a flag: that run."""
     text = doc.text
     clusters = () if text.isascii() else _JOINED.finditer(text)
-    within = {at for match in clusters for at in range(match.start() + 1, match.end())}
+    within = {index for match in clusters for index in range(match.start() + 1, match.end())}
     runs: list[list[int]] = []
     for token in doc if within else ():
         if token.idx in within and not (doc[token.i - 1].is_space or doc[token.i - 1].whitespace_):
             if not runs or runs[-1][-1] != token.i - 1:
                 runs.append([token.i - 1])
             runs[-1].append(token.i)
-    return {at: (run[0], run[-1] + 1) for run in runs for at in run}
+    return {index: (run[0], run[-1] + 1) for run in runs for index in run}
 
 
 class Units:
@@ -35,21 +35,21 @@ class Units:
         )
         self.starts, self.ends = list(ranges), list(ranges.values())
         self.texts = [doc[a:b].text for a, b in zip(self.starts, self.ends, strict=True)]
-        self.offsets = [doc[at].idx for at in self.starts]
+        self.offsets = [doc[index].idx for index in self.starts]
 
     def __len__(self) -> int:
         return len(self.starts)
 
     @cached_property
     def annotations(self) -> list[Annotation]:
-        return [annotation_of(self.doc[at]) for at in self.starts]
+        return [annotation_of(self.doc[index]) for index in self.starts]
 
     def lower(self, units: Range) -> list[str]:
         return [text.casefold() for text in self.texts[slice(*units)]]
 
     def of_token(self, token: int) -> int | None:
-        at = bisect_left(self.ends, token + 1)
-        return at if at < len(self) and self.starts[at] <= token else None
+        index = bisect_left(self.ends, token + 1)
+        return index if index < len(self) and self.starts[index] <= token else None
 
     def within(self, characters: Range) -> Range:
         """The units that start in a range of characters."""

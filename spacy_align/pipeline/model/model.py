@@ -100,7 +100,7 @@ class Model:
         if not self.entails:
             return self
         weights = within(self.weights, "features")
-        scorers = [one for one in self.scorers if "Encoder" not in one.scorer]
+        scorers = [scorer for scorer in self.scorers if "Encoder" not in scorer.scorer]
         return replace(self, settings=self.settings["features"], weights=weights, scorers=scorers)
 
     @property
@@ -218,15 +218,15 @@ class Model:
         self, scorers: Sequence[SimilarityScorer], pairs: Sequence[Pair], options: Options
     ) -> list[Evidence]:
         """What each scorer finds in short pairs."""
-        order, found = [], []
+        order, by_batch = [], []
         pairs = [self._joinings(pair)[-1].pair for pair in pairs]
         for batch, grid, decision in self._decisions(list(map(self._ordered, pairs)), options):
             order += batch
-            found.append([scorer.evidence(grid, decision) for scorer in scorers])
+            by_batch.append([scorer.evidence(grid, decision) for scorer in scorers])
         back = np.argsort(order)
         return [
             {name: np.concatenate([part[name] for part in parts])[back] for name in parts[0]}
-            for parts in zip(*found, strict=True)
+            for parts in zip(*by_batch, strict=True)
         ]
 
     def _joinings(self, pair: Pair) -> list[Joined]:
@@ -253,21 +253,23 @@ class Model:
     ) -> Iterator[tuple[list[int], Grid, Decision]]:
         """Batch by batch: the indices of the pairs, their grid, and its links."""
         for batch in batches(pairs):
-            grid = Grid([pairs[at] for at in batch], self.lexicon)
+            grid = Grid([pairs[index] for index in batch], self.lexicon)
             yield batch, grid, self.decide(grid, options)
 
     def _predict_short(self, pairs: Sequence[Pair], options: Options) -> list[Prediction]:
-        found = {at: p for at, pair in enumerate(pairs) if (p := _obvious(*pair)) is not None}
-        rest = [at for at in range(len(pairs)) if at not in found]
-        for batch, grid, decision in self._decisions([pairs[at] for at in rest], options):
+        predictions = {
+            index: p for index, pair in enumerate(pairs) if (p := _obvious(*pair)) is not None
+        }
+        rest = [index for index in range(len(pairs)) if index not in predictions]
+        for batch, grid, decision in self._decisions([pairs[index] for index in rest], options):
             verdicts = self.scorer.verdicts(self.scorer.evidence(grid, decision))
             for row, cells, verdict in zip(batch, decision.cells(), verdicts, strict=True):
                 if self.repairs:
                     cells = repaired(pairs[rest[row]], cells, self.is_english)
                 if self.acronyms:
                     cells = with_acronyms(pairs[rest[row]], cells)
-                found[rest[row]] = Prediction(cells, *verdict)
-        return [found[at] for at in range(len(pairs))]
+                predictions[rest[row]] = Prediction(cells, *verdict)
+        return [predictions[index] for index in range(len(pairs))]
 
 
 def _decisive(settings: Any) -> Any:

@@ -157,12 +157,12 @@ def find_model(name: str) -> Path:
     if name in BUNDLED:
         return DATA / f"{name}.model"
     path = Path(name).expanduser()
-    found = [path] if path.is_file() else [*path.glob(FILE_NAME), *path.glob(f"*/{FILE_NAME}")]
-    if len(found) == 1:
-        return found[0]
-    if found:
+    matches = [path] if path.is_file() else [*path.glob(FILE_NAME), *path.glob(f"*/{FILE_NAME}")]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
         raise AlignError(
-            f"{path} holds several aligners. Name one: {', '.join(map(str, sorted(found)))}."
+            f"{path} holds several aligners. Name one: {', '.join(map(str, sorted(matches)))}."
         )
     problem = "holds no aligner" if path.exists() else "is no bundled model and no file or folder"
     raise AlignError(

@@ -252,8 +252,10 @@ class Alignment:
             if (local := _within(span, doc, offset)) is not None:
                 if (ends := project(local, other, links[links.kind == SURE])) is None:
                     return None, 0.0
-                found = Span(other, *ends, label=span.label_, kb_id=span.kb_id_, span_id=span.id_)
-                return found, confidence(local, found, links)
+                projected = Span(
+                    other, *ends, label=span.label_, kb_id=span.kb_id_, span_id=span.id_
+                )
+                return projected, confidence(local, projected, links)
         raise AlignError(
             f"The Span {quote(span.text)} is from neither text of this result. Take it from "
             "result.source or result.target."
@@ -300,7 +302,7 @@ class Alignment:
     def _fields(self, edits: bool, differences: bool, exact: tuple | None = None) -> dict[str, Any]:
         """Build the row. `exact` holds the two texts as the file had them, before tidying."""
         source, target = map(text_and_tokens, (self.source, self.target), exact or (None, None))
-        found: dict[str, Any] = {
+        row: dict[str, Any] = {
             "source": source[0],
             "target": target[0],
             "source_tokens": source[1],
@@ -316,20 +318,20 @@ class Alignment:
             "merges": split_fields(self.merges),
         }
         if edits:
-            found["edits"] = edit_fields(self.edits)
+            row["edits"] = edit_fields(self.edits)
         if differences:
-            found["same_meaning"], found["verdict"] = self.same_meaning, self.verdict
-            found["differences"] = [
+            row["same_meaning"], row["verdict"] = self.same_meaning, self.verdict
+            row["differences"] = [
                 {
-                    **change_fields(one),
-                    "prob": one.prob,
-                    "verdict": one.verdict,
-                    "reason": one.reason,
+                    **change_fields(difference),
+                    "prob": difference.prob,
+                    "verdict": difference.verdict,
+                    "reason": difference.reason,
                 }
-                for one in self.differences
+                for difference in self.differences
             ]
-            found["revisions"] = edit_fields(self.revisions)
-        return {**found, "format_version": FORMAT_VERSION}
+            row["revisions"] = edit_fields(self.revisions)
+        return {**row, "format_version": FORMAT_VERSION}
 
     def __str__(self) -> str:
         rows = [

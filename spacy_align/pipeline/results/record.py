@@ -90,7 +90,7 @@ def token_bounds(doc: Doc) -> tuple[np.ndarray, np.ndarray]:
 
 def with_result(
     record: Record,
-    found: Prediction,
+    prediction: Prediction,
     docs: tuple[Doc, Doc],
     signature: str,
     style: str | None = None,
@@ -102,13 +102,13 @@ def with_result(
 
     Positions are stored as character offsets, which survive retokenisation.
     """
-    cells, sentences = found.cells, found.sentences
+    cells, sentences = prediction.cells, prediction.sentences
     if sentences is None:
         sentences = [((0, len(docs[0])), (0, len(docs[1])))] if all(map(len, docs)) else []
     result: dict[str, Any] = {
         "signature": signature,
-        "similarity": found.similarity,
-        "is_paraphrase": found.is_paraphrase,
+        "similarity": prediction.similarity,
+        "is_paraphrase": prediction.is_paraphrase,
         "style": style,
         "convention": convention,
         "probs": cells.prob.tolist(),
@@ -119,12 +119,12 @@ def with_result(
         result |= judge.to_record()
     if language and language != "en":
         result["language"] = language
-    for side, (name, at) in enumerate([("source", cells.source), ("target", cells.target)]):
+    for side, (name, tokens) in enumerate([("source", cells.source), ("target", cells.target)]):
         starts, ends = token_bounds(docs[side])
         ranges = [pair[side] for pair in sentences]
         result[name] = {
-            "starts": starts[at].tolist(),
-            "ends": ends[at].tolist(),
+            "starts": starts[tokens].tolist(),
+            "ends": ends[tokens].tolist(),
             "sentences": [[int(starts[first]), int(ends[end - 1])] for first, end in ranges],
         }
     return {**record, "result": result}

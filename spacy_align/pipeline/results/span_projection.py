@@ -30,9 +30,9 @@ def project(span: Span, other: Doc, links: Cells) -> tuple[int, int] | None:
     for j in np.unique(span_links.target).tolist():
         gap = range(stretches[-1][1], j) if stretches else None
         if gap is not None and len(gap) <= _WIDEST_GAP + len(span) // 2:
-            foreign = sum(at in elsewhere and _is_content(other[at]) for at in gap)
+            foreign = sum(index in elsewhere and _is_content(other[index]) for index in gap)
             if foreign <= _MOST_FOREIGN and not any(
-                other[at].is_sent_start for at in gap if at > gap.start
+                other[index].is_sent_start for index in gap if index > gap.start
             ):
                 stretches[-1][1] = j + 1
                 continue
@@ -44,10 +44,12 @@ def project(span: Span, other: Doc, links: Cells) -> tuple[int, int] | None:
     return start, end
 
 
-def confidence(span: Span, found: Span, cells: Cells) -> float:
-    """The probability that the Span's links start and end just where `found` does."""
+def confidence(span: Span, projected: Span, cells: Cells) -> float:
+    """The probability that the Span's links start and end just where `projected` does."""
     span_cells = cells[(cells.source >= span.start) & (cells.source < span.end)]
-    best = np.zeros(len(found.doc))
+    best = np.zeros(len(projected.doc))
     np.maximum.at(best, span_cells.target, span_cells.prob)
-    ends = best[sorted({found.start, found.end - 1})]
-    return round(float(ends.prod() * np.delete(1 - best, range(found.start, found.end)).prod()), 4)
+    ends = best[sorted({projected.start, projected.end - 1})]
+    return round(
+        float(ends.prod() * np.delete(1 - best, range(projected.start, projected.end)).prod()), 4
+    )

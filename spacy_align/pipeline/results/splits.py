@@ -15,8 +15,8 @@ class Split(NamedTuple):
 
 def find_splits(sentences: Iterable[tuple[Span, Span]]) -> list[Split]:
     """Group corresponding sentences by the first of each pair."""
-    found: dict[tuple[int, int], Split] = {}
+    splits: dict[tuple[int, int], Split] = {}
     for whole, part in sentences:
-        known = found.get(key := (whole.start, whole.end), Split(whole, ()))
-        found[key] = Split(whole, (*known.parts, part))
-    return [split for split in found.values() if len(split.parts) > 1]
+        known = splits.get(key := (whole.start, whole.end), Split(whole, ()))
+        splits[key] = Split(whole, (*known.parts, part))
+    return [split for split in splits.values() if len(split.parts) > 1]

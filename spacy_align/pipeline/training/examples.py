@@ -33,13 +33,13 @@ def is_dummy(examples: Sequence[Example]) -> bool:
 
 def gold_alignments(examples: Sequence[Example]) -> list[Alignment]:
     """The gold of every example, or none if no example has any."""
-    found = [example.reference._.alignment for example in examples]
-    gold = [alignment for alignment in found if alignment is not None]
-    if gold and len(gold) < len(found):
-        at = found.index(None)
+    alignments = [example.reference._.alignment for example in examples]
+    gold = [alignment for alignment in alignments if alignment is not None]
+    if gold and len(gold) < len(alignments):
+        index = alignments.index(None)
         raise AlignError(
-            f"Example {at + 1}, {quote(examples[at].reference.text)}, has no gold links, though "
-            f"{len(gold)} of {len(found)} have. {_MAKE_GOLD} Leave gold_preproc and max_length off."
+            f"Example {index + 1}, {quote(examples[index].reference.text)}, has no gold links, though "
+            f"{len(gold)} of {len(alignments)} have. {_MAKE_GOLD} Leave gold_preproc and max_length off."
         )
     return gold
 
@@ -72,32 +72,34 @@ def read_gold(
     changed: float,
 ) -> list[Gold]:
     alignments = gold_alignments(examples)
-    versions = [(one, False) for one in alignments] + [
-        (one, True)
-        for one in alignments
+    versions = [(alignment, False) for alignment in alignments] + [
+        (alignment, True)
+        for alignment in alignments
         if lower_case
-        and one.convention
-        and one.similarity is None
-        and not (one.source.text + one.target.text).islower()
+        and alignment.convention
+        and alignment.similarity is None
+        and not (alignment.source.text + alignment.target.text).islower()
     ]
     gold: list[Gold] = []
     parsed: list[Doc] = []
     for start in range(0, len(versions), _BATCH):
-        some = versions[start : start + _BATCH]
-        docs = parse([doc for one, lower in some for doc in words_only(one, vocab, lower)])
-        for (one, lower), *both in zip(some, docs[::2], docs[1::2], strict=True):
+        batch = versions[start : start + _BATCH]
+        docs = parse(
+            [doc for alignment, lower in batch for doc in words_only(alignment, vocab, lower)]
+        )
+        for (alignment, lower), *both in zip(batch, docs[::2], docs[1::2], strict=True):
             source, target = map(read, both)
             if max(len(source), len(target)) > LONGEST:
                 raise AlignError(
                     f"Example {len(gold) + 1}, {quote(both[0].text)}, has a side of over {LONGEST}"
                     " words. Aligners train on sentence pairs: split it."
                 )
-            links = to_words(cells_of(one.record, *both), source, target)
-            convention = one.convention or one.record["result"]["style"]
-            rating = one.similarity if one.convention else None
-            gold.append(Gold(source, target, links, convention, not one.convention, rating))
+            links = to_words(cells_of(alignment.record, *both), source, target)
+            convention = alignment.convention or alignment.record["result"]["style"]
+            rating = alignment.similarity if alignment.convention else None
+            gold.append(Gold(source, target, links, convention, not alignment.convention, rating))
             # Where the pipeline has no parser, a teacher's Docs still come with their parse.
-            trees = both if both[0].has_annotation("DEP") else (one.source, one.target)
+            trees = both if both[0].has_annotation("DEP") else (alignment.source, alignment.target)
             for doc in trees if (reordered or changed) and not lower else ():
                 doc.tensor = doc.tensor[:0].copy()  # most of a parsed Doc's memory
                 parsed.append(doc)

@@ -53,13 +53,13 @@ def _is_value(word: str) -> bool:
 
 def _changed(words: list[str], chance: random.Random) -> list[str]:
     """Numbers take each other's values, and some get new ones."""
-    places = [at for at, word in enumerate(words) if _is_value(word)]
+    places = [index for index, word in enumerate(words) if _is_value(word)]
     places = sorted(chance.sample(places, min(len(places), chance.choice([2, 2, 3]))))
-    words, values = list(words), [words[at] for at in places]
+    words, values = list(words), [words[index] for index in places]
     step = chance.choice([1, -1])
-    for at, value in zip(places, values[step:] + values[:step], strict=True):
-        other = re.sub(r"[1-9]", lambda _: str(chance.randint(1, 9)), words[at])
-        words[at] = other if chance.random() < 0.3 else value
+    for index, value in zip(places, values[step:] + values[:step], strict=True):
+        other = re.sub(r"[1-9]", lambda _: str(chance.randint(1, 9)), words[index])
+        words[index] = other if chance.random() < 0.3 else value
     return words
 
 
@@ -96,7 +96,7 @@ def _reordered(doc: Doc, first: Phrase, second: Phrase, chance: random.Random) -
 def _phrase_pairs(
     docs: Sequence[Doc], find: Callable[[Doc], Iterator[tuple[Phrase, Phrase]]]
 ) -> list[tuple[Doc, Phrase, Phrase]]:
-    found = {
+    by_text = {
         doc[first[0][0].i : second[0][-1].i + 1].text.lower(): (doc, first, second)
         for doc in docs
         for first, second in find(doc)
@@ -104,13 +104,16 @@ def _phrase_pairs(
         and (first[1].dep_ != "prep") <= second[0][0].i - first[0][-1].i - 1 <= 2
         and first[1].lemma != second[1].lemma
     }
-    return list(found.values())
+    return list(by_text.values())
 
 
 def reordered_pairs(docs: Sequence[Doc], count: int) -> list[MadeUpPair]:
     """Up to `count` examples, from parsed Docs."""
-    found, chance = _phrase_pairs(docs, _parallel_phrases), random.Random(0)
-    return [_reordered(*one, chance) for one in chance.sample(found, min(count, len(found)))]
+    swappable, chance = _phrase_pairs(docs, _parallel_phrases), random.Random(0)
+    return [
+        _reordered(*phrase_pair, chance)
+        for phrase_pair in chance.sample(swappable, min(count, len(swappable)))
+    ]
 
 
 def changed_pairs(docs: Sequence[Doc], count: int) -> list[MadeUpPair]:
@@ -118,18 +121,20 @@ def changed_pairs(docs: Sequence[Doc], count: int) -> list[MadeUpPair]:
     chance, pairs = random.Random(0), []
     # Here the numbers move with their phrases, so that position cannot be taken for the role.
     moving = _phrase_pairs(docs, _prepositional_phrases) + [
-        one
-        for one in _phrase_pairs(docs, _parallel_phrases)
-        if all(any(_is_value(t.text) for t in tokens if t != head) for tokens, head in one[1:])
+        phrase_pair
+        for phrase_pair in _phrase_pairs(docs, _parallel_phrases)
+        if all(
+            any(_is_value(t.text) for t in tokens if t != head) for tokens, head in phrase_pair[1:]
+        )
     ]
-    for one in chance.sample(moving, min(count // 3, len(moving))):
-        source, target, links = _reordered(*one, chance)
+    for phrase_pair in chance.sample(moving, min(count // 3, len(moving))):
+        source, target, links = _reordered(*phrase_pair, chance)
         pairs.append((source, _changed(target, chance) if chance.random() < 0.3 else target, links))
     texts = sorted(
         {tuple(t.text for t in doc) for doc in docs if sum(_is_value(t.text) for t in doc) > 1}
     )
     for words in chance.sample(texts, min(count - len(pairs), len(texts))):
-        first, second = [at for at, word in enumerate(words) if _is_value(word)][:2]
+        first, second = [index for index, word in enumerate(words) if _is_value(word)][:2]
         reach = chance.choice([2, 3, 5, len(words)])
         source = list(words[max(0, first - reach) : second + 1 + reach])
         if (
@@ -139,5 +144,7 @@ def changed_pairs(docs: Sequence[Doc], count: int) -> list[MadeUpPair]:
             heads = chance.choices([word for word in words if len(word) > 3] or words, k=2)
             again = [words[second] if _is_value(word) else word for word in context]
             source = [heads[0], *context, chance.choice(["and", ",", "but"]), heads[1], *again, "."]
-        pairs.append((source, _changed(source, chance), [(at, at) for at in range(len(source))]))
+        pairs.append(
+            (source, _changed(source, chance), [(index, index) for index in range(len(source))])
+        )
     return pairs

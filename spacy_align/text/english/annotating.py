@@ -23,8 +23,8 @@ _FUNCTION_WORDS = STOP_WORDS | CLITICS
 def read_parsed(doc: Doc) -> Sentence:
     words = read_words(doc, parsed=True)
     if len(words):
-        found = map(_lemma_and_kind, words.forms, words.lemmas, words.pos)
-        words.lemmas, words.kinds = map(list, zip(*found, strict=True))
+        by_word = map(_lemma_and_kind, words.forms, words.lemmas, words.pos)
+        words.lemmas, words.kinds = map(list, zip(*by_word, strict=True))
     _trim_entities(words)
     words.find_arcs = collapse
     return words
@@ -64,8 +64,8 @@ def read_unparsed(doc: Doc, tables: Tables) -> Sentence:
     """Each word has its likeliest lemma, tag and entity label, whatever the Doc holds."""
     words = read_words(doc, parsed=False)
     if len(words):
-        found = zip(*map(look_up_word, words.forms, repeat(tables)), strict=True)
-        words.lemmas, words.pos, words.tags, words.labels, words.kinds = map(list, found)
+        by_word = zip(*map(look_up_word, words.forms, repeat(tables)), strict=True)
+        words.lemmas, words.pos, words.tags, words.labels, words.kinds = map(list, by_word)
         labels = words.labels
         words.continues = [a == b != "" for a, b in zip(labels, ["", *labels], strict=False)]
     return words

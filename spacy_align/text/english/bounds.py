@@ -14,7 +14,7 @@ _BEFORE = {
 }
 _AFTER = {"≥": "or more, or over, or above", "≤": "or less, or fewer, or under, or below"}
 _LEADING, _TRAILING = (
-    {tuple(one.split()): sign for sign, row in table.items() for one in row.split(",")}
+    {tuple(phrase.split()): sign for sign, row in table.items() for phrase in row.split(",")}
     for table in (_BEFORE, _AFTER)
 )
 _OPENERS = {phrase[0] for phrase in _LEADING}
@@ -35,14 +35,14 @@ def _is_measured(key: Hashable) -> bool:
     )
 
 
-def find_bound(text: Sentence, at: int, before: Hashable) -> tuple[int, Bound] | None:
+def find_bound(text: Sentence, index: int, before: Hashable) -> tuple[int, Bound] | None:
     """The one that starts at a word, with its count of words. `before` is the last term's key."""
     forms = text.forms
-    if isinstance(before, Value) and (sign := _TRAILING.get(tuple(forms[at : at + 2]))):
+    if isinstance(before, Value) and (sign := _TRAILING.get(tuple(forms[index : index + 2]))):
         return 2, Bound(sign, before)
-    for size in (3, 2, 1) if forms[at] in _OPENERS else ():
-        sign = _LEADING.get(tuple(forms[at : at + size]))
-        found = find_value(text, at + size) if sign and at + size < len(text) else None
-        if sign and found and _is_measured(found[1]):
-            return size, Bound(sign, found[1])
+    for size in (3, 2, 1) if forms[index] in _OPENERS else ():
+        sign = _LEADING.get(tuple(forms[index : index + size]))
+        value = find_value(text, index + size) if sign and index + size < len(text) else None
+        if sign and value and _is_measured(value[1]):
+            return size, Bound(sign, value[1])
     return None

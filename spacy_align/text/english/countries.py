@@ -8,17 +8,17 @@ from ..spelling import bare
 
 class Countries:
     def __init__(self, table: Sequence[Mapping[str, Sequence[str]]]) -> None:
-        found: dict[str, tuple[int, bool]] = {}
+        by_name: dict[str, tuple[int, bool]] = {}
         # A country with more names is the better known: "American" is not for American Samoa.
         by_fame = sorted(enumerate(table, 1), key=lambda entry: -len(entry[1]["names"]))
         for kind, (number, country) in product(("names", "people"), by_fame):
             for name in country[kind]:
-                found.setdefault(name, (number, kind == "people"))
+                by_name.setdefault(name, (number, kind == "people"))
                 if kind == "people":
-                    found.setdefault(name + "s", (number, True))
-        words = [name.split() for name in found]
+                    by_name.setdefault(name + "s", (number, True))
+        words = [name.split() for name in by_name]
         # With None for the first words of a longer name
-        self.names = {" ".join(w[:end]): None for w in words for end in range(1, len(w))} | found
+        self.names = {" ".join(w[:end]): None for w in words for end in range(1, len(w))} | by_name
 
     def find(
         self, forms: Sequence[str], starts: Iterable[int]
@@ -31,11 +31,11 @@ class Countries:
         for start in starts:
             if start >= end:
                 words, longest = "", None
-                for at in range(start, len(forms)):
-                    words = f"{words} {bare(forms[at])}".lstrip()
+                for index in range(start, len(forms)):
+                    words = f"{words} {bare(forms[index])}".lstrip()
                     if words not in self.names:
                         break
                     if country := self.names[words]:
-                        end, longest = at + 1, country
+                        end, longest = index + 1, country
                 if longest:
                     yield start, end, *longest

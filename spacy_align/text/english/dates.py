@@ -11,7 +11,7 @@ from .numbers import number_value
 MONTHS = """january february march april may june july august september october november
 december""".split()  # noqa: SIM905
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-MONTH_NUMBERS = {name: at for at, full in enumerate(MONTHS) for name in (full, full[:3])}
+MONTH_NUMBERS = {name: index for index, full in enumerate(MONTHS) for name in (full, full[:3])}
 MONTH_NUMBERS["sept"] = 8
 
 Date = tuple[int | None, int, int | None]  # year, month and day
@@ -45,12 +45,12 @@ def find_date(forms: Sequence[str]) -> tuple[int, str] | None:
     """Find a date of two parts or more at the start. Return its count of words, and its text."""
     if _IN_DIGITS.fullmatch(forms[0]):
         return 1, forms[0]
-    if _shape(forms[0]) == " " or not (found := _WRITTEN.match("".join(map(_shape, forms[:7])))):
+    if _shape(forms[0]) == " " or not (match := _WRITTEN.match("".join(map(_shape, forms[:7])))):
         return None
-    parts = dict(zip(found[0], forms, strict=False))
+    parts = dict(zip(match[0], forms, strict=False))
     day = [f"{number_value(parts['d']):.0f}"] if "d" in parts else []
     month = MONTHS[MONTH_NUMBERS[parts["M"].rstrip(".")]]
-    return found.end(), " ".join([*day, month, parts.get("y", "")]).strip()
+    return match.end(), " ".join([*day, month, parts.get("y", "")]).strip()
 
 
 @lru_cache(maxsize=WORDS_CACHED)
@@ -62,7 +62,7 @@ def date_readings(text: str) -> frozenset[Date]:
     is_ambiguous = not (text[:4].isdigit() or " " in text)
     for order in ("DMY", "MDY") if is_ambiguous else ("YMD" if text[:4].isdigit() else "DMY",):
         settings = ({"DATE_ORDER": order, "RELATIVE_BASE": base} for base in _DEFAULTS)
-        first, second = (parse(text, languages=["en"], settings=one) for one in settings)  # type: ignore[arg-type]
+        first, second = (parse(text, languages=["en"], settings=setting) for setting in settings)  # type: ignore[arg-type]
         if first and second:
             year = first.year if first.year == second.year else None
             readings.add((year, first.month, first.day if first.day == second.day else None))

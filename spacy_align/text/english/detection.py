@@ -16,7 +16,7 @@ def is_foreign(text: str) -> bool:
     tables, counts = load_tables(), [0, 0]
     for word in _WORD.findall(text):
         if not word[0].isupper():
-            at = tables.ids.get(normalise_with_accents(word), 0)
-            is_known = tables.spelled[at] or tables.frequency[at] >= _COMMON
-            counts[bool(at and is_known and word.isascii())] += len(word)
+            word_id = tables.ids.get(normalise_with_accents(word), 0)
+            is_known = tables.spelled[word_id] or tables.frequency[word_id] >= _COMMON
+            counts[bool(word_id and is_known and word.isascii())] += len(word)
     return sum(counts) >= _FEWEST and counts[0] > _MOST * sum(counts)

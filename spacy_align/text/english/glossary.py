@@ -45,7 +45,9 @@ class Glossary:
         """Check the rows that a config gives."""
         if not isinstance(rows, list | tuple):
             raise AlignError(f"glossary is {quote(rows)}. Use a file's path, or a list of lists.")
-        return cls([checked_row(row, f"glossary, row {at}") for at, row in enumerate(rows, 1)])
+        return cls(
+            [checked_row(row, f"glossary, row {number}") for number, row in enumerate(rows, 1)]
+        )
 
     @cached_property
     def checksum(self) -> int:

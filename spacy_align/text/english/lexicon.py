@@ -227,7 +227,7 @@ class Comparison:
 
         The first array is for hyphenated source words, the second for hyphenated target words.
         """
-        found = []
+        by_side = []
         for side, (words, other) in enumerate(
             [(self.source, self.target), (self.target, self.source)]
         ):
@@ -236,8 +236,8 @@ class Comparison:
             if parts.mask.any():
                 values = measure(self._parts[side])[parts.mask].astype(np.float32)
                 np.maximum.at(best, (np.nonzero(parts.mask)[0], owners[parts.mask]), values)
-            found.append(best)
-        return found[0], found[1].swapaxes(1, 2)
+            by_side.append(best)
+        return by_side[0], by_side[1].swapaxes(1, 2)
 
     @cached_property
     def hyphen_part(self) -> tuple[np.ndarray, np.ndarray]:

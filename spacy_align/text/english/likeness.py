@@ -53,7 +53,10 @@ def entry(word: Word) -> _Entry:
     tables = load_tables(TABLES)
     form = tables.ids.get(word.form) or tables.ids.get(bare(word.form), 0)
     lemma = tables.ids.get(word.lemma, form)
-    row = next((at for at in (lemma, form) if at and at < len(tables.packed_vectors)), 0)
+    row = next(
+        (word_id for word_id in (lemma, form) if word_id and word_id < len(tables.packed_vectors)),
+        0,
+    )
     vector = tables.vectors(np.array([row]))[0]
     return _Entry(
         lemma,
@@ -68,8 +71,8 @@ def entry(word: Word) -> _Entry:
 def _relations(first: int, second: int) -> int:
     table = load_tables(TABLES).wordnet
     key = PairTable.key(np.array(first), np.array(second))
-    at = min(int(table.keys.searchsorted(key)), len(table.keys) - 1)
-    return int(table.values[at]) * bool(first and second and table.keys[at] == key)
+    index = min(int(table.keys.searchsorted(key)), len(table.keys) - 1)
+    return int(table.values[index]) * bool(first and second and table.keys[index] == key)
 
 
 def is_other_party(a: str, b: str) -> bool:
@@ -121,7 +124,7 @@ def likeness(a: Word, b: Word) -> dict[str, float]:
         )
     )
     both_right = entry_a.is_spelt_right and entry_b.is_spelt_right
-    found = {
+    measures = {
         "same": x == y or a.lemma == b.lemma,
         "cosine": cosine,
         "stem": entry_a.stem == entry_b.stem,
@@ -141,4 +144,4 @@ def likeness(a: Word, b: Word) -> dict[str, float]:
         "half opposite": opposed is not None,
         **{str(flag.name).lower(): bool(relations & flag) for flag in Relation},
     }
-    return {name: float(value) for name, value in found.items() if value}
+    return {name: float(value) for name, value in measures.items() if value}

@@ -21,12 +21,15 @@ def phrase_keys(
     `source` and `target` are rows of words' keys, which `in_source` and `in_target` index.
     """
     keys: list[np.ndarray] = []
-    for words, at, others in (
+    for words, positions, others in (
         (source, in_source, target[in_target]),
         (target, in_target, source[in_source]),
     ):
-        padded, base = np.pad(words, ((0, 0), (1, 1))), _OWN * words[at] + others
-        keys += base + _NEXT * (padded[:, 2:][at] + 1), base + _PREVIOUS * (padded[at] + 1)
+        padded, base = np.pad(words, ((0, 0), (1, 1))), _OWN * words[positions] + others
+        keys += (
+            base + _NEXT * (padded[:, 2:][positions] + 1),
+            base + _PREVIOUS * (padded[positions] + 1),
+        )
     return np.stack(keys)
 
 

@@ -27,11 +27,11 @@ def look_up_word(form: str, tables: Tables) -> Annotation:
 
 
 def _listed(form: str, tables: Tables) -> tuple[str, ...] | None:
-    at = tables.ids.get(form, 0)
+    word_id = tables.ids.get(form, 0)
     names, codes, lemmas = tables.annotations
-    if not codes[at]:
+    if not codes[word_id]:
         return None
-    return tables.words[lemmas[at]] or form, *names[codes[at]]
+    return tables.words[lemmas[word_id]] or form, *names[codes[word_id]]
 
 
 def _guessed(form: str, tables: Tables) -> tuple[str, ...]:

@@ -77,7 +77,7 @@ def _whole(words: Sequence[str]) -> tuple[int, float] | None:
     ):
         count += 1
     longer = ((size, value_of(words[:size])) for size in range(count, 1, -1))
-    size, amount = next((found for found in longer if found[1] is not None), (1, first))
+    size, amount = next((reading for reading in longer if reading[1] is not None), (1, first))
     if scale := _scale("".join(words[size : size + 1])):  # text2num has no dozens or trillions
         return size + 1, (amount or 0) * scale
     return size, amount or 0
@@ -91,11 +91,11 @@ def _denominator(word: str) -> float:
 
 
 def _fraction(words: Sequence[str]) -> tuple[int, float] | None:
-    if found := _FRACTION.match(" ".join(words[:5])):
-        above, below = int(found[2]), int(found[3])
+    if match := _FRACTION.match(" ".join(words[:5])):
+        above, below = int(match[2]), int(match[3])
         # Any other is a date or a score, and 2/4 is not 1/2 there.
-        if above < below and gcd(above, below) == 1 and found[3][0] != "0":
-            return len(found[0].split()), int(found[1] or 0) + above / below
+        if above < below and gcd(above, below) == 1 and match[3][0] != "0":
+            return len(match[0].split()), int(match[1] or 0) + above / below
     first, second, third = [*words, "", ""][:3]
     if first == "half":
         if second == "a" and (scale := _scale(third)):
@@ -109,9 +109,9 @@ def _fraction(words: Sequence[str]) -> tuple[int, float] | None:
 
 
 def _number(words: Sequence[str]) -> tuple[int, float] | None:
-    if not words or not (found := _whole(words)):
+    if not words or not (whole := _whole(words)):
         return None
-    size, amount = found
+    size, amount = whole
     if list(words[size : size + 3]) == ["and", "a", "half"]:
         scale = _scale("".join(words[size + 3 : size + 4]))
         return size + 3 + bool(scale), (amount + 0.5) * (scale or 1)
@@ -139,9 +139,9 @@ def _unsigned(parts: Sequence[str]) -> Quantity | None:
     size, amount = number
     of_a = 2 * bool(fraction and words[size : size + 2] in (["of", "a"], ["of", "an"]))
     is_ordinal = words[size - 1].endswith(("st", "nd", "rd", "th")) and not fraction
-    found = find_unit(parts[size + of_a :])
-    if found and not (is_ordinal and not _scale(words[size - 1])):  # "the third day"
-        count, (dimension, scale) = found
+    unit = find_unit(parts[size + of_a :])
+    if unit and not (is_ordinal and not _scale(words[size - 1])):  # "the third day"
+        count, (dimension, scale) = unit
         return size + of_a + count, dimension, amount * scale
     return (size, "percent", 100 * amount) if fraction and amount < 1 else (size, "", amount)
 
@@ -150,5 +150,5 @@ def find_quantity(parts: Sequence[str]) -> Quantity | None:
     """Read the quantity at the start of some parts of words."""
     if (sign := _SIGNS.get(parts[0].lower())) is None:
         return _unsigned(parts)
-    found = _unsigned(parts[1:]) if len(parts) > 1 and parts[1].lower() not in _ONE else None
-    return found and (found[0] + 1, found[1], sign * found[2])
+    unsigned = _unsigned(parts[1:]) if len(parts) > 1 and parts[1].lower() not in _ONE else None
+    return unsigned and (unsigned[0] + 1, unsigned[1], sign * unsigned[2])

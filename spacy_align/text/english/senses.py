@@ -28,5 +28,5 @@ class Senses:
     def opposed(self, first: dict[int, int], second: dict[int, int]) -> int | None:
         """The fewest steps up, of at most one on each side, to two antonyms."""
         near = [[(sense, n) for sense, n in side.items() if n < 2] for side in (first, second)]
-        found = (m + n for a, m in near[0] for b, n in near[1] if (a, b) in self._antonyms)
-        return min(found, default=None)
+        steps = (m + n for a, m in near[0] for b, n in near[1] if (a, b) in self._antonyms)
+        return min(steps, default=None)

@@ -73,13 +73,13 @@ class PairTable:
         """Ids of shape (pairs, n) and (pairs, m) to values of shape (pairs, n, m)."""
         known = (source > 0)[:, :, None] & (target > 0)[:, None, :]
         known &= self._filter.take(self._slot(source[:, :, None], target[:, None, :]))
-        found = np.zeros(known.shape, self.values.dtype)
+        values = np.zeros(known.shape, self.values.dtype)
         if len(self.keys):
             pair, i, j = np.nonzero(known)
             keys = self.key(source[pair, i], target[pair, j])
-            at = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-            found[known] = self.values[at] * (self.keys[at] == keys)
-        return found
+            index = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
+            values[known] = self.values[index] * (self.keys[index] == keys)
+        return values
 
 
 @cache

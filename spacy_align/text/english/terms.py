@@ -69,57 +69,57 @@ class Term(NamedTuple):
     shade: str = ""  # of a fixed phrase: "may" and "might" have one key, and two shades
 
 
-def _cue(text: Sentence, at: int) -> tuple[int, str, str, str] | None:
+def _cue(text: Sentence, index: int) -> tuple[int, str, str, str] | None:
     forms, lemmas = text.forms, text.lemmas
-    if forms[at] not in _OPENERS and lemmas[at] not in _OPENERS:
+    if forms[index] not in _OPENERS and lemmas[index] not in _OPENERS:
         return None
     for size in range(_LONGEST, 0, -1):
-        rest = forms[at + 1 : at + size]
-        cue = _PHRASES.get((forms[at], *rest)) or _PHRASES.get((lemmas[at], *rest))
+        rest = forms[index + 1 : index + size]
+        cue = _PHRASES.get((forms[index], *rest)) or _PHRASES.get((lemmas[index], *rest))
         if cue and len(rest) == size - 1:
-            after = "".join(forms[at + size : at + size + 2])
-            is_noun = size == 1 and cue[0] == "modality" and text.pos[at] in ("NOUN", "PROPN")
-            is_number = size == 1 and forms[at] == "no" and after.lstrip(".")[:1].isdigit()
-            is_motion = forms[at] == "going" and text.pos[at + 1] == "ADP"
+            after = "".join(forms[index + size : index + size + 2])
+            is_noun = size == 1 and cue[0] == "modality" and text.pos[index] in ("NOUN", "PROPN")
+            is_number = size == 1 and forms[index] == "no" and after.lstrip(".")[:1].isdigit()
+            is_motion = forms[index] == "going" and text.pos[index + 1] == "ADP"
             return None if is_noun or is_number or is_motion else (size, *cue)
     return None
 
 
-def _type(text: Sentence, at: int) -> str:
-    if text.kinds[at] == PUNCTUATION or text.forms[at] in ("``", "''"):
+def _type(text: Sentence, index: int) -> str:
+    if text.kinds[index] == PUNCTUATION or text.forms[index] in ("``", "''"):
         return "mark"
-    if text.forms[at] in _ARTICLES and text.pos[at] == "DET":
+    if text.forms[index] in _ARTICLES and text.pos[index] == "DET":
         return "article"
-    if text.kinds[at] != CONTENT:
+    if text.kinds[index] != CONTENT:
         return "function"
-    return "name" if text.pos[at] == "PROPN" or text.labels[at] in NAME_LABELS else "word"
+    return "name" if text.pos[index] == "PROPN" or text.labels[index] in NAME_LABELS else "word"
 
 
 def find_terms(text: Sentence, mentions: Sequence[Mention] = ()) -> Iterator[Term]:
     """Cut a text into terms. Each of the `mentions` is one, and its concept is its wording."""
     mention_at = {mention.start: mention for mention in mentions}
-    at, sentence, starts = 0, -1, set(sentence_starts(text, by_parser=False))
+    index, sentence, starts = 0, -1, set(sentence_starts(text, by_parser=False))
     key: Hashable = None
-    while at < len(text):
-        form, pos, shade = text.forms[at], text.pos[at], ""
-        if value := find_value(text, at):
+    while index < len(text):
+        form, pos, shade = text.forms[index], text.pos[index], ""
+        if value := find_value(text, index):
             size, kind, key = value[0], "value", value[1]
-        elif bound := find_bound(text, at, key):
+        elif bound := find_bound(text, index, key):
             size, kind, key = bound[0], "function", bound[1]
-        elif cue := _cue(text, at):
+        elif cue := _cue(text, index):
             size, kind, key, shade = cue
         else:
             size = 0
-        if not size or not mention_at.keys().isdisjoint(range(at, at + size)):
-            size, kind, shade = 1, _type(text, at), ""
-            key = bare(form if kind == "name" else text.lemmas[at])
-        form = " ".join(text.forms[at : at + size])
-        if text.texts[at] in _STRUCK:
-            key = form = text.texts[at]
-        word = Word(form, form if size > 1 else text.lemmas[at])
-        if mention := mention_at.get(at):
-            size, kind, key, shade = mention.end - at, "word", mention.concept, CONCEPT
+        if not size or not mention_at.keys().isdisjoint(range(index, index + size)):
+            size, kind, shade = 1, _type(text, index), ""
+            key = bare(form if kind == "name" else text.lemmas[index])
+        form = " ".join(text.forms[index : index + size])
+        if text.texts[index] in _STRUCK:
+            key = form = text.texts[index]
+        word = Word(form, form if size > 1 else text.lemmas[index])
+        if mention := mention_at.get(index):
+            size, kind, key, shade = mention.end - index, "word", mention.concept, CONCEPT
             word = Word(str(key), str(key))
-        sentence += at in starts
-        yield Term(at, at + size, kind, key, word, pos, sentence, shade)
-        at += size
+        sentence += index in starts
+        yield Term(index, index + size, kind, key, word, pos, sentence, shade)
+        index += size

@@ -41,7 +41,9 @@ def _table() -> _Table:
     for name, unit in units.items():
         by_lower[name.lower()].add(unit)
     # "KW" is "kW", but "mw" may be "mW" or "MW".
-    in_any_case = {name: min(found) for name, found in by_lower.items() if len(found) == 1}
+    in_any_case = {
+        name: min(spellings) for name, spellings in by_lower.items() if len(spellings) == 1
+    }
     symbols = {symbol.lower(): code for symbol, code in stored["symbols"].items()}
     return _Table(units, in_any_case, symbols, stored["readings"])
 
@@ -63,7 +65,7 @@ def find_unit(words: Sequence[str]) -> tuple[int, Unit] | None:
     if not words:
         return None
     table, word = _table(), words[0]
-    lower = [one.lower() for one in words[:2]]
+    lower = [word.lower() for word in words[:2]]
     for size in (2, 1):
         *first, last = lower[:size]
         if unit := _OTHERS.get((*first, last)) or _OTHERS.get((*first, last.removesuffix("s"))):

@@ -14,8 +14,12 @@ from .quantities import find_quantity, may_open, parts_of
 from .units import find_unit, unit_readings
 
 _NAMED: dict[str, tuple[str, float]] = {
-    **{name: ("month", at) for name, at in MONTH_NUMBERS.items()},
-    **{name: ("weekday", at) for at, full in enumerate(WEEKDAYS) for name in (full, f"{full}s")},
+    **{name: ("month", number) for name, number in MONTH_NUMBERS.items()},
+    **{
+        name: ("weekday", index)
+        for index, full in enumerate(WEEKDAYS)
+        for name in (full, f"{full}s")
+    },
     **{"noon": ("clock", 720), "midnight": ("clock", 0)},
     **{"once": ("times", 1), "twice": ("times", 2), "thrice": ("times", 3)},
     **{"yesterday": ("day", -1), "today": ("day", 0), "tomorrow": ("day", 1)},
@@ -31,9 +35,9 @@ _LABELLED = frozenset(
     release schedule section stage tier title type v version volume""".split()  # noqa: SIM905
 )
 ROMAN = {
-    "X" * tens + ones: 10 * tens + at
+    "X" * tens + ones: 10 * tens + index
     for tens in range(4)
-    for at, ones in enumerate(["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
+    for index, ones in enumerate(["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
 }
 _ENDS_IN_ZERO = re.compile(r"\d+\.\d*[1-9]0+")
 _HYPHENATED_RANGE = re.compile(r"([^-–]*\d[^-–]*)[-–](\W?\d[^-–]*)")
@@ -86,10 +90,10 @@ def compare_values(a: Value, b: Value) -> bool | None:
     """Tell whether two values are equal. None means that it depends on how one is read."""
     if a == b or (a.dimension == "date") != (b.dimension == "date"):
         return a == b
-    if a.dimension == b.dimension == "date" and all(" " in str(one.amount) for one in (a, b)):
+    if a.dimension == b.dimension == "date" and all(" " in str(value.amount) for value in (a, b)):
         return False  # both are in words, and `find_date` spells those alike
     first, second = a.readings(), b.readings()
-    if a.dimension == "date" and any(SHORT_YEAR.fullmatch(str(one.amount)) for one in (a, b)):
+    if a.dimension == "date" and any(SHORT_YEAR.fullmatch(str(value.amount)) for value in (a, b)):
         first, second = (
             frozenset((date[0] and date[0] % 100, *date[1:]) for date in date_readings(str(text)))
             for text in (a.amount, b.amount)
@@ -115,8 +119,8 @@ def _quantity(texts: Sequence[str]) -> tuple[int, Value] | None:
     """Read a quantity that ends where a word does, as "10-day" does and "one-way" does not."""
     words = list(map(parts_of, texts))
     parts, ends = [part for word in words for part in word], list(accumulate(map(len, words)))
-    while parts and (found := find_quantity(parts)) is not None:
-        size, dimension, amount = found
+    while parts and (quantity := find_quantity(parts)) is not None:
+        size, dimension, amount = quantity
         size += size not in ends and parts[size].lower() in ("old", "long")
         if size in ends:
             return ends.index(size) + 1, Value.of(dimension, amount)
@@ -135,8 +139,8 @@ def _single(texts: Sequence[str]) -> tuple[int, Value] | None:
 def _range(texts: Sequence[str]) -> tuple[int, Value] | None:
     """Read "10-15 minutes", "ten to fifteen minutes" or "between 10 and 15 minutes"."""
     shift = 0  # from a count of these words to a count of the given ones
-    if found := _HYPHENATED_RANGE.fullmatch(texts[0]):
-        texts, shift = [found[1], "to", found[2], *texts[1:]], -2
+    if match := _HYPHENATED_RANGE.fullmatch(texts[0]):
+        texts, shift = [match[1], "to", match[2], *texts[1:]], -2
     elif texts[0].lower() == "between":
         texts, shift = texts[1:], 1
     for cut in range(1, min(len(texts) - 1, 5)):
@@ -156,38 +160,42 @@ def _unit_of(texts: Sequence[str]) -> list[str]:
     """Return what follows the number in a quantity."""
     parts = [part for text in texts for part in parts_of(text)]
     is_number = [number_value(p.lower()) is not None and not p.endswith("illion") for p in parts]
-    return parts[max((at + 1 for at, flag in enumerate(is_number) if flag), default=0) :]
+    return parts[max((index + 1 for index, flag in enumerate(is_number) if flag), default=0) :]
 
 
-def _label(text: Sentence, at: int) -> Value | None:
+def _label(text: Sentence, index: int) -> Value | None:
     """Read a numeral that names something: phase II is phase 2, and version 2.10 is not 2.1."""
-    is_labelled = at > 0 and text.forms[at - 1] in _LABELLED
-    if is_labelled and text.texts[at] in ROMAN:
-        return Value("", ROMAN[text.texts[at]])
-    is_named = at > 0 and text.pos[at - 1] in ("NOUN", "PROPN") and text.texts[at - 1][0].isupper()
-    is_numeral = (is_labelled or is_named) and _ENDS_IN_ZERO.fullmatch(text.forms[at])
-    return Value("", text.forms[at]) if is_numeral else None
+    is_labelled = index > 0 and text.forms[index - 1] in _LABELLED
+    if is_labelled and text.texts[index] in ROMAN:
+        return Value("", ROMAN[text.texts[index]])
+    is_named = (
+        index > 0
+        and text.pos[index - 1] in ("NOUN", "PROPN")
+        and text.texts[index - 1][0].isupper()
+    )
+    is_numeral = (is_labelled or is_named) and _ENDS_IN_ZERO.fullmatch(text.forms[index])
+    return Value("", text.forms[index]) if is_numeral else None
 
 
-def find_value(text: Sentence, at: int) -> tuple[int, Value] | None:
+def find_value(text: Sentence, index: int) -> tuple[int, Value] | None:
     """Find the value that starts at a word, and count its words."""
-    forms, form, end = text.forms, text.forms[at], at + _LONGEST
-    if date := find_date(forms[at:end]):
+    forms, form, end = text.forms, text.forms[index], index + _LONGEST
+    if date := find_date(forms[index:end]):
         return date[0], Value("date", date[1])
     if (name := form.rstrip(".")) in _NAMED:
-        is_word = name in _ALSO_WORDS and text.pos[at] != "PROPN"
+        is_word = name in _ALSO_WORDS and text.pos[index] != "PROPN"
         return None if is_word else (1, Value(*_NAMED[name]))
     if name in _PERIODS and (unit := find_unit([_PERIODS[name][0]])):
         return 1, Value.of(unit[1][0], unit[1][1] * _PERIODS[name][1])
     # A dash before a number is its sign only if it stands apart from what came before.
-    is_dash = form in ("-", "+") and (text.spaces[at] or (at and not text.spaces[at - 1]))
-    found = None
-    if not is_dash and (may_open(text.texts[at]) or form in ("between", "quarter")):
-        found = _range(text.texts[at:end]) or _single(text.texts[at:end])
-    if not (found and found[1].dimension) and (label := _label(text, at)):
+    is_dash = form in ("-", "+") and (text.spaces[index] or (index and not text.spaces[index - 1]))
+    quantity = None
+    if not is_dash and (may_open(text.texts[index]) or form in ("between", "quarter")):
+        quantity = _range(text.texts[index:end]) or _single(text.texts[index:end])
+    if not (quantity and quantity[1].dimension) and (label := _label(text, index)):
         return 1, label
-    if found or not form[0].isdigit():
-        return found
+    if quantity or not form[0].isdigit():
+        return quantity
     return 1, Value("", form)
 
 

@@ -30,6 +30,6 @@ class PipelineVectors:
         mean, vectors, flat = self._mean, self.vocab.vectors, words.ravel().tolist()
         rows = np.asarray(vectors.find(keys=flat))
         rows = np.where(rows < 0, vectors.find(keys=[word.title() for word in flat]), rows)
-        found = np.asarray(vectors.data[rows]) - mean
-        found *= (LENGTH * (rows >= 0) / np.linalg.norm(found, axis=1).clip(1e-6))[:, None]
-        return np.rint(found).reshape(*words.shape, -1)
+        centred = np.asarray(vectors.data[rows]) - mean
+        centred *= (LENGTH * (rows >= 0) / np.linalg.norm(centred, axis=1).clip(1e-6))[:, None]
+        return np.rint(centred).reshape(*words.shape, -1)

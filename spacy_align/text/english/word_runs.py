@@ -48,10 +48,10 @@ class _Text:
         self.letters, self.values = zip(*map(_read, forms), strict=True)
 
     def runs(self, other: "_Text") -> list[JoinedWord]:
-        found = [*self._same_letters(other), *self._numbers(other), *self._word_pieces()]
+        candidates = [*self._same_letters(other), *self._numbers(other), *self._word_pieces()]
         kept: list[JoinedWord] = []
-        neighbours = set(pairwise(other.forms)) if found else set()
-        for run in sorted(found, key=lambda run: (run.start, -run.end)):
+        neighbours = set(pairwise(other.forms)) if candidates else set()
+        for run in sorted(candidates, key=lambda run: (run.start, -run.end)):
             is_alike = neighbours.issuperset(pairwise(self.forms[run.start : run.end]))
             if not is_alike and not (kept and kept[-1].end > run.start):
                 kept.append(run)
@@ -77,11 +77,13 @@ class _Text:
     @cached_property
     def like(self) -> dict[Any, int]:
         """A word for each spelling and each value."""
-        return {key: at for keys in (self.letters, self.values) for at, key in enumerate(keys)}
+        return {
+            key: index for keys in (self.letters, self.values) for index, key in enumerate(keys)
+        }
 
     def _word_pieces(self) -> Iterator[JoinedWord]:
         if " ##" in " ".join(self.forms):
-            starts = [at for at, form in enumerate(self.forms) if not re.match(r"##\w", form)]
+            starts = [index for index, form in enumerate(self.forms) if not re.match(r"##\w", form)]
             for start, end in pairwise([*starts, len(self.forms)]):
                 if 1 < end - start <= _LONGEST:
                     yield JoinedWord(start, end, "".join(self.letters[start:end]), None)

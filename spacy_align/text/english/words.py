@@ -57,7 +57,7 @@ def _entry(word: str, lemma: str, tables: Tables) -> bytes:
     form, number = bare(word), number_value(word)
     form_id = ids.get(word) or ids.get(form, 0)
     lemma_id = ids.get(lemma, form_id)
-    rows = [at for at in (form_id, lemma_id) if 0 < at < with_vector] or [0]
+    rows = [word_id for word_id in (form_id, lemma_id) if 0 < word_id < with_vector] or [0]
     return _pack(
         *map(hash, (form, bare(lemma), stem(form), word[:3], word[-3:])),
         np.nan if number is None else number,
@@ -133,28 +133,28 @@ class Words:
         """The parts of the hyphenated words, and for each the position of its word."""
         parts: list[list[str]] = [[] for _ in self.forms]
         owners: list[list[int]] = [[] for _ in self.forms]
-        for row, at in np.argwhere(self["is_hyphenated"]).tolist():
-            found = hyphen_parts(self.forms[row][at])[:MAX_PARTS]
-            parts[row] += found
-            owners[row] += [at] * len(found)
+        for row, index in np.argwhere(self["is_hyphenated"]).tolist():
+            word_parts = hyphen_parts(self.forms[row][index])[:MAX_PARTS]
+            parts[row] += word_parts
+            owners[row] += [index] * len(word_parts)
         words = Words(parts, parts, self.tables, self.full)
         return words, pad(owners, words.mask)
 
     @cached_property
     def phrase_ids(self) -> np.ndarray:
         """The id of the WordNet entry of two or three words that each word is in, or 0."""
-        ids, found = self.tables.ids.get, np.zeros(self.mask.shape, np.int32)
-        for row, at in np.argwhere(self["opens_phrase"]).tolist():
+        ids, phrases = self.tables.ids.get, np.zeros(self.mask.shape, np.int32)
+        for row, index in np.argwhere(self["opens_phrase"]).tolist():
             forms, lemmas = self.forms[row], self.lemmas[row]
-            if at + 1 < len(forms):
+            if index + 1 < len(forms):
                 # A verb inflects at the start, and a noun at the end.
-                two = f"{lemmas[at]} {forms[at + 1]}"
-                if at + 2 < len(forms) and (phrase := ids(f"{two} {forms[at + 2]}")):
-                    found[row, at : at + 3] = phrase
+                two = f"{lemmas[index]} {forms[index + 1]}"
+                if index + 2 < len(forms) and (phrase := ids(f"{two} {forms[index + 2]}")):
+                    phrases[row, index : index + 3] = phrase
                 elif (
                     phrase := ids(two)
-                    or ids(f"{forms[at]} {lemmas[at + 1]}")
-                    or ids(f"{forms[at]} {forms[at + 1]}")
+                    or ids(f"{forms[index]} {lemmas[index + 1]}")
+                    or ids(f"{forms[index]} {forms[index + 1]}")
                 ):
-                    found[row, at : at + 2] = phrase
-        return found
+                    phrases[row, index : index + 2] = phrase
+        return phrases

@@ -30,22 +30,29 @@ def recased(texts: Sequence[str], pairs: dict[Clause, Clause]) -> tuple[list[str
             for text, clause in zip(texts, clauses, strict=True)
         ]
         runs = [(side, run) for side in (0, 1) for run in _passages(words[side])]
-        equal = equal_runs(*([word[0].lower() for word in some] for some in words)) if runs else ()
+        equal = (
+            equal_runs(*([word[0].lower() for word in side_words] for side_words in words))
+            if runs
+            else ()
+        )
         links = [link for a, b in equal for link in zip(range(*a), range(*b), strict=True)]
         partners = [
             {link[side]: words[1 - side][link[1 - side]] for link in links} for side in (0, 1)
         ]
         for side, run in runs:
             both = [(words[side][index], partners[side].get(index)) for index in run]
-            differing = [(own, other) for own, other in both if other and own[0] != other[0]]
+            differing = [(word, other) for word, other in both if other and word[0] != other[0]]
             if len(differing) < _LEAST_WORDS:
                 continue
-            for own, other in both:
-                plain = other[0] if other else own[0].lower()
+            for word, other in both:
+                plain = other[0] if other else word[0].lower()
                 # "mW" in capitals is another unit, and a new word may be a short form.
                 is_plain = plain[1:] == plain[1:].lower() if other else is_spelt_right(plain)
-                if is_plain and len(plain) == len(own[0]):
-                    letters[side][own.start() : own.end()] = plain
-            spans = [(some[0].start(), some[-1].end()) for some in zip(*differing, strict=True)]
+                if is_plain and len(plain) == len(word[0]):
+                    letters[side][word.start() : word.end()] = plain
+            spans = [
+                (side_words[0].start(), side_words[-1].end())
+                for side_words in zip(*differing, strict=True)
+            ]
             passages.append((spans[side], spans[1 - side]))
     return list(map("".join, letters)), passages

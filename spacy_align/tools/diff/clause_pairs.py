@@ -88,10 +88,10 @@ def _pair_cells(outlines: Sequence[Outline]) -> Iterator[tuple[Clause, Clause]]:
     """Pair tables, and then their columns by the header and their rows by the first cell."""
     tables = [list(outline.tables.values()) for outline in outlines]
     words = [
-        [{place: outline.words(cell) for place, cell in table.items()} for table in some]
-        for outline, some in zip(outlines, tables, strict=True)
+        [{place: outline.words(cell) for place, cell in table.items()} for table in side_tables]
+        for outline, side_tables in zip(outlines, tables, strict=True)
     ]
-    wholes = ([" ".join(table.values()) for table in some] for some in words)
+    wholes = ([" ".join(table.values()) for table in side_words] for side_words in words)
     for i, j in pair_texts(next(wholes), next(wholes), by_place=True).items():
         rows, columns = (_pair_lines(words[0][i], words[1][j], axis) for axis in (0, 1))
         for (row, column), cell in tables[0][i].items():
@@ -104,21 +104,26 @@ def _pair_lines(
 ) -> dict[int, int]:
     """Pair rows (axis 0) or columns: by a unique first cell, and else by all their words."""
     lines: list[dict[int, list[str]]] = [defaultdict(list), defaultdict(list)]
-    for table, found in zip((old, new), lines, strict=True):
+    for table, cells_by_line in zip((old, new), lines, strict=True):
         for place, text in table.items():
-            found[place[axis]].append(text)
+            cells_by_line[place[axis]].append(text)
     heads: list[dict[str, int]] = [{}, {}]
-    for found, unique in zip(lines, heads, strict=True):
-        for at, texts in found.items():
-            unique[texts[0]] = -1 if texts[0] in unique or not texts[0] else at
+    for cells_by_line, unique in zip(lines, heads, strict=True):
+        for number, texts in cells_by_line.items():
+            unique[texts[0]] = -1 if texts[0] in unique or not texts[0] else number
     pairs = {
-        at: heads[1][head] for head, at in heads[0].items() if min(at, heads[1].get(head, -1)) >= 0
+        column: heads[1][head]
+        for head, column in heads[0].items()
+        if min(column, heads[1].get(head, -1)) >= 0
     }
     rest = [
-        [at for at in found if at not in taken]
-        for found, taken in zip(lines, (pairs, {*pairs.values()}), strict=True)
+        [number for number in cells_by_line if number not in taken]
+        for cells_by_line, taken in zip(lines, (pairs, {*pairs.values()}), strict=True)
     ]
-    joined = ([" ".join(found[at]) for at in some] for found, some in zip(lines, rest, strict=True))
+    joined = (
+        [" ".join(cells_by_line[number]) for number in unpaired]
+        for cells_by_line, unpaired in zip(lines, rest, strict=True)
+    )
     # Two rows that share no words are two rows. Columns, headers and lone cells go by place.
     by_place = axis == 1 or all(len(texts) == 1 for texts in lines[0].values())
     by_words = pair_texts(next(joined), next(joined), by_place=by_place)
@@ -152,17 +157,21 @@ def pair_clauses(outlines: Sequence[Outline]) -> dict[Clause, Clause]:
     pairs = {outlines[0].clauses[0]: outlines[1].clauses[0], **dict(_pair_cells(outlines))}
     for kind in {clause.kind for clause in outlines[0].clauses} - {"cell"}:
         old, new = (
-            [one for one in outline.clauses[1:] if one.kind == kind] for outline in outlines
+            [clause for clause in outline.clauses[1:] if clause.kind == kind]
+            for outline in outlines
         )
         old_texts, new_texts = (
-            [f"{one.title * (kind == 'field')} {outline.words(one)}" for one in some]
-            for outline, some in zip(outlines, (old, new), strict=True)
+            [f"{clause.title * (kind == 'field')} {outline.words(clause)}" for clause in clauses]
+            for outline, clauses in zip(outlines, (old, new), strict=True)
         )
-        titles = [[one.title.lower() * (kind != "note") for one in some] for some in (old, new)]
+        titles = [
+            [clause.title.lower() * (kind != "note") for clause in clauses]
+            for clauses in (old, new)
+        ]
 
         def bonus(i: int, j: int, titles: list[list[str]] = titles) -> float:
             return _SAME_TITLE * (titles[0][i] == titles[1][j] != "")
 
-        found = pair_texts(old_texts, new_texts, bonus, by_place=kind != "text")
-        pairs |= {old[i]: new[j] for i, j in found.items()}
+        links = pair_texts(old_texts, new_texts, bonus, by_place=kind != "text")
+        pairs |= {old[i]: new[j] for i, j in links.items()}
     return pairs

@@ -103,12 +103,14 @@ class Comparison:
 
     @cached_property
     def _clause_names(self) -> dict[Clause, str]:
-        return {one: outline.name(one) for outline in self._outlines for one in outline.clauses}
+        return {
+            clause: outline.name(clause) for outline in self._outlines for clause in outline.clauses
+        }
 
     @cached_property
     def clauses(self) -> dict[str, list[str]]:
         """The names of the clauses that were `added`, `removed`, `moved` and `changed`."""
-        found: dict[str, dict[str, None]] = {
+        by_fate: dict[str, dict[str, None]] = {
             name: {} for name in ("added", "removed", "moved", "changed")
         }
         paired, new = set(self._pairs.values()), set(self._outlines[1].clauses)
@@ -122,13 +124,13 @@ class Comparison:
                     and change.verdict == SAME
                     and self._starts_clause(change.new[0])
                 )
-                found["moved" if is_moved else "changed"][self._clause_names[clause]] = None
+                by_fate["moved" if is_moved else "changed"][self._clause_names[clause]] = None
             else:
-                found["added" if clause in new else "removed"][self._clause_names[clause]] = None
+                by_fate["added" if clause in new else "removed"][self._clause_names[clause]] = None
                 was = self._outlines[0].at(change.old[0])
                 if change.op in ("substitute", "move") and was not in self._pairs and was.name:
-                    found["removed"][was.name] = None
-        return {name: list(names) for name, names in found.items()}
+                    by_fate["removed"][was.name] = None
+        return {name: list(names) for name, names in by_fate.items()}
 
     def _starts_clause(self, offset: int) -> bool:
         document = self._documents[1]
@@ -136,8 +138,8 @@ class Comparison:
 
     def _to_dict(self, kinds: Collection[str] | None) -> dict[str, Any]:
         old, new = (
-            {"name": one.name, "unit": one.unit, "not_compared": list(one.left_out)}
-            for one in self._documents
+            {"name": document.name, "unit": document.unit, "not_compared": list(document.left_out)}
+            for document in self._documents
         )
         changes = self._versions.every_change(kinds)
         return {
@@ -202,11 +204,12 @@ def _ignored(
     """Return the ranges that the patterns match, and in how many the versions differ."""
     texts = [document.text.replace(PARAGRAPH, "\n") for document in documents]
     spans = [
-        sorted(m.span() for one in patterns for m in one.finditer(text) if m[0]) for text in texts
+        sorted(m.span() for pattern in patterns for m in pattern.finditer(text) if m[0])
+        for text in texts
     ]
     old, new = (
-        [text[slice(*span)].split() for span in some]
-        for text, some in zip(texts, spans, strict=True)
+        [text[slice(*span)].split() for span in side_spans]
+        for text, side_spans in zip(texts, spans, strict=True)
     )
     gaps = between(equal_runs(map(tuple, old), map(tuple, new)), ((0, len(old)), (0, len(new))))
     return spans, sum(max(b - a, d - c) for (a, b), (c, d) in gaps)
@@ -228,7 +231,10 @@ def _symbols(
         key = clause.title if is_named else pairs.get(clause, clause)
         return numbers.setdefault(key, len(numbers))
 
-    return [[(one.span, number(one.target)) for one in some] for some in references]
+    return [
+        [(reference.span, number(reference.target)) for reference in side_references]
+        for side_references in references
+    ]
 
 
 def _check_sizes(nlp: Language, documents: Sequence[Document]) -> None:
@@ -246,7 +252,7 @@ def compare_documents(
 ) -> Comparison:
     _check_sizes(nlp, given)
     documents, edits = zip(
-        *(tidied(one, [other.text for other in given]) for one in given), strict=True
+        *(tidied(document, [other.text for other in given]) for document in given), strict=True
     )
     formats = [document.format for document in documents]
     outlines = [
@@ -262,16 +268,17 @@ def compare_documents(
         ):
             blank[side] += spans
     titles = (
-        [*spans, *(one.title for one in some)]
-        for spans, some in zip(blank, references, strict=True)
+        [*spans, *(reference.title for reference in side_references)]
+        for spans, side_references in zip(blank, references, strict=True)
     )
     symbols = _symbols(references, outlines, pairs)
     texts, capitals = recased(list(map(masked, documents, titles, symbols)), pairs)
 
     comparer = TextComparer(nlp, texts, outlines, pairs)
-    found = comparer.compare()
+    in_text = comparer.compare()
     every = sorted(
-        (inner for one in found.changes for inner in one.with_inner()), key=lambda one: one.new
+        (inner for change in in_text.changes for inner in change.with_inner()),
+        key=lambda change: change.new,
     )
     judge_item_letters(every, texts)
     judge_titles(every, outlines)
@@ -279,10 +286,10 @@ def compare_documents(
     judge_references(every, references)
 
     kept = non_text_changes.KeptCharacters(
-        texts, [*found.kept, *(both for one in every for both in one.kept)]
+        texts, [*in_text.kept, *(both for change in every for both in change.kept)]
     )
     links = Correspondence(kept, every, pairs)
-    blocks = links.groups([[block.start for block in one.blocks] for one in documents])
+    blocks = links.groups([[block.start for block in document.blocks] for document in documents])
     notes = {a.title: b.title for a, b in pairs.items() if a.kind == "note"}
     others = [
         *(non_text_changes.form_change(both, "capitals") for both in capitals),
@@ -300,7 +307,7 @@ def compare_documents(
             documents, links, [*every, *others], blank if ignored else [[], []]
         )
     whole = Change(
-        "substitute", (0, len(texts[0])), (0, len(texts[1])), (), found.kept, found.changes
+        "substitute", (0, len(texts[0])), (0, len(texts[1])), (), in_text.kept, in_text.changes
     )
     if nlp.lang == "en":
         join_small_words(whole, texts)
@@ -312,7 +319,9 @@ def compare_documents(
         changes,
         max(1 - comparer.unlike / size, 0),
         1 - comparer.unparaphrased / size >= PARAPHRASED_SHARE,
-        sorted(others, key=lambda one: one.new),
+        sorted(others, key=lambda change: change.new),
     )
-    changes.sort(key=lambda one: (one.new, one.old))  # only now has each deletion its place
+    changes.sort(
+        key=lambda change: (change.new, change.old)
+    )  # only now has each deletion its place
     return Comparison(versions, outlines, pairs, ignored)

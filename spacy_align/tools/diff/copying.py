@@ -47,7 +47,11 @@ class Copier:
         taken += [*self.styles[1].lists, *self.styles[1].abstract_lists]
         largest = max((int(number) for number in taken if number.isdecimal()), default=0)
         self.ids = map(str, count(largest + 1000))
-        self.bookmarks = {one.get(W + "name") for one in every if one.tag == W + "bookmarkStart"}
+        self.bookmarks = {
+            descendant.get(W + "name")
+            for descendant in every
+            if descendant.tag == W + "bookmarkStart"
+        }
         self.notes: list[Any] = []  # the copies of old notes
         self._adopted: set[Any] = set()
         self._lists: dict[str, str] = {}  # the new id of each old list
@@ -57,20 +61,24 @@ class Copier:
         """Copy an element for a part of the new file, without its comments."""
         copy, origin = deepcopy(element), self.old.part_of(element)
         bookmarks = self._renumber_bookmarks(copy)
-        remove(one for one in copy.iterdescendants() if is_marker(one) and one not in bookmarks)
+        remove(
+            descendant
+            for descendant in copy.iterdescendants()
+            if is_marker(descendant) and descendant not in bookmarks
+        )
         remove(copy.iterdescendants(*MARGIN_REFERENCES))
-        for one in copy.iter():
-            if is_note_reference(one):
-                self._copy_note(one)
-            elif one.tag == _DRAWING_ID:
-                one.set("id", next(self.ids))
-            elif one.tag == W + "id" and one.getparent().tag == W + "sdtPr":
-                one.set(W + "val", next(self.ids))
-            for name, value in one.attrib.items():
+        for descendant in copy.iter():
+            if is_note_reference(descendant):
+                self._copy_note(descendant)
+            elif descendant.tag == _DRAWING_ID:
+                descendant.set("id", next(self.ids))
+            elif descendant.tag == W + "id" and descendant.getparent().tag == W + "sdtPr":
+                descendant.set(W + "val", next(self.ids))
+            for name, value in descendant.attrib.items():
                 if name.startswith(R) and value in origin.rels:
-                    one.set(name, self._relate(part, origin.rels[value]))
+                    descendant.set(name, self._relate(part, origin.rels[value]))
                 elif name.endswith("}paraId"):
-                    del one.attrib[name]
+                    del descendant.attrib[name]
         return self.with_definitions(copy)
 
     def _renumber_bookmarks(self, copy: Any) -> set[Any]:
@@ -104,7 +112,9 @@ class Copier:
             for styles in self.styles
             if list_id in styles.lists
         ]
-        described = {"".join(signature(one, None) for one in both) for both in definitions}
+        described = {
+            "".join(signature(definition, None) for definition in both) for both in definitions
+        }
         if definitions[0][1] is None or (list_id in new.lists and len(described) == 1):
             return self._lists.setdefault(list_id, list_id)
         instance, abstract = map(deepcopy, definitions[0])
@@ -161,7 +171,7 @@ class Copier:
         kind = local_name(reference).removesuffix("Reference")
         notes = self.old.notes(kind)
         if (note := notes.get(reference.get(W + "id"))) is not None:
-            separators = (one for one in note.getparent() if one not in notes.values())
+            separators = (sibling for sibling in note.getparent() if sibling not in notes.values())
             root = self._root(kind + "s", separators)
             root.append(copy := self.copy(note, self.new.part(kind + "s")))
             copy.attrib[W + "id"] = reference.attrib[W + "id"] = next(self.ids)
@@ -178,9 +188,9 @@ class Copier:
             for element in (root, *root.iter(_COMPATIBILITY + "Choice")):
                 known |= {prefix: uri for prefix, uri in element.nsmap.items() if prefix}
         for root in self.new.roots():
-            own = {prefix for one in root.iter("*") for prefix in one.nsmap if prefix}
+            declared = {prefix for element in root.iter("*") for prefix in element.nsmap if prefix}
             missing = {prefix: uri for prefix, uri in known.items() if prefix not in root.nsmap}
-            cleanup_namespaces(root, missing, sorted(own | set(known)))
+            cleanup_namespaces(root, missing, sorted(declared | set(known)))
             names = [*root.get(_COMPATIBILITY + "Ignorable", "").split(), *ignorable]
             if names := [name for name in dict.fromkeys(names) if name in root.nsmap]:
                 root.set(_COMPATIBILITY + "Ignorable", " ".join(names))

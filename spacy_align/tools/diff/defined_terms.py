@@ -23,21 +23,24 @@ _ITEM_LETTER = re.compile(r"\(?(?:[a-z]|[ivx]+)\)?")
 
 def judge_references(changes: Sequence[Change], references: Sequence[Sequence[Reference]]) -> None:
     """Mark each change that holds a reference, which then leads to another clause or to none."""
-    ends = [[one.span[1] for one in some] for some in references]
-    for change in (one for one in changes if one.op != "move"):
+    ends = [[reference.span[1] for reference in side_references] for side_references in references]
+    for change in (change for change in changes if change.op != "move"):
         held = [
-            some[bisect_left(known, start + 1) : bisect_left(known, end + 1)]
-            for some, known, (start, end) in zip(
+            side_references[bisect_left(known, start + 1) : bisect_left(known, end + 1)]
+            for side_references, known, (start, end) in zip(
                 references, ends, (change.old, change.new), strict=True
             )
         ]
         # The symbol of a reference is its last character.
         change.old, change.new = (
-            (min([start, *(one.span[0] for one in some)]), end)
-            for some, (start, end) in zip(held, (change.old, change.new), strict=True)
+            (min([start, *(reference.span[0] for reference in side_references)]), end)
+            for side_references, (start, end) in zip(held, (change.old, change.new), strict=True)
         )
         if any(held) and change.is_judged:
-            old, new = (", ".join(one.target.name for one in some) or "no clause" for some in held)
+            old, new = (
+                ", ".join(reference.target.name for reference in side_references) or "no clause"
+                for side_references in held
+            )
             reason = f"the reference led to {old}, and now leads to {new}"
             if change.op == "substitute":
                 change.judge(CHANGED, reason, "value")
@@ -47,7 +50,9 @@ def judge_references(changes: Sequence[Change], references: Sequence[Sequence[Re
 
 def judge_titles(changes: Sequence[Change], outlines: Sequence[Outline]) -> None:
     """Doubt a change that is within a numbered clause's title, which only names what follows."""
-    for change in (one for one in changes if one.verdict == CHANGED and one.op != "move"):
+    for change in (
+        change for change in changes if change.verdict == CHANGED and change.op != "move"
+    ):
         spans = zip(outlines, (change.old, change.new), strict=True)
         ends = [(outline.at(start), end) for outline, (start, end) in spans if start < end]
         is_title = all(c.number and end <= c.title_end < c.end - 2 for c, end in ends)
@@ -57,14 +62,14 @@ def judge_titles(changes: Sequence[Change], outlines: Sequence[Outline]) -> None
 
 def judge_item_letters(changes: Sequence[Change], texts: Sequence[str]) -> None:
     """Take a new, lost or changed "(b)" as form, where it numbers a list within a sentence."""
-    for change in (one for one in changes if one.op in ("insert", "delete")):
+    for change in (change for change in changes if change.op in ("insert", "delete")):
         text, (start, end) = (
             (texts[0], change.old) if change.op == "delete" else (texts[1], change.new)
         )
         is_label = re.fullmatch(r"\((?:[a-z]|[ivx]+)\)", text[start:end])
         if is_label and text[start - 1 : start].isspace() and not _is_cited(text, start):
             change.judge(SAME, "numbering").label = "form"
-    for change in (one for one in changes if one.op == "substitute"):
+    for change in (change for change in changes if change.op == "substitute"):
         sides = list(zip(texts, (change.old, change.new), strict=True))
         if all(
             _ITEM_LETTER.fullmatch(text, *span)
@@ -81,12 +86,14 @@ def _is_cited(text: str, start: int) -> bool:
 
 def _definitions(text: str) -> dict[str, str]:
     """Return each defined term with the first sentence that defines it."""
-    found: dict[str, str] = {}
+    by_term: dict[str, str] = {}
     for term in _DEFINED.finditer(text):
         before = _SENTENCE_END.split(text[max(term.start() - 600, 0) : term.start()])[-1]
         after = _SENTENCE_END.split(text[term.start() : term.start() + 3000])[0]
-        found.setdefault(" ".join((term[1] or term[2]).split()), " ".join((before + after).split()))
-    return found
+        by_term.setdefault(
+            " ".join((term[1] or term[2]).split()), " ".join((before + after).split())
+        )
+    return by_term
 
 
 def _whole_term(text: str, span: Range) -> str:
@@ -102,7 +109,11 @@ def _whole_term(text: str, span: Range) -> str:
 def judge_terms(changes: Sequence[Change], texts: Sequence[str]) -> None:
     """Fold a term that is replaced throughout into one change, judged by its definition."""
     groups, definitions = defaultdict(list), None
-    for change in (one for one in changes if one.op != "move" and one.is_judged and not one.label):
+    for change in (
+        change
+        for change in changes
+        if change.op != "move" and change.is_judged and not change.label
+    ):
         old, new = (
             " ".join(text[slice(*span)].split())
             for text, span in zip(texts, (change.old, change.new), strict=True)
@@ -112,9 +123,9 @@ def judge_terms(changes: Sequence[Change], texts: Sequence[str]) -> None:
             groups[(*terms, True)].append(change)
         elif change.op == "substitute":
             groups[old, new, False].append(change)
-    for (old, new, is_term), found in groups.items():
+    for (old, new, is_term), occurrences in groups.items():
         definitions = definitions or list(map(_definitions, texts))
-        first = max(found, key=lambda change: VERDICTS.index(change.verdict))
+        first = max(occurrences, key=lambda change: VERDICTS.index(change.verdict))
         is_defined = old in definitions[0] or new in definitions[1]
         if is_term and is_defined:
             is_renamed = new not in definitions[0] and old not in definitions[1]
@@ -124,11 +135,11 @@ def judge_terms(changes: Sequence[Change], texts: Sequence[str]) -> None:
                 first.judge(SAME, "a defined term is renamed, and its definition is the same")
             else:
                 first.judge(CHANGED, "another defined term, or another definition", "name")
-        elif first.verdict == SAME and ((is_term and len(found) > 1) or is_defined):
+        elif first.verdict == SAME and ((is_term and len(occurrences) > 1) or is_defined):
             first.judge(UNSURE, "it may be a defined term", "name")
-        for change in found:  # one replacement has one verdict throughout
+        for change in occurrences:  # one replacement has one verdict throughout
             change.judge(first.verdict, first.reason, *first.kinds)
-        if is_term and len(found) > 1:
-            found[0].texts, found[0].repeats = (old, new), found[1:]
-            for change in found[1:]:
+        if is_term and len(occurrences) > 1:
+            occurrences[0].texts, occurrences[0].repeats = (old, new), occurrences[1:]
+            for change in occurrences[1:]:
                 change.is_repeat = True

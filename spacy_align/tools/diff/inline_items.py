@@ -54,7 +54,7 @@ def content_key(element: Any, package: WordPackage) -> str:
 def _leaves(paragraph: Any) -> Iterator[Any]:
     for child in paragraph:
         if child.tag == W + "r":
-            yield from (one for one in child if one.tag != W + "rPr")
+            yield from (leaf for leaf in child if leaf.tag != W + "rPr")
         elif child.tag != W + "pPr":
             yield child
 
@@ -62,12 +62,12 @@ def _leaves(paragraph: Any) -> Iterator[Any]:
 def _field_ends(leaves: list[Any]) -> dict[int, int]:
     """Return the last leaf of each field that ends in this paragraph, by its first."""
     ends, opened = {}, []
-    for at, leaf in enumerate(leaves):
+    for index, leaf in enumerate(leaves):
         kind = leaf.get(W + "fldCharType") if leaf.tag == W + "fldChar" else None
         if kind == "begin":
-            opened.append(at)
+            opened.append(index)
         elif kind == "end" and opened:
-            ends[opened.pop()] = at
+            ends[opened.pop()] = index
     return ends
 
 
@@ -77,10 +77,10 @@ def items_of(
     """`keys` are added to those of some elements, such as the references of paired notes."""
     leaves = list(_leaves(paragraph))
     items: list = []
-    ends, at = _field_ends(leaves), 0
-    while at < len(leaves):
-        leaf, end = leaves[at], ends.get(at, at) + 1
-        offset = next((offsets[one] for one in leaf.iter() if one in offsets), None)
+    ends, index = _field_ends(leaves), 0
+    while index < len(leaves):
+        leaf, end = leaves[index], ends.get(index, index) + 1
+        offset = next((offsets[inner] for inner in leaf.iter() if inner in offsets), None)
         if leaf.tag == W + "t":
             for word in _WORD.finditer(leaf.text or ""):
                 last = items[-1] if items else None
@@ -101,9 +101,9 @@ def items_of(
                         )
                     )
         else:
-            whole = leaves[at:end]
-            key = "".join(content_key(one, package) for one in whole)
-            key += "".join(keys.get(one, "") for leaf in whole for one in leaf.iter())
-            items.append(Item(key, [(one, None) for one in whole], offset))
-        at = end
+            whole = leaves[index:end]
+            key = "".join(content_key(member, package) for member in whole)
+            key += "".join(keys.get(inner, "") for leaf in whole for inner in leaf.iter())
+            items.append(Item(key, [(member, None) for member in whole], offset))
+        index = end
     return items

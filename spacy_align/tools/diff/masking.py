@@ -52,34 +52,34 @@ class Reference(NamedTuple):
 def _line_end_edits(text: str, others: Sequence[str]) -> Iterator[Edit]:
     """Close up a word that a line's end has cut. Its hyphen stays if the texts have it so."""
     words = None
-    for found in _LINE_END.finditer(text):
+    for match in _LINE_END.finditer(text):
         words = words or {
             word for other in others for word in re.findall(r"\w+(?:-\w+)*", other.lower())
         }
         before = re.findall(
-            r"\w+(?:-\w+)*", text[max(found.start() - 60, 0) : found.start()].lower()
+            r"\w+(?:-\w+)*", text[max(match.start() - 60, 0) : match.start()].lower()
         )[-1]
-        after = re.findall(r"\w+(?:-\w+)*", text[found.end() : found.end() + 60].lower())[0]
+        after = re.findall(r"\w+(?:-\w+)*", text[match.end() : match.end() + 60].lower())[0]
         joined, is_kept = before + after, f"{before}-{after}" in words
         if not is_kept and (joined in words or is_spelt_right(joined)) and before[-1].isalpha():
-            yield *found.span(), ""
-        elif found[0][0] != " " or is_kept:
-            yield *found.span(), "-"
+            yield *match.span(), ""
+        elif match[0][0] != " " or is_kept:
+            yield *match.span(), "-"
 
 
 def tidied(document: Document, texts: Sequence[str]) -> Tidied:
     """Compose accents, and undo line-end hyphens. `texts` are those of both versions."""
     edits = dict.fromkeys(_line_end_edits(document.text, texts), "line-end hyphens")
-    for found in () if document.text.isascii() else _INVISIBLE.finditer(document.text):
+    for match in () if document.text.isascii() else _INVISIBLE.finditer(document.text):
         is_ligature, is_invisible = (
-            "\ufb00" <= found[0] <= "\ufb06",
-            found[0][0] in "\u00ad\u200b\u2060\ufeff",
+            "\ufb00" <= match[0] <= "\ufb06",
+            match[0][0] in "\u00ad\u200b\u2060\ufeff",
         )
-        new = unicodedata.normalize("NFKC" if is_ligature else "NFC", found[0])
+        new = unicodedata.normalize("NFKC" if is_ligature else "NFC", match[0])
         if is_invisible:
-            new = "\n" * (found[0].endswith("\n") and "\u00ad" not in found[0])
-        if new != found[0]:
-            edits[found.start(), found.end(), new] = "Unicode forms"
+            new = "\n" * (match[0].endswith("\n") and "\u00ad" not in match[0])
+        if new != match[0]:
+            edits[match.start(), match.end(), new] = "Unicode forms"
     places, shift = [], 0
     for start, end, new in sorted(edits):
         places += [(start + shift, edits[start, end, new])] * (new != "-")
@@ -94,12 +94,12 @@ def _words(text: str) -> set[str]:
 def find_references(outline: Outline) -> Iterator[Reference]:
     """Yield each number after "Section" or the like that names one of the document's clauses."""
     document = outline.document
-    for found in _REFERENCES.finditer(document.text) if outline.by_number else ():
-        is_label = found.start() < document.blocks[document.block_at(found.start())].body
-        numbers = re.finditer(rf"\([^()]*\)|({_NUMBER})", found[0])
-        for number in () if found["elsewhere"] or is_label else numbers:
+    for match in _REFERENCES.finditer(document.text) if outline.by_number else ():
+        is_label = match.start() < document.blocks[document.block_at(match.start())].body
+        numbers = re.finditer(rf"\([^()]*\)|({_NUMBER})", match[0])
+        for number in () if match["elsewhere"] or is_label else numbers:
             if target := outline.by_number.get(number[1]):
-                start, end = (found.start() + at for at in number.span())
+                start, end = (match.start() + offset for offset in number.span())
                 aside = _TITLE_AFTER.match(document.text, end)
                 known = _words(f"{target.parent} {target.title}")
                 is_title = aside and _words(target.title) and _words(aside[1]) <= known
@@ -120,17 +120,17 @@ def drawn_in_place(word: Document, pdf: Document) -> tuple[list[Range], list[Ran
         pattern = r"\s*".join(r"(?:#|\d+)" if c == "#" else re.escape(c) for c in letters)
         number = rf"(?:{block.name.split()[-1]}\s*)?" if block.kind == "note" else ""
         # It has lines of its own.
-        found = [
-            one.span()
-            for one in re.finditer(number + pattern, text)
-            if pdf.text[: one.start()][-1:] in ("", "\n", PARAGRAPH)
-            and pdf.text[one.end() :][:1] in ("", "\n", PARAGRAPH)
+        places = [
+            match.span()
+            for match in re.finditer(number + pattern, text)
+            if pdf.text[: match.start()][-1:] in ("", "\n", PARAGRAPH)
+            and pdf.text[match.end() :][:1] in ("", "\n", PARAGRAPH)
         ]
-        in_word += [(block.start, block.end)] * bool(found)
+        in_word += [(block.start, block.end)] * bool(places)
         in_pdf += (
-            found[-1:] if block.kind != "header" else [s for s in found if _is_at_edge(pdf, s)]
+            places[-1:] if block.kind != "header" else [s for s in places if _is_at_edge(pdf, s)]
         )
-    for note in (one for one in word.attachments if one.what == "note"):
+    for note in (attachment for attachment in word.attachments if attachment.what == "note"):
         before = r"\s*".join(
             map(
                 re.escape,
@@ -138,14 +138,14 @@ def drawn_in_place(word: Document, pdf: Document) -> tuple[list[Range], list[Ran
             )
         )
         in_pdf += [
-            one.span(1)
-            for one in re.finditer(rf"{before}\s*({note.value.split()[-1]})(?!\d)", text)
+            match.span(1)
+            for match in re.finditer(rf"{before}\s*({note.value.split()[-1]})(?!\d)", text)
         ][:1]
     if len(pdf.starts) == 1:  # nothing recurs there that would show a page's number to be one
         in_pdf += (
-            one.span()
-            for one in re.finditer(r"(?im)^(?:page )?1(?: ?(?:of|/) ?1)?$", pdf.text)
-            if _is_at_edge(pdf, one.span())
+            match.span()
+            for match in re.finditer(r"(?im)^(?:page )?1(?: ?(?:of|/) ?1)?$", pdf.text)
+            if _is_at_edge(pdf, match.span())
         )
     return in_word, in_pdf
 

@@ -47,21 +47,23 @@ class KeptCharacters:
         )  # among the visible
 
     def to_new(self, offset: int) -> int | None:
-        at = self.old.searchsorted(offset)
-        return int(self.new[at]) if at < len(self.old) and self.old[at] == offset else None
+        index = self.old.searchsorted(offset)
+        return int(self.new[index]) if index < len(self.old) and self.old[index] == offset else None
 
     def before(self, side: int, offset: int) -> int:
         """Return the last visible character before an offset, or -1."""
-        at = self._visible[side].searchsorted(offset)
-        return int(self._visible[side][at - 1]) if at else -1
+        index = self._visible[side].searchsorted(offset)
+        return int(self._visible[side][index - 1]) if index else -1
 
     def runs(self, flags: np.ndarray) -> Iterator[Ranges]:
         """Yield the ranges of the flagged characters that follow each other."""
-        at = np.flatnonzero(flags)
+        flagged = np.flatnonzero(flags)
         breaks = (
-            (np.diff(at) > 1) | (np.diff(self.old[at]) > 3) | (abs(np.diff(self.new[at]) - 2) > 1)
+            (np.diff(flagged) > 1)
+            | (np.diff(self.old[flagged]) > 3)
+            | (abs(np.diff(self.new[flagged]) - 2) > 1)
         )
-        for run in np.split(at, np.flatnonzero(breaks) + 1) if len(at) else ():
+        for run in np.split(flagged, np.flatnonzero(breaks) + 1) if len(flagged) else ():
             old, new = self.old[run[[0, -1]]].tolist(), self.new[run[[0, -1]]].tolist()
             yield (old[0], old[1] + 1), (new[0], new[1] + 1)
 
@@ -83,21 +85,24 @@ def style_changes(
     documents: Sequence[Document], kept: KeptCharacters, references: Sequence[Sequence[Reference]]
 ) -> Iterator[Change]:
     old, new = documents
-    is_reference = np.isin(kept.old, [one.span[1] - 1 for one in references[0]])
+    is_reference = np.isin(kept.old, [reference.span[1] - 1 for reference in references[0]])
     points = code_points(old.text)[kept.old], code_points(new.text)[kept.new]
     is_other = points[0] != points[1]
     is_other[is_other] = [not chr(point).isalpha() for point in points[0][is_other].tolist()]
     yield from (
         form_change(both, "quotation marks") for both in kept.runs(is_other & ~is_reference)
     )
-    names = {style.name for one in documents for style in one.styles if not style.is_look}
+    names = {style.name for document in documents for style in document.styles if not style.is_look}
     if old.format != new.format and "pdf" in (old.format, new.format):
         names &= {STRUCK}  # a PDF's other styles are found in another way
     is_told = np.zeros(len(kept.old), bool)
     for name in sorted(names):
         was, now = (
-            _style_sums(one, (style for style in one.styles if style.name == name))[offsets] > 0
-            for one, offsets in zip(documents, (kept.old, kept.new), strict=True)
+            _style_sums(document, (style for style in document.styles if style.name == name))[
+                offsets
+            ]
+            > 0
+            for document, offsets in zip(documents, (kept.old, kept.new), strict=True)
         )
         for flags, reason in ((now > was, f"it is now {name}"), (was > now, f"it was {name}")):
             for both in kept.runs(flags & ~is_told):
@@ -116,8 +121,8 @@ def label_changes(documents: Sequence[Document], pairs: Iterable[Link]) -> Itera
     for pair in pairs:
         blocks = old.blocks[pair[0]], new.blocks[pair[1]]
         labels = [
-            (one.text[b.start : b.body].strip(), b.kind)
-            for one, b in zip(documents, blocks, strict=True)
+            (document.text[b.start : b.body].strip(), b.kind)
+            for document, b in zip(documents, blocks, strict=True)
         ]
         numbers = blocks[0].number, blocks[1].number
         both = (blocks[0].start, blocks[0].body), (blocks[1].start, blocks[1].body)
@@ -135,11 +140,11 @@ def reference_changes(
     kept: KeptCharacters, references: Sequence[Sequence[Reference]]
 ) -> Iterator[Change]:
     """Yield the references that followed their clause to another number."""
-    by_end = {one.span[1] - 1: one for one in references[1]}
-    for one in references[0]:
-        other = by_end.get(kept.to_new(one.span[1] - 1) or -1)
-        if other and one.target.number != other.target.number:
-            yield form_change((one.span, other.span), "cross-references")
+    by_end = {reference.span[1] - 1: reference for reference in references[1]}
+    for reference in references[0]:
+        other = by_end.get(kept.to_new(reference.span[1] - 1) or -1)
+        if other and reference.target.number != other.target.number:
+            yield form_change((reference.span, other.span), "cross-references")
 
 
 def break_changes(documents: Sequence[Document], kept: KeptCharacters) -> Iterator[Change]:
@@ -168,10 +173,10 @@ def break_changes(documents: Sequence[Document], kept: KeptCharacters) -> Iterat
 def _whole_words(both: Ranges, documents: Sequence[Document]) -> Ranges:
     old, new = (
         (
-            start - len(re.split(r"\W", one.text[max(start - 40, 0) : start])[-1]),
-            end + len(re.split(r"\W", one.text[end : end + 40])[0]),
+            start - len(re.split(r"\W", document.text[max(start - 40, 0) : start])[-1]),
+            end + len(re.split(r"\W", document.text[end : end + 40])[0]),
         )
-        for one, (start, end) in zip(documents, both, strict=True)
+        for document, (start, end) in zip(documents, both, strict=True)
     )
     return old, new
 
@@ -181,10 +186,10 @@ def invisible_changes(
 ) -> Iterator[Change]:
     """Yield the places in kept text that were tidied in one version alone."""
     tidied = [
-        np.isin(offsets, [at for at, _ in some])
-        for offsets, some in zip((kept.old, kept.new), edits, strict=True)
+        np.isin(offsets, [offset for offset, _ in side_edits])
+        for offsets, side_edits in zip((kept.old, kept.new), edits, strict=True)
     ]
-    names = [dict(some) for some in edits]
+    names = [dict(side_edits) for side_edits in edits]
     for both in kept.runs(tidied[0] != tidied[1]):
         yield form_change(
             _whole_words(both, documents), names[0].get(both[0][0]) or names[1][both[1][0]]
@@ -194,10 +199,10 @@ def invisible_changes(
 def _attachment_change(
     old: Attachment | None, new: Attachment | None, kept: KeptCharacters, moved: bool = False
 ) -> Change:
-    some = old or new
-    assert some is not None
+    either = old or new
+    assert either is not None
     last = kept.old[: kept.old.searchsorted(old.at)][-1:].tolist() if old else []
-    nearest = kept.old[np.argmin(abs(kept.new - some.at))] if len(kept.old) else 0
+    nearest = kept.old[np.argmin(abs(kept.new - either.at))] if len(kept.old) else 0
     places = (
         old.at if old else int(nearest),
         new.at if new else (kept.to_new(last[0]) or 0) if last else 0,
@@ -210,17 +215,22 @@ def _attachment_change(
         else {"substitute": "differs", "delete": "is gone", "insert": "is new"}[op]
     )
     first, second = (
-        "" if one is None else one.value if one.is_readable else one.what for one in (old, new)
+        ""
+        if attachment is None
+        else attachment.value
+        if attachment.is_readable
+        else attachment.what
+        for attachment in (old, new)
     )
-    change.texts, reason = (first, second), f"the {some.what} {done}"
-    if some.what == "layout":
+    change.texts, reason = (first, second), f"the {either.what} {done}"
+    if either.what == "layout":
         return form_change((change.old, change.new), "markup", change.texts)
-    if not some.is_readable:
+    if not either.is_readable:
         change.label = NOT_COMPARED
         return change.judge(UNSURE, reason)
     kind = {"substitute": "other", "delete": "dropped", "insert": "added"}[op]
     return change.judge(
-        CHANGED if some.what in ("link", "cross-reference", "note") else UNSURE, reason, kind
+        CHANGED if either.what in ("link", "cross-reference", "note") else UNSURE, reason, kind
     )
 
 
@@ -240,36 +250,51 @@ def attachment_changes(
 ) -> Iterator[Change]:
     """`notes` has the new name of each old note that is paired."""
     formats = {document.format for document in documents}
-    images = [next((a for a in one.attachments if a.what == "image"), None) for one in documents]
+    images = [
+        next((a for a in document.attachments if a.what == "image"), None) for document in documents
+    ]
     if len(formats) > 1 and "pdf" in formats and all(images):
         reason = "a PDF's pictures cannot be compared with another format's"
         yield _attachment_change(*images, kept).judge(UNSURE, reason)
 
-    def identity(side: int, one: Attachment) -> str | int:
+    def identity(side: int, attachment: Attachment) -> str | int:
         """A link within the document is the same if it leads to the corresponding block."""
-        if one.target is not None:
-            return groups_of_blocks[side][documents[side].block_at(one.target)]
-        return "" if one.what == "note" or (one.what == "image" and len(formats) > 1) else one.value
+        if attachment.target is not None:
+            return groups_of_blocks[side][documents[side].block_at(attachment.target)]
+        return (
+            ""
+            if attachment.what == "note" or (attachment.what == "image" and len(formats) > 1)
+            else attachment.value
+        )
 
     groups: dict[tuple[str, str], list[list[Attachment]]] = defaultdict(lambda: [[], []])
     for side, document in enumerate(documents):
-        for one in document.attachments:
-            is_shared = one.what in _IN_EVERY_FORMAT and one.target is None
+        for attachment in document.attachments:
+            is_shared = attachment.what in _IN_EVERY_FORMAT and attachment.target is None
             if len(formats) == 1 or "pdf" not in formats or is_shared:
-                is_note = one.what == "note"
+                is_note = attachment.what == "note"
                 key = (
-                    (notes.get(one.value, "gone") if not side else one.value)
+                    (notes.get(attachment.value, "gone") if not side else attachment.value)
                     if is_note
-                    else one.key
+                    else attachment.key
                 )
-                groups[one.what, key][side].append(one)
+                groups[attachment.what, key][side].append(attachment)
     for (what, key), (old, new) in groups.items():
         if key and not (old and new):  # it went or came with its text
             continue
         if len(formats) > 1:  # a PDF has a link for each line, and images in its own encoding
-            old, new = ([*{one.value: one for one in some}.values()] for some in (old, new))
-            old, new = (sorted(some, key=lambda one: one.value) for some in (old, new))
-        values = [[identity(side, one) for one in some] for side, some in enumerate((old, new))]
+            old, new = (
+                [*{attachment.value: attachment for attachment in attachments}.values()]
+                for attachments in (old, new)
+            )
+            old, new = (
+                sorted(attachments, key=lambda attachment: attachment.value)
+                for attachments in (old, new)
+            )
+        values = [
+            [identity(side, attachment) for attachment in attachments]
+            for side, attachments in enumerate((old, new))
+        ]
         runs = list(equal_runs(*values))
         for rows, columns in between(runs, ((0, len(old)), (0, len(new)))):
             for a, b in zip_longest(old[slice(*rows)], new[slice(*columns)]):
@@ -282,23 +307,29 @@ def attachment_changes(
 
 
 def without_implied(
-    found: Iterable[Change], documents: Sequence[Document], in_text: Sequence[Change]
+    changes: Iterable[Change], documents: Sequence[Document], in_text: Sequence[Change]
 ) -> Iterator[Change]:
     """Leave out each link that came or went with changed words. One to its own text is form."""
     changed = [np.zeros(len(document.text) + 2, bool) for document in documents]
-    for change in (one for one in in_text if one.verdict == CHANGED and one.op != "move"):
+    for change in (
+        change for change in in_text if change.verdict == CHANGED and change.op != "move"
+    ):
         changed[0][slice(*change.old)] = changed[1][slice(*change.new)] = True
-    for change in found:
+    for change in changes:
         if not change.reason.startswith(("the link", "the cross-reference")):
             yield change
             continue
-        starts = map(first_visible, (one.text for one in documents), (change.old, change.new))
+        starts = map(
+            first_visible, (document.text for document in documents), (change.old, change.new)
+        )
         sides = [
-            one
-            for one in zip(documents, changed, starts, change.texts or (), strict=True)
-            if one[3]
+            side
+            for side in zip(documents, changed, starts, change.texts or (), strict=True)
+            if side[3]
         ]
-        shown = [(_ADDRESS.match(document.text, at), link) for document, _, at, link in sides]
+        shown = [
+            (_ADDRESS.match(document.text, offset), link) for document, _, offset, link in sides
+        ]
         if shown and all(address and address[0] == link for address, link in shown):
             yield form_change((change.old, change.new), "markup", change.texts)
         elif len(sides) != 1 or not sides[0][1][sides[0][2]]:

@@ -49,11 +49,11 @@ def _title(document: Document, block: Block) -> str:
     text = document.text[block.body : block.end].strip()
     if block.kind == "heading":
         return _short(re.sub(r"^\\\w+\*?\{|\}$", "", text))
-    if not (found := _TITLE.match(text)):
+    if not (match := _TITLE.match(text)):
         return ""
-    words = (found["term"] or found["title"]).split()
+    words = (match["term"] or match["title"]).split()
     is_titled = all(word[0].isupper() or len(word) < 5 for word in words) or len(words) < 4
-    is_whole_sentence = text.endswith(".") and found.end() == len(text) and len(words) > 3
+    is_whole_sentence = text.endswith(".") and match.end() == len(text) and len(words) > 3
     return (
         " ".join(words)
         if len(words) <= _TITLE_WORDS and is_titled and not is_whole_sentence
@@ -147,11 +147,15 @@ class Outline:
     @cached_property
     def by_number(self) -> dict[str, Clause]:
         """The clauses whose number no other has. A heading's wins over the items of lists."""
-        found: dict[str, Clause] = {}
-        for some in (self.clauses, [one for one in self.clauses if one.is_heading]):
-            counts = Counter(clause.number for clause in some)
-            found |= {one.number: one for one in some if one.number and counts[one.number] == 1}
-        return found
+        clauses: dict[str, Clause] = {}
+        for candidates in (self.clauses, [clause for clause in self.clauses if clause.is_heading]):
+            counts = Counter(clause.number for clause in candidates)
+            clauses |= {
+                clause.number: clause
+                for clause in candidates
+                if clause.number and counts[clause.number] == 1
+            }
+        return clauses
 
     def name(self, clause: Clause) -> str:
         if clause.cell is None:

@@ -56,7 +56,9 @@ class _Page:
         self.entries = {change: self._entry(change, n) for n, change in enumerate(changes)}
         self.marked = dict(self.entries)  # with the repeats, each of which has its own place
         for change, entry in self.entries.items():
-            self.marked |= {one: entry._replace(place=self._place(one)) for one in change.repeats}
+            self.marked |= {
+                repeat: entry._replace(place=self._place(repeat)) for repeat in change.repeats
+            }
 
     def _place(self, change: Change) -> str:
         """Name a deletion's place as the new version does, if its clause is still there."""
@@ -116,9 +118,11 @@ class _Page:
         marking = self.marking
         cells = {
             "before": self._marks(
-                (one for part in parts for one in marking.old_side(part)), row, True
+                (piece for part in parts for piece in marking.old_side(part)), row, True
             ),
-            "after": self._marks((one for part in parts for one in marking.new_side(part)), row),
+            "after": self._marks(
+                (piece for part in parts for piece in marking.new_side(part)), row
+            ),
         }
         old, new = (
             str(document.number(first_visible(document.text, span))) * bool(cell)
@@ -182,7 +186,9 @@ class _Page:
         comparison, groups = self.comparison, defaultdict(list)
         for change, entry in self.entries.items():
             groups[comparison._clause_names[comparison._clause_of(change)]].append(entry)
-        fates = {name: fate for fate, some in reversed(comparison.clauses.items()) for name in some}
+        fates = {
+            name: fate for fate, names in reversed(comparison.clauses.items()) for name in names
+        }
         for name, entries in groups.items():
             yield name or "Outside the clauses", fates.get(name, "changed"), entries
 
@@ -192,7 +198,7 @@ class _Page:
         if any(document.format != "pdf" for document in self.documents) or not changes:
             return None
         groups = spreads(self.documents, changes)
-        numbers = [sorted(set(some)) for some in zip(*groups, strict=True)]
+        numbers = [sorted(set(side_groups)) for side_groups in zip(*groups, strict=True)]
         return {
             "pictures": [dict(pictures(*both)) for both in zip(paths, numbers, strict=True)],
             "spreads": {
@@ -224,7 +230,7 @@ def _with_notes(piece: MarkedText, changes: Sequence[Change]) -> Iterator[Marked
     if piece.change is None and (offset := piece.start) is not None:
         text = piece.text
         for change in (change for change in changes if change.kind != "form"):
-            start, end = (at - offset for at in change.new)
+            start, end = (index - offset for index in change.new)
             if start == end and change.op != "delete" and 0 <= start < len(text):
                 end = len(text) - len(text[start:].lstrip().partition(" ")[2])
             if (start := max(start, 0)) < (end := min(end, len(text))):

@@ -47,9 +47,13 @@ def boxes_of(document: Document, span: Range, what: str) -> Boxes:
     """
     assert document.boxes is not None
     block = document.blocks[document.block_at(span[0])]
-    for one in document.attachments if span[0] == span[1] else ():
-        if one.area and one.at == span[0] and what.startswith(f"the {one.what} "):
-            return {one.area[0]: [one.area[1]]}
+    for attachment in document.attachments if span[0] == span[1] else ():
+        if (
+            attachment.area
+            and attachment.at == span[0]
+            and what.startswith(f"the {attachment.what} ")
+        ):
+            return {attachment.area[0]: [attachment.area[1]]}
     if block.page and block.box:
         return {block.page: [block.box] * (span[0] < span[1])}
     boxes: Boxes = {}

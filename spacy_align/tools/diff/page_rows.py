@@ -11,9 +11,9 @@ from ...meaning.changes import Part, Versions, first_visible, parts_of
 def _cuts(document: Document, span: tuple[int, int], starts: Sequence[int]) -> dict[int, int]:
     """Find where blocks start within some text, by the count of letters before them."""
     cuts, count, last = {}, 0, span[0]
-    for at in range(bisect_left(starts, span[0] + 1), bisect_left(starts, span[1])):
-        count += sum(map(str.isalpha, document.text[last : starts[at]]))
-        cuts[count], last = starts[at], document.blocks[at].body
+    for index in range(bisect_left(starts, span[0] + 1), bisect_left(starts, span[1])):
+        count += sum(map(str.isalpha, document.text[last : starts[index]]))
+        cuts[count], last = starts[index], document.blocks[index].body
     return cuts
 
 
@@ -21,8 +21,9 @@ def rows_of(versions: Versions, documents: Sequence[Document]) -> Iterator[list[
     """Cut wherever both texts start a block, or one adds or drops whole blocks."""
     starts = [[block.start for block in document.blocks] for document in documents]
     firsts = [
-        {first_visible(one.text, (at, at)) for at in some} | {len(one.text)}
-        for one, some in zip(documents, starts, strict=True)
+        {first_visible(document.text, (offset, offset)) for offset in side_starts}
+        | {len(document.text)}
+        for document, side_starts in zip(documents, starts, strict=True)
     ]
     row: list[Part] = []
     has_text = False
@@ -48,16 +49,16 @@ def rows_of(versions: Versions, documents: Sequence[Document]) -> Iterator[list[
 def _with_labels_apart(gap: Part, starts: Sequence[Sequence[int]]) -> Iterator[Part]:
     """Cut a gap between kept text before each clause that it adds, drops or rewrites."""
     cuts = [[gap.old[0]], [gap.new[0]]]
-    for change in sorted({*gap.removed, *gap.added}, key=lambda one: (one.new, one.old)):
+    for change in sorted({*gap.removed, *gap.added}, key=lambda change: (change.new, change.old)):
         here = [change in gap.removed, change in gap.added]
         spans = change.old, change.new
         blocks = [
-            some[max(bisect_left(some, span[0] + 1) - 1, 0)] if some else 0
-            for some, span in zip(starts, spans, strict=True)
+            side_starts[max(bisect_left(side_starts, span[0] + 1) - 1, 0)] if side_starts else 0
+            for side_starts, span in zip(starts, spans, strict=True)
         ]
         others = [
-            [(one.old, one.new)[side] for one in some if one is not change]
-            for side, some in enumerate(gap[2:])
+            [(edit.old, edit.new)[side] for edit in changes if edit is not change]
+            for side, changes in enumerate(gap[2:])
         ]
         is_clear = all(
             blocks[side] >= cuts[side][-1]
@@ -69,12 +70,14 @@ def _with_labels_apart(gap: Part, starts: Sequence[Sequence[int]]) -> Iterator[P
             for side in (0, 1):
                 cuts[side].append(blocks[side] if here[side] else cuts[side][-1])
     ends, limits = [], (gap.old, gap.new)
-    for side, some in enumerate((gap.removed, gap.added)):
-        last = max([limits[side][0], *((one.old, one.new)[side][1] for one in some)])
+    for side, changes in enumerate((gap.removed, gap.added)):
+        last = max([limits[side][0], *((change.old, change.new)[side][1] for change in changes)])
         following = starts[side][bisect_left(starts[side], last) :][:1]
         ends.append([start for start in following if start <= limits[side][1]])
     for side in (0, 1):
         cuts[side] += [*(ends[side] if all(ends) else ()), limits[side][1]]
     for old, new in zip(pairwise(cuts[0]), pairwise(cuts[1]), strict=True):
-        removed = [one for one in gap.removed if old[0] <= one.old[0] < old[1]]
-        yield Part(old, new, removed, [one for one in gap.added if new[0] <= one.new[0] < new[1]])
+        removed = [change for change in gap.removed if old[0] <= change.old[0] < old[1]]
+        yield Part(
+            old, new, removed, [change for change in gap.added if new[0] <= change.new[0] < new[1]]
+        )

@@ -51,7 +51,7 @@ class Tables:
 
     def add(self, pieces: Iterable[MarkedText]) -> list[tuple[Table, float]] | None:
         """Put pieces into their cells, and return their rows. Return None for running text."""
-        placed = (one for one in pieces if one.start is not None or one.role == "old")
+        placed = (piece for piece in pieces if piece.start is not None or piece.role == "old")
         parts = [part for piece in placed for part in self._split(piece)]
         shown = [clause for _, clause, part in parts if part.text.strip()]
         if not (shown and all(clause.cell for clause in shown)):
@@ -60,8 +60,8 @@ class Tables:
         for side, clause, part in parts:
             if clause in shown and clause.cell:
                 number, row, column = (
-                    own if side else self.partners.get(key, own + _ONLY_OLD)
-                    for key, own in zip(self._keys(clause.cell), clause.cell, strict=True)
+                    position if side else self.partners.get(key, position + _ONLY_OLD)
+                    for key, position in zip(self._keys(clause.cell), clause.cell, strict=True)
                 )
                 table = self.tables.setdefault(number, Table(self.outlines[side].name(clause)))
                 table.rows.setdefault(row, defaultdict(list))[column].append(part)

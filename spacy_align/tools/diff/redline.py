@@ -44,7 +44,9 @@ def _text(element: Any) -> str:
 
 
 def _content(holder: Any) -> list[Any]:
-    return [one for one in holder if not is_marker(one) and local_name(one) not in _PROPERTIES]
+    return [
+        child for child in holder if not is_marker(child) and local_name(child) not in _PROPERTIES
+    ]
 
 
 def _section(paragraph: Any) -> Any:
@@ -67,7 +69,8 @@ def _shape(element: Any) -> tuple:
 def _steps(old: Sequence[Any], new: Sequence[Any]) -> Iterator[Step]:
     """Pair two rows of paragraphs, tables or table rows, in order."""
     texts = (
-        [f"{_text(one)} {'table' * (one.tag == W + 'tbl')}" for one in some] for some in (old, new)
+        [f"{_text(element)} {'table' * (element.tag == W + 'tbl')}" for element in blocks]
+        for blocks in (old, new)
     )
     pairs = pair_texts(next(texts), next(texts), by_place=True)
     pairs = {i: j for i, j in pairs.items() if _shape(old[i]) == _shape(new[j])}
@@ -82,7 +85,11 @@ def _steps(old: Sequence[Any], new: Sequence[Any]) -> Iterator[Step]:
         is_end = deleted and inserted and is_last and deleted[-1].tag == W + "p"
         is_end = is_end and _shape(deleted[-1]) == _shape(inserted[-1])
         last = [(deleted.pop(), inserted.pop())] if is_end else []
-        yield from (*((one, None) for one in deleted), *((None, one) for one in inserted), *last)
+        yield from (
+            *((element, None) for element in deleted),
+            *((None, element) for element in inserted),
+            *last,
+        )
         yield from zip(old[slice(*run[0])], new[slice(*run[1])], strict=True)
 
 
@@ -103,16 +110,18 @@ class _Redline:
             sides = []
             for package in self.packages:
                 notes = package.notes(kind)
-                found = {
-                    one: notes.get(one.get(W + "id"))
-                    for one in package.body.iter(f"{W}{kind}Reference")
+                by_reference = {
+                    reference: notes.get(reference.get(W + "id"))
+                    for reference in package.body.iter(f"{W}{kind}Reference")
                 }
-                sides.append([one for one in found if found[one] is not None])
-                self.notes |= found
-            texts = ([_text(self.notes[one]) for one in some] for some in sides)
+                sides.append(
+                    [reference for reference in by_reference if by_reference[reference] is not None]
+                )
+                self.notes |= by_reference
+            texts = ([_text(self.notes[note]) for note in side_notes] for side_notes in sides)
             pairs = pair_texts(next(texts), next(texts), by_place=True)
-            self.keys |= {one: f"{kind} {pairs.get(i, 'gone')}" for i, one in enumerate(sides[0])}
-            self.keys |= {one: f"{kind} {j}" for j, one in enumerate(sides[1])}
+            self.keys |= {note: f"{kind} {pairs.get(i, 'gone')}" for i, note in enumerate(sides[0])}
+            self.keys |= {note: f"{kind} {j}" for j, note in enumerate(sides[1])}
 
     def _items(self, side: int, paragraph: Any) -> list[Item]:
         return items_of(paragraph, self.packages[side], self.offsets[side], self.keys)
@@ -127,8 +136,8 @@ class _Redline:
             if new.text
         }
         parts = ((item, element, text) for item in items for element, text in item.parts)
-        for (element, former), some in groupby(parts, lambda one: (one[1], before.get(one[0]))):
-            items_here, _, texts = zip(*some, strict=True)
+        for (element, former), group in groupby(parts, lambda part: (part[1], before.get(part[0]))):
+            items_here, _, texts = zip(*group, strict=True)
             if not side and is_marker(element):
                 continue
             made = deepcopy(element) if side else self.tracker.copier.copy(element, part)
@@ -149,8 +158,8 @@ class _Redline:
 
     def _anchor(self, side: int, element: Any, made: Any) -> None:
         """Note that the text which starts in an element is shown by another."""
-        offsets = (self.offsets[side].get(one) for one in element.iter())
-        self.anchors[side].extend([(at, made) for at in offsets if at is not None][:1])
+        offsets = (self.offsets[side].get(inner) for inner in element.iter())
+        self.anchors[side].extend([(offset, made) for offset in offsets if offset is not None][:1])
 
     def _tracked(self, items: Sequence[Item], side: int, part: Any) -> list[Any]:
         holder, name = self.tracker.make("w:customXml"), "ins" if side else "del"
@@ -160,8 +169,10 @@ class _Redline:
 
     def _paragraph(self, old: Any, new: Any) -> None:
         before, every = [item for item in self._items(0, old) if item.key], self._items(1, new)
-        places = [at for at, item in enumerate(every) if item.key]
-        runs = list(equal_runs((item.key for item in before), (every[at].key for at in places)))
+        places = [index for index, item in enumerate(every) if item.key]
+        runs = list(
+            equal_runs((item.key for item in before), (every[offset].key for offset in places))
+        )
         whole = (0, len(before)), (0, len(places))
         runs = [
             (rows, columns)
@@ -180,16 +191,16 @@ class _Redline:
             children += self._elements(kept, 1, part, formers)
             references = (
                 [
-                    one
+                    inner
                     for item in items
                     for leaf, _ in item.parts
-                    for one in leaf.iter()
-                    if is_note_reference(one)
+                    for inner in leaf.iter()
+                    if is_note_reference(inner)
                 ]
                 for items in (formers, kept)
             )
             for both in zip(*references, strict=True):
-                if None not in (notes := [self.notes.get(one) for one in both]):
+                if None not in (notes := [self.notes.get(element) for element in both]):
                     self.revise(*notes)
         new[:] = [*new.findall(W + "pPr"), *children]
         self.tracker.mark_properties(new, "pPr", old)
@@ -238,14 +249,14 @@ class _Redline:
         if new.tag == W + "tbl":
             _widen_grid(old, new)
         for is_paragraph, run in groupby(
-            zip(steps, made, strict=True), lambda one: one[1].tag == W + "p"
+            zip(steps, made, strict=True), lambda placed: placed[1].tag == W + "p"
         ):
             if is_paragraph:
                 self._keep_last_end(*zip(*run, strict=True))
 
     def _keep_last_end(self, steps: Sequence[Step], made: Sequence[Any]) -> None:
         """Shift tracked ends one paragraph up: the last before a table or an end cannot go."""
-        kept = [at for at, step in enumerate(steps) if None not in step]
+        kept = [index for index, step in enumerate(steps) if None not in step]
         if not kept or len({old is None for old, _ in steps[kept[-1] + 1 :]}) != 1:
             return
         if any(_section(paragraph) is not None for paragraph in made[kept[-1] :]):
@@ -313,7 +324,9 @@ def _as_word(path: Path, document: Document, is_old: bool) -> tuple[WordPackage,
     letters = list(document.text)
     for start, end, *_ in (style for style in document.styles if is_old and style.name == UNSEEN):
         letters[start:end] = " " * (end - start)
-    package = WordPackage.of_paragraphs(["".join(letters[one.start : one.end]) for one in blocks])
+    package = WordPackage.of_paragraphs(
+        ["".join(letters[block.start : block.end]) for block in blocks]
+    )
     paragraphs = zip(package.body.iter(W + "p"), blocks, strict=True)
     return package, {
         text: block.start for paragraph, block in paragraphs for text in paragraph.iter(W + "t")

@@ -52,7 +52,14 @@ def _in_body(element: Any, body: Any) -> Any:
     """Return the run of the body that holds an element or refers to its note, or else None."""
     for note in element.iterancestors(*(W + kind for kind in NOTES)):
         references = body.iter(f"{W}{local_name(note)}Reference")
-        element = next((one for one in references if one.get(W + "id") == note.get(W + "id")), note)
+        element = next(
+            (
+                reference
+                for reference in references
+                if reference.get(W + "id") == note.get(W + "id")
+            ),
+            note,
+        )
     if body not in element.iterancestors():
         return None
     element = after_field([element, *element.iterancestors(W + "r")][-1])
@@ -71,7 +78,9 @@ def _run_for(tracker: Tracker, anchors: Sequence[Anchor], offset: int) -> Any:
     if runs and runs[0] is not None:  # the nearest before the row, or else after it
         before = runs[0].xpath("preceding::*[local-name()='p']")
         paragraphs = iter([*reversed(before), *paragraphs])
-    paragraph = next((one for one in paragraphs if not _is_in_tracked_row(one)), None)
+    paragraph = next(
+        (paragraph for paragraph in paragraphs if not _is_in_tracked_row(paragraph)), None
+    )
     paragraph = tracker.new.document.add_paragraph()._p if paragraph is None else paragraph
     paragraph.append(run := tracker.make("w:r"))
     return run
@@ -79,7 +88,7 @@ def _run_for(tracker: Tracker, anchors: Sequence[Anchor], offset: int) -> Any:
 
 def add_comments(tracker: Tracker, comparison: Comparison, anchors: Sequence[list[Anchor]]) -> None:
     """Comment on each change that is not `same`. `anchors` are those of each version."""
-    anchors = [sorted(some, key=lambda anchor: anchor[0]) for some in anchors]
+    anchors = [sorted(runs, key=lambda anchor: anchor[0]) for runs in anchors]
     for change in comparison._versions.every_change():
         if change.verdict != SAME and change.is_judged:
             side = int(change.op != "delete" or change.old[0] == change.old[1])

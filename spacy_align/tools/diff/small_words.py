@@ -40,10 +40,10 @@ def _only_change(gap: Part) -> Change | None:
 
 def _union(first: Change, kept: Ranges, second: Change, small: Change) -> Change:
     spans = [
-        [span for span in some if span[0] < span[1]]
-        for some in zip((first.old, first.new), kept, (second.old, second.new), strict=True)
+        [span for span in ranges if span[0] < span[1]]
+        for ranges in zip((first.old, first.new), kept, (second.old, second.new), strict=True)
     ]
-    old, new = ((some[0][0], some[-1][1]) for some in spans)
+    old, new = ((ranges[0][0], ranges[-1][1]) for ranges in spans)
     large = second if small is first else first
     gravest = max(large, small, key=lambda change: VERDICTS.index(change.verdict))
     kinds = [*gravest.kinds, *large.kinds, *small.kinds] if gravest.verdict != SAME else []
@@ -67,7 +67,7 @@ def join_small_words(whole: Change, texts: Sequence[str]) -> None:
             is_near = len(_WORD.findall(between)) <= _MOST_BETWEEN
             is_near = is_near and not any(map(_BREAK.search, (between, *ends)))
             small = next(
-                (one for one in (second, first) if is_near and _is_small(one, texts)), None
+                (change for change in (second, first) if is_near and _is_small(change, texts)), None
             )
             if small:
                 del changes[first], changes[second]

@@ -29,7 +29,7 @@ class Correspondence:
         self, kept: KeptCharacters, changes: Sequence[Change], clauses: dict[Clause, Clause]
     ) -> None:
         self.kept, self.clauses = kept, clauses
-        pairs = [(one.old[0], one.new[0]) for one in changes if one.op == "substitute"]
+        pairs = [(change.old[0], change.new[0]) for change in changes if change.op == "substitute"]
         pairs += [(old.start, new.start) for old, new in clauses.items() if old.cell]
         others = np.array(pairs, int).reshape(-1, 2).T
         self.offsets = np.hstack([[kept.old, kept.new], others])
@@ -41,7 +41,7 @@ class Correspondence:
 
         old, new = map(_units, starts, self.offsets)
         is_new_pair = (np.diff(old, prepend=-1) != 0) | (np.diff(new, prepend=-1) != 0)
-        size, count = (max(len(some), 1) for some in starts)
+        size, count = (max(len(side_starts), 1) for side_starts in starts)
         edges = old[is_new_pair], new[is_new_pair] + size
         graph = coo_array((np.ones(len(edges[0])), edges), (size + count,) * 2)
         numbers = connected_components(graph, directed=False)[1].tolist()
@@ -54,14 +54,21 @@ class Correspondence:
         old, new = documents
         if not (old.blocks and new.blocks):
             return []
-        firsts = [{group: at for at, group in reversed(list(enumerate(some)))} for some in groups]
-        pairs = {at: firsts[1][group] for group, at in firsts[0].items() if group in firsts[1]}
+        firsts = [
+            {group: index for index, group in reversed(list(enumerate(side_groups)))}
+            for side_groups in groups
+        ]
+        pairs = {
+            first_index: firsts[1][group]
+            for group, first_index in firsts[0].items()
+            if group in firsts[1]
+        }
         numbered = ((a, b) for a, b in self.clauses.items() if a.number or b.number)
         pairs |= {old.block_at(a.start): new.block_at(b.start) for a, b in numbered}
-        for at, block in enumerate(old.blocks):
+        for index, block in enumerate(old.blocks):
             first = self.kept.to_new(block.body)
             if first is not None and new.blocks[new.block_at(first)].body == first:
-                pairs[at] = new.block_at(first)
+                pairs[index] = new.block_at(first)
         return sorted(pairs.items())
 
 
@@ -71,7 +78,9 @@ def _touched(
     """Return the sources that hold a change, or text that is ignored."""
     starts, touched = [source.start for source in document.sources], set()
     absent = "delete" if side else "insert"
-    spans = [(one.old, one.new)[side] for one in changes if one.op not in (absent, "move")]
+    spans = [
+        (change.old, change.new)[side] for change in changes if change.op not in (absent, "move")
+    ]
     for start, end in (*spans, *blank):
         if document.format == "pdf":  # its fields and headers stand after all its pages
             touched |= set(range(document.number(start) - 1, document.number(max(end - 1, start))))
@@ -90,40 +99,47 @@ def source_changes(
     blank: Sequence[Sequence[Range]],
 ) -> list[Change]:
     """Compare the sources of two files of one format. `changes` are those found so far."""
-    numbers = links.groups([[source.start for source in one.sources] for one in documents])
+    numbers = links.groups(
+        [[source.start for source in document.sources] for document in documents]
+    )
     groups: dict[int, tuple[list[Source], list[Source]]] = defaultdict(lambda: ([], []))
     accounted = set()
     for side, document in enumerate(documents):
         touched = _touched(document, side, changes, blank[side])
         paired, last = set(numbers[1 - side]), -1
-        for at, (source, number) in enumerate(zip(document.sources, numbers[side], strict=False)):
+        for index, (source, number) in enumerate(
+            zip(document.sources, numbers[side], strict=False)
+        ):
             # One without text or a counterpart, such as an empty cell, joins the one before it.
-            last = number if number in paired or at in touched else last
+            last = number if number in paired or index in touched else last
             groups[last][side].append(source)
-            accounted |= {last} if at in touched else set()
+            accounted |= {last} if index in touched else set()
     what = _LOOKS.get(documents[0].format, "markup")
-    found = [
+    reported = [
         change
         for number, group in groups.items()
         for change in _compare(group, number in accounted, what)
     ]
-    if not (found or changes or any(blank)) and documents[0].rest() != documents[1].rest():
-        found.append(form_change(((0, 0), (0, 0)), "styles and settings", ("", "")))
-    return found
+    if not (reported or changes or any(blank)) and documents[0].rest() != documents[1].rest():
+        reported.append(form_change(((0, 0), (0, 0)), "styles and settings", ("", "")))
+    return reported
 
 
 def _compare(group: Sequence[Sequence[Source]], has_change: bool, what: str) -> Iterator[Change]:
     if has_change and not all(group):
         return
-    old, new = ((some[0].start, some[-1].end) if some else (0, 0) for some in group)
+    old, new = ((sources[0].start, sources[-1].end) if sources else (0, 0) for sources in group)
     # A paragraph that is split has its depth twice.
-    unread = [" ".join(dict.fromkeys(one.unread for one in some if one.unread)) for some in group]
-    wholes = [" ".join(one.whole for one in some) for some in group]
+    unread = [
+        " ".join(dict.fromkeys(source.unread for source in sources if source.unread))
+        for sources in group
+    ]
+    wholes = [" ".join(source.whole for source in sources) for sources in group]
     if unread[0] != unread[1]:
         change = Change("substitute", old, new, texts=(unread[0].strip(), unread[1].strip()))
         yield change.judge(UNSURE, "its source differs in more than the text and the look", "other")
     elif wholes[0] != wholes[1] and not has_change:
-        looks = [[one.look for one in some] for some in group]
+        looks = [[source.look for source in sources] for sources in group]
         if looks[0] == looks[1] and None not in looks[0]:
             change = Change("substitute", old, new, label=NOT_COMPARED, texts=("page", "page"))
             yield change.judge(UNSURE, "the page is drawn otherwise")

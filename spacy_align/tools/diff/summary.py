@@ -13,7 +13,9 @@ _MOST_NAMES = 12
 
 def visible(changes: Iterable[Change]) -> list[Change]:
     """Leave out the changes of form that no reader could see."""
-    return [one for one in changes if not (one.kind == "form" and one.reason in INVISIBLE)]
+    return [
+        change for change in changes if not (change.kind == "form" and change.reason in INVISIBLE)
+    ]
 
 
 def _counted(title: str, names: Sequence[str], order: Iterable[str] = ()) -> list[str]:
@@ -29,24 +31,24 @@ def summary(comparison: Comparison) -> list[str]:
     changes, order = versions.every_change(), list(versions.counts())
     total = len(visible(changes))
     first = [f"{total} change{'s' * (total != 1)}." if total else "No changes."]
-    words = [one for one in changes if one.kind not in ("form", NOT_COMPARED)]
+    words = [change for change in changes if change.kind not in ("form", NOT_COMPARED)]
     if not versions.is_judged:
         first.append("Meaning is judged in English only.")
     elif total:
         first += _counted(
-            "In meaning", [one.kind for one in words if one.verdict == CHANGED], order
+            "In meaning", [word.kind for word in words if word.verdict == CHANGED], order
         )
         first += _counted(
-            "Unsure", [one.kind for one in words if one.verdict not in (CHANGED, SAME)], order
+            "Unsure", [word.kind for word in words if word.verdict not in (CHANGED, SAME)], order
         )
         first += ["None was found to alter the meaning."] * (comparison.verdict == SAME)
-        first += _counted("Others", [one.kind for one in words if one.verdict == SAME], order)
-    unread = sum(one.kind == NOT_COMPARED for one in changes)
+        first += _counted("Others", [word.kind for word in words if word.verdict == SAME], order)
+    unread = sum(change.kind == NOT_COMPARED for change in changes)
     first += [f"Not compared: {unread}."] * bool(unread)
     first += [f"Ignored: {comparison.ignored}."] * bool(comparison.ignored)
     lines = [
         " ".join(first),
-        *_counted("Form", [one.reason for one in changes if one.kind == "form"]),
+        *_counted("Form", [change.reason for change in changes if change.kind == "form"]),
     ]
     for name, clauses in comparison.clauses.items():
         more = f"; and {len(clauses) - _MOST_NAMES} more" * (len(clauses) > _MOST_NAMES)

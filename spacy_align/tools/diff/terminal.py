@@ -34,10 +34,10 @@ def _lines(marking: Marking, numbers: dict[Change, int], colour: bool) -> list[_
                 meta={"mark": (numbers[run.change], role)}
             )
         start = run.start
-        for at, (shown, plain) in enumerate(
+        for index, (shown, plain) in enumerate(
             zip(bracketed(run, colour).split("\n"), run.text.split("\n"), strict=True)
         ):
-            lines += [_Line(Text(), [])] * bool(at)
+            lines += [_Line(Text(), [])] * bool(index)
             lines[-1].text.append(shown, style)
             if start is not None:
                 lines[-1].starts.extend([start] * bool(plain.strip()))
@@ -48,12 +48,14 @@ def _lines(marking: Marking, numbers: dict[Change, int], colour: bool) -> list[_
 def _near(marked: Sequence[object], context: int) -> Iterator[int]:
     """The places within `context` of a true one."""
     end = 0
-    for at in (at for at, mark in enumerate(marked) if mark):
-        yield from range(max(at - context, end), end := min(at + context + 1, len(marked)))
+    for index in (index for index, mark in enumerate(marked) if mark):
+        yield from range(max(index - context, end), end := min(index + context + 1, len(marked)))
 
 
 def _note(change: Change, role: str, documents: Sequence[Document]) -> list[tuple[str, str]]:
-    old, new = map(printable, excerpts_of(change, [one.text for one in documents], _EXCERPT))
+    old, new = map(
+        printable, excerpts_of(change, [document.text for document in documents], _EXCERPT)
+    )
     kinds = [(f"{label_of(change)}: ", "alert")] * bool(change.kinds)
     if role == "gone":
         return [(f"moved to {documents[1].place(change.new[0])}: {new}", "faint")]
@@ -124,25 +126,25 @@ def hunks_text(
     versions, documents = comparison._versions, comparison._documents
     new, changes = documents[1], versions.in_text()
     shown = kinds if kinds is not None else {*KINDS, "wording", "move", UNJUDGED}
-    lines = _lines(Marking(versions, shown), {c: at for at, c in enumerate(changes)}, colour)
+    lines = _lines(Marking(versions, shown), {c: index for index, c in enumerate(changes)}, colour)
     margin = len(str(len(new.starts))) + 2
     rows = [
-        (at, row)
-        for at in _near([line.text.spans for line in lines], context)
-        for row in wrap(lines[at].text, width - margin)
+        (index, row)
+        for index in _near([line.text.spans for line in lines], context)
+        for row in wrap(lines[index].text, width - margin)
     ]
     marks = [[span.style.meta["mark"] for span in row.spans] for _, row in rows]  # type: ignore[union-attr]
     ends = {mark: place for place, line_marks in enumerate(marks) for mark in line_marks}
     out: list[Text] = []
     last, number = -2, 0
     for place in _near(marks, context):
-        at, row = rows[place]
-        if place > last + 1 or at > rows[last][0] + 1:
+        line_index, row = rows[place]
+        if place > last + 1 or line_index > rows[last][0] + 1:
             which, role = next(marks[n][0] for n in range(place, len(rows)) if marks[n])
             heading = _heading(changes[which], role, comparison)
             out += [Text()] * bool(out) + wrapped([(heading, "move")], width)
             number = 0
-        unit = new.number(lines[at].starts[0]) if lines[at].starts else number
+        unit = new.number(lines[line_index].starts[0]) if lines[line_index].starts else number
         label, number, last = str(unit) * (unit != number), unit, place
         out.append(Text.assemble((f"{label:>{margin - 2}}  ", STYLES["faint"]), row))
         for which, role in dict.fromkeys(mark for mark in marks[place] if ends[mark] == place):

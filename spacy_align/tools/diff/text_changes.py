@@ -59,20 +59,23 @@ class _Excerpts:
         if not self.starts:
             return 0, 0
         first, last = bisect_right(self.starts, start) - 1, bisect_left(self.starts, end) - 1
-        at = self.origins[first] + start - self.starts[first]
-        return at, self.origins[last] + end - self.starts[last] if end > start else at
+        offset = self.origins[first] + start - self.starts[first]
+        return offset, self.origins[last] + end - self.starts[last] if end > start else offset
 
 
 def _is_provision(clause: Clause, words: str) -> bool:
     """Tell a numbered clause, whose place says nothing, from one of several steps."""
     sentences = [words[start:end].lower().split() for start, end in all_sentence_spans(words)]
-    tags = [[look_up_word(word, load_tables()).tag for word in some] for some in sentences]
+    tags = [
+        [look_up_word(word, load_tables()).tag for word in side_sentences]
+        for side_sentences in sentences
+    ]
     is_instruction = any(
-        some[0] in ("VB", "VBP") or "then" in sentence[:1]
-        for some, sentence in zip(tags, sentences, strict=True)
+        side_tags[0] in ("VB", "VBP") or "then" in sentence[:1]
+        for side_tags, sentence in zip(tags, sentences, strict=True)
     )
     has_title = bool(clause.title) and len(words) > len(clause.title) + 1
-    is_set_out = has_title or "." in clause.number or any("MD" in some for some in tags)
+    is_set_out = has_title or "." in clause.number or any("MD" in side_tags for side_tags in tags)
     return bool(clause.number) and is_set_out and not is_instruction
 
 
@@ -123,7 +126,11 @@ class TextComparer:
     def _pieces(self, side: int, span: Range) -> list[tuple[Clause, Range]]:
         starts = self.outlines[side].starts
         inner = starts[bisect_right(starts, span[0]) : bisect_left(starts, span[1])]
-        cuts = [span[0], *(at for at in inner if self._clause(side, at).start == at), span[1]]
+        cuts = [
+            span[0],
+            *(index for index in inner if self._clause(side, index).start == index),
+            span[1],
+        ]
         pieces = (self._trimmed(side, piece) for piece in pairwise(cuts))
         return [(self._clause(side, start), (start, end)) for start, end in pieces if start < end]
 
@@ -143,16 +150,19 @@ class TextComparer:
         for gap, run in zip(gaps, [*runs, ((0, 0), (0, 0))], strict=True):
             lone = [pieces[slice(*span)] for pieces, span in zip(sides, gap, strict=True)]
             is_free = [
-                [c.kind == "text" and c not in self.pairs and c not in self.paired for c, _ in some]
-                for some in lone
+                [
+                    c.kind == "text" and c not in self.pairs and c not in self.paired
+                    for c, _ in side_lone
+                ]
+                for side_lone in lone
             ]
             if all(lone) and all(map(all, is_free)):
-                old, new = ((some[0][1][0], some[-1][1][1]) for some in lone)
+                old, new = ((side_lone[0][1][0], side_lone[-1][1][1]) for side_lone in lone)
                 ends = [old[1], new[1]]
                 yield (old, new), (old, new)
                 lone = [[], []]
-            for side, some in enumerate(lone):
-                for clause, span in some:
+            for side, side_lone in enumerate(lone):
+                for clause, span in side_lone:
                     empty, ends[side] = (ends[1 - side],) * 2, span[1]
                     yield self._identity(side, clause), (empty, span) if side else (span, empty)
             for i, j in zip(range(*run[0]), range(*run[1]), strict=True):
@@ -184,9 +194,9 @@ class TextComparer:
 
     def _aligned(self, groups: Sequence[Sequence[Ranges]]) -> list[TextChanges]:
         """Align the stretches of each group as one pair of texts."""
-        found = [TextChanges() for _ in groups]
+        outcomes = [TextChanges() for _ in groups]
         todo = []
-        for stretches, result in zip(groups, found, strict=True):
+        for stretches, result in zip(groups, outcomes, strict=True):
             result.kept += filter(self._are_equal, stretches)
             stretches = [both for both in stretches if not self._are_equal(both)]
             if (
@@ -208,12 +218,15 @@ class TextComparer:
             size = len("".join((old.text + new.text).split()))
             self.unlike += size * (1 - aligned.similarity)
             self.unparaphrased += size * (not aligned.is_paraphrase)
-        return found
+        return outcomes
 
     def _shared(self, both: Ranges) -> tuple[list[Ranges], list[Ranges]]:
         """Return the runs of sentences that two ranges share, and what lies between those."""
         (a, b), (c, d) = both
-        places = [lambda at: self._cell(0, a + at), lambda at: self._cell(1, c + at)]
+        places = [
+            lambda offset: self._cell(0, a + offset),
+            lambda offset: self._cell(1, c + offset),
+        ]
         runs = shared_runs(self.texts[0][a:b], self.texts[1][c:d], places)
         shared = [((a + i, a + j), (c + k, c + m)) for (i, j), (k, m) in runs]
         return shared, between(shared, both)
@@ -222,22 +235,22 @@ class TextComparer:
         """Pair deletions with insertions: those of one pair of clauses, and then similar ones."""
         sides = [
             [
-                one
-                for one in changes
-                if one.op == op and not self._cell(side, (one.old, one.new)[side][0])
+                change
+                for change in changes
+                if change.op == op and not self._cell(side, (change.old, change.new)[side][0])
             ]
             for side, op in enumerate(("delete", "insert"))
         ]
         texts = [
-            [self.texts[side][slice(*(one.old, one.new)[side])] for one in some]
-            for side, some in enumerate(sides)
+            [self.texts[side][slice(*(change.old, change.new)[side])] for change in changes]
+            for side, changes in enumerate(sides)
         ]
         keys = [
             [
-                self._identity(side, self.outlines[side].at((one.old, one.new)[side][0]))
-                for one in some
+                self._identity(side, self.outlines[side].at((change.old, change.new)[side][0]))
+                for change in changes
             ]
-            for side, some in enumerate(sides)
+            for side, changes in enumerate(sides)
         ]
         wholes = {key: j for j, key in enumerate(keys[1]) if self._fills_clause(1, sides[1][j].new)}
         pairs = {
@@ -247,11 +260,11 @@ class TextComparer:
         }
         rest = [
             [
-                at
-                for at, text in enumerate(some)
-                if at not in taken and len(text.split()) >= _MOVED_WORDS
+                index
+                for index, text in enumerate(side_texts)
+                if index not in taken and len(text.split()) >= _MOVED_WORDS
             ]
-            for some, taken in zip(texts, (pairs, {*pairs.values()}), strict=True)
+            for side_texts, taken in zip(texts, (pairs, {*pairs.values()}), strict=True)
         ]
         similar = similar_pairs(
             [texts[0][i] for i in rest[0]], [texts[1][j] for j in rest[1]], _MOVED_COSINE
@@ -262,8 +275,10 @@ class TextComparer:
         return [(sides[0][i], sides[1][j]) for i, j in pairs.items()]
 
     def _moved_rows(self, changes: Sequence[Change]) -> Iterator[tuple[Change, Change]]:
-        added = {self._clause(1, one.new[0]): one for one in changes if one.op == "insert"}
-        for deleted in (one for one in changes if one.op == "delete"):
+        added = {
+            self._clause(1, change.new[0]): change for change in changes if change.op == "insert"
+        }
+        for deleted in (change for change in changes if change.op == "delete"):
             if (row := self._clause(0, deleted.old[0])).kind == "row":
                 partners = (self.pairs.get(cell) for cell in self.outlines[0].cells_in(row))
                 rows = [self.rows.get(cell) for cell in partners if cell]
@@ -277,8 +292,8 @@ class TextComparer:
             return kept, [[(self._trimmed(0, a), self._trimmed(1, b)) for a, b in gaps]]
         cells = [outline.cells_in(row) for outline, row in zip(self.outlines, rows, strict=True)]
         old, new = (
-            [self._trimmed(side, (cell.start, cell.end)) for cell in some]
-            for side, some in enumerate(cells)
+            [self._trimmed(side, (cell.start, cell.end)) for cell in side_cells]
+            for side, side_cells in enumerate(cells)
         )
         ends = (deleted.old[1],) * 2, (inserted.new[1],) * 2
         return [], [[(a or ends[0], b or ends[1])] for a, b in zip_longest(old, new)]
@@ -316,20 +331,22 @@ class TextComparer:
                     a < b and self._fills_clause(s, (a, b)) for s, (a, b) in enumerate(part)
                 )
                 groups[part if is_moved else key].append(part)
-        found = self._aligned(list(groups.values()))
-        changes = [change for one in found for change in one.changes]
+        by_group = self._aligned(list(groups.values()))
+        changes = [change for compared in by_group for change in compared.changes]
         moves = [*self._moves(changes), *self._moved_rows(changes)]
         inner = [self._within(*both) for both in moves]
-        aligned = iter(self._aligned([group for _, some in inner for group in some]))
-        for (deleted, inserted), (kept, some) in zip(moves, inner, strict=True):
-            within = list(islice(aligned, len(some)))
-            kept += [both for one in within for both in one.kept]
+        aligned = iter(
+            self._aligned([group for _, inner_changes in inner for group in inner_changes])
+        )
+        for (deleted, inserted), (kept, inner_changes) in zip(moves, inner, strict=True):
+            within = list(islice(aligned, len(inner_changes)))
+            kept += [both for compared in within for both in compared.kept]
             move = Change("move", deleted.old, inserted.new)
             move.kept = sorted(both for both in kept if both[0][0] < both[0][1])
-            move.changes = [change for one in within for change in one.changes]
+            move.changes = [change for compared in within for change in compared.changes]
             changes.append(self._judged_move(move))
         gone = {change for both in moves for change in both}
         return TextChanges(
-            sorted([*shared, *(both for one in found for both in one.kept)]),
+            sorted([*shared, *(both for compared in by_group for both in compared.kept)]),
             [change for change in changes if change not in gone],
         )

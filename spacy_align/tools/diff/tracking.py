@@ -20,7 +20,7 @@ _UNRECORDED = {"rPr": (), "pPr": (W + "rPr", W + "sectPr"), "sectPr": MARGIN_REF
 
 
 def _described(properties: Iterable[Any]) -> list[str]:
-    return [signature(one, None) for one in properties]
+    return [signature(setting, None) for setting in properties]
 
 
 class Tracker:
@@ -47,10 +47,14 @@ class Tracker:
     def mark_properties(self, holder: Any, name: str, former: Any) -> None:
         """Record the `rPr`, `pPr` or `sectPr` that the old version had, if it was another."""
         now, before = (
-            [one for one in parent.iterfind(f"{W}{name}/*") if one.tag not in _UNRECORDED[name]]
+            [
+                child
+                for child in parent.iterfind(f"{W}{name}/*")
+                if child.tag not in _UNRECORDED[name]
+            ]
             for parent in (holder, former)
         )
-        before = [self.copier.with_definitions(deepcopy(one)) for one in before]
+        before = [self.copier.with_definitions(deepcopy(child)) for child in before]
         if _described(now) != _described(before):
             change = self.mark(f"{name}Change")
             change.append(inner := self.make(f"w:{name}"))
@@ -63,7 +67,7 @@ class Tracker:
         if (content := control.find(W + "sdtContent")) is not None:
             kind = f"customXml{name.title()}Range"
             starts = [self.mark(kind + "Start") for _ in range(2)]
-            ends = [self.make(f"w:{kind}End", {W + "id": one.get(W + "id")}) for one in starts]
+            ends = [self.make(f"w:{kind}End", {W + "id": start.get(W + "id")}) for start in starts]
             control.addprevious(starts[0])
             content.insert(0, ends[0])
             content.append(starts[1])
@@ -74,21 +78,21 @@ class Tracker:
         for field in list(element.iterdescendants(W + "fldSimple")):
             as_complex_field(field)
         holders = element.iter(W + "txbxContent", *_EQUATIONS)
-        inside = {one for holder in holders for one in holder.iterdescendants()}
+        inside = {element for holder in holders for element in holder.iterdescendants()}
         every = element.iter(W + "r", W + "p", W + "tr", W + "sdt", *_EQUATIONS)
-        for one in [one for one in every if one not in inside]:
-            if one.tag == W + "p":
-                self.mark_end(one, name)
-            elif one.tag == W + "tr":
-                one.get_or_add_trPr().append(self.mark(name))
-            elif one.tag == W + "sdt":
-                self._mark_control(one, name)
+        for outside in [element for element in every if element not in inside]:
+            if outside.tag == W + "p":
+                self.mark_end(outside, name)
+            elif outside.tag == W + "tr":
+                outside.get_or_add_trPr().append(self.mark(name))
+            elif outside.tag == W + "sdt":
+                self._mark_control(outside, name)
             else:
-                one.addprevious(mark := self.mark(name))
-                mark.append(one)
-                for text in one.iterchildren(*_DELETED) if name == "del" else ():
+                outside.addprevious(mark := self.mark(name))
+                mark.append(outside)
+                for text in outside.iterchildren(*_DELETED) if name == "del" else ():
                     text.tag = _DELETED[text.tag]
-                for reference in filter(is_note_reference, one) if name == "ins" else ():
+                for reference in filter(is_note_reference, outside) if name == "ins" else ():
                     kind = local_name(reference).removesuffix("Reference")
                     if (note := self.new.notes(kind).get(reference.get(W + "id"))) is not None:
                         self.mark_story(note, name)
@@ -111,23 +115,25 @@ class Tracker:
         for kind in NOTES:
             notes = self.new.notes(kind)
             references = [
-                one
-                for one in self.new.body.iter(f"{W}{kind}Reference")
-                if one.get(W + "id") in notes
+                reference
+                for reference in self.new.body.iter(f"{W}{kind}Reference")
+                if reference.get(W + "id") in notes
             ]
             others = [
-                one
+                sibling
                 for note in list(notes.values())[:1]
-                for one in note.getparent()
-                if one.get(W + "type", "normal") != "normal"
+                for sibling in note.getparent()
+                if sibling.get(W + "type", "normal") != "normal"
             ]
-            first = 1 + max((int(one.get(W + "id")) for one in others), default=0)
-            ordered = dict.fromkeys([*(one.get(W + "id") for one in references), *notes])
+            first = 1 + max((int(other.get(W + "id")) for other in others), default=0)
+            ordered = dict.fromkeys(
+                [*(reference.get(W + "id") for reference in references), *notes]
+            )
             numbers = {old: str(number) for number, old in enumerate(ordered, max(first, 1))}
             for old in ordered:
                 notes[old].getparent().append(notes[old])
-            for one in (*references, *notes.values()):
-                one.set(W + "id", numbers[one.get(W + "id")])
+            for element in (*references, *notes.values()):
+                element.set(W + "id", numbers[element.get(W + "id")])
 
     def comment(self, element: Any, text: str) -> None:
         """Put a comment on a run or another child of a paragraph. It is tracked if that is."""

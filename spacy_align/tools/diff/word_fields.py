@@ -43,7 +43,9 @@ def long_fields(package: WordPackage) -> Iterator[LongField]:
         if leaf.get(_KIND) == "end" and opened:
             leaves = opened.pop()
             if next(leaves[0].iterancestors(W + "p")) is not next(leaf.iterancestors(W + "p")):
-                yield LongField(" ".join("".join(one.text or "" for one in leaves).split()), leaves)
+                yield LongField(
+                    " ".join("".join(leave.text or "" for leave in leaves).split()), leaves
+                )
 
 
 def _own_run(leaf: Any) -> Any:
@@ -70,7 +72,9 @@ class SharedFields:
         self.runs: dict[str, Any] = {}  # by the id of what stands in for each
         self.heads: list[tuple[Any, list[Any]]] = []  # an old first paragraph, and the new marks
         fields = list(long_fields(old)), list(long_fields(new))
-        for rows, columns in equal_runs(*([one.instruction for one in some] for some in fields)):
+        for rows, columns in equal_runs(
+            *([field.instruction for field in side_fields] for side_fields in fields)
+        ):
             for before, now in zip(
                 fields[0][slice(*rows)], fields[1][slice(*columns)], strict=True
             ):
@@ -78,14 +82,14 @@ class SharedFields:
         # The marks of any other long field equal nothing, and so are all tracked.
         self.keys = {
             leaf: f"field of side {side}"
-            for side, some in enumerate(fields)
-            for field in some
+            for side, side_fields in enumerate(fields)
+            for field in side_fields
             for leaf in field.leaves
         }
 
     def _set_aside(self, before: LongField, now: LongField) -> None:
         old_runs, runs = ([_own_run(leaf) for leaf in field.leaves] for field in (before, now))
-        if not any(_has_text_before(some[0]) for some in (old_runs, runs)):
+        if not any(_has_text_before(side_runs[0]) for side_runs in (old_runs, runs)):
             self.heads.append((old_runs[0].getparent(), runs[:-1]))
         for run in old_runs:
             run.getparent().remove(run)
@@ -108,8 +112,11 @@ class SharedFields:
 def after_field(run: Any) -> Any:
     """Return the run that ends the field which this run is in, or else the run itself."""
     opened: list[Any] = []
-    runs = {one: index for index, one in enumerate(next(run.iterancestors(W + "p")).iter(W + "r"))}
-    for mark in (mark for one in runs for mark in one.iterchildren(W + "fldChar")):
+    runs = {
+        other_run: index
+        for index, other_run in enumerate(next(run.iterancestors(W + "p")).iter(W + "r"))
+    }
+    for mark in (mark for run in runs for mark in run.iterchildren(W + "fldChar")):
         if mark.get(_KIND) == "begin":
             opened.append(mark.getparent())
         elif mark.get(_KIND) == "end" and opened:

@@ -67,10 +67,10 @@ def predict_from_text(nlp: Language, gold: Sequence[GoldPair]) -> Predictions:
         sure, possible = (
             {
                 link
-                for i, j in found
+                for i, j in links
                 for link in map_back(result.source[i], result.target[j], in_source, in_target)
             }
-            for found in (result.pairs, result.possible)
+            for links in (result.pairs, result.possible)
         )
         links.append((sure, possible - sure))
     return Predictions(find_aligner(nlp).signature(nlp) + "|input:raw", links)
@@ -102,14 +102,16 @@ def report(
     different = different_words(predicted, expected, [(pair.source, pair.target) for pair in gold])
     types = [[word_types(doc) for doc in pair] for pair in docs]
 
-    def pair_type(at: int, i: int, j: int) -> str:
-        return ", ".join(WORD_TYPES[t] for t in sorted((types[at][0][i], types[at][1][j])))
+    def pair_type(pair_index: int, i: int, j: int) -> str:
+        return ", ".join(
+            WORD_TYPES[t] for t in sorted((types[pair_index][0][i], types[pair_index][1][j]))
+        )
 
-    def identity(at: int, i: int, j: int) -> str:
-        same = normalise(gold[at].source[i]) == normalise(gold[at].target[j])
+    def identity(pair_index: int, i: int, j: int) -> str:
+        same = normalise(gold[pair_index].source[i]) == normalise(gold[pair_index].target[j])
         return "identical" if same else "non-identical"
 
-    found: dict[str, Any] = {
+    fields: dict[str, Any] = {
         "task": "alignment",
         "signature": f"{predictions.signature}|links:{'sure+possible' if possible else 'sure'}",
         "pairs": len(gold),
@@ -117,25 +119,25 @@ def report(
         "micro": micro(counts)._asdict(),
         "different_words": dict(zip(("precision", "recall", "f1"), different, strict=False)),
         "intervals": {
-            name: interval(lambda rows, at=at: macro(rows)[at], [counts])
-            for at, name in enumerate(("precision", "recall", "f1", "exact"))
+            name: interval(lambda rows, column=index: macro(rows)[column], [counts])
+            for index, name in enumerate(("precision", "recall", "f1", "exact"))
         },
         "aer": error_rate(predicted, gold),
         "by_identity": _breakdown(predicted, expected, identity),
         "by_pair_type": _breakdown(predicted, expected, pair_type),
         "worst": [
-            _mistakes(gold[at], predicted[at], expected[at], by_pair[at])
-            for at in by_pair.argsort(kind="stable")[:worst]
+            _mistakes(gold[index], predicted[index], expected[index], by_pair[index])
+            for index in by_pair.argsort(kind="stable")[:worst]
         ],
     }
     if against is not None:
         others = link_counts(against, gold, possible)
-        found["against"] = {
+        fields["against"] = {
             "signature": against.signature,
             "macro": macro(others)._asdict(),
             "wilcoxon_p": wilcoxon_p(by_pair, harmonic_mean(*per_pair(others))),
         }
-    return found
+    return fields
 
 
 def error_rate(links: Sequence[set[Link]], gold: Sequence[GoldPair]) -> float:
@@ -157,7 +159,7 @@ def word_types(doc: Doc) -> dict[int, int]:
     for tokens, kind, is_name in zip(
         map(sentence.tokens, range(len(sentence))), sentence.kinds, sentence.is_name, strict=True
     ):
-        types.update({at: kind + 3 * is_name for at, _ in tokens})
+        types.update({index: kind + 3 * is_name for index, _ in tokens})
     return types
 
 
@@ -168,9 +170,9 @@ def _breakdown(
 ) -> dict[Any, dict[str, float]]:
     """Micro-averaged scores for each group of links, the largest group first."""
     counts: dict[Hashable, np.ndarray] = defaultdict(lambda: np.zeros((1, 3), np.int64))
-    for at, (predicted, gold) in enumerate(zip(model_links, gold_links, strict=True)):
+    for index, (predicted, gold) in enumerate(zip(model_links, gold_links, strict=True)):
         for link in sorted(predicted | gold):
-            counts[group(at, *link)] += [
+            counts[group(index, *link)] += [
                 link in predicted and link in gold,
                 link in predicted,
                 link in gold,

@@ -38,13 +38,13 @@ def count_edits(predicted: Iterable[Marked], pair: EditedPair) -> tuple[int, int
 
         return {(a, b) for a, b in edits if words(pair.source, a) != words(pair.target, b)}
 
-    found = counted(predicted)
+    proposed = counted(predicted)
     golds = (
         counted((edit.source, edit.target) for edit in alternative)
         for alternative in pair.alternatives
     )
-    counts = ((len(found & gold), len(found), len(gold)) for gold in golds)
-    return max(counts, key=lambda one: one[0] / max(one[1] + one[2], 1))
+    counts = ((len(proposed & gold), len(proposed), len(gold)) for gold in golds)
+    return max(counts, key=lambda counts: counts[0] / max(counts[1] + counts[2], 1))
 
 
 def edit_scores(counts: np.ndarray) -> dict[str, float]:
@@ -66,8 +66,8 @@ def edits_report(
         "scores": edit_scores(counts),
         "intervals": {"f1": interval(lambda rows: edit_scores(rows)["f1"], [counts])},
         "worst": [
-            _texts(gold[at]) | {"predicted": list(map(repr, predicted[at]))}
-            for at in (-errors).argsort(kind="stable")[:worst]
+            _texts(gold[index]) | {"predicted": list(map(repr, predicted[index]))}
+            for index in (-errors).argsort(kind="stable")[:worst]
         ],
     }
 
@@ -79,12 +79,12 @@ def _texts(pair: EditedPair | ChunkedPair) -> dict[str, Any]:
 def gold_differences(pair: ChunkedPair) -> list[dict[int, float]]:
     """Of each side's words. The corpus aligns no punctuation, so that is left out."""
     sides = [
-        {at: 1.0 for at, word in enumerate(words) if any(map(str.isalnum, word))}
+        {index: 1.0 for index, word in enumerate(words) if any(map(str.isalnum, word))}
         for words in (pair.source, pair.target)
     ]
-    for chunks in (one for one in pair.chunks if one.source and one.target):
+    for chunks in (chunk for chunk in pair.chunks if chunk.source and chunk.target):
         for side, tokens in zip(sides, (chunks.source, chunks.target), strict=True):
-            side |= {at: 1 - chunks.score / 5 for at in tokens if at in side}
+            side |= {index: 1 - chunks.score / 5 for index in tokens if index in side}
     return sides
 
 
@@ -97,25 +97,27 @@ def chunks_report(
     wrong: list[list[str]] = []
     counts, tokens = [], []
     for result, pair in zip(results, gold, strict=True):
-        aligned = [one for one in pair.chunks if one.source and one.target]
+        aligned = [chunk for chunk in pair.chunks if chunk.source and chunk.target]
         wrong.append([])
-        for one in aligned:
-            a = result.source[min(one.source) : max(one.source) + 1]
-            b = result.target[min(one.target) : max(one.target) + 1]
-            if (found := result.relation(a, b)) != one.relation:
-                wrong[-1].append(f"{a} / {b}: {found} for {one.relation}")
+        for chunk in aligned:
+            a = result.source[min(chunk.source) : max(chunk.source) + 1]
+            b = result.target[min(chunk.target) : max(chunk.target) + 1]
+            if (relation := result.relation(a, b)) != chunk.relation:
+                wrong[-1].append(f"{a} / {b}: {relation} for {chunk.relation}")
         counts.append((len(aligned) - len(wrong[-1]), len(aligned)))
         for axis, (predicted, expected) in enumerate(
             zip(result.token_differences, gold_differences(pair), strict=True)
         ):
             by_links = 1 - result.matrix.max(axis=1 - axis, initial=0)
-            tokens += [(value, predicted[at], by_links[at]) for at, value in expected.items()]
+            tokens += [
+                (value, predicted[index], by_links[index]) for index, value in expected.items()
+            ]
 
     def accuracy(rows: np.ndarray) -> float:
         return float(rows[:, 0].sum() / max(rows[:, 1].sum(), 1))
 
     values, *systems = np.array(tokens).reshape(-1, 3).T
-    ranks = [float(np.nan_to_num(spearmanr(values, one).statistic)) for one in systems]
+    ranks = [float(np.nan_to_num(spearmanr(values, system).statistic)) for system in systems]
     return {
         "task": "relations",
         "signature": results[0].signature,
@@ -127,7 +129,7 @@ def chunks_report(
         },
         "intervals": {"accuracy": interval(accuracy, [np.array(counts)])},
         "worst": [
-            _texts(gold[at]) | {"wrong": wrong[at]}
-            for at in sorted(range(len(gold)), key=lambda at: -len(wrong[at]))[:worst]
+            _texts(gold[index]) | {"wrong": wrong[index]}
+            for index in sorted(range(len(gold)), key=lambda index: -len(wrong[index]))[:worst]
         ],
     }

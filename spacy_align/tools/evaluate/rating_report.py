@@ -28,31 +28,31 @@ def predict(nlp: Language, sets: Sequence[RatedSet], same_meaning: bool = False)
         return result.same_meaning >= 0.5 if same_meaning else result.is_paraphrase
 
     values = []
-    for one in sets:
-        results = align_pairs(nlp, ((pair.source, pair.target) for pair in one.scored))
+    for rated_set in sets:
+        results = align_pairs(nlp, ((pair.source, pair.target) for pair in rated_set.scored))
         values.append(
-            np.array([verdict(r) if one.is_binary else r.similarity for r in results], float)
+            np.array([verdict(r) if rated_set.is_binary else r.similarity for r in results], float)
         )
     return Predictions(find_aligner(nlp).signature(nlp), values)
 
 
 def read_predictions(path: Path, sets: Sequence[RatedSet]) -> Predictions:
     """One number a line, for every pair of the sets in turn."""
-    count = sum(len(one.pairs) for one in sets)
-    lines = enumerate(read_ratings(path, count, ", ".join(one.name for one in sets)), 1)
+    count = sum(len(rated_set.pairs) for rated_set in sets)
+    lines = enumerate(read_ratings(path, count, ", ".join(rated_set.name for rated_set in sets)), 1)
     values = []
-    for one in sets:
-        found = []
-        for pair, (number, value) in zip(one.pairs, lines, strict=False):
+    for rated_set in sets:
+        predictions = []
+        for pair, (number, value) in zip(rated_set.pairs, lines, strict=False):
             if pair.rating is not None:
-                if value is None or (one.is_binary and value not in (0, 1)):
-                    wanted = "0 or 1" if one.is_binary else "a number"
+                if value is None or (rated_set.is_binary and value not in (0, 1)):
+                    wanted = "0 or 1" if rated_set.is_binary else "a number"
                     raise AlignError(
                         f"{path}, line {number}: the pair is scored in the gold. Give {wanted}"
                         " for it."
                     )
-                found.append(value)
-        values.append(np.array(found))
+                predictions.append(value)
+        values.append(np.array(predictions))
     return Predictions(f"file:{path.name}", values)
 
 
@@ -90,44 +90,48 @@ def report(
     score = _classification if is_binary else _similarity
 
     def rows_of(predicted: Predictions) -> list[np.ndarray]:
-        gold = ([pair.rating for pair in one.scored] for one in sets)
+        gold = ([pair.rating for pair in rated_set.scored] for rated_set in sets)
         return [np.stack(both, axis=1) for both in zip(predicted.values, gold, strict=True)]  # type: ignore[arg-type]
 
     def errors(tables: list[np.ndarray]) -> np.ndarray:
         comparable = np.concatenate(tables if is_binary else list(map(_standardised, tables)))
         return abs(comparable[:, 0] - comparable[:, 1])
 
-    tables, pairs = rows_of(predictions), [pair for one in sets for pair in one.scored]
+    tables, pairs = rows_of(predictions), [pair for rated_set in sets for pair in rated_set.scored]
     values, scores = np.concatenate(predictions.values), score(*tables)
-    found: dict[str, Any] = {
+    fields: dict[str, Any] = {
         "task": "paraphrase" if is_binary else "similarity",
         "signature": predictions.signature,
         "pairs": len(pairs),
-        "unscored": sum(len(one.pairs) for one in sets) - len(pairs),
+        "unscored": sum(len(rated_set.pairs) for rated_set in sets) - len(pairs),
         "scores": scores,
         "intervals": {
             name: interval(lambda *rows, name=name: score(*rows)[name], tables) for name in scores
         },
         "by_set": {
-            one.name: {**score(rows), "pairs": len(rows), "unscored": len(one.pairs) - len(rows)}
-            for one, rows in zip(sets, tables, strict=True)
+            rated_set.name: {
+                **score(rows),
+                "pairs": len(rows),
+                "unscored": len(rated_set.pairs) - len(rows),
+            }
+            for rated_set, rows in zip(sets, tables, strict=True)
         },
         "worst": [
             {
-                "place": pairs[at].place,
-                "gold": pairs[at].rating,
-                "predicted": float(values[at]),
-                "source": str(pairs[at].source),
-                "target": str(pairs[at].target),
+                "place": pairs[index].place,
+                "gold": pairs[index].rating,
+                "predicted": float(values[index]),
+                "source": str(pairs[index].source),
+                "target": str(pairs[index].target),
             }
-            for at in (-errors(tables)).argsort(kind="stable")[:worst]
+            for index in (-errors(tables)).argsort(kind="stable")[:worst]
         ],
     }
     if against is not None:
         others = rows_of(against)
-        found["against"] = {
+        fields["against"] = {
             "signature": against.signature,
             "scores": score(*others),
             "wilcoxon_p": wilcoxon_p(errors(tables), errors(others)),
         }
-    return found
+    return fields

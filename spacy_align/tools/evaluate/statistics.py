@@ -13,15 +13,15 @@ def interval(statistic: Callable[..., float], sets: Sequence[np.ndarray]) -> lis
     from scipy.stats import bootstrap
 
     def of_rows(*chosen: np.ndarray) -> float:
-        return statistic(*(rows[at] for rows, at in zip(sets, chosen, strict=True)))
+        return statistic(*(rows[indices] for rows, indices in zip(sets, chosen, strict=True)))
 
     indices = [np.arange(max(len(rows), 2)) % len(rows) for rows in sets]  # SciPy needs two
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of a statistic that is the same in every resample
-        found = bootstrap(
+        resampled = bootstrap(
             indices, of_rows, n_resamples=RESAMPLES, batch=50, method="percentile", rng=0
         )
-    return list(map(float, found.confidence_interval))
+    return list(map(float, resampled.confidence_interval))
 
 
 def wilcoxon_p(first: np.ndarray, second: np.ndarray) -> float:

@@ -42,24 +42,30 @@ def character_f1(answers: Iterable[tuple[Iterable[Range], Iterable[Range]]]) -> 
     """Take each answer's marked ranges and its gold ones."""
     shared = total = 0
     for both in answers:
-        marked, gold = ({at for span in side for at in range(*span)} for side in both)
+        marked, gold = ({index for span in side for index in range(*span)} for side in both)
         shared, total = shared + len(marked & gold), total + len(marked) + len(gold)
     return 2 * shared / max(total, 1)
 
 
 def _checked(nlp: Language, gold: Sequence[Labelled]) -> tuple[list[Claims], np.ndarray]:
-    labels = np.array([answer.is_supported for one in gold for answer in one.answers], bool)
+    labels = np.array(
+        [answer.is_supported for labelled in gold for answer in labelled.answers], bool
+    )
     if labels.all() or not labels.any():
         raise AlignError("The gold needs both supported and unsupported answers. Add some of each.")
-    found: list[Claims] = []
-    for one in gold:
-        sources = Sources(nlp, one.sources)
-        found += (support(nlp, sources, answer.text, one.question) for answer in one.answers)
-    return found, labels
+    results: list[Claims] = []
+    for labelled in gold:
+        sources = Sources(nlp, labelled.sources)
+        results += (
+            support(nlp, sources, answer.text, labelled.question) for answer in labelled.answers
+        )
+    return results, labels
 
 
-def _on_characters(answers: Sequence[LabelledAnswer], found: Sequence[Claims]) -> dict[str, float]:
-    both = list(zip(answers, found, strict=True))
+def _on_characters(
+    answers: Sequence[LabelledAnswer], results: Sequence[Claims]
+) -> dict[str, float]:
+    both = list(zip(answers, results, strict=True))
     scores, is_faulty = np.array(
         [
             (
@@ -87,25 +93,25 @@ def _on_characters(answers: Sequence[LabelledAnswer], found: Sequence[Claims]) -
 
 
 def support_report(nlp: Language, gold: Sequence[Labelled], worst: int = 0) -> dict[str, Any]:
-    rows = [(one.place, answer) for one in gold for answer in one.answers]
-    found, labels = _checked(nlp, gold)
-    scores, answers = np.array([claims.score for claims in found]), [answer for _, answer in rows]
+    rows = [(labelled.place, answer) for labelled in gold for answer in labelled.answers]
+    results, labels = _checked(nlp, gold)
+    scores, answers = np.array([claims.score for claims in results]), [answer for _, answer in rows]
     are_marked = all(answer.unsupported is not None for answer in answers)
     return {
         "task": "support",
         "signature": find_aligner(nlp).signature(nlp),
         "pairs": len(rows),
         "scores": support_scores(scores, labels)
-        | (_on_characters(answers, found) if are_marked else {}),
+        | (_on_characters(answers, results) if are_marked else {}),
         "intervals": {"auc": interval(auc, [scores[labels], scores[~labels]])},
         "worst": [
             {
-                "place": rows[at][0],
-                "answer": answers[at].text,
-                "supported": bool(labels[at]),
-                "score": found[at].score,
+                "place": rows[index][0],
+                "answer": answers[index].text,
+                "supported": bool(labels[index]),
+                "score": results[index].score,
             }
-            for at in (-abs(scores - labels)).argsort(kind="stable")[:worst]
+            for index in (-abs(scores - labels)).argsort(kind="stable")[:worst]
         ],
     }
 
@@ -114,8 +120,8 @@ def calibrate_support(nlp: Language, gold: Sequence[Labelled]) -> Calibration:
     """Fit a scale and a shift of the answers' log-odds. The pipeline must have no such fit yet."""
     from scipy.optimize import minimize
 
-    found, labels = _checked(nlp, gold)
-    scores = np.array([claims.score for claims in found])
+    results, labels = _checked(nlp, gold)
+    scores = np.array([claims.score for claims in results])
     is_open = (scores > 0) & (scores < 1)
     log_odds, labels = log_odds_of(scores[is_open]), labels[is_open]
 

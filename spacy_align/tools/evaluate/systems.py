@@ -62,28 +62,28 @@ def on_links(
     if lower:
         gold = list(map(lower_cased, gold))
     # Files come first, so that a bad one shows before anything is parsed.
-    found = {
-        at: link_report.Predictions(
+    from_files = {
+        index: link_report.Predictions(
             f"spacy-align:{__version__}|file:{file.name}", read_predicted_links(file, gold)
         )
-        for at, (file, _) in enumerate(systems)
+        for index, (file, _) in enumerate(systems)
         if file
     }
     nlp = systems[0].load()
     docs = link_report.parse_gold(nlp, gold)  # the report needs these for its word types
-    if 0 not in found:
-        found[0] = (
+    if 0 not in from_files:
+        from_files[0] = (
             link_report.predict_from_text(nlp, gold) if raw else link_report.predict(nlp, docs)
         )
-    if len(systems) > 1 and 1 not in found:
+    if len(systems) > 1 and 1 not in from_files:
         other = systems[1].load()
-        found[1] = (
+        from_files[1] = (
             link_report.predict_from_text(other, gold)
             if raw
             else link_report.predict(other, link_report.parse_gold(other, gold))
         )
     report = link_report.report(
-        found[0], gold, docs, possible=possible, worst=worst, against=found.get(1)
+        from_files[0], gold, docs, possible=possible, worst=worst, against=from_files.get(1)
     )
     return report | {"signature": report["signature"] + "|case:lower" * lower}
 

@@ -29,8 +29,12 @@ def group_name(key: str | None) -> str:
 
 def carried(outcomes: Iterable[Outcome]) -> list[tuple[int, Outcome]]:
     """Return those of one group that were carried, in their new order, each with its old place."""
-    kept = [(at, one) for at, one in enumerate(outcomes) if one.found and not one.problem]
-    return sorted(kept, key=lambda one: one[1].found.start * (one[1].group == ENTITIES))  # type: ignore[union-attr]
+    kept = [
+        (index, outcome)
+        for index, outcome in enumerate(outcomes)
+        if outcome.found and not outcome.problem
+    ]
+    return sorted(kept, key=lambda placed: placed[1].found.start * (placed[1].group == ENTITIES))  # type: ignore[union-attr]
 
 
 def words_only(doc: Doc) -> Doc:
@@ -51,11 +55,15 @@ class Carrier:
         new, outcomes = words_only(doc if result is None else result.target), []
         confidences = new.user_data[CONFIDENCES] = {}
 
-        def kept(group: str, some: list[Outcome]) -> list[Span]:
-            outcomes.extend(some)
-            found = [(one.found, one.confidence) for _, one in carried(some) if one.found]
-            confidences[group] = [confidence for _, confidence in found]
-            return [_on(new, span) for span, _ in found]
+        def kept(group: str, group_outcomes: list[Outcome]) -> list[Span]:
+            outcomes.extend(group_outcomes)
+            moved = [
+                (outcome.found, outcome.confidence)
+                for _, outcome in carried(group_outcomes)
+                if outcome.found
+            ]
+            confidences[group] = [confidence for _, confidence in moved]
+            return [_on(new, span) for span, _ in moved]
 
         if doc.has_annotation("ENT_IOB"):
             entities = kept(ENTITIES, _apart(self._outcome(ENTITIES, s, result) for s in doc.ents))
@@ -64,8 +72,8 @@ class Carrier:
             is_whole &= doc.has_annotation("ENT_IOB", require_complete=True)
             new.set_ents(entities, default="outside" if is_whole else "missing")
         for key, group in doc.spans.items():
-            some = [self._outcome(group_name(key), span, result) for span in group]
-            spans = kept(group_name(key), _apart(some) if group.attrs.get(LAYER) else some)
+            of_group = [self._outcome(group_name(key), span, result) for span in group]
+            spans = kept(group_name(key), _apart(of_group) if group.attrs.get(LAYER) else of_group)
             new.spans[key] = SpanGroup(new, name=group.name, attrs=group.attrs, spans=spans)
         new.cats = dict(doc.cats)
         return new, outcomes
@@ -74,18 +82,18 @@ class Carrier:
         if result is None:
             return Outcome(group, span, span, 1.0, None)
         source_span = _on(result.source, span)
-        found, confidence = result.project_with_confidence(source_span)
-        if found is None:
+        projected, confidence = result.project_with_confidence(source_span)
+        if projected is None:
             return Outcome(group, span, None, 0.0, "the paraphrase has nothing linked to it")
         problem = None
         if group == ENTITIES or self.check_groups:
             if is_name(source_span):
                 taken = {j for i, j in result.pairs if not source_span.start <= i < source_span.end}
-                found = whole_name(source_span, found, taken)
-            problem = name_problem(source_span, found) if self.check_names else None
+                projected = whole_name(source_span, projected, taken)
+            problem = name_problem(source_span, projected) if self.check_names else None
         if not problem and confidence < self.min_confidence:
             problem = LOW_CONFIDENCE
-        return Outcome(group, span, found, confidence, problem)
+        return Outcome(group, span, projected, confidence, problem)
 
 
 def _on(doc: Doc, span: Span) -> Span:
@@ -95,11 +103,15 @@ def _on(doc: Doc, span: Span) -> Span:
 def _apart(entities: Iterable[Outcome]) -> list[Outcome]:
     """One that kept its words comes first, and then the one that changed least in length."""
     outcomes, taken = list(entities), set[int]()
-    carried = [(at, one.span, one.found) for at, one in enumerate(outcomes) if one.found]
+    carried = [
+        (index, outcome.span, outcome.found)
+        for index, outcome in enumerate(outcomes)
+        if outcome.found
+    ]
     carried.sort(key=lambda c: (c[1].text != c[2].text, abs(len(c[1]) - len(c[2]))))
-    for at, _, found in (one for one in carried if not outcomes[one[0]].problem):
-        if taken.isdisjoint(range(found.start, found.end)):
-            taken.update(range(found.start, found.end))
+    for index, _, projected in (entry for entry in carried if not outcomes[entry[0]].problem):
+        if taken.isdisjoint(range(projected.start, projected.end)):
+            taken.update(range(projected.start, projected.end))
         else:
-            outcomes[at] = outcomes[at]._replace(problem="it would overlap another entity")
+            outcomes[index] = outcomes[index]._replace(problem="it would overlap another entity")
     return outcomes

@@ -88,8 +88,8 @@ def _items(path: Path, layout: Layout) -> Iterator[tuple[str, Any]]:
 
 def _field(item: dict[str, Any], names: Sequence[str]) -> Any:
     """Return the value under the first of these names that the object has."""
-    at = find_column(list(item), *names)
-    return None if at is None else list(item.values())[at]
+    column = find_column(list(item), *names)
+    return None if column is None else list(item.values())[column]
 
 
 def question_of(fields: dict[str, Any]) -> str | None:
@@ -107,13 +107,13 @@ def _sources(value: Any) -> Any:
     """Return the sources as `Sources` takes them. Those of a list keep the names that they have."""
     if not isinstance(value, list):
         return _as_source(value)
-    names = [_field(one, _NAMES) if isinstance(one, dict) else None for one in value]
+    names = [_field(source, _NAMES) if isinstance(source, dict) else None for source in value]
     names = [None if name in (None, "") else str(name) for name in names]
     if not any(names):
         return list(map(_as_source, value))
     return {
-        name if name and name not in names[:at] else at: _as_source(one)
-        for at, (name, one) in enumerate(zip(names, value, strict=True))
+        name if name and name not in names[:index] else index: _as_source(source)
+        for index, (name, source) in enumerate(zip(names, value, strict=True))
     }
 
 
@@ -171,19 +171,21 @@ def ragtruth_sources(source: Any) -> tuple[Any, str | None]:
 
 
 def _marked(text: str, spans: Any) -> LabelledAnswer:
-    return LabelledAnswer(text, not spans, [(int(one["start"]), int(one["end"])) for one in spans])
+    return LabelledAnswer(
+        text, not spans, [(int(span["start"]), int(span["end"])) for span in spans]
+    )
 
 
 def _of_a_corpus(place: str, item: dict[str, Any]) -> Labelled | None:
     if "summary_sentences" in item:  # QAGS, where most votes decide
         answers = []
-        for one in item["summary_sentences"]:
-            votes = [vote["response"] == "yes" for vote in one["responses"]]
-            answers.append(LabelledAnswer(str(one["sentence"]), 2 * sum(votes) > len(votes)))
+        for sentence in item["summary_sentences"]:
+            votes = [vote["response"] == "yes" for vote in sentence["responses"]]
+            answers.append(LabelledAnswer(str(sentence["sentence"]), 2 * sum(votes) > len(votes)))
         return Labelled(place, str(item["article"]), answers)
     if "answers" in item:  # RAGTruth, by source
         sources, question = ragtruth_sources(item["source"])
-        answers = [_marked(one["answer"], one["unsupported"]) for one in item["answers"]]
+        answers = [_marked(answer["answer"], answer["unsupported"]) for answer in item["answers"]]
         return Labelled(place, sources, answers, question)
     if "source_info" in item and "labels" in item:  # RAGTruth's two files, joined
         sources, question = ragtruth_sources(item["source_info"])
@@ -193,7 +195,7 @@ def _of_a_corpus(place: str, item: dict[str, Any]) -> Labelled | None:
 
 def read_labelled_answers(path: Path, layout: Layout) -> list[Labelled]:
     """Read QAGS, RAGTruth, or answers that have the field `supported`."""
-    found = []
+    rows = []
     for place, item in _items(path, layout):
         try:
             labelled = _of_a_corpus(place, item) if isinstance(item, dict) else None
@@ -207,5 +209,5 @@ def read_labelled_answers(path: Path, layout: Layout) -> list[Labelled]:
                 raise AlignError(f"{place}: 'supported' is {quote(label)}. Give true or false.")
             answers = [LabelledAnswer(row.target, bool(label))]
             labelled = Labelled(place, row.source, answers, question_of(row.fields))
-        found.append(labelled)
-    return found
+        rows.append(labelled)
+    return rows

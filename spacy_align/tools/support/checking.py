@@ -140,20 +140,26 @@ def compare_with_evidence(nlp: Language, checks: Sequence[Check]) -> None:
             part = check.part
             check.claim = Excerpt.of(nlp, check.span.doc, part.start, part.claimed, part.context)
         evidence = [
-            [check.sources.excerpt(at) for at in sorted(check.sentences)] for check in batch
+            [check.sources.excerpt(sentence) for sentence in sorted(check.sentences)]
+            for check in batch
         ]
-        excerpts = [*dict.fromkeys(e for some in evidence for e in some), *(c.claim for c in batch)]
-        for excerpt, parsed in zip(excerpts, parser([one.doc for one in excerpts]), strict=True):
+        excerpts = [
+            *dict.fromkeys(e for pieces in evidence for e in pieces),
+            *(c.claim for c in batch),
+        ]
+        for excerpt, parsed in zip(
+            excerpts, parser([excerpt.doc for excerpt in excerpts]), strict=True
+        ):
             excerpt.doc = parsed
             parsed.tensor = parsed.tensor[:0].copy()  # most of a parsed Doc's memory
-        for check, some in zip(batch, evidence, strict=True):
-            check.evidence = Excerpt.join(some)
+        for check, pieces in zip(batch, evidence, strict=True):
+            check.evidence = Excerpt.join(pieces)
         pairs = [
             Pair(model.read(check.evidence.doc), model.read(check.claim.doc)) for check in batch
         ]
-        for check, pair, found in zip(
+        for check, pair, prediction in zip(
             batch, pairs, model.predict(pairs, aligner.options), strict=True
         ):
-            cells, docs = to_tokens(found, *pair).cells, (check.evidence.doc, check.claim.doc)
+            cells, docs = to_tokens(prediction, *pair).cells, (check.evidence.doc, check.claim.doc)
             check.links = cells.links(SURE)
             check.comparison = ClaimComparison(JudgedPair(docs, cells, judge))

@@ -64,7 +64,11 @@ class Excerpt:
         )
         return cls(
             Doc.from_docs([part.doc for part in parts], exclude=["tensor", "user_data"]),  # type: ignore[call-arg]
-            [at + start for part, at in zip(parts, offsets, strict=False) for start in part.starts],
+            [
+                offset + start
+                for part, offset in zip(parts, offsets, strict=False)
+                for start in part.starts
+            ],
             [token for part in parts for token in part.origins],
         )
 
@@ -75,7 +79,11 @@ class Excerpt:
         """Find where a Span of this Doc is from, as far as it runs on there."""
         if not len(inner):
             token = self.origin(inner.doc[max(inner.start - 1, 0)].idx)
-            return None if token is None else token.doc[(at := token.i + bool(inner.start)) : at]
+            return (
+                None
+                if token is None
+                else token.doc[(position := token.i + bool(inner.start)) : position]
+            )
         offsets = (*(token.idx for token in inner), inner.end_char - 1)
         if not (tokens := [token for token in map(self.origin, offsets) if token is not None]):
             return None

@@ -19,7 +19,8 @@ def _claim(claim: Claim) -> dict[str, Any]:
     def evidence_number(inner: Span) -> int:
         spans = enumerate(claim.evidence)
         return next(
-            (at for at, s in spans if s.doc is inner.doc and s.start <= inner.start <= s.end), 0
+            (index for index, s in spans if s.doc is inner.doc and s.start <= inner.start <= s.end),
+            0,
         )
 
     return {
@@ -45,13 +46,13 @@ def _claim(claim: Claim) -> dict[str, Any]:
         "unsupported": list(map(_span, claim.unsupported)),
         "differences": [
             {
-                "kind": one.kind,
-                "prob": one.prob,
-                "evidence": evidence_number(one.source),
-                "source": _span(one.source),
-                "answer": _span(one.target),
+                "kind": difference.kind,
+                "prob": difference.prob,
+                "evidence": evidence_number(difference.source),
+                "source": _span(difference.source),
+                "answer": _span(difference.target),
             }
-            for one in claim.differences
+            for difference in claim.differences
         ],
         "token_scores": [
             [token.idx, token.idx + len(token), round(score, 4)]

@@ -51,7 +51,7 @@ def _sentences(
                 places = (
                     text.rfind(p, start + _LONGEST // 4, start + _LONGEST // 2) for p in _PAUSES
                 )
-                cut = next(at for at in places if at > 0) + 1
+                cut = next(offset for offset in places if offset > 0) + 1
             if not text[start:cut].isspace():
                 yield SourceSentence(source, offset + start, offset + cut, start > first, field)
             start = cut
@@ -82,14 +82,14 @@ class Sources:
         self.nlp, self.names = nlp, list(named)
         # Beside names, a number is only the place of a source that has none.
         given: Any = {name for name in named if isinstance(name, str)} or named
-        self._by_name = {str(n): at for at, n in enumerate(named) if has_names and n in given}
+        self._by_name = {str(n): index for index, n in enumerate(named) if has_names and n in given}
         self.docs: list[Doc] = []
         self.texts: list[str] = []
         self.sentences: list[SourceSentence] = []
         for name, source in named.items():
             self._add(name, source)
         self.items = Items([(sentence.source, sentence.field) for sentence in self.sentences])
-        wordings = [" ".join(self._wording(at)) for at in range(len(self.sentences))]
+        wordings = [" ".join(self._wording(index)) for index in range(len(self.sentences))]
         self.index = Index(wordings, [sentence.source for sentence in self.sentences], finder)
         self._excerpts: dict[int, Excerpt] = {}
 
@@ -114,20 +114,20 @@ class Sources:
             done = end
         self.sentences += _sentences(number, text[done:], done)
 
-    def _wording(self, at: int) -> tuple[str, str]:
+    def _wording(self, number: int) -> tuple[str, str]:
         """Return the words that a field's key stands for, and the sentence's own text."""
-        source, start, end, _, field = self.sentences[at]
+        source, start, end, _, field = self.sentences[number]
         text = self.texts[source][start:end]
         if field is None or start > field.value_start:
             return "", text
-        label = f"{field.owner}: " * self.items.has_rivals(at) + field_wording(field)
+        label = f"{field.owner}: " * self.items.has_rivals(number) + field_wording(field)
         if "\\" in text and end == field.end:  # JSON's escapes
             return f"{label} {field.value}", ""
         return label, text * (not field.state)
 
-    def statement(self, at: int) -> str:
+    def statement(self, number: int) -> str:
         """Return a sentence as the entailment model reads it."""
-        source, start, end, _, field = self.sentences[at]
+        source, start, end, _, field = self.sentences[number]
         text = self.texts[source][start:end]
         if field is not None and start == field.value_start:
             text = field_sentence(field, field.value if end == field.end else text)
@@ -149,33 +149,34 @@ class Sources:
         if citation.isdecimal():
             return int(citation) - 1 if 0 < int(citation) <= len(self.names) else None
         return next(
-            (at for name, at in self._by_name.items() if citation.lower() in name.lower()), None
+            (number for name, number in self._by_name.items() if citation.lower() in name.lower()),
+            None,
         )
 
-    def excerpt(self, at: int) -> Excerpt:
-        if at not in self._excerpts:
-            source, start, _, _, field = self.sentences[at]
-            doc, (prefix, text) = self.docs[source], self._wording(at)
+    def excerpt(self, number: int) -> Excerpt:
+        if number not in self._excerpts:
+            source, start, _, _, field = self.sentences[number]
+            doc, (prefix, text) = self.docs[source], self._wording(number)
             label = token_at(doc, field.start if field.path else start) if field else None
             stop = "." * bool(field and text[-1:].isalnum())  # or the parser runs fields together
             excerpt = Excerpt.of(self.nlp, doc, start, text, prefix, label, stop)
-            self._excerpts[at] = excerpt
-        return self._excerpts[at]
+            self._excerpts[number] = excerpt
+        return self._excerpts[number]
 
     def spans(self, indices: Sequence[int]) -> list[tuple[Hashable, Span, str | None]]:
         """Return each sentence's source, Span and path. Parts that follow each other are joined."""
         runs: list[list[int]] = []
-        for at in sorted(indices):
-            if runs and runs[-1][-1] == at - 1 and self.sentences[at].continues:
-                runs[-1].append(at)
+        for number in sorted(indices):
+            if runs and runs[-1][-1] == number - 1 and self.sentences[number].continues:
+                runs[-1].append(number)
             else:
-                runs.append([at])
-        found = []
+                runs.append([number])
+        pieces = []
         for run in sorted(runs, key=lambda run: min(map(indices.index, run))):
             source, start, _, _, field = self.sentences[run[0]]
             start = field.start if field and start == field.value_start else start
             span: Any = self.docs[source].char_span(
                 start, self.sentences[run[-1]].end, alignment_mode="expand"
             )
-            found.append((self.names[source], span, field and field.path))
-        return found
+            pieces.append((self.names[source], span, field and field.path))
+        return pieces

@@ -144,11 +144,19 @@ def _with_evidence(check: Check, scored: Scored) -> Claim:
     for term, score in zip(terms, term_scores.tolist(), strict=True):
         token_scores[max(term.start - span.start, 0) : term.end - span.start] = score
     unsupported = list(_joined_spans(terms, is_marked)) or [shared_span(span)] * fails
-    differences = sorted(_differences(check) if fails else (), key=lambda one: one.target.start)
+    differences = sorted(
+        _differences(check) if fails else (), key=lambda difference: difference.target.start
+    )
     links = check.original_links()
     used = {a for a, b in links if key_and_weight(b.text)[1] > CONTENT_WEIGHT}
-    used.update(one.source.doc[max(one.source.end - 1, 0)] for one in differences)
-    kept = [at for at in check.sentences if not used.isdisjoint(sources.excerpt(at).origins)]
+    used.update(
+        difference.source.doc[max(difference.source.end - 1, 0)] for difference in differences
+    )
+    kept = [
+        sentence
+        for sentence in check.sentences
+        if not used.isdisjoint(sources.excerpt(sentence).origins)
+    ]
     is_shown = not fails or scored.is_contradicted or check.part.context
     shown: Any = sources.spans(kept or check.sentences[: bool(is_shown)])
     names, evidence, paths = ([piece[column] for piece in shown] for column in range(3))
@@ -178,10 +186,10 @@ def _miscited(check: Check) -> Iterator[tuple[Citation, Any]]:
     sources = check.sources
     cited = {citation: sources.cited(citation.name) for citation in check.part.cited}
     count = len(set(cited.values()) - {None})
-    for citation, at in cited.items():
-        if at is None:  # a single source may number its own passages
+    for citation, source in cited.items():
+        if source is None:  # a single source may number its own passages
             if citation.name.isdecimal() and len(sources.names) > 1:
                 yield citation, citation.name
         # Several cited sources may each hold a part.
-        elif check.search(at)[1] < _CITED_COVER * check.cover / count:
-            yield citation, sources.names[at]
+        elif check.search(source)[1] < _CITED_COVER * check.cover / count:
+            yield citation, sources.names[source]

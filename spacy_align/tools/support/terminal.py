@@ -26,8 +26,8 @@ def claims_text(place: str, claims: Claims, width: int, colour: bool) -> str:
     lines: list[Text] = []
 
     def add(label: str, pieces: Iterable[tuple[str, str]]) -> None:
-        for at, line in enumerate(wrapped(pieces, width - 6)):
-            lines.append(Text.assemble(f"{label * (not at):<6}", line))
+        for index, line in enumerate(wrapped(pieces, width - 6)):
+            lines.append(Text.assemble(f"{label * (not index):<6}", line))
 
     for claim in claims:
         if not claim.checked:

@@ -47,7 +47,7 @@ class Conll:
         for cells in tokens:
             cells[:] = [with_prefix(cell) if i in bare else cell for i, cell in enumerate(cells)]
         columns = _tag_columns(tokens, word) or [(max(width - 1, word + 1), None)]
-        others = sorted(set(range(word + 1, width)).difference(at for at, _ in columns))
+        others = sorted(set(range(word + 1, width)).difference(column for column, _ in columns))
         above: list[str] = []
         items, sentences = [], []
         for is_break, group in groupby(rows, lambda row: not lines[row[0] - 1].strip()):
@@ -59,19 +59,21 @@ class Conll:
             if not (block := [row for row in block if row[1]]):
                 continue
             for number, cells in block:
-                if not all(at < len(cells) and TAG.fullmatch(cells[at]) for at, _ in columns):
+                if not all(
+                    column < len(cells) and TAG.fullmatch(cells[column]) for column, _ in columns
+                ):
                     raise AlignError(
                         f"{path}, line {number}: {quote(' '.join(cells))} is no token with a tag. "
                         "CoNLL has a token and then O, B-LABEL or I-LABEL (or only LABEL) on each "
                         "line. The other formats are JSON, SQuAD and DocBin."
                     )
             place, table = f"{path}, line {block[0][0]}", [cells for _, cells in block]
-            tags = {layer: [cells[at] for cells in table] for at, layer in columns}
+            tags = {layer: [cells[column] for cells in table] for column, layer in columns}
             sentences.append(tags.pop(None))
             doc = tagged_doc(nlp, [cells[word] for cells in table], sentences[-1], place)
-            for layer, some in tags.items():
-                add_layer(doc, str(layer), some)
-            bound = [f"column {at + 1}" for at in others]
+            for layer, layer_tags in tags.items():
+                add_layer(doc, str(layer), layer_tags)
+            bound = [f"column {column + 1}" for column in others]
             bound += ["comments"] * any(map(_is_comment, above))
             items.append(Item(place, doc, {_ABOVE: above, _CELLS: table}, bound))
             above = []
@@ -82,16 +84,20 @@ class Conll:
     def write(self, items: Sequence[Item]) -> bytes:
         lines: list[str] = []
         for item in items:
-            layers = [one for _, one in self.columns] or [*layers_of(item.doc), None]
-            found = [
+            layers = [layer for _, layer in self.columns] or [*layers_of(item.doc), None]
+            tagged = [
                 words_and_tags(item.doc, self.scheme, layer, layer in self.bare) for layer in layers
             ]
-            table = [list(cells) for cells in zip(found[0][0], *(t for _, t in found), strict=True)]
+            table = [
+                list(cells) for cells in zip(tagged[0][0], *(t for _, t in tagged), strict=True)
+            ]
             above = item.fields.get(_ABOVE, [])
             if self.columns and not item.is_rewritten:
                 for old, new in zip(item.fields[_CELLS], table, strict=True):
-                    tags = {at: tag for (at, _), tag in zip(self.columns, new[1:], strict=True)}
-                    new[:] = [tags.get(at, cell) for at, cell in enumerate(old)]
+                    tags = {
+                        column: tag for (column, _), tag in zip(self.columns, new[1:], strict=True)
+                    }
+                    new[:] = [tags.get(index, cell) for index, cell in enumerate(old)]
             else:
                 start = self.separator.join([_DOCUMENT, *"O" * len(layers)])
                 above = [start, ""] * any(line.startswith(_DOCUMENT) for line in above)
@@ -109,12 +115,16 @@ def _is_bare_column(tokens: Sequence[Sequence[str]], index: int) -> bool:
 def _tag_columns(tokens: Sequence[Sequence[str]], word: int) -> list[tuple[int, str | None]]:
     """The entities are in the last column that has labels other than a chunker's."""
     labels = {}
-    for at in range(word + 1, len(tokens[0]) if tokens else 0):
-        tags = [cells[at] for cells in tokens if at < len(cells) and TAG.fullmatch(cells[at])]
+    for index in range(word + 1, len(tokens[0]) if tokens else 0):
+        tags = [
+            cells[index] for cells in tokens if index < len(cells) and TAG.fullmatch(cells[index])
+        ]
         if 2 * len(tags) >= len(tokens):
-            labels[at] = {tag[2:] for tag in tags} - {""}
-    ranked = sorted(labels, key=lambda at: (not labels[at] & _CHUNKS, bool(labels[at]), at))
-    return [(at, None if at == ranked[-1] else f"column {at + 1}") for at in labels]
+            labels[index] = {tag[2:] for tag in tags} - {""}
+    ranked = sorted(
+        labels, key=lambda column: (not labels[column] & _CHUNKS, bool(labels[column]), column)
+    )
+    return [(column, None if column == ranked[-1] else f"column {column + 1}") for column in labels]
 
 
 def _cells(line: str, separator: str | None) -> list[str]:

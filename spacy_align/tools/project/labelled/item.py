@@ -29,7 +29,9 @@ class Item(NamedTuple):
     def kept_fields(self) -> dict[str, Any]:
         """Leave out stale fields, and a format's private ones, whose names start with a hyphen."""
         stale = self.bound if self.is_rewritten else ()
-        return {key: one for key, one in self.fields.items() if key[:1] != "-" and key not in stale}
+        return {
+            key: value for key, value in self.fields.items() if key[:1] != "-" and key not in stale
+        }
 
     @property
     def other_fields(self) -> dict[str, Any]:
@@ -81,7 +83,7 @@ def with_spans(
             for mark in marks
         ]
     ranges = [_range(text, mark, place) for mark in marks]
-    cuts, words, spaces = sorted({at for bounds in ranges for at in bounds}), [], []
+    cuts, words, spaces = sorted({offset for bounds in ranges for offset in bounds}), [], []
     for token in tokenise(nlp, text, place):
         start, end = token.idx, token.idx + len(token)
         inner = cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]

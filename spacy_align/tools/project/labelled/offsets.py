@@ -21,7 +21,7 @@ def whole_number(value: Any) -> Any:
 
 def _numbers(value: Any) -> list[int]:
     if isinstance(value, list):
-        return [number for one in value for number in _numbers(one)]
+        return [number for inner in value for number in _numbers(inner)]
     return [number] if type(number := whole_number(value)) is int else []
 
 
@@ -33,13 +33,13 @@ def points_into(name: str, value: Any, length: int) -> bool:
     ):
         return True
     if isinstance(value, dict):
-        return any(points_into(key, one, length) for key, one in value.items())
+        return any(points_into(key, inner, length) for key, inner in value.items())
     if not isinstance(value, list):
         return False
-    ranges = (_numbers(one) for one in value if isinstance(one, list))
-    return any(len(one) > 1 and 0 <= one[0] <= one[1] <= 2 * length for one in ranges) or any(
-        points_into("", one, length) for one in value
-    )
+    ranges = (_numbers(inner) for inner in value if isinstance(inner, list))
+    return any(
+        len(numbers) > 1 and 0 <= numbers[0] <= numbers[1] <= 2 * length for numbers in ranges
+    ) or any(points_into("", inner, length) for inner in value)
 
 
 def utf16_offsets(text: str) -> list[int]:
@@ -47,15 +47,20 @@ def utf16_offsets(text: str) -> list[int]:
     return [0, *accumulate(1 + (character > "\uffff") for character in text)]
 
 
-def from_utf16(offsets: Sequence[int], at: Any) -> Any:
-    return bisect_left(offsets, at) if type(at) is int and 0 <= at <= offsets[-1] else at
+def from_utf16(offsets: Sequence[int], offset: Any) -> Any:
+    return (
+        bisect_left(offsets, offset)
+        if type(offset) is int and 0 <= offset <= offsets[-1]
+        else offset
+    )
 
 
 def _fits(text: str, start: int, end: int, quoted: Any) -> bool:
     if isinstance(quoted, str):
         return text[start:end] == quoted
     cuts_word = any(
-        at and len(text) > at and text[at - 1 : at + 1].isalnum() for at in (start, end)
+        offset and len(text) > offset and text[offset - 1 : offset + 1].isalnum()
+        for offset in (start, end)
     )
     return end <= len(text) and text[start:end] == text[start:end].strip() and not cuts_word
 

@@ -88,8 +88,11 @@ def _column(path: Path, table: Sequence[Sequence[str]], originals: Sequence[str]
     chosen = [index for index in chosen if " " in "".join(columns[index])] or chosen
     letters = "".join("".join(originals).split())
     chosen = [i for i in chosen if "".join("".join(columns[i]).split()) != letters] or chosen
-    if len(chosen) > 1 and (at := find_column([names[i] for i in chosen], *_COLUMNS)) is not None:
-        chosen = [chosen[at]]
+    if (
+        len(chosen) > 1
+        and (named := find_column([names[i] for i in chosen], *_COLUMNS)) is not None
+    ):
+        chosen = [chosen[named]]
     if rows and len(chosen) != 1:
         raise AlignError(
             f"{path}: cannot tell which column of {quote(rows[0])} holds the paraphrase. Head it "

@@ -18,13 +18,13 @@ _PREFIXES = {"biluo": "BILU", "iobes": "BIES"}  # first, inner, last, single
 
 def _ranges(tags: Sequence[str]) -> list[tuple[int, int, str]]:
     """An I- that follows no entity starts one, as in IOB1."""
-    found: list[tuple[int, int, str]] = []
-    for at, (before, tag) in enumerate(pairwise(["O", *tags])):
+    ranges: list[tuple[int, int, str]] = []
+    for index, (before, tag) in enumerate(pairwise(["O", *tags])):
         if tag[0] in "ILE" and before[0] in "BI" and before[2:] == tag[2:]:
-            found[-1] = found[-1][0], at + 1, tag[2:]
+            ranges[-1] = ranges[-1][0], index + 1, tag[2:]
         elif tag != "O":
-            found.append((at, at + 1, tag[2:]))
-    return found
+            ranges.append((index, index + 1, tag[2:]))
+    return ranges
 
 
 def are_bare(tags: Iterable[str]) -> bool:
@@ -47,13 +47,13 @@ def scheme_of(sentences: Sequence[Sequence[str]], names: Iterable[str] = ()) -> 
 
 def tagged_doc(nlp: Language, words: Sequence[str], tags: Sequence[str], place: str) -> Doc:
     doc = tokenise(nlp, words, place)
-    doc.set_ents([Span(doc, *one) for one in _ranges(tags)], default="outside")
+    doc.set_ents([Span(doc, *entity) for entity in _ranges(tags)], default="outside")
     return doc
 
 
 def add_layer(doc: Doc, key: str, tags: Sequence[str]) -> None:
     """Keep a further column of tags as a span group."""
-    spans = [Span(doc, *one) for one in _ranges(tags)]
+    spans = [Span(doc, *entity) for entity in _ranges(tags)]
     doc.spans[key] = SpanGroup(doc, name=key, attrs={LAYER: True}, spans=spans)
 
 

@@ -41,16 +41,16 @@ def from_tuple(value: Any) -> Any:
 
 def span_lists(row: dict[str, Any]) -> dict[str, list[Any]]:
     """Return the row's own lists of spans, by name. In Label Studio's JSON-MIN, any name goes."""
-    found = {key: row[key] for key in _KEYS if isinstance(row.get(key), list)}
+    lists = {key: row[key] for key in _KEYS if isinstance(row.get(key), list)}
     for key, spans in row.items():
         first = spans[0] if isinstance(spans, list) and spans else None
         if isinstance(first, dict) and first.keys() >= {"start", "end", "labels"}:
-            found[key] = spans
+            lists[key] = spans
     for key in _STUDIO_KEYS:
-        for number, one in enumerate(row[key] if isinstance(row.get(key), list) else (), 1):
-            if isinstance(one, dict) and isinstance(one.get("result"), list):
-                found[f"{key} {number}"] = one["result"]
-    return found
+        for number, annotation in enumerate(row[key] if isinstance(row.get(key), list) else (), 1):
+            if isinstance(annotation, dict) and isinstance(annotation.get("result"), list):
+                lists[f"{key} {number}"] = annotation["result"]
+    return lists
 
 
 def _text_owner(row: dict[str, Any]) -> dict[str, Any]:
@@ -80,31 +80,34 @@ def _offsets(span: Any) -> tuple[Any, Any, Any] | None:
     if isinstance(span, list) and len(span) == 3:
         return span, 0, 1
     owner = span.get("value", span) if isinstance(span, dict) else None
-    keys = [one for one in _OFFSETS if isinstance(owner, dict) and one[0] in owner]
+    keys = [offset for offset in _OFFSETS if isinstance(owner, dict) and offset[0] in owner]
     return (owner, *keys[0]) if keys else None
 
 
 def _entries(row: dict[str, Any], place: str) -> Iterator[_Entry]:
     lists = span_lists(row)
     for name, spans in lists.items():
-        for at, span in enumerate(spans):
-            if (found := _offsets(span)) is None:
+        for index, span in enumerate(spans):
+            if (offsets := _offsets(span)) is None:
                 is_class = isinstance(span, str) and len(lists) > 1
                 if not is_class and (name in _KEYS or points_into("", span, 10**9)):
                     raise _no_span(place, name, span)
             elif isinstance(span, list):
                 yield _Entry(
-                    name, at, Marked(whole_number(span[0]), whole_number(span[1]), span[2]), False
+                    name,
+                    index,
+                    Marked(whole_number(span[0]), whole_number(span[1]), span[2]),
+                    False,
                 )
             else:
-                owner, start, end = found
+                owner, start, end = offsets
                 labels = owner.get("labels")
                 label = "|".join(map(str, labels)) if labels else owner.get("label")
                 quoted = owner.get("text") if isinstance(owner.get("text"), str) else None
                 kb_id = str(owner.get("kb_id") or "")
                 first, last = whole_number(owner[start]), whole_number(owner.get(end))
                 mark = Marked(first, last, label or span.get("type"), quoted, kb_id)
-                yield _Entry(name, at, mark, span.get("answer") in ("reject", "ignore"))
+                yield _Entry(name, index, mark, span.get("answer") in ("reject", "ignore"))
 
 
 def _no_span(place: str, key: str, value: Any) -> AlignError:
@@ -141,18 +144,18 @@ class CharacterSpans:
     @classmethod
     def read(cls, rows: Sequence[Json], nlp: Language) -> tuple[list[Item], "CharacterSpans"]:
         """The spans of a row's first list are its entities. Further lists become span groups."""
-        found = [(place, row, list(_entries(row, place))) for place, row in rows]
+        with_entries = [(place, row, list(_entries(row, place))) for place, row in rows]
         for place, row in () if any(span_lists(row) for _, row in rows) else rows:
             for name in filter(row.get, _KEYS):
                 raise _no_span(place, name, row[name])
-        text_key = _text_key([(row, entries) for _, row, entries in found])
+        text_key = _text_key([(row, entries) for _, row, entries in with_entries])
         is_utf16 = counts_utf16(
             (place, _text_owner(row).get(text_key), [entry.mark for entry in entries])
-            for place, row, entries in found
+            for place, row, entries in with_entries
         )
-        first = next((entry.owner for *_, entries in found for entry in entries), None)
+        first = next((entry.owner for *_, entries in with_entries for entry in entries), None)
         read = []
-        for place, row, entries in found:
+        for place, row, entries in with_entries:
             text, marks = _text_owner(row).get(text_key), [entry.mark for entry in entries]
             doc, spans = with_spans(nlp, text, marks, place, is_utf16)
             groups: dict[str | None, list[tuple[Span, _Entry]]] = {None: []}
@@ -179,13 +182,13 @@ class CharacterSpans:
             )
         overlap = any(len(filter_spans(s for s, _ in g[None])) < len(g[None]) for _, g in read)
         for item, groups in read:
-            for key, some in groups.items():
+            for key, members in groups.items():
                 if key is None and not overlap:
-                    some.sort(key=lambda one: one[0].start)
-                    item.doc.set_ents([span for span, _ in some], default="outside")
+                    members.sort(key=lambda member: member[0].start)
+                    item.doc.set_ents([span for span, _ in members], default="outside")
                 else:
-                    item.doc.spans[key := key or GROUP] = [span for span, _ in some]
-                item.fields[PLACES][group_name(key)] = [entry[:2] for _, entry in some]
+                    item.doc.spans[key := key or GROUP] = [span for span, _ in members]
+                item.fields[PLACES][group_name(key)] = [entry[:2] for _, entry in members]
         return [item for item, _ in read], cls(is_utf16, text_key)
 
     def write(self, items: Sequence[Item]) -> list[Any]:
@@ -200,9 +203,9 @@ class CharacterSpans:
         row, doc = deepcopy(item.kept_fields), item.doc
         _text_owner(row)[self.text_key] = doc.text
         carried = {
-            item.fields[PLACES][group_name(key)][origin]: found
+            item.fields[PLACES][group_name(key)][origin]: moved
             for key in (None, *doc.spans)
-            for origin, found in zip(
+            for origin, moved in zip(
                 item.origins.get(group_name(key), ()), with_confidences(doc, key), strict=True
             )
         }
@@ -210,16 +213,18 @@ class CharacterSpans:
         lost, lists, confidences = set(), span_lists(row), []
         for name, spans in lists.items():
             kept = []
-            for at, span in enumerate(spans):
-                if (name, at) in carried:
-                    kept.append((span, *carried[name, at]))
+            for index, span in enumerate(spans):
+                if (name, index) in carried:
+                    kept.append((span, *carried[name, index]))
                 elif _offsets(span) and isinstance(span, dict) and "id" in span:
                     lost.add(str(span["id"]))
             if item.is_rewritten:
-                kept.sort(key=lambda one: one[1].start * (GROUP not in doc.spans))
+                kept.sort(key=lambda entry: entry[1].start * (GROUP not in doc.spans))
                 for span, new, _ in kept:
                     _move(span, new, units)
-                spans[:] = [one[0] for one in kept] + [one for one in spans if not _offsets(one)]
+                spans[:] = [entry[0] for entry in kept] + [
+                    span for span in spans if not _offsets(span)
+                ]
             for span, _, confidence in kept:
                 if isinstance(span, dict):
                     span["confidence"] = confidence
@@ -227,7 +232,7 @@ class CharacterSpans:
                     confidences.append(confidence)
         for relations in (*lists.values(), row.get("relations")):
             if isinstance(relations, list):
-                relations[:] = [one for one in relations if not _ends(one) & lost]
+                relations[:] = [relation for relation in relations if not _ends(relation) & lost]
         has_triples = confidences or (not any(lists.values()) and "spans" not in lists)
         return row | {"confidences": confidences} if has_triples else row
 

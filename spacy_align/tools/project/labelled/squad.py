@@ -21,10 +21,12 @@ _ARTICLE = "-article"  # in a paragraph's fields: its article's number and other
 
 
 def _objects(owner: Any, key: str, place: str) -> list[dict[str, Any]]:
-    found = owner.get(key)
-    if not (isinstance(found, list) and all(isinstance(one, dict) for one in found)):
-        raise AlignError(f"{place}: `{key}` is {quote(found)}. SQuAD has a list of objects there.")
-    return found
+    objects = owner.get(key)
+    if not (isinstance(objects, list) and all(isinstance(entry, dict) for entry in objects)):
+        raise AlignError(
+            f"{place}: `{key}` is {quote(objects)}. SQuAD has a list of objects there."
+        )
+    return objects
 
 
 def paragraphs_of(values: Iterable[Json]) -> Iterator[Json]:
@@ -39,15 +41,20 @@ def paragraphs_of(values: Iterable[Json]) -> Iterator[Json]:
             if "context" in article:
                 yield where, article
                 continue
-            article_fields = {name: one for name, one in article.items() if name != "paragraphs"}
-            for at, paragraph in enumerate(_objects(article, "paragraphs", where), 1):
-                yield f"{where}, paragraph {at}", {**paragraph, _ARTICLE: (number, article_fields)}
+            article_fields = {
+                name: field for name, field in article.items() if name != "paragraphs"
+            }
+            for position, paragraph in enumerate(_objects(article, "paragraphs", where), 1):
+                yield (
+                    f"{where}, paragraph {position}",
+                    {**paragraph, _ARTICLE: (number, article_fields)},
+                )
 
 
 def _answers(question: dict[str, Any], group: str, place: str) -> list[dict[str, Any]]:
     """Read a list of answers, a single one, or Hugging Face's list for each field."""
     answers = question.get(group) or []
-    if isinstance(answers, dict) and all(isinstance(one, list) for one in answers.values()):
+    if isinstance(answers, dict) and all(isinstance(column, list) for column in answers.values()):
         rows = zip_longest(*answers.values())
         return [dict(zip(answers, row, strict=True)) for row in rows]
     if group == "answer" and not points_into(group, answers, 10**9):
@@ -78,27 +85,29 @@ class Squad:
         read = []
         for place, row in paragraphs_of(rows):
             questions = _objects(row, "qas", place) if "qas" in row else [row]
-            for name, value in (one for owner in (row, *questions) for one in owner.items()):
+            for name, value in (field for owner in (row, *questions) for field in owner.items()):
                 is_read = name in (*_GROUPS, "qas", _ARTICLE)
                 if not is_read and points_into(name, value, len(str(row.get("context")))):
                     raise AlignError(
                         f"{place}: `{name}` holds offsets, which cannot be carried. Remove "
                         'it, or write it as `answers`: [{"text": "...", "answer_start": 0}].'
                     )
-            found = [
-                (group, at, mark)
+            answers = [
+                (group, index, mark)
                 for group in _GROUPS
-                for at, question in enumerate(questions)
+                for index, question in enumerate(questions)
                 for mark in _marks(question, group, place)
             ]
-            read.append((place, row, found))
-        is_utf16 = counts_utf16((p, r.get("context"), [f[2] for f in some]) for p, r, some in read)
+            read.append((place, row, answers))
+        is_utf16 = counts_utf16(
+            (p, r.get("context"), [f[2] for f in row_answers]) for p, r, row_answers in read
+        )
         items = []
-        for place, row, found in read:
-            text, marks = row.get("context"), [one[2] for one in found]
+        for place, row, answers in read:
+            text, marks = row.get("context"), [answer[2] for answer in answers]
             doc, spans = with_spans(nlp, text, marks, place, is_utf16)
-            for (group, at, _), span in zip(found, spans, strict=True):
-                span.id_ = str(at)
+            for (group, index, _), span in zip(answers, spans, strict=True):
+                span.id_ = str(index)
                 doc.spans.setdefault(group, []).append(span)
             items.append(Item(place, doc, {_ROW: row}, native=["questions"]))
         return items, cls(rows[0][1] if "data" in rows[0][1] else None)
@@ -120,15 +129,17 @@ def _rows(item: Item) -> list[dict[str, Any]]:
     asked = row.get("qas", [row])
     carried: dict[tuple[int, str], list[dict[str, Any]]] = {}
     for group in _GROUPS:
-        given = [answer for one in asked for answer in _answers(one, group, item.place)]
+        given = [answer for question in asked for answer in _answers(question, group, item.place)]
         origins = item.origins.get(group_name(group), ())
-        for at, (span, confidence) in zip(origins, with_confidences(item.doc, group), strict=True):
-            answer = _moved(given[at], span) | {"confidence": confidence}
+        for index, (span, confidence) in zip(
+            origins, with_confidences(item.doc, group), strict=True
+        ):
+            answer = _moved(given[index], span) | {"confidence": confidence}
             carried.setdefault((int(span.id_), group), []).append(answer)
     questions = [
         new
-        for at, old in enumerate(asked)
-        if (new := _question(old, {g: carried.get((at, g), []) for g in _GROUPS}, item.place))
+        for index, old in enumerate(asked)
+        if (new := _question(old, {g: carried.get((index, g), []) for g in _GROUPS}, item.place))
     ]
     return [{**row, "qas": questions}] * bool(questions or not asked) if "qas" in row else questions
 

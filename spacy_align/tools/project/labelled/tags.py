@@ -66,7 +66,7 @@ class TokenTags:
             for layer in layers:
                 add_layer(doc, layer, row[layer])
             fields = {
-                name: one for name, one in row.items() if name not in (key, "tokens", *layers)
+                name: value for name, value in row.items() if name not in (key, "tokens", *layers)
             }
             bound = [
                 name
