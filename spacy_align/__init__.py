@@ -1,4 +1,11 @@
-"""Monolingual word alignment for spaCy."""
+"""Monolingual word alignment for spaCy.
+
+Imports only point to the left:
+
+    text <- learning <- aligners <- meaning <- pipeline <- files, views <- tools <- cli
+
+`api.py` has the public names. For the aligner of the 2015 paper, read `aligners/two_stage.py`.
+"""
 
 import sys
 from typing import TYPE_CHECKING, Any

@@ -69,6 +69,7 @@ def require(module: str, extra: str) -> Any:
 
 
 def require_english(language: str | None, what: str) -> None:
+    """Refuse another language for `what`, which rests on English word lists."""
     if language != "en":
         raise AlignError(
             f"{what} rests on English word lists, and the language here is {language!r}. Use "

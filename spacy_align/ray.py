@@ -24,11 +24,16 @@ def align_dataset(
     workers: int | None = None,
     **config: Any,
 ) -> Any:
-    """A lazy Dataset with one row for each input row: its other columns, and the result's.
+    """Align each row of a Ray Dataset. Each worker loads the pipeline once.
 
-    `source` and `target` name the columns of strings or token lists, where the names are not
-    usual ones. A bad row has its reason in `error`. Each worker loads the pipeline once;
-    further arguments, such as `threshold`, go to the aligner's config.
+    dataset (ray.data.Dataset): Rows with two texts, each a string or a list of tokens.
+    source, target (str or None): Their columns, where the names are not usual ones.
+    model (str or None): A bundled model, or a path.
+    pipeline (str or None): The spaCy pipeline that parses.
+    edits, differences (bool): Also write those fields.
+    workers (int or None): The most actors. None leaves one core free.
+    **config: Further settings of the component, such as `threshold`.
+    RETURNS (ray.data.Dataset): Lazily, each row with its result, or with an `error`.
     """
     ray = import_ray()
     if not ray.is_initialized():

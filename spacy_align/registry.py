@@ -42,10 +42,12 @@ def find(registry: catalogue.Registry, name: str) -> Any:
 
 
 def is_registered(registry: catalogue.Registry, name: str) -> bool:
+    """Tell whether a registry or an entry point has this name."""
     return find(registry, name) is not None
 
 
 def look_up(registry: catalogue.Registry, name: str) -> Any:
+    """Return what is registered under a name, or raise an error that lists the names."""
     if not isinstance(name, str) or not is_registered(registry, name):
         raise AlignError(
             f"{quote(name)} is not among the {registry.namespace[-1].replace('_', ' ')}: "

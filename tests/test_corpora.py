@@ -69,12 +69,12 @@ def rows(path, count):
 
 
 def test_verdicts(nlp, data):
-    """The judge was fitted on BUMP, so this catches a fault and measures nothing."""
-    bump = rows(data / "edits/bump.jsonl", 60)
-    pairs = [(row["summary"], edit["text"]) for row in bump for edit in row["edits"]]
-    verdicts = [result.verdict for result in align_pairs(nlp, pairs)]
-    assert verdicts.count("same") <= 0.02 * len(pairs)
-    assert verdicts.count("changed") >= 0.85 * len(pairs)
+    """On PAWS's test set, which the judge was not fitted on."""
+    swapped = [pair for pair in Corpora(data).paws("test")[:500] if not pair.rating]
+    results = align_pairs(nlp, [(pair.source, pair.target) for pair in swapped])
+    verdicts = [result.verdict for result in results]
+    assert verdicts.count("same") <= 0.02 * len(swapped)
+    assert verdicts.count("changed") >= 0.85 * len(swapped)
 
 
 def test_same_meaning(nlp, data):

@@ -1,4 +1,8 @@
-"""From two sentences to probabilities and links. Importing an aligner's file registers it."""
+"""Takes two sentences, and gives the probability of each link, the links, and a similarity.
+
+Read `two_stage.py` first, which is the 2015 paper; `rules/` is that of 2014. Importing an aligner's
+file registers it.
+"""
 
 from ..learning import Weights
 from .cells import NEITHER, POSSIBLE, SURE, Cells

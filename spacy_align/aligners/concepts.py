@@ -129,6 +129,8 @@ def _missed_links(
 
 
 def linking_concepts(predict: Predict, finder: TermFinder | None) -> Predict:
+    """Wrap a predictor so that the mentions of one concept are aligned as one word."""
+
     def wrapped(pairs: Sequence[Pair]) -> list[Prediction]:
         if finder is None and not any(pair.source.entities for pair in pairs):
             return predict(pairs)

@@ -82,6 +82,8 @@ def _join(
 
 
 def joining(predict: Predict) -> Predict:
+    """Wrap a predictor so that a number of several words, or a split word, is aligned as one."""
+
     def wrapped(pairs: Sequence[Pair]) -> list[Prediction]:
         joined = list(map(Joined, pairs))
         return list(

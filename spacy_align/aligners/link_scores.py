@@ -9,6 +9,8 @@ from .cells import Link
 
 
 class Scores(NamedTuple):
+    """Precision, recall, F1, and the share of pairs that are exactly right."""
+
     precision: float
     recall: float
     f1: float
@@ -32,6 +34,7 @@ def per_pair(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def harmonic_mean(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Return the harmonic mean, which is 0 where both are 0."""
     return 2 * a * b / np.maximum(a + b, 1e-12)
 
 

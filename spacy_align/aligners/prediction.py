@@ -1,4 +1,4 @@
-"""Two texts, and what a model says about them."""
+"""Two texts, and what a model says about them. Swapped input gives the mirrored result."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -10,6 +10,8 @@ T = TypeVar("T", bound=Any)  # has `source`, `target` and `mirrored()`
 
 
 class Pair(NamedTuple):
+    """Two texts, as an aligner takes them."""
+
     source: Sentence
     target: Sentence
 

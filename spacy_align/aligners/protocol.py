@@ -17,6 +17,8 @@ FLOOR = 0.01  # unlinked cells below this probability are not stored
 
 
 class Options(NamedTuple):
+    """The user's settings that decide which cells become links."""
+
     threshold: float | None = None
     style: str = "balanced"
 
@@ -56,6 +58,8 @@ class Decision:
 
 
 class Fitted(Protocol):
+    """An aligner with its weights, which decides the links of a grid."""
+
     def __call__(self, grid: Grid, options: Options) -> Decision: ...
 
     def try_out(self, grid: Grid) -> Decision:

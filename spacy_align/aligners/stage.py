@@ -19,6 +19,8 @@ _VERDICTS = ("own", "probability", "log_odds")
 
 @dataclass(frozen=True)
 class Stage:
+    """The feature groups that one stage reads, and the cells that it decides."""
+
     groups: Sequence[str]
     floor: float  # cells that the stage before put below this are not looked at again
     columns: Mapping[str, Sequence[str]]  # of each group, as the weights know them
@@ -55,10 +57,12 @@ def compute_group(name: str, grid: Grid, probs: np.ndarray | None) -> Features:
 
 
 def is_categorical(array: np.ndarray) -> bool:
+    """Tell whether a feature holds codes, and not amounts."""
     return array.dtype == np.uint8
 
 
 def gather(grid: Grid, groups: dict[str, Features], cells: np.ndarray) -> FeatureTable:
+    """Put the features of some cells into a table, with one row for each cell."""
     arrays = [array for group in groups.values() for array in group.values()]
     pairs, n, m = grid.shape
     rows, pair = cells // m, cells // (n * m)

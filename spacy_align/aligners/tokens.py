@@ -18,6 +18,7 @@ def _is_plain(sentence: Sentence) -> bool:
 
 
 def to_tokens(prediction: Prediction, source: Sentence, target: Sentence) -> Prediction:
+    """Convert a prediction from the indices of words to those of the Docs' tokens."""
     sentences = prediction.sentences and [
         (token_range(source, in_source), token_range(target, in_target))
         for in_source, in_target in prediction.sentences
@@ -59,6 +60,7 @@ def _link_tokens(source: WordTokens, target: WordTokens) -> list[tuple[int, int]
 
 
 def token_range(sentence: Sentence, words: Range) -> Range:
+    """Convert a range of words to the range of their tokens."""
     return sentence.first_tokens[words[0]], sentence.tokens(words[1] - 1)[-1][0] + 1
 
 

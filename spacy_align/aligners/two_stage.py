@@ -137,6 +137,8 @@ class TwoStage:
 
 
 class FittedTwoStage:
+    """Runs the trained stages on a grid."""
+
     def __init__(self, settings: TwoStage, weights: Weights) -> None:
         self.settings = settings
         self.link_counts = LinkCounts(**within(weights, _COUNTS))

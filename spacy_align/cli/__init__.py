@@ -1,4 +1,7 @@
-"""The command line. Commands import spaCy only when they run, so that `--help` answers at once."""
+"""Takes a command line, and runs the job or tool that it names. Read `options.py` first.
+
+Commands import spaCy only when they run, so that `--help` answers at once.
+"""
 
 import os
 import sys
@@ -55,6 +58,7 @@ def _show_warning(message: Any, *args: Any, **kwargs: Any) -> None:
 
 
 def main() -> None:
+    """Run a command, and turn errors into a message and an exit code."""
     warnings.showwarning = _show_warning
     options.errors_exit_with_2(False)
     for stream in (sys.stdout, sys.stderr):

@@ -93,6 +93,7 @@ def layout(
         str | None, Option(help="Of a workbook, by name or by number from 1. [default: the first]")
     ] = None,
 ) -> Layout:
+    """Gather the options that describe a file of pairs."""
     separator = "\t" if separator in ("tab", "\\t") else separator
     return Layout(source_column, target_column, separator, quoted, header, encoding, sheet)
 
@@ -148,6 +149,7 @@ def settings(
         Option("--copy-editing", help="Let a change of grammar be `same` if it seems harmless."),
     ] = False,
 ) -> "Settings":
+    """Gather the options that choose a pipeline and its model."""
     from ..files.jobs.row_aligner import Settings
     from ..pipeline.model import BUNDLED
 

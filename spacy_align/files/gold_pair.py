@@ -7,6 +7,8 @@ from ..aligners.cells import Link
 
 @dataclass
 class GoldPair:
+    """Two lists of tokens, with their sure and their possible links."""
+
     place: str
     source: list[str]
     target: list[str]

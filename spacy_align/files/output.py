@@ -42,6 +42,7 @@ def _is_same(path: Path, other: Path) -> bool:
 
 
 def cannot_write(path: object, error: OSError) -> AlignError:
+    """Turn an error of the system into one that names the place and the fix."""
     is_full = error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
     fix = "Make room, or choose another place." if is_full else "Choose another place."
     return AlignError(f"{path}: cannot be written ({error.strerror}). {fix}")
@@ -78,11 +79,13 @@ def is_replaceable(path: Path | None) -> bool:
 
 
 def has_stopped_work(output: Path) -> bool:
+    """Tell whether a stopped run has left results that `--resume` could go on from."""
     partial = beside(output, "partial")
     return beside(output, "progress").exists() and partial.exists() and partial.stat().st_size > 0
 
 
 def start_anew(output: Path) -> str:
+    """Say how to give up a stopped run's work."""
     return f"To start anew, delete {beside(output, 'partial')}."
 
 

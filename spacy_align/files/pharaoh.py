@@ -25,11 +25,13 @@ def parse_links(text: str, place: str) -> tuple[set[Link], set[Link]]:
 
 
 def format_links(sure: Iterable[Link], possible: Iterable[Link] = ()) -> str:
+    """Write sure and possible links as one line."""
     marked = [(i, j, "-") for i, j in sure] + [(i, j, "p") for i, j in possible]
     return " ".join(f"{i}{mark}{j}" for i, j, mark in sorted(marked))
 
 
 def check_range(links: Iterable[Link], source: int, target: int, place: str) -> None:
+    """Refuse a link that points past the end of a text."""
     for i, j in sorted(links):
         if not (0 <= i < source and 0 <= j < target):
             raise AlignError(

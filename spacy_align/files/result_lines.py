@@ -52,6 +52,7 @@ def kept_fields(fields: Mapping[str, Any], differences: bool = False) -> dict[st
 
 
 def json_text(value: Any) -> str:
+    """Write JSON that is safe in a terminal and on one line. NaN becomes null."""
     try:
         text = json.dumps(value, ensure_ascii=False, default=str, allow_nan=False)
     except ValueError:  # JSON has no NaN and no infinity
@@ -60,6 +61,7 @@ def json_text(value: Any) -> str:
 
 
 def pharaoh_line(result: Alignment, extras: Extras) -> str:
+    """Write a result's links as one line."""
     cells = result.cells
     cells = cells[cells.kind != NEITHER if extras.possible else cells.kind == SURE]
     items = []
@@ -78,6 +80,7 @@ def pharaoh_line(result: Alignment, extras: Extras) -> str:
 
 
 def tsv_fields(result: Alignment, extras: Extras, exact: tuple | None) -> dict[str, str]:
+    """Return a result's cells for a table, by column."""
     source, target = map(text_and_tokens, (result.source, result.target), exact or (None, None))
     meaning = {}
     if extras.differences:

@@ -41,6 +41,7 @@ def suffix_of(path: Path) -> str:
 
 
 def names_a_format(suffix: str) -> bool:
+    """Tell whether programs take this suffix for a certain format."""
     return (
         any(suffix in suffixes for suffixes in (*_SUFFIXES.values(), _NOT_IN_MIMETYPES))
         or suffix in mimetypes.MimeTypes().types_map[True]

@@ -1,4 +1,7 @@
-"""What the aligners and the judge both fit or run: small networks, encoders and their adapters."""
+"""Takes arrays or texts, and gives the outputs of small networks and of pretrained encoders.
+
+Read `feature_network.py` first. `pretrained.py` fetches an encoder, and `graph.py` runs it.
+"""
 
 import numpy as np
 
@@ -6,10 +9,12 @@ Weights = dict[str, np.ndarray]
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
+    """Convert log-odds to probabilities."""
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
 
 
 def log_odds_of(probs: np.ndarray, least: float = 1e-6) -> np.ndarray:
+    """Convert probabilities to log-odds, which `least` keeps finite."""
     return np.log(np.maximum(probs, least) / np.maximum(1 - probs, least))
 
 
@@ -20,4 +25,5 @@ def within(weights: Weights, prefix: str) -> Weights:
 
 
 def under(weights: Weights, prefix: str) -> Weights:
+    """Name each array `prefix/...`: the reverse of `within`."""
     return {f"{prefix}/{name}": array for name, array in weights.items()}

@@ -1,4 +1,4 @@
-"""DeBERTa v3 (He et al. 2021) as an ONNX graph, from a pair's pieces to the first one's vector."""
+"""DeBERTa v3 (He et al. 2021) as an ONNX graph, with its classifier for entailment."""
 
 from copy import deepcopy
 from typing import Any
@@ -24,6 +24,7 @@ _NEVER = -12.0  # the log-probability of a label that a model does not have
 
 
 def is_deberta(config: dict[str, Any]) -> bool:
+    """Tell whether a model's config is of the kind of DeBERTa that the graph implements."""
     has_same_parts = all(config.get(name) == value for name, value in _ARCHITECTURE.items())
     return has_same_parts and not config.get("conv_kernel_size")
 

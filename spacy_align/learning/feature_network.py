@@ -13,11 +13,14 @@ Features = dict[str, float]
 
 
 def prefixed(prefix: str, features: Mapping[str, float]) -> Features:
+    """Put a word before the name of each feature."""
     return {f"{prefix} {name}": value for name, value in features.items()}
 
 
 @dataclass(frozen=True)
 class FeatureNetwork:
+    """One hidden layer. `scripts/fit_networks.py` fits it."""
+
     columns: Mapping[str, int]
     weights: Weights
 

@@ -71,6 +71,8 @@ class Change:
 
 @dataclass(frozen=True)
 class Versions:
+    """Two texts, with what is kept and what has changed."""
+
     texts: tuple[str, str]
     kept: Sequence[Ranges]  # in order on both sides, and the same but for layout
     changes: Sequence[Change]  # in the new text's order

@@ -49,6 +49,7 @@ def _is_name(token: Token) -> bool:
 
 
 def is_name(span: Span) -> bool:
+    """Tell whether a labelled Span is a name, by its label or else by its words."""
     words = _words(span)
     if span.label_.upper() in _LABELS:
         return bool(words)

@@ -23,9 +23,12 @@ BATCH_SIZE = 256
 
 
 def pair(nlp: Language, source: Text, target: Text) -> Doc:
-    """A Doc of `source` that carries `target` as its partner, for `nlp` or `nlp.pipe`.
+    """Make a Doc of `source` that carries `target` as its partner, for `nlp` or `nlp.pipe`.
 
-    Each side is a string, a list of tokens, a Doc or a Span, and is left untouched.
+    nlp (Language): A pipeline with the component `monolingual_aligner`.
+    source (str, list of str, Doc or Span): The first text. It is left untouched.
+    target (str, list of str, Doc or Span): The second text, likewise.
+    RETURNS (Doc): The source, not yet aligned.
     """
     docs = as_doc(nlp, source, "source", copy=True), as_doc(nlp, target, "target", copy=False)
     for _, pipe in nlp.components:
@@ -40,9 +43,12 @@ def pair(nlp: Language, source: Text, target: Text) -> Doc:
 
 
 def align(nlp: Language, source: Text, target: Text) -> Alignment:
-    """Align two texts, each a string, a list of tokens, a Doc or a Span.
+    """Align two texts. A Doc is parsed in place if need be, and gets the extensions.
 
-    A Doc is parsed in place if it needs to be, and gets the extensions from its own side.
+    nlp (Language): A pipeline with the component `monolingual_aligner`.
+    source (str, list of str, Doc or Span): The first text.
+    target (str, list of str, Doc or Span): The second text.
+    RETURNS (Alignment): The links, and all that follows from them.
     """
     return BatchAligner(nlp, copy=False)([(source, target)])[0]
 
@@ -56,7 +62,11 @@ def align_pairs(
 ) -> Iterator[Alignment]:
     """Align many pairs, lazily and in order. The inputs are left untouched.
 
-    `n_process=-1` uses every core. A batch has 256 pairs unless `batch_size` says otherwise.
+    nlp (Language): A pipeline with the component `monolingual_aligner`.
+    pairs (Iterable): Each item is a source and a target, as `align` takes them.
+    batch_size (int or None): The pairs in a batch. None is 256.
+    n_process (int): The worker processes. -1 uses every core.
+    YIELDS (Alignment): One result for each pair.
     """
     if batch_size is None:
         batch_size = BATCH_SIZE

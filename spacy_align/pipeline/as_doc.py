@@ -69,6 +69,7 @@ def _tokenised(nlp: Language, text: str) -> Doc:
 
 
 def from_tokens(vocab: Vocab, text: Text, side: str, copy: bool) -> Doc:
+    """Make a Doc of a list of tokens, or raise an error that names the bad one."""
     if isinstance(text, PackedDoc):
         return text.open(vocab)
     if isinstance(text, Doc):
@@ -88,8 +89,8 @@ def from_tokens(vocab: Vocab, text: Text, side: str, copy: bool) -> Doc:
     for index, word in enumerate(words):
         if not isinstance(word, str) or not word:
             raise AlignError(
-                f"Token {index} of the {side} is {quote(word)}. Each token must be a string that is "
-                "not empty: remove it, or put a placeholder there."
+                f"Token {index} of the {side} is {quote(word)}. Each token must be a string that "
+                "is not empty: remove it, or put a placeholder there."
             )
     _check_encodable("".join(words), side)
     spaces = [index < len(words) - 1 for index in range(len(words))]
@@ -97,6 +98,7 @@ def from_tokens(vocab: Vocab, text: Text, side: str, copy: bool) -> Doc:
 
 
 def offset_of(text: Text) -> int:
+    """Return the token at which a text starts in the Doc that it was cut from."""
     return (
         text.start if isinstance(text, Span) else text.offset if isinstance(text, PackedDoc) else 0
     )

@@ -171,7 +171,13 @@ class MonolingualAligner(Pipe):
         return results
 
     def explain(self, result: Alignment, i: int, j: int) -> Explanation:
-        """Which groups of evidence speak for and against the link of the tokens i and j."""
+        """Say which groups of evidence speak for and against a link.
+
+        result (Alignment): A result of this component.
+        i (int): A token of the source.
+        j (int): A token of the target.
+        RETURNS (Explanation): The link's probability, and each group's weight.
+        """
         docs = result.source, result.target
         for side, doc, token in zip(("source", "target"), docs, (i, j), strict=True):
             if not 0 <= token < len(doc):
@@ -292,17 +298,21 @@ class MonolingualAligner(Pipe):
         any_language: bool = False,
         stop_list: bool | None = None,
     ) -> None:
-        """Fit on all examples at once. With `adapt`, go on from the present weights.
+        """Fit the model on all examples at once.
 
-        `lower_case` adds a lower-cased copy of each cased pair, and `reordered` and `changed`
-        that many made-up pairs for each real one.
-
-        Links teach nothing about similarity and paraphrase, so `similarity_from` names a model
-        whose fits are taken over. With `parse` false the model looks its words up, and runs on a
-        blank pipeline. With `join_words` it aligns a number or a split word as one word,
-        and mends the links of swapped values and letters, and of acronyms.
-        `any_language` says that the features of the config need no English. With `stop_list`,
-        function words are those of the papers' list, whatever their tags.
+        get_examples (Callable): Returns examples whose references hold gold links.
+        nlp (Language or None): The pipeline that parses them.
+        adapt (bool): Go on from the present weights.
+        lower_case (bool): Add a lower-cased copy of each cased pair.
+        reordered (float): The made-up pairs with reordered phrases, for each real pair.
+        similarity_from (str or None): A model whose fits of similarity and paraphrase are taken
+            over, since links teach nothing about those.
+        parse (bool or None): If false, words are looked up, and a blank pipeline will do.
+        changed (float): The made-up pairs with changed values, for each real pair.
+        join_words (bool or None): Align a number or a split word as one word, and mend the links
+            of swapped values, swapped letters and acronyms.
+        any_language (bool): The config's features need no English.
+        stop_list (bool or None): Function words are those of the papers' list, not by their tags.
         """
         nlp = nlp or self._hosts[0]
         self.attach(nlp)

@@ -20,8 +20,14 @@ def set_links(
 ) -> Alignment:
     """Make these the gold links between a Doc and its partner, in place of any result.
 
-    A link is (a token of `doc`, a token of `doc._.partner`). The Doc can then be saved in a
-    `DocBin(store_user_data=True)` for `adapt`, `evaluate` and `spacy train`.
+    The Doc can then be saved in a `DocBin(store_user_data=True)` for `adapt`, `evaluate` and
+    `spacy train`.
+
+    doc (Doc): A Doc that has a partner.
+    links (Iterable): The sure links, each as the indices of a token of `doc` and of its partner.
+    possible (Iterable): Further, weaker links.
+    convention (str): How freely they were drawn: "balanced", "sparing" or "dense".
+    RETURNS (Alignment): The gold links as a result.
     """
     if not isinstance(doc, Doc):
         raise TypeError(f"`set_links` takes a Doc, such as result.source, not {quote(doc)}.")

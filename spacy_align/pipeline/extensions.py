@@ -61,6 +61,7 @@ def _unpack(doc: Doc) -> _Unpacked | None:
 
 
 def get_partner(doc: Doc) -> Doc | None:
+    """Return `doc._.partner`: the other text, or None."""
     known = _unpack(doc)
     return None if known is None else known.partner
 
@@ -77,6 +78,7 @@ def set_partner(doc: Doc, partner: Text | None) -> None:
 
 
 def get_alignment(doc: Doc) -> Alignment | None:
+    """Return `doc._.alignment`: the result, or None before the Doc is aligned."""
     known = _unpack(doc)
     if known is None or known.record["result"] is None:
         return None
@@ -84,11 +86,13 @@ def get_alignment(doc: Doc) -> Alignment | None:
 
 
 def get_alignment_probs(doc: Doc) -> np.ndarray | None:
+    """Return `doc._.alignment_probs`, of shape (len(doc), len(partner)), or None."""
     alignment = get_alignment(doc)
     return None if alignment is None else alignment.matrix
 
 
 def get_aligned(token: Token) -> list[Token]:
+    """Return `token._.aligned`: the partner's tokens that it has sure links with."""
     known = _unpack(token.doc)
     if known is None or known.record["result"] is None:
         return []
@@ -107,6 +111,7 @@ def get_aligned(token: Token) -> list[Token]:
 
 
 def get_aligned_span(span: Span) -> Span | None:
+    """Return `span._.aligned`: the partner's Span that says the same, or None."""
     alignment = get_alignment(span.doc)
     return None if alignment is None else alignment.project(span)
 

@@ -42,10 +42,12 @@ def require_annotations(doc: Doc, annotations: Sequence[str]) -> None:
 
 
 def has_escapes(doc: Doc) -> bool:
+    """Tell whether a Doc has Treebank escapes such as -LRB-."""
     return not _ESCAPES.isdisjoint(doc.to_array("ORTH").tolist())
 
 
 def run_pipes(pipes: Pipes, docs: Sequence[Doc]) -> list[Doc]:
+    """Run some pipes on Docs, in order."""
     stream: Iterable[Doc] = docs
     for _, pipe in pipes:
         batched: Any = getattr(pipe, "pipe", None)

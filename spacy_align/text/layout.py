@@ -76,11 +76,13 @@ def _goes_on(line: str) -> bool:
 
 
 def block_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Yield the characters of each paragraph, heading or list item."""
     for start, end in pairwise([*block_starts(text), len(text)]):
         yield start, start + len(text[start:end].rstrip())
 
 
 def all_sentence_spans(text: str) -> list[tuple[int, int]]:
+    """List the characters of each sentence of a text."""
     return [span for block in block_spans(text) for span in sentence_spans(text, block)]
 
 

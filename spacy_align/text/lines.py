@@ -23,14 +23,17 @@ BAD_BYTES = "holds bytes that do not fit the file's encoding. Save it as UTF-8, 
 
 
 def name_of(path: Path | str) -> str:
+    """Name a file for a message."""
     return "standard input" if str(path) == "-" else str(path)
 
 
 def has_bad_bytes(text: str) -> bool:
+    """Tell whether a line holds bytes that did not fit its encoding."""
     return not text.isascii() and _BAD_BYTE.search(text) is not None
 
 
 def check_unpacked(name: object, packed: int, unpacked: int) -> None:
+    """Refuse data that unpacks to far more than text would."""
     if unpacked > _UNPACKED_SLACK + _MAX_RATIO * packed:
         raise AlignError(
             f"{name}: unpacks to over {_MAX_RATIO} times its size, which text does not. If the "
@@ -122,7 +125,8 @@ def _detect(sample: bytes, name: str) -> str:
     detected = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
     if detected["encoding"] is None:
         raise AlignError(
-            f"{name}: this is {detected['mime_type']}, not text. Save it as text, or give --encoding."
+            f"{name}: this is {detected['mime_type']}, not text. Save it as text, or give "
+            "--encoding."
         )
     if detected["encoding"] == "cp1252":
         warnings.warn(

@@ -24,4 +24,5 @@ def spread(values: np.ndarray, mask: np.ndarray, fill: Any = 0) -> np.ndarray:
 def pad(
     rows: Iterable[Iterable[Any]], mask: np.ndarray, dtype: DTypeLike = np.intp, fill: Any = 0
 ) -> np.ndarray:
+    """Put rows of unequal length into an array of the shape of `mask`."""
     return spread(np.fromiter(chain.from_iterable(rows), dtype), mask, fill)

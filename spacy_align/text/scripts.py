@@ -15,10 +15,12 @@ def is_unspaced(character: str) -> bool:
 
 
 def is_mostly_unspaced(text: str) -> bool:
+    """Tell whether most letters are of a script that has no spaces between words."""
     return 2 * len(_UNSPACED.findall(text)) > len(_LETTER.findall(text))
 
 
 def is_right_to_left(text: str) -> bool:
+    """Tell whether most letters are of a script that runs from right to left."""
     return not text.isascii() and 2 * len(_RIGHT_TO_LEFT.findall(text)) > len(_LETTER.findall(text))
 
 

@@ -22,6 +22,7 @@ Arc = tuple[int, int, bool, str, str]
 
 
 def word_kind(form: str, pos: str) -> int:
+    """Tell a content word from a function word and from punctuation."""
     if form not in _PUNCTUATION_WORDS and all(unicodedata.category(c)[0] == "P" for c in form):
         return PUNCTUATION
     return FUNCTION if pos in FUNCTION_POS else CONTENT

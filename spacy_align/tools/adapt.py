@@ -25,6 +25,7 @@ def hold_back(pairs: Sequence[GoldPair], share: float) -> tuple[list[GoldPair], 
 
 
 def check_adaptable(nlp: Language, pairs: Sequence[GoldPair], place: str) -> None:
+    """Refuse a model or a pair that `adapt` cannot train on."""
     model = find_aligner(nlp).predictor
     if "sparing" not in model.aligner.styles:  # only the networks have an output for it
         raise AlignError(f"The model `{model.name}` cannot be adapted. Use --model fast.")

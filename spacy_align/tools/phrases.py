@@ -35,6 +35,7 @@ class _Counting:
 def count_phrases(
     rows: Iterable[Row], settings: Settings, keep_case: bool, skip: bool, n_process: int
 ) -> Counts:
+    """Count the pairs of linked phrases that differ."""
     total = Counts()
     counting = _Counting(RowAligner(settings.load()), keep_case)
     with Reporter(skip) as report:

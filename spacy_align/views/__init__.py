@@ -1,4 +1,7 @@
-"""Alignments to look at: SVG and HTML in the manner of displaCy, and the terminal."""
+"""Takes results, and gives HTML in the manner of displaCy, or text for the terminal.
+
+Read `render` here first. `templates.py` and `marking.py` serve the tools' pages too.
+"""
 
 from collections.abc import Iterable
 
@@ -22,10 +25,14 @@ def render(
     page: bool = False,
     jupyter: bool | None = None,
 ) -> str:
-    """HTML for one result or aligned Doc, or for several, in the style `links`, `matrix` or `diff`.
+    """Draw results as HTML.
 
-    `gold` links are laid over the matrix. `page` gives a whole, interactive page. In a notebook
-    the view is also shown, unless `jupyter` is False.
+    result (Alignment, Doc, or several of them): What to draw. A Doc must be aligned.
+    style (str): "links", "matrix" or "diff".
+    gold (Alignment, links or None): Links to lay over one result's matrix.
+    page (bool): Whether to make a whole, interactive page.
+    jupyter (bool or None): Whether to show it too. None does so in a notebook.
+    RETURNS (str): The HTML.
     """
     given = (
         list(result) if isinstance(result, Iterable) and not isinstance(result, Doc) else [result]

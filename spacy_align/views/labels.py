@@ -16,17 +16,20 @@ _LONGEST = 32  # characters of a token that a picture shows
 
 
 def escape(text: str) -> str:
+    """Make a user's text safe in HTML and SVG."""
     # The last two are not allowed in XML, and a notebook would take $...$ for a formula.
     safe = html.escape(printable(text)).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
     return safe.replace("$", "&#36;")
 
 
 def label(token: Token) -> str:
+    """Return a token as a picture shows it: printable, and not too long."""
     text = printable(token.text)
     return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
 
 
 def columns(text: str) -> int:
+    """Return a text's width in a terminal."""
     return len(text) if text.isascii() else cell_len(text)
 
 
@@ -37,6 +40,7 @@ def with_line_breaks(text: str) -> str:
 
 
 def escape_lines(text: str) -> Markup:
+    """Make a user's text safe in HTML, and keep its line breaks."""
     return Markup("\n".join(map(escape, with_line_breaks(text).split("\n"))))
 
 
@@ -46,6 +50,7 @@ def is_judged(result: Alignment) -> bool:
 
 
 def verdict(result: Alignment) -> str:
+    """Say a result's verdict in words."""
     same = result.same_meaning
     return {
         "same": f"the same meaning ({same:.2f})",
@@ -86,6 +91,7 @@ def excerpts(difference: Difference) -> tuple[str, str]:
 
 
 def with_whole_characters(result: Alignment) -> Alignment:
+    """Merge the tokens that only together spell a character, such as a flag."""
     source, target = map(_merged, (result.source, result.target))
     is_same = source is result.source and target is result.target
     return result if is_same else Alignment(source, target, result.record)

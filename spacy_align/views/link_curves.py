@@ -87,6 +87,7 @@ class _Words:
 
 
 def links_view(result: Alignment) -> str:
+    """Draw a result as rows of words with curves between them."""
     cells = result.cells[result.cells.kind != NEITHER]
     columns = cells.source, cells.target, cells.prob, cells.kind == SURE
     links: list[Weighted] = list(zip(*(column.tolist() for column in columns), strict=True))

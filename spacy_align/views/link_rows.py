@@ -19,6 +19,7 @@ TokenLines = tuple[Sequence[Token], Sequence[Token]]
 
 
 def width(token: Token) -> float:
+    """Return the width of a token's box, in pixels."""
     return max(columns(label(token)), 1) * _CHARACTER + 2 * _PADDING
 
 
@@ -83,6 +84,7 @@ def _stretches(result: Alignment) -> list[TokenLines]:
 
 
 def rows_of(result: Alignment) -> list[TokenLines]:
+    """Break a result's two texts into rows."""
     forwards, backwards = defaultdict(list), defaultdict(list)
     for i, j in result.pairs:
         forwards[i].append(j)

@@ -14,6 +14,8 @@ from ..text.shared_runs import between, shared_runs
 
 
 class MarkedText(NamedTuple):
+    """A run of text, with its part in a change."""
+
     role: str  # keep, old, new, move or gone
     text: str
     change: Change | None = None

@@ -32,6 +32,7 @@ _REPORT = "views/report.html"
 
 
 def stylesheet() -> str:
+    """Return the styles of the views."""
     return asset("views/style.css")
 
 
@@ -107,12 +108,15 @@ def _for_correcting(result: Alignment, name: str) -> dict[str, str]:
 
 
 def failed_figure(number: int, problem: str) -> str:
+    """Render the place of a pair that was not aligned."""
     return str(macros(_REPORT).failed(number, problem))
 
 
 def page_start(title: str = "spacy-align", style: str = "links") -> str:
+    """Render the page up to its first item."""
     return str(macros(_REPORT).start(title, Markup(LEGEND) if style == "links" else None))
 
 
 def page_end() -> str:
+    """Render the page after its last item."""
     return str(macros(_REPORT).end())

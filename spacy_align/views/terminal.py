@@ -39,6 +39,7 @@ _MARGIN = 8
 
 
 def uses_colour(stream: IO[str]) -> bool:
+    """Tell whether a stream is a terminal that shows colour."""
     console = Console(file=stream)
     return console.color_system is not None and not console.no_color
 
@@ -50,6 +51,8 @@ def _console(colour: bool) -> Console:
 
 
 def as_text(lines: list[Text], colour: bool) -> str:
+    """Print styled lines to a string."""
+
     def printed(line: Text) -> str:
         line.rstrip()
         if not (colour and line.spans):
@@ -62,6 +65,7 @@ def as_text(lines: list[Text], colour: bool) -> str:
 
 
 def wrap(line: Text, width: int) -> list[Text]:
+    """Break a line to fit a width."""
     return (
         [line] if columns(line.plain) <= width else list(line.wrap(_console(False), max(width, 8)))
     )
@@ -131,16 +135,19 @@ def links_text(result: Alignment, width: int, colour: bool) -> str:
 
 
 def bracketed(run: MarkedText, colour: bool) -> str:
+    """Return a run's text, in brackets if there is no colour to mark it."""
     before, after = ("", "") if colour else _BRACKETS.get(run.role, ("", ""))
     return before + with_line_breaks(run.text) + after
 
 
 def whole_text(versions: Versions, width: int, colour: bool) -> str:
+    """Write the new text with all changes marked in it."""
     pieces = ((bracketed(run, colour), run.role) for run in Marking(versions).whole())
     return as_text(wrapped(pieces, width), colour).strip()
 
 
 def diff_text(result: Alignment, width: int, colour: bool) -> str:
+    """Write a result as its marked text and its verdict."""
     text = whole_text(versions_of(result), width, colour)
     return "\n".join([text, as_text([Text(), *_verdict(result, width)], colour)])
 

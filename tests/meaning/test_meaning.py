@@ -271,3 +271,13 @@ def test_evaluate_reads_marked_edits_and_chunks(run, tmp_path):
     assert run("evaluate", "a.wa").startswith("accuracy 50.0")
     (tmp_path / "b.wa").write_text("\n".join([*lines, "9 <==> 1 // EQUI // 5"]))
     assert "b.wa, line 7" in run("evaluate", "b.wa", fails=True)
+
+
+def test_an_old_calibration_is_applied_and_named_once():
+    nlp = new_pipeline("lite")
+    aligner, pair = nlp.get_pipe(NAME), ("The fee is 5 euros.", "The fee is 9 euros.")
+    assert align(nlp, *pair).same_meaning < 0.5
+    aligner.predictor = replace(aligner.predictor, calibration={"value": [0, -9]}, calibrated_to=0)
+    with pytest.warns(UserWarning, match="fitted to judge 0.*spacy-align refit") as said:
+        assert all(align(nlp, *pair).same_meaning > 0.5 for _ in range(2))
+    assert len(said) == 1

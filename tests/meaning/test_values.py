@@ -61,6 +61,7 @@ def test_what_only_looks_like_another_value(nlp, source, target):
     [
         ("The pass is valid {} June.", "until", "from"),
         ("Reply {} ten days.", "within", "after"),
+        ("The loan is paid {} three years.", "over", "in"),
         ("Exports rose {} 5%.", "by", "to"),
         ("{} owner has to sign.", "Each", "Some"),
         ("We had {} complaints.", "few", "a few"),
@@ -93,7 +94,7 @@ def test_wordy_phrases(nlp, text, wordy, plain):
 def test_a_limit_keeps_to_its_value(nlp):
     text = "Keep it at {} 5 m away and at {} 9 m high."
     result = align(nlp, text.format("least", "most"), text.format("most", "least"))
-    assert result.verdict != "same"
+    assert result.same_meaning < 0.5
 
 
 @pytest.mark.parametrize(

@@ -139,11 +139,18 @@ TEXTS = st.lists(
 @given(TEXTS, TEXTS)
 def test_the_parts_account_for_both_texts(old, new):
     def letters(text):
-        return re.sub(r"[-()a]", "", "".join(text.split()))  # labels are compared apart
+        return "".join(text.split())
+
+    def without_labels(document):
+        """A block's number or bullet is compared apart."""
+        characters = list(document.text)
+        for block in document.blocks:
+            characters[block.start : block.body] = " " * (block.body - block.start)
+        return "".join(characters)
 
     comparison = compare(pipeline("lite"), old, new)
     found = comparison._versions
-    old, new = found.texts
+    old, new = map(without_labels, comparison._documents)
     for whole in (found, *(one for one in found.changes if one.op == "move")):
         for part in parts_of(whole):
             rest = [list(text[slice(*span)]) for text, span in zip((old, new), part, strict=False)]
@@ -152,7 +159,7 @@ def test_the_parts_account_for_both_texts(old, new):
                     rest[side][start - part[side][0] : end - part[side][0]] = " " * (end - start)
             assert letters("".join(rest[0])) == letters("".join(rest[1]))
     shown = (run.text for run in Marking(found).whole() if run.start is not None)
-    assert letters("".join(shown)) == letters(new)
+    assert letters("".join(shown)) == letters(found.texts[1])
     assert "</html>" in review_page(comparison, [], ["a", "b"])
 
 

@@ -119,8 +119,11 @@ def test_a_redline_holds_both_texts_and_the_new_formatting(run, files, tmp_path)
     bold = file.paragraphs[1]._p.xpath(".//w:r[w:rPr/w:b]/w:t/text()")
     assert file.paragraphs[0].style.name == "Heading 1" and "".join(bold) == "tenant may"
     assert any("degree of certainty" in comment.text for comment in file.comments)
-    again = json.loads(run("diff", "redline.docx", "new.docx", "-f", "json"))["changes"]
-    assert {one["reason"] for one in again} == {"the comment is gone"}
+    for mark in file.element.xpath("//*[starts-with(local-name(), 'comment')]"):
+        mark.getparent().remove(mark)
+    file.save("without-comments.docx")
+    assert run("diff", "without-comments.docx", "new.docx", "-U", 0) == "No changes.\n"
+    assert "not compared: earlier tracked changes" in run.stderr
 
 
 BLOCKS = st.lists(

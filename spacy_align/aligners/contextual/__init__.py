@@ -1,4 +1,7 @@
-"""The two stages with a contextual encoder. Its libraries are imported only when it is used."""
+"""The two stages with a contextual encoder: takes a grid, and gives its links.
+
+Read this file first, and then `grid_network.py`. The encoder's libraries are imported on first use.
+"""
 
 import threading
 from collections.abc import Sequence

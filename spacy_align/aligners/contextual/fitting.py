@@ -38,6 +38,8 @@ _SPREAD = 0.35  # of each component of a joint encoder's vectors
 
 
 class TorchBackend:
+    """The grid network's operations in torch, for training."""
+
     def relu(self, values: Any) -> Any:
         return values.relu()
 
@@ -156,6 +158,7 @@ def train(
     lexicon: Lexicon,
     start: Weights | None,
 ) -> Weights:
+    """Train the adapter and the grid network on gold links, and return their weights."""
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)
         weights = _train(settings, base, gold, lexicon, start, adapt=start is not None)

@@ -25,6 +25,8 @@ _TREE_WIDTH = 12
 
 
 class Inputs(NamedTuple):
+    """What the grid network reads of a batch, as padded arrays."""
+
     values: Any  # (pairs, n, m, features)
     source_codes: Any  # (pairs, n, categorical features): rows of the embedding table
     target_codes: Any
@@ -43,6 +45,8 @@ class Backend(Protocol):
 
 
 class NumpyBackend:
+    """The grid network's operations in NumPy, for prediction."""
+
     def relu(self, values: np.ndarray) -> np.ndarray:
         return np.maximum(values, 0)
 
@@ -75,6 +79,7 @@ def word_vectors(grid: Grid, pairs: Sequence[Pieces]) -> tuple[np.ndarray, np.nd
 
 
 def read_inputs(grid: Grid, stage: Stage, pairs: Sequence[Pieces]) -> Inputs:
+    """Gather a batch's features and trees for the grid network."""
     groups = stage.features(grid, None)
     cosines = np.zeros((len(pairs[0].cosines), *grid.shape), np.float32)
     for index, pair in enumerate(pairs):
@@ -100,6 +105,7 @@ def initial_weights(
     blocks: int,
     random: np.random.Generator,
 ) -> Weights:
+    """Draw the weights of an untrained grid network."""
     values = np.concatenate([example.values[example.mask[..., 0] > 0] for example in sample])
     categories = sample[0].source_codes.shape[2]
 

@@ -136,6 +136,8 @@ class SplitReader:
 
 
 class SplitEncoder:
+    """Reads each sentence alone with the lower layers, and then both with the upper ones."""
+
     def __init__(self, base: Pretrained, adapter: Weights, shared_layers: int, gpu: bool) -> None:
         graph, layers = Graph(base, adapter, gpu), base.config["num_hidden_layers"]
         self.session = graph.session([graph.layers("states", range(shared_layers, layers))])

@@ -1,4 +1,4 @@
-"""Words of two long texts that are aligned together, as one short pair."""
+"""Words of two long texts that are aligned together as one short pair, and where to divide them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple

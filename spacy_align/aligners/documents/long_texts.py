@@ -24,12 +24,15 @@ _COVERED = 0.4  # the linked share of the shorter sentence, from which a matched
 
 
 class LongTextSettings(NamedTuple):
+    """How a model pairs the sentences of long texts."""
+
     tables: Tables | None  # only English has them
     pairing: PairingWeights
     by_capitals: bool  # see `sentence_starts`
 
 
 def is_short(source: Sentence, target: Sentence) -> bool:
+    """Tell whether a pair is aligned whole, and not sentence by sentence."""
     return max(len(source), len(target)) <= WHOLE or not (len(source) and len(target))
 
 

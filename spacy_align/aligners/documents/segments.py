@@ -46,6 +46,8 @@ def _by_letters(text: Sentence) -> tuple[np.ndarray, ...]:
 
 
 class Segments:
+    """The sentences of a long text, with the words and vectors that they are compared by."""
+
     def __init__(self, text: Sentence, tables: Tables | None, by_capitals: bool = True) -> None:
         self.ranges, self._tables = list(_ranges(text, by_capitals)), tables
         self.is_word = np.array(text.kinds) != PUNCTUATION

@@ -1,4 +1,8 @@
-"""Named groups of source x target arrays. Importing a group's file registers it."""
+"""Takes a batch of pairs, and gives named arrays with one value for each cell.
+
+Read `grid.py` first. The paper's groups are in `lexical.py`, `dependencies.py`, `surface.py` and
+`competition.py`. Importing a group's file registers it.
+"""
 
 from . import (
     competition,

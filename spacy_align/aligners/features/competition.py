@@ -16,7 +16,7 @@ from .side import Side
 
 @second_stage_features.register("spacy_align.Competition.v2")
 def competition(grid: Grid, probs: np.ndarray, whole_names: bool = False) -> Features:
-    """The best probability among the pairs that cooperate with a pair, and among its rivals."""
+    """The best probability among a pair's cooperating cells, and among its rivals (section 4.2)."""
     source, target = cooperating_groups(grid, whole_names)
     cooperating = np.maximum(source.best_within(probs), target.best_within(probs))
     competing = np.maximum(source.best_outside(probs), target.best_outside(probs))
@@ -30,6 +30,7 @@ def competition(grid: Grid, probs: np.ndarray, whole_names: bool = False) -> Fea
 
 @second_stage_features.register("spacy_align.Matching.v1")
 def matching(grid: Grid, probs: np.ndarray) -> Features:
+    """Flag the cells in the maximum-weight bipartite matching of stage 1 (section 4.2)."""
     from scipy.optimize import linear_sum_assignment
 
     matched = np.zeros(grid.shape, bool)
@@ -41,7 +42,7 @@ def matching(grid: Grid, probs: np.ndarray) -> Features:
 
 @second_stage_features.register("spacy_align.CooperatingSimilarity.v2")
 def cooperating_similarity(grid: Grid, probs: np.ndarray, whole_names: bool = False) -> Features:
-    """The higher of a pair's own similarity and that of its most probable cooperating pair."""
+    """The higher of a pair's similarity and that of its best cooperating pair (section 4.2)."""
     groups = cooperating_groups(grid, whole_names)
     best = [side.best_within(probs) for side in groups]
     top, similarity = np.maximum(*best), grid.similarity

@@ -11,11 +11,13 @@ from .side import Arcs, Units
 
 @features.register("spacy_align.WordDependencies.v1")
 def word_dependencies(grid: Grid) -> Features:
+    """Matching parents, children and neighbourhoods, word by word (section 4.1.2)."""
     return _dependencies(grid.by_word)
 
 
 @features.register("spacy_align.EntityDependencies.v1")
 def entity_dependencies(grid: Grid) -> Features:
+    """The same, with each named entity as one node (section 4.1.2)."""
     return grid.from_entities(_dependencies(grid.by_entity))
 
 

@@ -42,6 +42,7 @@ def take_cells(values: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.
 
 
 def cell_index(shape: tuple[int, ...], rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Return the flat index in a grid of each pair's given rows and columns."""
     first_rows = np.arange(shape[0])[:, None] * shape[1]
     return ((first_rows + rows) * shape[2])[:, :, None] + columns[:, None, :]
 

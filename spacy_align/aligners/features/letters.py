@@ -58,6 +58,7 @@ def _describe(side: Side) -> Features:
 
 @features.register("spacy_align.Letters.v1")
 def letters(grid: Grid) -> Features:
+    """Compare two words by their characters alone."""
     from rapidfuzz.distance import Indel, Postfix, Prefix
 
     words, sides = grid.words, (grid.source, grid.target)

@@ -25,6 +25,7 @@ def _exact(values: np.ndarray) -> np.ndarray:
 
 @features.register("spacy_align.MatchContext.v1")
 def match_context(grid: Grid) -> Features:
+    """Matching words around a cell, in the text and in the tree."""
     matches, likely = _matches(grid)
     return matches | _in_tree(grid, likely)
 
@@ -53,18 +54,21 @@ def _matches(grid: Grid) -> tuple[Features, np.ndarray]:
 
 @second_stage_features.register("spacy_align.Rivals.v1")
 def rivals(grid: Grid, probs: np.ndarray) -> Features:
+    """A cell's probability beside those of its row and its column."""
     logit = np.log((probs + 1e-3) / (1.001 - probs))
     return {"probability": probs, "log_odds": logit, **_rivals(grid, _exact(probs))}
 
 
 @second_stage_features.register("spacy_align.TextSupport.v1")
 def text_support(grid: Grid, probs: np.ndarray) -> Features:
+    """The probabilities of the nearby cells, and the gaps between likely links."""
     probs = _exact(probs)
     return _in_text(grid, probs, _NEAR + _FURTHER) | _gaps(grid, probs)
 
 
 @second_stage_features.register("spacy_align.TreeSupport.v1")
 def tree_support(grid: Grid, probs: np.ndarray) -> Features:
+    """The probabilities of the cells of the two words' heads and children."""
     probs = _exact(probs)
     source, target = grid.source, grid.target
     source_arcs, target_arcs = source.by_word.arcs, target.by_word.arcs

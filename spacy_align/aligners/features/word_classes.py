@@ -56,6 +56,7 @@ def _describe(side: Side, with_relations: bool) -> Features:
 
 @features.register("spacy_align.Grammar.v1")
 def grammar(grid: Grid) -> Features:
+    """The two words' tags, relations, entity labels, frequencies and positions."""
     return _grammar(grid, with_relations=True)
 
 

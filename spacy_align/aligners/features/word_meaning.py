@@ -11,6 +11,7 @@ from .neighbours import best_other
 
 @features.register("spacy_align.Meaning.v1")
 def meaning(grid: Grid) -> Features:
+    """What the vectors and WordNet say of two words, and of the phrases that they are in."""
     return word_meaning(grid) | _phrases(grid)
 
 
@@ -61,6 +62,7 @@ def _phrases(grid: Grid) -> Features:
 
 @features.register("spacy_align.Spelling.v1")
 def spelling(grid: Grid) -> Features:
+    """How alike two words are in form, lemma, stem and letters."""
     from rapidfuzz.distance import OSA, Prefix
 
     words, source, target = grid.words, grid.source.words, grid.target.words

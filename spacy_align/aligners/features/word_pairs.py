@@ -12,6 +12,7 @@ _FLOOR = 0.001  # phrases are not looked up for less likely cells
 
 @features.register(WORDS)
 def word_pairs(grid: Grid) -> Features:
+    """How often the training pairs linked these two words, and in what share of their chances."""
     keys = grid.source.words["key"][:, :, None] + grid.target.words["key"][:, None, :]
     times, share = grid.link_counts.look_up(keys)
     return {"times_linked": times, "share_linked": share}

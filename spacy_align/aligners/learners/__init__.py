@@ -1,4 +1,7 @@
-"""What turns a cell's features into a probability, in either stage."""
+"""Takes a table of cells' features, and gives each cell's log-odds, in either stage.
+
+Read `logistic.py` first, which is the paper's learner.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
@@ -37,6 +40,8 @@ class Labels(NamedTuple):
 
 
 class Learner(Protocol):
+    """Fits a stage's classifier, and builds it again from its weights."""
+
     @property
     def outputs(self) -> Sequence[str]:
         """The conventions that it predicts. The first is `balanced`."""

@@ -1,4 +1,7 @@
-"""The unsupervised aligner of Sultan, Bethard and Sumner (2014): nine stages, surest first."""
+"""The unsupervised aligner of Sultan, Bethard and Sumner (2014): takes a grid, and gives links.
+
+It has nine stages, the surest first. Read this file first, and then `stages.py`.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

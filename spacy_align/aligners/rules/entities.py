@@ -13,12 +13,15 @@ _TYPES = {"GPE": "LOC", "FAC": "LOC", "NORP": "LOC"}
 
 
 class Entity(NamedTuple):
+    """A named entity, as the indices and forms of its words."""
+
     words: range
     forms: tuple[str, ...]
     type: str
 
 
 def named_entities(state: PairState) -> None:
+    """Link the named entities of the two sentences, and their acronyms."""
     entities = [_recognised(sentence) for sentence in state.sentences]
     if not any(entities):
         return

@@ -12,6 +12,7 @@ _WINDOW = 3  # tokens on either side
 
 
 def final_token(state: PairState) -> None:
+    """Link the two last tokens if they are the same, or are both final marks."""
     in_source, in_target = (sentence.forms for sentence in state.sentences)
     if (
         in_source
@@ -70,6 +71,7 @@ def hyphens(state: PairState) -> None:
 
 
 def content_by_dependencies(state: PairState) -> None:
+    """Link similar content words whose parents or children are similar too."""
     source, target = state.sentences
     with_parent = [{word for word, _, up, _, _ in s.by_word.arcs if up} for s in state.sentences]
 
@@ -95,6 +97,7 @@ def content_by_dependencies(state: PairState) -> None:
 
 
 def content_by_text(state: PairState) -> None:
+    """Link similar content words that have similar content words near them."""
     in_source, in_target = state.is_content
     content = {
         (i, j): value for (i, j), value in state.candidates.items() if in_source[i] and in_target[j]
@@ -124,6 +127,7 @@ def hyphen_parts_again(state: PairState) -> None:
 
 
 def stop_words_by_dependencies(state: PairState) -> None:
+    """Link stop words whose parents or children are already linked."""
     neighbours: list[dict[tuple[int, bool], set[int]]] = [{}, {}]
     for by_word, sentence in zip(neighbours, state.sentences, strict=True):
         for word, neighbour, up, _, _ in sentence.by_word.arcs:

@@ -60,6 +60,7 @@ class PairState:
 
 
 def word_similarity(grid: Grid) -> np.ndarray:
+    """Return 1 for equal stems, a lower constant for paraphrases, and else 0."""
     words, source, target = grid.words, grid.source, grid.target
     same_script = source.words["has_digit"][:, :, None] == target.words["has_digit"][:, None, :]
     allowed = both(source.is_stop, target.is_stop) | both(
@@ -70,6 +71,7 @@ def word_similarity(grid: Grid) -> np.ndarray:
 
 
 def pair_states(grid: Grid) -> list[PairState]:
+    """Start one state for each pair of a grid."""
     sides = grid.source, grid.target
     content, stop = (
         [getattr(side, name).tolist() for side in sides] for name in ("is_plain_content", "is_stop")

@@ -1,4 +1,7 @@
-"""Scorers of similarity and paraphrase. Importing a scorer's file registers it."""
+"""Takes a grid with its links, and gives `similarity` and `is_paraphrase`.
+
+Read `papers.py` first. Importing a scorer's file registers it.
+"""
 
 from . import coverage, linked_share, papers
 

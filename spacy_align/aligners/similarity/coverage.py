@@ -28,6 +28,7 @@ def best_cells(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def shares(values: tuple[np.ndarray, ...], weights: list[np.ndarray]) -> np.ndarray:
+    """Return the weighted mean of each side's values."""
     return np.array(
         [_total(v * w) / np.maximum(_total(w), 1e-6) for v, w in zip(values, weights, strict=True)]
     )

@@ -1,0 +1,4 @@
+"""Takes a text, Markdown, LaTeX, Word or PDF file, and gives a `Document`.
+
+Read `document.py` first.
+"""

@@ -78,11 +78,14 @@ STRUCK, RAISED, LOWERED, UNSEEN = "struck through", "raised", "lowered", "hard t
 
 
 def digest(data: bytes) -> str:
+    """Return a short hash that stands for data which cannot be shown."""
     return hashlib.sha256(data).hexdigest()[:16]
 
 
 @dataclass
 class Document:
+    """A file's text as it is read, with its structure and all that stands beside the text."""
+
     name: str
     text: str
     unit: str  # line, paragraph or page

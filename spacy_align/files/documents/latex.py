@@ -71,6 +71,7 @@ class _Expansion:
 
 
 def read_latex(path: Path, encoding: str | None) -> Document:
+    """Read a LaTeX file, with each included file in its place."""
     expansion = _Expansion(path, encoding)
     expansion.read([path.resolve() if path.exists() else path])
     document = plain_document(path.name, "".join(expansion.parts))

@@ -256,6 +256,7 @@ def _sources(document: Document, rendering: _Rendering) -> Iterator[Source]:
 
 
 def markdown_document(name: str, source: str, path: Path | None = None) -> Document:
+    """Read Markdown as it is rendered."""
     rendering = _Rendering(source, path)
     rendering.render()
     origins = sorted(dict(rendering.origins).items())

@@ -93,6 +93,7 @@ def in_sequence(blocks: Sequence[Block]) -> set[int]:
 
 
 def plain_document(name: str, text: str) -> Document:
+    """Divide plain text into blocks, and find their numbers and bullets."""
     starts = [0, *(end.end() for end in re.finditer("\n", text))]
     document = with_labels(Document(name, text, "line", starts, list(text_blocks(text))))
     last_indent = None  # of the block before, if that is an item

@@ -31,6 +31,7 @@ _RUNNING = 0.4  # the share of the pages that a header, a footer or a logo is on
 
 
 def open_pdf(path: Path) -> Any:
+    """Open a PDF with PDFium, or raise an error that names the cause."""
     pdfium = require("pypdfium2", "documents")
     try:
         pdf = pdfium.PdfDocument(path.read_bytes())
@@ -128,6 +129,7 @@ def _blocks(text: str, heights: np.ndarray) -> Iterator[Block]:
 
 
 def read_pdf(path: Path) -> Document:
+    """Read a PDF's text, with its boxes, drawings and annotations."""
     pages = list(_read_pages(path))
     spans = [[line.span() for line in _LINE.finditer(page.text)] for page in pages]
     if not any(spans) and not any(page.fields for page in pages):

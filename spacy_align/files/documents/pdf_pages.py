@@ -16,6 +16,8 @@ _SILENT_ANNOTATIONS = ("Popup", "Link", "Widget")
 
 
 class Drawing(NamedTuple):
+    """Something on a page that is no text, such as a picture, a line or a link."""
+
     box: Box
     what: str  # "image", "drawing", "link", an annotation, or "rule" or "area" for straight paths
     value: str
@@ -23,6 +25,8 @@ class Drawing(NamedTuple):
 
 
 class Page(NamedTuple):
+    """A page's text with the box of each character, and all else that it shows."""
+
     text: str  # with a line break after each line
     boxes: np.ndarray  # of each character
     is_inked: np.ndarray  # whether each character's box shows anything
@@ -240,6 +244,7 @@ def _inked(pixels: np.ndarray, boxes: np.ndarray, scale: float) -> np.ndarray:
 
 
 def read_page(pdf: Any, number: int) -> Page:
+    """Read one page of an open PDF."""
     page = pdf[number]
     reader, pixels = _PageReader(pdf, page), render(page)
     text, boxes = reader.characters()

@@ -48,6 +48,7 @@ _ARGUMENT = re.compile(r'"[^"]*"|\S+')
 
 
 def is_note_reference(element: Any) -> bool:
+    """Tell whether an element refers to a footnote or an endnote."""
     return element.tag in (W + "footnoteReference", W + "endnoteReference")
 
 

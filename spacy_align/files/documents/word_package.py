@@ -41,10 +41,13 @@ def value_of(element: Any, *path: str, default: Any = None) -> Any:
 
 
 def valid_in_xml(text: str) -> str:
+    """Replace the characters that XML does not allow."""
     return _NOT_IN_XML.sub("\ufffd", text)
 
 
 class WordPackage:
+    """A Word file's parts, as XML trees that can be read and changed."""
+
     def __init__(self, file: Any) -> None:
         self.docx = require("docx", "documents")
         self.file, self.document = file, self.docx.Document(file)

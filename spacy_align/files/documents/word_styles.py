@@ -51,6 +51,8 @@ def _by_id(root: Any, tag: str, attribute: str) -> dict[str, Any]:
 
 
 class WordStyles:
+    """A Word file's styles and lists, with inheritance resolved."""
+
     def __init__(self, package: WordPackage) -> None:
         numbering = package.related("numbering")
         self.styles = _by_id(package.related("styles"), "style", "styleId")

@@ -55,6 +55,7 @@ def _msr_pair(path: Path, block: list[tuple[int, str]]) -> GoldPair:
 
 
 def is_multimwa(line: str) -> bool:
+    """Tell whether a line has the columns of the MultiMWA corpora."""
     cells = [cell.strip().upper() for cell in line.split("\t")]
     return len(cells) >= 7 and cells[2] == cells[4] == "N/A"
 

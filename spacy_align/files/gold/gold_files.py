@@ -70,6 +70,7 @@ def add_possible(pairs: Sequence[GoldPair], path: Path) -> None:
 
 
 def without(pairs: Iterable[GoldPair], others: Iterable[GoldPair]) -> list[GoldPair]:
+    """Leave out the pairs that are also among `others`."""
     seen = {pair.key for pair in others}
     return [pair for pair in pairs if pair.key not in seen]
 

@@ -22,6 +22,7 @@ _POSSIBLE = ("possible", "possibleAlign")
 
 
 def read_gold_rows(path: Path, layout: Layout) -> Iterator[GoldPair]:
+    """Read gold links from the rows of JSON or of a table."""
     read = read_parquet if is_parquet(path) else read_pairs
     rows = read(path, layout)
     try:
@@ -75,6 +76,7 @@ def _links(value: Any, place: str) -> tuple[set[Link], set[Link]]:
 
 
 def without_links(row: Row) -> GoldPair:
+    """Make a gold pair of a row's tokens, with no links yet."""
     sides, spaces = [], []
     for side, text in (("source", row.source), ("target", row.target)):
         given = _field(row, f"{side}_tokens")

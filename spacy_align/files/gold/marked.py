@@ -43,6 +43,7 @@ class ChunkedPair(NamedTuple):
 
 
 def has_edits(path: Path) -> bool:
+    """Tell whether a file is in the format of arXivEdits."""
     return ".json" in path.suffixes and any(
         '"edits-combination-0"' in line
         for line, _ in zip(read_lines(path), range(50), strict=False)
@@ -50,10 +51,12 @@ def has_edits(path: Path) -> bool:
 
 
 def has_chunks(path: Path) -> bool:
+    """Tell whether a file is in the format of interpretable STS."""
     return ".wa" in path.suffixes
 
 
 def read_edits(path: Path) -> list[EditedPair]:
+    """Read the pairs of arXivEdits, with the edits that people marked."""
     place = str(path)
     try:
         pairs = []
@@ -85,6 +88,7 @@ def _edit(item: dict) -> GoldEdit:
 
 
 def read_chunks(path: Path) -> list[ChunkedPair]:
+    """Read the pairs of interpretable STS, with their aligned chunks."""
     pairs = list(_chunked(path))
     if not pairs:
         raise AlignError(f"{path}: holds no <sentence>. Give a .wa file of interpretable STS.")

@@ -47,6 +47,7 @@ class RatedSet:
 
 
 def is_sts(path: Path) -> bool:
+    """Tell whether a file or folder is named as in the STS tasks."""
     return path.name.startswith(("STS.input.", "STS.gs.")) or any(path.glob("STS.input.*.txt"))
 
 
@@ -82,6 +83,7 @@ def read_rated(path: Path, layout: Layout = Layout(), label: str | None = None) 
 
 
 def parse_rating(value: Any, place: str) -> float | None:
+    """Read a rating or a label as a number, or raise an error that names its `place`."""
     text = "" if value is None else str(value).strip().lower()
     if not text or text in _TRUTH:
         return _TRUTH.get(text)

@@ -1,1 +1,4 @@
-"""Files of pairs to files of results, in constant memory, and resumably."""
+"""Takes files of pairs, and gives files of results, in constant memory and resumably.
+
+Read `file_job.py` first.
+"""

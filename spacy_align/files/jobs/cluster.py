@@ -14,6 +14,7 @@ from .folder_job import Engine, FolderJob, Worker
 
 
 def import_ray() -> Any:
+    """Import Ray, or raise an error that says how to install it."""
     require("ray.data", "ray")
     return require("ray", "ray")
 

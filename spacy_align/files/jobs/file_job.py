@@ -27,6 +27,8 @@ _CHECKPOINT_SECONDS = 1.0
 
 @dataclass
 class FileJob:
+    """Reads rows, works on them in batches, and writes the results in order."""
+
     inputs: Sequence[Path]
     output: Path | None
     settings: Settings

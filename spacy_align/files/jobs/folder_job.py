@@ -26,6 +26,7 @@ _SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet", ".pq", ".tsv", ".csv", ".
 
 
 def files_in(folder: Path) -> list[Path]:
+    """List the files of pairs in a folder, and name those that are passed over."""
     paths = [
         path
         for path in sorted(folder.rglob("*"))
@@ -46,6 +47,8 @@ def files_in(folder: Path) -> list[Path]:
 
 
 class Shard(NamedTuple):
+    """The rows of one part of the output."""
+
     name: str
     file: Path
     rows: list[Row]
@@ -181,6 +184,8 @@ Engine = Callable[[Worker], Iterable[int]]
 
 
 def local_engine(n_process: int) -> Engine:
+    """Return an engine that makes the parts in this machine's processes."""
+
     def run(worker: Worker) -> Iterable[int]:
         parts = (
             part for index in range(len(worker.job.inputs)) for part in worker.job.parts(index)

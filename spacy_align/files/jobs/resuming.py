@@ -37,6 +37,7 @@ def identity(
 
 
 def save(path: Path, state: Mapping[str, Any]) -> None:
+    """Write a job's state, whole or not at all."""
     with writing(path) as stream:
         stream.write(json.dumps(state, indent=1).encode())
 

@@ -46,6 +46,8 @@ class Settings:
 
 
 class AlignedRow(NamedTuple):
+    """A row with its result, or with the reason that it has none."""
+
     number: int  # from 1
     row: Row
     result: Any  # an Alignment, or an answer's claims; None for a bad row
@@ -60,10 +62,13 @@ NumberedRows = Sequence[tuple[int, Row]]
 
 
 def chunks(rows: Iterable[tuple[int, Row]], size: int = BATCH_SIZE) -> Iterator[NumberedRows]:
+    """Cut numbered rows into batches of bounded size."""
     return in_batches(rows, size, lambda item: rough_tokens((item[1].source, item[1].target)))
 
 
 class RowAligner:
+    """Aligns batches of rows with one pipeline."""
+
     def __init__(self, nlp: Language) -> None:
         self.nlp, self._has_looked = nlp, False
         self.align = BatchAligner(nlp, copy=False)

@@ -26,6 +26,7 @@ from .row_aligner import AlignedRow, NumberedRows, RowAligner
 
 
 def as_item(done: AlignedRow, extras: Extras) -> dict[str, Any]:
+    """Return a row's own fields and its result's, as one JSON object."""
     result_fields = (
         {"error": done.problem}
         if done.result is None

@@ -15,6 +15,8 @@ SEPARATORS = {BARS: BARS, "\t": "a tab", ",": "a comma", ";": "a semicolon", "|"
 
 
 class TableRow(NamedTuple):
+    """The cells of a row, with the lines that they were read from."""
+
     number: int  # of its first line
     cells: list[str]
     lines: Sequence[str] = ()

@@ -22,6 +22,7 @@ MAX_UNPACKED = 4_000_000_000  # bytes; a DocBin is read whole
 
 
 def is_docbin(path: Path) -> bool:
+    """Tell a DocBin by its suffix, or by its first bytes."""
     if path.suffix.lower() in (".spacy", ".docbin"):
         return True
     if not path.is_file():
@@ -68,10 +69,12 @@ def _check_size(data: bytes) -> None:
 
 
 def docs_to_bytes(docs: Iterable[Doc]) -> bytes:
+    """Write Docs as a DocBin that keeps their alignments."""
     return DocBin(docs=docs, store_user_data=True).to_bytes()
 
 
 def read_gold_docbin(path: Path) -> Iterator[GoldPair]:
+    """Read the gold links that a DocBin's Docs hold."""
     for place, doc in read_docs(path, Vocab()):
         try:
             gold = get_alignment(doc)
@@ -92,6 +95,7 @@ def read_gold_docbin(path: Path) -> Iterator[GoldPair]:
 
 
 def token_docs(pair: GoldPair, vocab: Vocab) -> tuple[Doc, Doc]:
+    """Make the two Docs of a gold pair."""
     if pair.spaces is None:
         return from_tokens(vocab, pair.source, "source", False), from_tokens(
             vocab, pair.target, "target", False
@@ -102,6 +106,7 @@ def token_docs(pair: GoldPair, vocab: Vocab) -> tuple[Doc, Doc]:
 def gold_doc(
     pair: GoldPair, vocab: Vocab, convention: str = "balanced", rating: float | None = None
 ) -> Doc:
+    """Make the Doc for `spacy train` that holds a pair's gold links."""
     source, target = token_docs(pair, vocab)
     store_gold(source, target, Cells.certain(pair.sure, pair.possible, "gold"), convention, rating)
     return source

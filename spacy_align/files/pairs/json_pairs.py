@@ -14,6 +14,7 @@ Item = tuple[str, Any]  # its place, and a value or the error in its stead
 
 
 def is_json(sample: Sequence[str], suffix: str) -> bool:
+    """Tell JSON from a table, by the suffix and the first lines."""
     if suffix in (".csv", ".tsv") and not isinstance(_loads(next(filter(str.strip, sample))), dict):
         return False
     start = _start(sample)
@@ -37,6 +38,7 @@ def _loads(text: str) -> Any:
 
 
 def json_items(sample: list[str], rest: Iterable[str], name: str, suffix: str) -> Iterator[Item]:
+    """Yield each value of JSON Lines, or of one list or table, with its place."""
     first, *others = filter(str.strip, sample)
     is_list = _start(sample).startswith(("[{", "[[", "[]")) and not _is_token_pair(_loads(first))
     is_one_value = not others and suffix != ".jsonl" and first.lstrip()[0] == "{"
@@ -123,6 +125,7 @@ def json_rows(items: Iterable[Item], layout: Layout) -> Iterator[Row]:
 
 
 def json_row(item: Any, place: str, keys: Sequence[str]) -> Row:
+    """Make a row of one JSON object, whose two texts are under `keys`."""
     if isinstance(item, UnicodeError):
         return Row(place, problem=BAD_BYTES)
     if not isinstance(item, dict):

@@ -16,6 +16,7 @@ from .workbook import is_workbook, sheet_rows
 
 
 def is_table(path: Path) -> bool:
+    """Tell by its suffix whether a file is CSV, TSV or a workbook."""
     return is_workbook(path) or suffix_of(path) in (".csv", ".tsv")
 
 

@@ -15,6 +15,7 @@ from .rows import Layout, Row
 
 
 def is_parquet(path: Path) -> bool:
+    """Tell by its suffix whether a file is Parquet."""
     return path.suffix.lower() in (".parquet", ".pq")
 
 
@@ -23,6 +24,7 @@ def _open(path: Path) -> Any:
 
 
 def text_columns(schema: Any, layout: Layout, place: str) -> list[str]:
+    """Return the names of the columns that hold the two texts."""
     is_number = require("pyarrow", "parquet").types.is_primitive
     columns = {
         index: [0] * is_number(column_type) for index, column_type in enumerate(schema.types)
@@ -32,6 +34,7 @@ def text_columns(schema: Any, layout: Layout, place: str) -> list[str]:
 
 
 def read_parquet(path: Path, layout: Layout) -> Iterator[Row]:
+    """Stream the rows of a Parquet file."""
     require("pyarrow.parquet", "parquet")
     try:
         file, number = _open(path), 0
@@ -91,10 +94,12 @@ def give_one_schema(paths: Sequence[Path]) -> None:
 
 
 def column_types(path: Path) -> dict[str, Any]:
+    """Return the Arrow type of each column of a Parquet file."""
     return {field.name: field.type for field in _open(path).schema_arrow}
 
 
 def result_types(extras: Extras) -> dict[str, Any]:
+    """Return the Arrow type of each field of a result."""
     pa = require("pyarrow", "parquet")
     text, numbers = pa.string(), pa.list_(pa.int32())
     change = {"kind": text, "source": numbers, "target": numbers}
@@ -137,12 +142,14 @@ def _array(values: list[Any], wanted: Any) -> Any:
 
 
 def as_table(items: Sequence[Mapping[str, Any]], types: Mapping[str, Any]) -> Any:
+    """Make an Arrow table of rows, with these types for the columns that have one."""
     names = {**{name: None for item in items for name in item}, **types}
     columns = {name: _array([item.get(name) for item in items], types.get(name)) for name in names}
     return require("pyarrow", "parquet").table(columns)
 
 
 def table_bytes(table: Any) -> bytes:
+    """Write an Arrow table as Parquet."""
     sink = require("pyarrow", "parquet").BufferOutputStream()
     require("pyarrow.parquet", "parquet").write_table(table, sink)
     return sink.getvalue().to_pybytes()

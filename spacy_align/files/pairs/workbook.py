@@ -13,6 +13,7 @@ from .delimited import TableRow
 
 
 def is_workbook(path: Path) -> bool:
+    """Tell by its suffix whether a file is an Excel workbook."""
     return path.suffix.lower() in (".xlsx", ".xlsm")
 
 

@@ -66,12 +66,15 @@ _CLAUSE_BREAK = re.compile(
 
 
 class Citation(NamedTuple):
+    """A place where an answer cites a source."""
+
     name: str  # a source's name, its number from 1, or its first author
     start: int
     end: int
 
 
 def find_markup(text: str) -> Iterator[Range]:
+    """Yield the ranges of Markdown's signs."""
     return (markup.span() for markup in _MARKUP.finditer(text))
 
 
@@ -89,10 +92,12 @@ def blanked(text: str, ranges: Iterable[Range]) -> str:
 
 
 def is_source_line(sentence: str) -> bool:
+    """Tell whether a sentence opens a list of sources."""
     return bool(_SOURCE_LINE.match(sentence))
 
 
 def is_offer(sentence: str) -> bool:
+    """Tell whether a sentence only offers or announces what follows."""
     return bool(_OFFER.match(sentence))
 
 

@@ -13,6 +13,8 @@ _ONE_WORD = 1.01  # the most that one word adds to what the evidence lacks
 
 
 class Fault(NamedTuple):
+    """What an exact check has found wrong with a claim."""
+
     terms: np.ndarray  # flags, for the claim's own terms
     reason: str
     is_contradiction: bool

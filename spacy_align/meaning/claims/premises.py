@@ -18,6 +18,8 @@ _SURE = 0.0  # the log-odds from which the second premise is not read
 
 
 class Question(NamedTuple):
+    """A claim for the entailment model, with the premises to try in turn."""
+
     statement: str
     premises: Sequence[str]  # the evidence alone, and then with more of the source
 
@@ -37,6 +39,7 @@ def load_reader(name: str | None) -> Entail:
 
 
 def read_one(entail: Entail, question: Question) -> Reading:
+    """Read a claim under each premise, until one entails it."""
     readings = []
     for premise in dict.fromkeys(question.premises):
         entails, neutral, contradicts = entail(premise, question.statement).tolist()

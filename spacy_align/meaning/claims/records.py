@@ -22,6 +22,8 @@ TRUE, FALSE, UNKNOWN = "true", "false", "unknown"
 
 
 class Field(NamedTuple):
+    """One value of a record, with its path and what it is about."""
+
     path: str  # such as hours.Monday or reviews[0].text
     value: str
     state: str  # TRUE, FALSE or UNKNOWN for a flag; empty for any other value

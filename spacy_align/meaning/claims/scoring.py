@@ -38,6 +38,8 @@ _WORST = 3  # claims that an answer's score rests on, so that its length does no
 
 
 class Scored(NamedTuple):
+    """A claim's probability, with those of its words and the reason that it fails."""
+
     score: float  # the probability that the claim is supported
     words: np.ndarray  # for each of its own terms, the probability that it is not
     reason: str = ""
@@ -47,10 +49,12 @@ class Scored(NamedTuple):
 
 
 def linear(weights: Features, features: Features) -> float:
+    """Return a regression's log-odds."""
     return weights["bias"] + sum(weights[name] * value for name, value in features.items())
 
 
 def word_table(facts: Facts, columns: Sequence[str]) -> np.ndarray:
+    """Return the word model's inputs: one row for each of the claim's own terms."""
     return as_table(facts.columns, columns, len(facts.is_own))[facts.is_own]
 
 
@@ -118,6 +122,8 @@ def answer_features(scores: Sequence[float]) -> Features:
 
 @dataclass(frozen=True)
 class ClaimScorer:
+    """The fitted word model and regressions."""
+
     trees: BoostedTrees
     weights: dict[str, Features]  # of the regressions for a claim and for an answer
 
@@ -137,5 +143,6 @@ class ClaimScorer:
 
 @cache
 def load_scorer() -> ClaimScorer:
+    """Load the bundled scorer."""
     weights = json.loads((judge_folder() / "support.json").read_bytes())
     return ClaimScorer(BoostedTrees.load(judge_folder() / "support-words.npz"), weights)

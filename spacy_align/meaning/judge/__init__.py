@@ -1,1 +1,4 @@
-"""From links to differences, relations and the verdict."""
+"""Takes two Docs with their links, and gives their differences and a verdict.
+
+Read `judged_pair.py` first. `proofs.py` shows what is harmless, and `log_odds.py` weighs the rest.
+"""

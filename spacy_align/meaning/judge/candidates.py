@@ -22,6 +22,8 @@ class Ruling(NamedTuple):
 
 
 class Finding(NamedTuple):
+    """A ruling on some terms of the two texts."""
+
     phrases: Phrases
     ruling: Ruling
     is_reordering: bool = False
@@ -29,6 +31,8 @@ class Finding(NamedTuple):
 
 @dataclass
 class Candidate:
+    """A place where two texts differ, with the features that it is weighed by."""
+
     phrases: Phrases
     kind: str
     features: Features

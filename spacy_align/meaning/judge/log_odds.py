@@ -26,6 +26,7 @@ _PRIOR = 0.3  # how firmly a calibration is held to no change
 
 
 def find_candidates(matching: Matching, findings: Sequence[Finding]) -> list[Candidate]:
+    """List every place where two texts differ, with its features and its findings."""
     candidates = find_rewordings(matching)
     candidates += [*find_reorderings(matching, candidates), *find_inflections(matching)]
     words = len(candidates)
@@ -88,6 +89,7 @@ def overruled(log_odds: np.ndarray, candidates: Sequence[Candidate]) -> np.ndarr
 
 
 def calibrated(log_odds: np.ndarray, kinds: Sequence[str], calibration: Calibration) -> np.ndarray:
+    """Scale and shift each candidate's log-odds as a user's labels say for its kind."""
     scales, shifts = np.array([calibration.get(kind, (1, 0)) for kind in kinds]).reshape(-1, 2).T
     return log_odds * scales + shifts
 

@@ -239,6 +239,7 @@ class Matching:
 
 
 def is_equal(a: Term, b: Term) -> bool:
+    """Tell whether two terms say the same: one value, one key, or one word with a typo."""
     if isinstance(a.key, Value) and isinstance(b.key, Value):
         return bool(compare_values(a.key, b.key)) or (not is_amount(a.key) and a.word == b.word)
     if "value" in (a.type, b.type):

@@ -26,6 +26,7 @@ def negated_terms(side: Statement) -> dict[int, int]:
 
 
 def is_denial(term: Term) -> bool:
+    """Tell whether a term is a negation, or a word such as "without"."""
     return term.type == "negation" or term.word.form in _LACKING
 
 

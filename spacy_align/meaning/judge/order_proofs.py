@@ -32,6 +32,7 @@ class Lead(NamedTuple):
 
 
 def lead_of(side: Statement, terms: list[int], anchor: int) -> Lead:
+    """Divide the terms before an anchor into those of an earlier sentence, a joint, and its own."""
     start = sum(side.terms[index].sentence != side.terms[anchor].sentence for index in terms)
     end = len(terms)
     while end > start and side.tag(terms[end - 1]) in ("DT", "PDT", "PRP$"):

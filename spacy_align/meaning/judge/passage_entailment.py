@@ -18,6 +18,7 @@ _LABELS = ("entails", "leaves open", "contradicts")
 
 
 def both_ways(entail: Entail, source: str, target: str) -> Features:
+    """Return the entailment model's outputs in both directions, as features."""
     features: Features = {}
     for side, logs in (("source", entail(source, target)), ("target", entail(target, source))):
         for name, value in zip(_LABELS, logs.tolist(), strict=True):
@@ -53,7 +54,7 @@ def with_entailments(
     entailments: dict[int, Features],
     network: FeatureNetwork,
 ) -> np.ndarray:
-    """Correct the candidates of each passage that the encoder has read."""
+    """Correct the log-odds of the candidates in each passage that the encoder has read."""
     corrected = log_odds.copy()
     for passage, indices in by_passage(candidates).items():
         if read := entailments.get(passage):

@@ -79,6 +79,7 @@ def _likeness(term: Term, other: Term, is_source: bool = True) -> dict[str, floa
 
 
 def as_wholes(in_source: Sequence[Term], in_target: Sequence[Term]) -> Features:
+    """Compare two phrases as wholes: by letters, initials, countries and summed vectors."""
     words = [
         [t.word.form for t in terms if t.type not in IGNORED_TYPES]
         for terms in (in_source, in_target)
@@ -125,6 +126,7 @@ def _of_values(in_source: Sequence[Term], in_target: Sequence[Term]) -> Features
 
 
 def compare_phrases(matching: Matching, phrases: Phrases) -> Features:
+    """Return the features of two phrases, of which one may be empty."""
     features: Features = {}
     sides = list(zip(matching.sides, phrases, strict=True))
     terms = [[side.terms[index] for index in phrase[:_MOST]] for side, phrase in sides]

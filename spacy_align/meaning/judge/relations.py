@@ -19,6 +19,7 @@ _LONGEST = 10  # terms in a chunk
 
 
 def relation_features(matching: Matching, phrases: Phrases) -> Features:
+    """Return the features of two phrases and of their surroundings."""
     features = compare_phrases(matching, phrases)
     source, target = matching.sides
     features["unmatched"] = 1 - matching.shares[source.passages[phrases[0][0]]][0]
@@ -107,6 +108,7 @@ def term_features(matching: Matching, at_side: int) -> dict[int, Features]:
 
 
 def mirrored_name(name: str) -> str:
+    """Return what a feature or a relation is called when the sides are swapped."""
     for a, b in (("source", "target"), ("kind of", "has kind"), ("more specific", "less specific")):
         if a in name or b in name:
             return name.replace(a, b) if a in name else name.replace(b, a)

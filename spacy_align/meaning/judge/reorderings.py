@@ -212,6 +212,7 @@ def _are_other_roles(matching: Matching, block: Block, features: Features, is_sw
 
 
 def find_reorderings(matching: Matching, rewordings: Sequence[Candidate]) -> Iterator[Candidate]:
+    """Yield the phrases that have changed their place or their voice."""
     source, target = matching.sides
     partner = _counterparts(matching, rewordings)
     for blocks in _blocks(matching, partner):

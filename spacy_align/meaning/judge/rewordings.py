@@ -204,6 +204,7 @@ def _context(side: Statement, phrase: Sequence[int]) -> Features:
 
 
 def find_rewordings(matching: Matching) -> list[Candidate]:
+    """List the phrases that are replaced, added or dropped."""
     pairing = _Pairing(matching)
     pairing.pair_cues()
     pairing.pair_links()

@@ -24,6 +24,7 @@ def available_judge(named: int | None) -> int:
 
 
 def judge_folder(version: int = JUDGE_VERSION) -> Path:
+    """Return the folder with the weights of a version of the judge."""
     return _FOLDERS[version]
 
 
@@ -33,6 +34,8 @@ def _network(path: Path) -> FeatureNetwork:
 
 
 class Judge(NamedTuple):
+    """Which weights judge a result, and how strictly."""
+
     version: int = JUDGE_VERSION
     calibration: Calibration | None = None  # to a user's labels
     calibrated_to: int = JUDGE_VERSION  # the version that `calibration` was fitted to

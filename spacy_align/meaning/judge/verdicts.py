@@ -48,12 +48,15 @@ class Graded:
 
 
 class Judgement(NamedTuple):
+    """The verdict on a pair, with that on each place where it differs."""
+
     verdict: str
     same_meaning: float
     places: list[Graded]
 
 
 def worst(verdicts: Iterable[str]) -> str:
+    """Return the gravest verdict; `same` if there is none."""
     return max(verdicts, key=VERDICTS.index, default=SAME)
 
 

@@ -49,6 +49,8 @@ _IN_MAIN_SENSE, _IN_ANY_SENSE = 0.25, 0.5
 
 
 class Place(NamedTuple):
+    """One term of one text."""
+
     side: Statement
     at: int
 
@@ -300,6 +302,7 @@ def inflection(term: Term) -> str:
 
 
 def has_same_inflection(a: Place, b: Place) -> bool:
+    """Tell whether two words are in the same tense or number."""
     if a.tag == b.tag or {a.tag, b.tag} == {"VBD", "VBN"}:
         return True
     is_guessed = not a.side.text.deps[0] or a.term.pos != b.term.pos

@@ -1,1 +1,4 @@
-"""From links to edits, moves and revisions."""
+"""Takes two Docs with their links, and gives edits, moves and revisions.
+
+Read `edits.py` first.
+"""

@@ -25,6 +25,7 @@ class _SharedSpan(Span):
 
 
 def shared_span(span: Span) -> Span:
+    """Return a Span that pandas can put in a table."""
     return _SharedSpan(span.doc, span.start, span.end, span.label)
 
 
@@ -61,7 +62,11 @@ class Edit:
 
 
 def apply_edits(edits: Iterable[Edit]) -> str:
-    """The target's text. Kept and moved tokens come from the source; spacing is the target's."""
+    """Build the target's text. Kept and moved tokens come from the source.
+
+    edits (Iterable[Edit]): All of a result's `edits`, in order.
+    RETURNS (str): The target, with its own spacing.
+    """
     parts = []
     for edit in edits:
         if edit.changes:

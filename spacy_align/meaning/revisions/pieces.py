@@ -12,6 +12,8 @@ _WIDEST_GAP = 4  # unlinked tokens within a move
 
 
 class Piece(NamedTuple):
+    """A range of the source with the range of the target that it corresponds to."""
+
     source: Range
     target: Range
     same: bool  # token for token
@@ -117,6 +119,7 @@ def displaced_runs(
 
 
 def size(span: Range) -> int:
+    """Return the length of a range."""
     return span[1] - span[0]
 
 

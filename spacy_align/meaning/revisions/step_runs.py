@@ -26,6 +26,8 @@ class StepRun(NamedTuple):
 
 
 class StepRuns:
+    """Lists the runs of steps that could be one revision."""
+
     def __init__(self, sides: Sequence[Units], cells: Cells, lone: Sequence[set[int]]) -> None:
         self.sides, self.lone = sides, lone
         source, target = sides

@@ -25,6 +25,7 @@ def is_kept(step: Piece) -> bool:
 def find_steps(
     sides: Sequence[Units], whole: Piece, pieces: Sequence[Piece], apart: Sequence[Apart] = ({}, {})
 ) -> Steps:
+    """Cover two ranges with steps, around the `pieces` that are in order."""
     steps: Steps = []
     first = Piece((whole.source[0],) * 2, (whole.target[0],) * 2, True)
     last = Piece((whole.source[1],) * 2, (whole.target[1],) * 2, True)

@@ -43,6 +43,7 @@ def _is_name(span: Span) -> bool:
 
 
 def kind_of(source: Span, target: Span) -> str:
+    """Name a substitution: case, spelling, inflection, synonym, name, number or other."""
     from rapidfuzz.distance import OSA
 
     if source.text.casefold() == target.text.casefold() and source.text != target.text:

@@ -28,6 +28,8 @@ def cut_characters(doc: Doc) -> dict[int, Range]:
 
 
 class Units:
+    """The tokens that a reader sees, with their places in the Doc."""
+
     def __init__(self, doc: Doc) -> None:
         self.doc, self.text, cut = doc, doc.text, cut_characters(doc)
         ranges = dict(

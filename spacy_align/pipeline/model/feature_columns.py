@@ -15,6 +15,7 @@ from ...text.english import Lexicon, read_parsed
 
 
 def trial_grid(lexicon: Lexicon) -> Grid:
+    """Make a small grid on which feature groups can be run to learn their columns."""
     sentence = read_parsed(Doc(Vocab(), ["Dogs", "bark"], heads=[1, 1], deps=["nsubj", "ROOT"]))
     return Grid([(sentence, sentence)], lexicon)
 

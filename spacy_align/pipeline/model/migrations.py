@@ -10,6 +10,7 @@ from .feature_columns import with_columns
 
 
 def migrate(header: dict[str, Any]) -> dict[str, Any]:
+    """Return a header of any earlier version as one of the present version."""
     for step in (_from_version_1, _from_version_2, _from_version_3)[header["version"] - 1 :]:
         header = step(header)
     return header

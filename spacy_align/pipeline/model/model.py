@@ -54,6 +54,8 @@ _ENTAILING = "84bcfed38e0fcfdfaa61b25570f222b70be84b19f601a5b5cf40a72550c36e39"
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """An aligner's settings and weights, with all else that decides a result."""
+
     name: str
     settings: Any  # the aligner's config block, as it stood when the model was trained
     weights: Weights = field(default_factory=dict)

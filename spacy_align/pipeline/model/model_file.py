@@ -35,6 +35,7 @@ _in_use: WeakValueDictionary[int, Model] = WeakValueDictionary()
 
 
 def model_to_bytes(model: Model) -> bytes:
+    """Write a model file."""
     header = {
         "format": FORMAT,
         "version": FORMAT_VERSION,
@@ -173,6 +174,7 @@ def find_model(name: str) -> Path:
 
 
 def load_model(name: str) -> Model:
+    """Load a bundled model by its name, or a model file or pipeline by its path."""
     return _bundled(name) if name in BUNDLED else read_model(find_model(name))
 
 
@@ -182,6 +184,7 @@ def _bundled(name: str) -> Model:
 
 
 def read_model(path: Path) -> Model:
+    """Read a model file."""
     try:
         data = path.read_bytes()
     except OSError as error:

@@ -1,1 +1,4 @@
-"""The stored record, `Alignment`, and what follows from Docs and links alone."""
+"""Takes a prediction, and gives the record that a Doc stores and the `Alignment` that reads it.
+
+Read `alignment.py` first.
+"""

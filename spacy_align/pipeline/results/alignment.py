@@ -61,10 +61,12 @@ class Alignment:
 
     @property
     def source(self) -> Doc:
+        """The first text."""
         return self._doc(0)
 
     @property
     def target(self) -> Doc:
+        """The second text."""
         return self._doc(1)
 
     @property
@@ -122,6 +124,7 @@ class Alignment:
 
     @property
     def unaligned_target(self) -> list[Token]:
+        """The target's tokens without a sure link, whitespace aside."""
         return _others(self.target, self._sure.target)
 
     @property
@@ -212,9 +215,12 @@ class Alignment:
         return self._judged.token_differences()
 
     def relation(self, source: Span, target: Span) -> str:
-        """What a Span of the target is to one of the source.
+        """Say what a Span of the target is to one of the source.
 
-        That is: same, more specific, less specific, similar, related, opposite or none.
+        source (Span): Of `self.source`.
+        target (Span): Of `self.target`.
+        RETURNS (str): "same", "more specific", "less specific", "similar", "related",
+            "opposite" or "none".
         """
         sides = [
             ("source", source, self.source, self.source_offset),
@@ -233,14 +239,19 @@ class Alignment:
         return self._judged.relation(*tokens)
 
     def project(self, span: Span) -> Span | None:
-        """The Span on the other side that says the same, with the same label; None if none does.
+        """Find the Span on the other side that says the same.
 
-        The Span may be from either side, or from the Doc that a side was copied or cut from.
+        span (Span): From either side, or from the Doc that a side was copied or cut from.
+        RETURNS (Span or None): It has the same label. None if the content is absent.
         """
         return self.project_with_confidence(span)[0]
 
     def project_with_confidence(self, span: Span) -> tuple[Span | None, float]:
-        """The same, with the probability that just these are its tokens; 0 with no Span."""
+        """Project a Span, and say how sure that is.
+
+        span (Span): As for `project`.
+        RETURNS (tuple): The Span and the probability that just these are its tokens, or (None, 0).
+        """
         cells = self.cells
         sides = [
             (self.source, self.source_offset, self.target, cells),
@@ -268,6 +279,7 @@ class Alignment:
 
     @property
     def target_offset(self) -> int:
+        """Where the target starts in its parent Doc, if it was given as a Span; else 0."""
         return self.record["offsets"][1]
 
     @property
@@ -296,7 +308,12 @@ class Alignment:
         return self.record["result"]["convention"]
 
     def to_dict(self, *, edits: bool = False, differences: bool = False) -> dict[str, Any]:
-        """The row of JSON Lines that `spacy-align align` writes with the flags of these names."""
+        """Return the row of JSON Lines that `spacy-align align` writes.
+
+        edits (bool): Also the edits.
+        differences (bool): Also `same_meaning`, the verdict, the differences and the revisions.
+        RETURNS (dict): Plain data, as `docs/formats.md` describes it.
+        """
         return self._fields(edits, differences)
 
     def _fields(self, edits: bool, differences: bool, exact: tuple | None = None) -> dict[str, Any]:

@@ -31,6 +31,7 @@ def text_and_tokens(doc: Doc, exact: Any) -> tuple[str, list[str], list[list[int
 
 
 def change_fields(change: Edit | Difference) -> dict[str, Any]:
+    """Return an edit's or a difference's kind, ranges and texts."""
     return {
         "kind": change.kind,
         "source": [change.source.start, change.source.end],
@@ -41,6 +42,7 @@ def change_fields(change: Edit | Difference) -> dict[str, Any]:
 
 
 def split_fields(splits: Sequence[Split]) -> list[dict[str, Any]]:
+    """Return the token ranges of each split or merge."""
     return [
         {"whole": [whole.start, whole.end], "parts": [[part.start, part.end] for part in parts]}
         for whole, parts in splits
@@ -48,6 +50,7 @@ def split_fields(splits: Sequence[Split]) -> list[dict[str, Any]]:
 
 
 def edit_fields(edits: Sequence[Edit]) -> list[dict[str, Any]]:
+    """Return each edit, with the changes within it."""
     return [
         {
             "op": edit.op,

@@ -1,4 +1,4 @@
-"""A Doc's words and annotations as JSON-safe data, so that it can travel on another Doc."""
+"""A Doc as plain data, so that it can travel on another Doc or to another process."""
 
 from collections.abc import Mapping
 from copy import deepcopy
@@ -85,6 +85,7 @@ def _is_plain(value: Any) -> bool:
 
 
 def unpack_doc(packed: Mapping[str, Any], vocab: Vocab) -> Doc:
+    """Build a Doc from what `pack_doc` made of it."""
     doc = Doc(vocab, words=list(packed["words"]), spaces=list(map(bool, packed["spaces"])))
     apply_annotations(packed, doc)
     return doc
@@ -114,6 +115,8 @@ def apply_annotations(packed: Mapping[str, Any], doc: Doc) -> None:
 
 
 class PackedDoc(NamedTuple):
+    """A Doc on its way to or from another process."""
+
     data: dict[str, Any]
     user_data: dict
     length: int

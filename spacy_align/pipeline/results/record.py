@@ -51,6 +51,7 @@ def new_record(
 
 
 def stored_record(doc: Doc) -> Record | None:
+    """Return a Doc's record in the present version, or None if it has none."""
     record = doc.user_data.get(RECORD_KEY)  # type: ignore[call-overload]
     if record is None:
         return None
@@ -79,6 +80,7 @@ def _from_version_1(record: Record) -> Record:
 
 
 def store_record(doc: Doc, record: Record | None) -> None:
+    """Put a record on a Doc."""
     doc.user_data[RECORD_KEY] = record  # type: ignore[index]
 
 
@@ -171,6 +173,7 @@ def cells_of(record: Record, source: Doc, target: Doc) -> Cells:
 
 
 def sentences_of(record: Record, source: Doc, target: Doc) -> list[tuple[Range, Range]]:
+    """Return the token ranges of the sentences that correspond."""
     sides = []
     for name, doc in (("source", source), ("target", target)):
         starts, ends = np.array(record["result"][name]["sentences"], np.intp).reshape(-1, 2).T

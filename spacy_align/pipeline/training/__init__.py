@@ -1,1 +1,4 @@
-"""Gold links for fitting, made-up pairs, and the checks and scores of `spacy train`."""
+"""Takes the examples of `spacy train`, and gives the gold pairs that a model is fitted on.
+
+Read `examples.py` first.
+"""

@@ -1,4 +1,4 @@
-"""The mistakes in a training set-up that spaCy lets pass."""
+"""The mistakes in a training set-up that spaCy lets pass, and which of its commands is running."""
 
 import sys
 import warnings
@@ -21,6 +21,7 @@ _OTHER_NAMES = {"benchmark accuracy": "evaluate", "debug-data": "debug data"}
 
 
 def check_config(nlp: Language, name: str) -> None:
+    """Point out the settings of a training config that would spoil the result."""
     config = nlp.config.interpolate()
     settings = config["training"]
     if settings.get("max_epochs") == -1:
@@ -85,6 +86,7 @@ def describe_gold(gold: Sequence[Alignment]) -> None:
 
 
 def warn_of_unused_gold(examples: Iterable[Example], name: str) -> None:
+    """Say that gold links teach nothing in `update`."""
     if any(example.reference._.alignment is not None for example in examples):
         warnings.warn(
             f"`{name}` does not learn from `update`, so these gold links change nothing. It fits "

@@ -38,8 +38,9 @@ def gold_alignments(examples: Sequence[Example]) -> list[Alignment]:
     if gold and len(gold) < len(alignments):
         index = alignments.index(None)
         raise AlignError(
-            f"Example {index + 1}, {quote(examples[index].reference.text)}, has no gold links, though "
-            f"{len(gold)} of {len(alignments)} have. {_MAKE_GOLD} Leave gold_preproc and max_length off."
+            f"Example {index + 1}, {quote(examples[index].reference.text)}, has no gold links, "
+            f"though {len(gold)} of {len(alignments)} have. {_MAKE_GOLD} Leave gold_preproc and "
+            "max_length off."
         )
     return gold
 
@@ -71,6 +72,7 @@ def read_gold(
     reordered: float,
     changed: float,
 ) -> list[Gold]:
+    """Turn spaCy's examples into training pairs, with their lower-cased and made-up variants."""
     alignments = gold_alignments(examples)
     versions = [(alignment, False) for alignment in alignments] + [
         (alignment, True)

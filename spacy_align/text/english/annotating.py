@@ -21,6 +21,7 @@ _FUNCTION_WORDS = STOP_WORDS | CLITICS
 
 
 def read_parsed(doc: Doc) -> Sentence:
+    """Read a Doc that has a parse, tags, lemmas and entities."""
     words = read_words(doc, parsed=True)
     if len(words):
         by_word = map(_lemma_and_kind, words.forms, words.lemmas, words.pos)

@@ -21,6 +21,8 @@ _OPENERS = {phrase[0] for phrase in _LEADING}
 
 
 class Bound(NamedTuple):
+    """A limit on a value, such as "at least 5"."""
+
     sign: str
     value: Value
 

@@ -7,6 +7,8 @@ from ..spelling import bare
 
 
 class Countries:
+    """The names of countries and of their people."""
+
     def __init__(self, table: Sequence[Mapping[str, Sequence[str]]]) -> None:
         by_name: dict[str, tuple[int, bool]] = {}
         # A country with more names is the better known: "American" is not for American Samoa.

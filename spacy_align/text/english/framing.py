@@ -32,6 +32,7 @@ _LENGTH = re.compile(
 
 
 def is_framing_word(form: str) -> bool:
+    """Tell whether a word is one with which answers speak of themselves."""
     return form in _FRAMING or look_up_word(form, load_tables()).lemma in _FRAMING
 
 

@@ -37,6 +37,7 @@ def equal(source: np.ndarray, target: np.ndarray) -> np.ndarray:
 
 
 def cosine(source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Return the cosines of (pairs, n, d) and (pairs, m, d) vectors, of shape (pairs, n, m)."""
     norms = [np.sqrt(np.maximum(np.einsum("pwd,pwd->pw", v, v), 1)) for v in (source, target)]
     return (source @ target.swapaxes(1, 2)) / (norms[0][:, :, None] * norms[1][:, None, :])
 

@@ -50,6 +50,7 @@ class _Entry(NamedTuple):
 
 @lru_cache(maxsize=WORDS_CACHED)
 def entry(word: Word) -> _Entry:
+    """Look up what the tables know of a word."""
     tables = load_tables(TABLES)
     form = tables.ids.get(word.form) or tables.ids.get(bare(word.form), 0)
     lemma = tables.ids.get(word.lemma, form)

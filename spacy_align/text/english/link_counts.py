@@ -35,6 +35,8 @@ def phrase_keys(
 
 @dataclass(frozen=True)
 class LinkCounts:
+    """For each key, how often it was linked, and how often it could have been."""
+
     keys: np.ndarray = field(default_factory=lambda: np.zeros(0, np.uint32))  # sorted
     counts: np.ndarray = field(default_factory=lambda: np.zeros((2, 0), np.float16))
 

@@ -19,11 +19,13 @@ _REPLY = re.compile(
 
 
 def has_verb(words: Iterable[str]) -> bool:
+    """Tell whether any of the words is most likely a finite verb."""
     forms = (word.strip(".,:;").removesuffix("n't") for word in words if word.islower())
     return any(form and look_up_word(form, load_tables()).tag in _FINITE for form in forms)
 
 
 def is_fragment(text: str) -> bool:
+    """Tell whether a text is short and has no verb."""
     return len(words := text.split()) <= _FRAGMENT and not has_verb(words)
 
 

@@ -145,9 +145,11 @@ _loaded = cache(Tables)
 
 
 def load_tables(version: int = LATEST_TABLES) -> Tables:
+    """Return the tables of a version, which are loaded once."""
     return _loaded(version)
 
 
 def is_spelt_right(word: str) -> bool:
+    """Tell whether a normalised word is in the dictionary."""
     tables = load_tables()
     return bool(tables.spelled[tables.ids.get(word, 0)])

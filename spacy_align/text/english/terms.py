@@ -59,6 +59,8 @@ IGNORED_TYPES = frozenset({"mark", "article", "particle"})
 
 
 class Term(NamedTuple):
+    """A word, a value or a fixed phrase."""
+
     start: int  # in words
     end: int
     type: str  # word, name, value, negation, modality, function, article, particle or mark

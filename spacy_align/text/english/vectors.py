@@ -12,6 +12,8 @@ _COMMON = 60_000  # rows, whose mean is taken off as in the tables
 
 
 class PipelineVectors:
+    """Looks words up in a vocabulary's vectors, centred and scaled as the tables' are."""
+
     def __init__(self, vocab: Any) -> None:
         self.vocab = vocab
 

@@ -22,6 +22,8 @@ _WHOLE_DIGITS = re.compile(r"\d{1,3}( \d{3})+|.*[^\d -].*")
 
 
 class JoinedWord(NamedTuple):
+    """A run of words that is aligned as one."""
+
     start: int
     end: int
     form: str

@@ -47,6 +47,7 @@ _stemmer, _stemmer_lock = Stemmer.Stemmer("english", 0), threading.Lock()
 
 
 def stem(word: str) -> str:
+    """Return a word's Snowball stem."""
     with _stemmer_lock:
         return str(_stemmer.stemWord(word))
 

@@ -1,1 +1,4 @@
-"""`diff`: two versions of a document, their changes, the redline and the page."""
+"""`diff`: takes two documents, and gives their changes as text, JSON, a page or a redline.
+
+Read `comparison.py` first.
+"""

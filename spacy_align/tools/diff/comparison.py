@@ -162,6 +162,7 @@ class Comparison:
 
 
 def compile_patterns(patterns: Iterable[str | re.Pattern] | str) -> list[re.Pattern]:
+    """Compile the patterns to ignore, or raise an error that names the bad one."""
     compiled = []
     for pattern in [patterns] if isinstance(patterns, str | re.Pattern) else patterns:
         try:
@@ -189,9 +190,13 @@ def _as_document(version: Any, name: str) -> Document:
 def compare(
     nlp: Language, old: Path | str, new: Path | str, ignore: Iterable[str | re.Pattern] = ()
 ) -> Comparison:
-    """Compare two versions as `spacy-align diff` does. A Path is a file, and a str is the text.
+    """Compare two versions of a document, as `spacy-align diff` does.
 
-    What matches one of the regular expressions in `ignore` is left out of both.
+    nlp (Language): A pipeline with the component `monolingual_aligner`.
+    old (Path or str): A file, or the text itself.
+    new (Path or str): Its other version.
+    ignore (Iterable): Regular expressions. What they match is left out of both.
+    RETURNS (Comparison): The changes, each with its verdict.
     """
     return compare_documents(
         nlp, [_as_document(old, "old"), _as_document(new, "new")], compile_patterns(ignore)
@@ -250,6 +255,7 @@ def _check_sizes(nlp: Language, documents: Sequence[Document]) -> None:
 def compare_documents(
     nlp: Language, given: Sequence[Document], patterns: Sequence[re.Pattern] = ()
 ) -> Comparison:
+    """Compare two documents that have been read."""
     _check_sizes(nlp, given)
     documents, edits = zip(
         *(tidied(document, [other.text for other in given]) for document in given), strict=True

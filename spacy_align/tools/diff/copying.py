@@ -18,6 +18,7 @@ MARGIN_REFERENCES = (W + "headerReference", W + "footerReference")
 
 
 def remove(elements: Iterable[Any]) -> None:
+    """Take elements out of their trees."""
     for element in list(elements):
         element.getparent().remove(element)
 

@@ -30,6 +30,7 @@ class Item:
 
 
 def is_marker(element: Any) -> bool:
+    """Tell whether an element only marks a place, as a bookmark does."""
     return not isinstance(element.tag, str) or local_name(element) in _MARKERS
 
 

@@ -44,6 +44,8 @@ class Tidied(NamedTuple):
 
 
 class Reference(NamedTuple):
+    """A cross-reference, with the clause that it leads to."""
+
     span: Range  # of the number
     target: Clause
     title: Range = (0, 0)  # of the clause's title, if that follows in brackets

@@ -21,6 +21,7 @@ _IN_EVERY_FORMAT = ("link", "image")
 
 
 def code_points(text: str) -> np.ndarray:
+    """Return a text as an array of its characters' numbers."""
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
@@ -69,6 +70,7 @@ class KeptCharacters:
 
 
 def form_change(both: Ranges, what: str, texts: tuple[str, str] | None = None) -> Change:
+    """Make a change that alters only the look."""
     return Change("substitute", *both, label="form", texts=texts).judge(SAME, what)
 
 
@@ -84,6 +86,7 @@ def _style_sums(document: Document, styles: Iterable[Style]) -> np.ndarray:
 def style_changes(
     documents: Sequence[Document], kept: KeptCharacters, references: Sequence[Sequence[Reference]]
 ) -> Iterator[Change]:
+    """Yield the kept text whose style or quotation marks have changed."""
     old, new = documents
     is_reference = np.isin(kept.old, [reference.span[1] - 1 for reference in references[0]])
     points = code_points(old.text)[kept.old], code_points(new.text)[kept.new]

@@ -15,6 +15,8 @@ _ONLY_OLD = 0.5
 
 @dataclass
 class Table:
+    """The marked text of each cell, by row and column."""
+
     name: str
     rows: dict[float, dict[float, list[MarkedText]]] = field(default_factory=dict)
 
@@ -24,6 +26,8 @@ class Table:
 
 
 class Tables:
+    """Sorts a comparison's marked text into the cells of its tables."""
+
     def __init__(
         self, outlines: Sequence[Outline], pairs: dict[Clause, Clause], marking: Marking
     ) -> None:

@@ -81,6 +81,8 @@ def _is_provision(clause: Clause, words: str) -> bool:
 
 @dataclass
 class TextChanges:
+    """The kept ranges and the changes of some part of two texts."""
+
     kept: list[Ranges] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
 

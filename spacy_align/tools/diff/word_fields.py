@@ -34,6 +34,7 @@ def as_complex_field(field: Any) -> None:
 
 
 def long_fields(package: WordPackage) -> Iterator[LongField]:
+    """Find the fields of a Word file, however many runs and paragraphs they span."""
     opened: list[list[Any]] = []
     for leaf in (leaf for story in package.stories() for leaf in story.iter(*_CODE)):
         if leaf.get(_KIND) == "begin":

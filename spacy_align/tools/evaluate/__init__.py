@@ -1,1 +1,4 @@
-"""Score models and link files against gold."""
+"""`evaluate`: takes gold and a model or a file of predictions, and gives a report of scores.
+
+Read `systems.py` first.
+"""

@@ -46,6 +46,7 @@ class Predictions:
 
 
 def parse_gold(nlp: Language, gold: Sequence[GoldPair]) -> list[tuple[Doc, Doc]]:
+    """Parse the gold's own tokens."""
     docs = find_aligner(nlp).parser(nlp)(
         [doc for pair in gold for doc in token_docs(pair, nlp.vocab)]
     )
@@ -53,6 +54,7 @@ def parse_gold(nlp: Language, gold: Sequence[GoldPair]) -> list[tuple[Doc, Doc]]
 
 
 def predict(nlp: Language, docs: Sequence[tuple[Doc, Doc]]) -> Predictions:
+    """Align parsed pairs, and keep their links."""
     links = [(set(result.pairs), set(result.possible)) for result in align_pairs(nlp, docs)]
     return Predictions(find_aligner(nlp).signature(nlp), links)
 
@@ -83,6 +85,7 @@ def _gold_links(gold: Sequence[GoldPair], possible: bool) -> list[set[Link]]:
 def link_counts(
     predictions: Predictions, gold: Sequence[GoldPair], possible: bool = False
 ) -> np.ndarray:
+    """Count the right, predicted and gold links of each pair."""
     return count_links(predictions.counted(possible), _gold_links(gold, possible))
 
 

@@ -48,6 +48,7 @@ def count_edits(predicted: Iterable[Marked], pair: EditedPair) -> tuple[int, int
 
 
 def edit_scores(counts: np.ndarray) -> dict[str, float]:
+    """Return precision, recall and F1 for counts of edits."""
     right, predicted, gold = counts.sum(axis=0).tolist()
     precision, recall = right / max(predicted, 1), right / max(gold, 1)
     return {"precision": precision, "recall": recall, "f1": float(harmonic_mean(precision, recall))}
@@ -56,6 +57,7 @@ def edit_scores(counts: np.ndarray) -> dict[str, float]:
 def edits_report(
     results: Sequence[Alignment], gold: Sequence[EditedPair], worst: int = 0
 ) -> dict[str, Any]:
+    """Score revisions against the edits that people marked."""
     predicted = [result.revisions for result in results]
     counts = np.array(list(map(count_edits, map(marked, predicted), gold)))
     errors = counts[:, 1:].sum(axis=1) - 2 * counts[:, 0]

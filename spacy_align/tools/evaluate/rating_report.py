@@ -24,6 +24,8 @@ class Predictions:
 
 
 def predict(nlp: Language, sets: Sequence[RatedSet], same_meaning: bool = False) -> Predictions:
+    """Score each rated pair with a pipeline."""
+
     def verdict(result: Alignment) -> bool:
         return result.same_meaning >= 0.5 if same_meaning else result.is_paraphrase
 

@@ -47,4 +47,5 @@ def _report(scores: dict[str, float], predicted: Sequence[Alignment]) -> None:
 
 @registry.scorers("spacy_align.AlignmentScorer.v1")
 def make_scorer() -> Callable:
+    """Return the scorer that configs name."""
     return score_alignments

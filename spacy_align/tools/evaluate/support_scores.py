@@ -21,6 +21,7 @@ _PRIOR = 2.0  # how firmly a calibration's scale is held to 1
 
 
 def auc(supported: np.ndarray, others: np.ndarray) -> float:
+    """Return the probability that a supported item scores above another."""
     from scipy.stats import mannwhitneyu
 
     return float(mannwhitneyu(supported, others).statistic / len(supported) / len(others))
@@ -93,6 +94,7 @@ def _on_characters(
 
 
 def support_report(nlp: Language, gold: Sequence[Labelled], worst: int = 0) -> dict[str, Any]:
+    """Score `support` against labelled answers."""
     rows = [(labelled.place, answer) for labelled in gold for answer in labelled.answers]
     results, labels = _checked(nlp, gold)
     scores, answers = np.array([claims.score for claims in results]), [answer for _, answer in rows]

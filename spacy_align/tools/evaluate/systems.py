@@ -26,6 +26,7 @@ class System(NamedTuple):
 
 
 def on_marks(load: Callable[[], Language], path: Path, worst: int) -> dict[str, Any]:
+    """Report on a corpus of marked edits or chunks."""
     gold: Any = read_chunks(path) if has_chunks(path) else read_edits(path)
     results = list(align_pairs(load(), ((pair.source, pair.target) for pair in gold)))
     return (chunks_report if has_chunks(path) else edits_report)(results, gold, worst)
@@ -34,6 +35,7 @@ def on_marks(load: Callable[[], Language], path: Path, worst: int) -> dict[str, 
 def on_ratings(
     systems: Sequence[System], sets: Sequence[RatedSet], worst: int, same_meaning: bool = False
 ) -> dict[str, Any]:
+    """Report on rated pairs."""
     if same_meaning and not sets[0].is_binary:
         raise AlignError(
             f"{sets[0].name} holds ratings, and --same-meaning needs labels of 0 and 1. "
@@ -59,6 +61,7 @@ def on_links(
     raw: bool,
     lower: bool,
 ) -> dict[str, Any]:
+    """Report on gold links."""
     if lower:
         gold = list(map(lower_cased, gold))
     # Files come first, so that a bad one shows before anything is parsed.
@@ -89,5 +92,6 @@ def on_links(
 
 
 def lower_cased(pair: GoldPair) -> GoldPair:
+    """Return a gold pair in lower case."""
     source, target = ([word.lower() for word in side] for side in (pair.source, pair.target))
     return replace(pair, source=source, target=target)

@@ -70,6 +70,7 @@ def _lines(report: Mapping[str, Any]) -> Iterator[str]:
 
 
 def as_text(report: Mapping[str, Any]) -> str:
+    """Write a report for the terminal."""
     return "\n".join(map(printable, _lines(report)))
 
 

@@ -1,1 +1,4 @@
-"""`project`: labelled files, and carrying their labels onto paraphrases."""
+"""`project`: takes a labelled file and paraphrases, and gives the paraphrases with the labels.
+
+Read `carrying.py` first.
+"""

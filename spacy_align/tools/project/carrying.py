@@ -16,6 +16,8 @@ LOW_CONFIDENCE = "its confidence is below --min-confidence"
 
 
 class Outcome(NamedTuple):
+    """What became of one span."""
+
     group: str  # "ents", or "spans:KEY"
     span: Span
     found: Span | None  # on the paraphrase
@@ -24,6 +26,7 @@ class Outcome(NamedTuple):
 
 
 def group_name(key: str | None) -> str:
+    """Name a span group, or for None the entities, as the report does."""
     return ENTITIES if key is None else f"spans:{key}"
 
 

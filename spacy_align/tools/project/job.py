@@ -51,6 +51,8 @@ def _is_same(doc: Doc, text: Any) -> bool:
 def project_items(
     nlp: Language, items: Sequence[Item], texts: Sequence[Any], carrier: Carrier
 ) -> Iterator[Projected]:
+    """Yield each item on its paraphrase."""
+
     def plain(text: Any) -> Any:
         return PackedDoc.of(words_only(text)) if isinstance(text, Doc) else text
 

@@ -59,6 +59,7 @@ def _has_groups(doc: Doc) -> bool:
 
 
 def as_bytes(items: Sequence[Item], given: Annotated, written: Format, output: Path) -> bytes:
+    """Write the items, in the container that the input had or the output's name asks for."""
     data = written.write(items)
     if isinstance(data, bytes):
         return data

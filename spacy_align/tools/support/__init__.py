@@ -1,1 +1,4 @@
-"""`support`: reading an answer and its sources, finding evidence, and the page."""
+"""`support`: takes an answer and its sources, and gives its claims as text, JSON or a page.
+
+Read `supporting.py` first.
+"""

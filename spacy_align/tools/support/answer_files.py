@@ -93,6 +93,7 @@ def _field(item: dict[str, Any], names: Sequence[str]) -> Any:
 
 
 def question_of(fields: dict[str, Any]) -> str | None:
+    """Return the question among a row's fields, if there is one."""
     return question if isinstance(question := _field(fields, _QUESTIONS), str) else None
 
 
@@ -152,6 +153,7 @@ def read_answers(path: Path, layout: Layout) -> Iterator[Row]:
 
 
 def has_labelled_answers(path: Path) -> bool:
+    """Tell whether a file holds answers that people have labelled."""
     if not {".json", ".jsonl"} & {suffix.lower() for suffix in path.suffixes}:
         return False
     start = "".join(islice(read_exact_lines(path), 50))

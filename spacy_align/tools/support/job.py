@@ -26,6 +26,8 @@ _RESULT_KEYS = ("answer", "score", "answer_score", "claims", "format_version", "
 
 
 class RowChecker(RowAligner):
+    """Checks batches of answers with one pipeline."""
+
     def __init__(self, nlp: Language) -> None:
         super().__init__(nlp)
         self.none = Sources(nlp, {})

@@ -63,6 +63,7 @@ def _claim(claim: Claim) -> dict[str, Any]:
 
 
 def claims_as_fields(answer: str, claims: Claims) -> dict[str, Any]:
+    """Return a checked answer as one JSON object. Its `score` is the lowest claim's."""
     return {
         "answer": answer,
         "score": min((claim.score for claim in claims), default=1.0),

@@ -83,6 +83,7 @@ def _evidence(claim: Claim, number: int, span: Span) -> Iterator[Mark]:
 
 
 def answer_section(place: str, claims: Claims, problem: str | None) -> str:
+    """Render one answer with its claims and their evidence."""
     cards = (
         (
             number,
@@ -98,8 +99,10 @@ def answer_section(place: str, claims: Claims, problem: str | None) -> str:
 
 
 def page_start(title: str) -> str:
+    """Render the page up to its first item."""
     return str(macros(_TEMPLATE).start(title))
 
 
 def page_end() -> str:
+    """Render the page after its last item."""
     return str(macros(_TEMPLATE).end())

@@ -70,9 +70,12 @@ def _named(texts: Texts) -> tuple[Mapping[Hashable, Any], bool]:
 
 
 class Sources:
-    """One source, a list of them, or a dict of name to source. Each is a text or a record.
+    """Sources that are tokenised and indexed once, for many answers.
 
-    They are tokenised and indexed here. A sentence is parsed when a claim first needs it.
+    A sentence is parsed when a claim first needs it.
+
+    nlp (Language): A pipeline with the component `monolingual_aligner`.
+    texts: One source, a list of them, or a dict of name to source. Each is a text or a record.
     """
 
     def __init__(self, nlp: Language, texts: Texts) -> None:

@@ -34,8 +34,11 @@ def support(
 ) -> Claims:
     """Find each claim's evidence, and say how likely the sources support it and its words.
 
-    `sources` are one text or record, a list or dict of those, or `Sources` made from them. The
-    `question` helps to read a short answer, and supports nothing.
+    nlp (Language): A pipeline with the component `monolingual_aligner`.
+    sources: One text or record, a list or dict of those, or `Sources` made from them.
+    answer (str, Doc or Span): The text to check.
+    question (str or None): It helps to read a short answer, and supports nothing.
+    RETURNS (Claims): A `Claim` for each sentence, list item or cell, and the answer's `score`.
     """
     if not isinstance(answer, str | Doc | Span):
         raise NotText(f"The answer is {quote(answer)}. Pass a string or a Doc.")

@@ -12,6 +12,7 @@ from ...views.labels import excerpts
 
 
 def summary(claims: Claims) -> str:
+    """Sum up an answer in one line."""
     counts = Counter(claim.verdict for claim in claims if claim.checked)
     if not counts:
         return "The answer declines." if claims.score else "There is no claim to check."
@@ -40,6 +41,7 @@ def remarks(claim: Claim) -> Iterator[tuple[str, str]]:
 
 
 def source_label(name: Hashable) -> str:
+    """Name a source for a reader."""
     return f"source {name + 1}" if isinstance(name, int) else str(name)
 
 

@@ -1,4 +1,7 @@
-"""Read and write texts with labelled spans, in the formats of NER and question answering."""
+"""Takes a file of texts with labelled spans, and gives `Item`s and a `Format` that writes them.
+
+Read `item.py` first.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -33,6 +36,8 @@ FORMATS: dict[str, Any] = {
 
 
 class Annotated(NamedTuple):
+    """A labelled file as it was read."""
+
     items: list[Item]
     format: Format  # writes other items like these
     container: Container = Container()

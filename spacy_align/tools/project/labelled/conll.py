@@ -27,6 +27,8 @@ _CHUNKS = {"NP", "VP", "PP"}
 
 @dataclass
 class Conll:
+    """Reads and writes one token on each line, with columns of tags."""
+
     scheme: str = "iob2"
     separator: str = " "
     columns: Sequence[tuple[int, str | None]] = ()  # of tags, each with its layer; None for `ents`

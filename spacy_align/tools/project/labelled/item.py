@@ -15,6 +15,8 @@ from .offsets import from_utf16, utf16_offsets
 
 
 class Item(NamedTuple):
+    """One labelled text, with the other fields of its row."""
+
     place: str
     doc: Doc
     fields: Mapping[str, Any] = {}  # what else the file says of it
@@ -54,6 +56,7 @@ def with_confidences(doc: Doc, key: str | None) -> list[tuple[Span, float]]:
 
 
 def tokenise(nlp: Language, text: Any, place: str) -> Doc:
+    """Make a Doc, or raise an error that names the text's `place`."""
     try:
         return as_doc(nlp, text, "text", copy=False)
     except AlignError as error:

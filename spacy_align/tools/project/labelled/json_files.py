@@ -19,6 +19,8 @@ _PYTHON_TUPLES = re.compile(r"\s*(\w+\s*=\s*)?(?=\[\s*\()")  # TRAIN_DATA = [("t
 
 
 class Container(NamedTuple):
+    """What holds the rows of a JSON file."""
+
     is_list: bool = False
     wrapper: dict[str, Any] | None = None  # the object that has the list as its `annotations`
 
@@ -34,6 +36,7 @@ class Container(NamedTuple):
 
 
 def is_json(path: Path, lines: Sequence[str] = ()) -> bool:
+    """Tell JSON or Python tuples from CoNLL, by the suffix or the first lines."""
     start = "".join("".join(line[:10_000] for line in lines[:9]).split())
     has_suffix = suffix_of(path) in (".json", ".jsonl", ".ndjson")
     return has_suffix or bool(_JSON_START.match(start) or _PYTHON_TUPLES.match(start))

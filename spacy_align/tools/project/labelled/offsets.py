@@ -48,6 +48,7 @@ def utf16_offsets(text: str) -> list[int]:
 
 
 def from_utf16(offsets: Sequence[int], offset: Any) -> Any:
+    """Convert an offset in UTF-16 units to one in characters."""
     return (
         bisect_left(offsets, offset)
         if type(offset) is int and 0 <= offset <= offsets[-1]

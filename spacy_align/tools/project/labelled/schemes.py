@@ -34,10 +34,12 @@ def are_bare(tags: Iterable[str]) -> bool:
 
 
 def with_prefix(tag: str) -> str:
+    """Turn a bare label into a tag."""
     return tag if tag == "O" else f"I-{tag}"
 
 
 def scheme_of(sentences: Sequence[Sequence[str]], names: Iterable[str] = ()) -> str:
+    """Name the scheme that some tags are in."""
     starts = {tag[0] for tags in (*sentences, names) for tag in tags}
     if starts & set("ESLU"):
         return "iobes" if starts & set("ES") else "biluo"
@@ -46,6 +48,7 @@ def scheme_of(sentences: Sequence[Sequence[str]], names: Iterable[str] = ()) -> 
 
 
 def tagged_doc(nlp: Language, words: Sequence[str], tags: Sequence[str], place: str) -> Doc:
+    """Make a Doc whose entities are those that the tags mark."""
     doc = tokenise(nlp, words, place)
     doc.set_ents([Span(doc, *entity) for entity in _ranges(tags)], default="outside")
     return doc
@@ -58,6 +61,7 @@ def add_layer(doc: Doc, key: str, tags: Sequence[str]) -> None:
 
 
 def layers_of(doc: Doc) -> list[str]:
+    """List the span groups that are further columns of tags."""
     return [key for key, group in doc.spans.items() if group.attrs.get(LAYER)]
 
 

@@ -135,6 +135,8 @@ def _native(row: dict[str, Any], text_key: str) -> list[str]:
 
 @dataclass
 class CharacterSpans:
+    """Reads and writes rows whose spans are given in characters."""
+
     is_utf16: bool = False
     text_key: str = "text"
 

@@ -75,6 +75,8 @@ def _marks(question: dict[str, Any], group: str, place: str) -> Iterator[Marked]
 
 @dataclass
 class Squad:
+    """Reads and writes questions with their answers' places in a context."""
+
     whole: dict[str, Any] | None = None  # the nested object, if there is one
 
     name = "squad"

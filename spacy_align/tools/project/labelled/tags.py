@@ -26,6 +26,8 @@ from .schemes import (
 
 @dataclass
 class TokenTags:
+    """Reads and writes rows with one tag for each token."""
+
     scheme: str = "iob2"
     key: str = "ner_tags"
     names: Sequence[str] = ()  # of the tags, if the file has them as numbers
