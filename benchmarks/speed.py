@@ -8,8 +8,8 @@ from setting import UNPARSED, arguments, peak_megabytes, percent, table  # isort
 import multiprocessing
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -17,15 +17,9 @@ Texts = list[tuple[str, str]]
 WARM_UP = [("Cats purr when they are content.", "A happy cat purrs.")]
 
 
-def _set_start_method(method: str) -> None:
-    multiprocessing.set_start_method(method, force=True)
-
-
 def apart(function: Callable[..., Any], *args: Any) -> Any:
-    """In a new process, whose own workers start as they would from a user's script."""
-    usual = multiprocessing.get_start_method()
-    spawn = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(1, spawn, _set_start_method, (usual,)) as pool:
+    """Run a function in a new process."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *args).result()
 
 
@@ -45,10 +39,10 @@ def _pipeline(model: str) -> Any:
     return nlp
 
 
-def _count_links(nlp: Any, pairs: Iterable, n_process: int = 1) -> int:
+def _count_links(nlp: Any, pairs: Iterable) -> int:
     from spacy_align import align_pairs
 
-    return sum(len(result.pairs) for result in align_pairs(nlp, pairs, n_process=n_process))
+    return sum(len(result.pairs) for result in align_pairs(nlp, pairs))
 
 
 def on_parsed(model: str, texts: Texts) -> tuple[float, float]:
@@ -65,8 +59,8 @@ def on_parsed(model: str, texts: Texts) -> tuple[float, float]:
     return parse, aligning
 
 
-def on_text(model: str, texts: Texts, n_process: int = 1) -> tuple[float, float]:
-    return timed(_count_links, _pipeline(model), texts, n_process)[0], peak_megabytes()
+def on_text(model: str, texts: Texts) -> tuple[float, float]:
+    return timed(_count_links, _pipeline(model), texts)[0], peak_megabytes()
 
 
 def baseline(name: str, texts: Texts, tokens: list) -> tuple[float, list[set]]:
@@ -103,56 +97,6 @@ def simalign(
     ), peak_megabytes()
 
 
-def processes(texts: Texts) -> tuple[float, ...]:
-    """The seconds of one process, of two, and of two separate programs with half of the pairs each.
-
-    Each is the best of two turns, since other work on the machine only ever slows a run.
-    """
-
-    def separately() -> float:
-        with ThreadPoolExecutor(2) as pool:
-            return max(pool.map(lambda at: apart(on_text, "fast", texts[at::2])[0], (0, 1)))
-
-    turns = [
-        (*(apart(on_text, "fast", texts, count)[0] for count in (1, 2)), separately())
-        for _ in range(2)
-    ]
-    return tuple(map(min, zip(*turns, strict=True)))
-
-
-def start_up() -> tuple[float, float]:
-    def load() -> Any:
-        import spacy
-
-        return spacy.load("en_core_web_sm")
-
-    def first_pair() -> None:
-        from spacy_align import align
-
-        nlp.add_pipe("monolingual_aligner")
-        align(nlp, *WARM_UP[0])
-
-    loading, nlp = timed(load)
-    return loading, timed(first_pair)[0]
-
-
-def streamed(model: str, texts: Texts, count: int) -> list[float]:
-    """The peak after each quarter. Each pair has a new word, as in a real corpus."""
-    nlp = _pipeline(model)
-    from spacy_align import align_pairs
-
-    def pairs() -> Iterator[tuple[str, str]]:
-        for at in range(count):
-            source, target = texts[at % len(texts)]
-            yield f"{source} No{at}", f"{target} {at}"
-
-    return [
-        peak_megabytes()
-        for at, _ in enumerate(align_pairs(nlp, pairs()), 1)
-        if at % (count // 4) == 0
-    ]
-
-
 def main() -> None:
     from spacy_align.aligners.link_scores import count_links, macro
     from spacy_align.tools.evaluate.link_report import detokenise
@@ -161,10 +105,8 @@ def main() -> None:
         __doc__, "rules", "paper", "lite", "fast", "accurate", "large", "multilingual"
     )
     parser.add_argument("--no-simalign", action="store_true")
-    parser.add_argument("--stream", type=int, default=20_000, help="pairs in the test of memory")
     parser.add_argument("--pairs", type=int, help="only the first so many")
     parser.add_argument("--turns", type=int, default=3)
-    parser.add_argument("--one-thread", action="store_true", help="only the first table")
     args = parser.parse_args()
     gold = args.corpora.test("MSR")[: args.pairs]
     tokens = [(pair.source, pair.target) for pair in gold]
@@ -173,11 +115,11 @@ def main() -> None:
     def f1(links: list[set]) -> str:
         return percent(macro(count_links(links, (pair.sure for pair in gold))).f1)
 
-    rows, gold_links = [], float("nan")
+    rows, simalign_seconds = [], float("nan")
     if not args.no_simalign:
-        gold_links, links, peak = apart(simalign, tokens)
+        simalign_seconds, links, peak = apart(simalign, tokens)
         rows.append(
-            ["SimAlign", f1(links), "", f"{len(gold) / gold_links:.1f}", "1.0", f"{peak:.0f}"]
+            ["SimAlign", f1(links), "", f"{len(gold) / simalign_seconds:.1f}", "1.0", f"{peak:.0f}"]
         )
     # The machine's speed drifts, so the models take turns, and each has the median of its own.
     turns = [{m: apart(on_text, m, texts) for m in args.models} for _ in range(args.turns)]
@@ -192,7 +134,7 @@ def main() -> None:
                 f1(apart(our_links, model, tokens)),
                 f"{aligning / parse:.1%}" if model not in UNPARSED else "",
                 f"{len(gold) / whole:.1f}",
-                f"{gold_links / whole:.1f}",
+                f"{simalign_seconds / whole:.1f}",
                 f"{peak:.0f}",
             ]
         )
@@ -201,7 +143,7 @@ def main() -> None:
         rows.append(["The parse alone", "", "", f"{rate:.1f}", "", ""])
     for name in ("difflib", "The tokenizer alone"):
         seconds, links = apart(baseline, name, texts, tokens)
-        rate, times = f"{len(gold) / seconds:.0f}", f"{gold_links / seconds:.0f}"
+        rate, times = f"{len(gold) / seconds:.0f}", f"{simalign_seconds / seconds:.0f}"
         rows.append([name, f1(links) * (name == "difflib"), "", rate, times, ""])
     table(
         "One thread",
@@ -215,31 +157,6 @@ def main() -> None:
         ],
         rows,
     )
-
-    if args.one_thread:
-        return
-    many = [(f"{source} {at}", f"{target} {at}") for at in range(4) for source, target in texts]
-    one, two, ceiling = processes(many)
-    loading, first = apart(start_up)
-    rows = [
-        [f"Two processes against one, on {len(many):,} pairs", f"{one / two:.2f} times"],
-        [
-            "The most that the machine allows: two programs with half each",
-            f"{one / ceiling:.2f} times",
-        ],
-        [
-            "`add_pipe` and the first pair, as a share of importing spaCy and loading `sm`",
-            f"{first / loading:.0%}",
-        ],
-    ]
-    for model, count in [("fast", args.stream), ("lite", 5 * args.stream)] * bool(args.stream):
-        rows.append(
-            [
-                f"`{model}`: peak MB after each quarter of {count:,} pairs",
-                ", ".join(f"{mb:.0f}" for mb in apart(streamed, model, texts, count)),
-            ]
-        )
-    table("`fast`", ["", ""], rows)
 
 
 if __name__ == "__main__":

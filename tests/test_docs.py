@@ -76,3 +76,10 @@ def test_examples(page, run, tmp_path, capfd, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_each_file_that_is_named_exists():
+    package = ROOT / "spacy_align"
+    for path in [*(ROOT / "docs").glob("*.md"), *package.rglob("__init__.py")]:
+        for name in re.findall(r"`((?:\w+/)*\w+\.py)\b", path.read_text(encoding="utf-8")):
+            assert any((folder / name).exists() for folder in (ROOT, package, path.parent)), name

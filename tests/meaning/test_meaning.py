@@ -1,6 +1,7 @@
 """What changed, and whether it matters. The cases are model-labelled."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest

@@ -1,7 +1,6 @@
 """Two versions of a text: layout, sentences, and `diff` in the terminal and as a page."""
 
 import json
-import re
 import subprocess
 import sys
 import textwrap

@@ -1,5 +1,6 @@
 """The report page in Chromium."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -286,3 +287,19 @@ def test_arrows_reach_every_cell_of_the_matrix(report, page):
         seen.add(page.evaluate("document.activeElement.dataset.to"))
         page.keyboard.press("ArrowRight")
     assert len(seen) == cells.count()
+
+
+def test_e_switches_editing_after_sorting(report, page):
+    report(PAIRS[:3])
+    page.select_option("#order", index=1)
+    page.focus("#order")
+    page.keyboard.press("e")
+    assert not page.is_checked("#editing")
+
+
+def test_the_labels_of_neighbouring_differences_do_not_overlap(report, page):
+    report([("He may pay 5 to Ann.", "He must not pay 7 to Bob.")])
+    boxes = [label.bounding_box() for label in page.locator("text.kind").all()]
+    lines = sorted((round(box["y"]), box["x"], box["x"] + box["width"]) for box in boxes)
+    assert len(lines) > 3
+    assert all(a[0] != b[0] or a[2] <= b[1] for a, b in pairwise(lines))
