@@ -35,6 +35,6 @@ def batches_within(
 ) -> Iterator[list[int]]:
     """The same, with the pairs of each group from one fold."""
     for fold in sorted(set(folds)):
-        members = [index for index, own_fold in enumerate(folds) if own_fold == fold]
-        for batch in batches([pairs[index] for index in members]):
-            yield [members[index] for index in batch]
+        members = [i for i, own_fold in enumerate(folds) if own_fold == fold]
+        for batch in batches([pairs[i] for i in members]):
+            yield [members[i] for i in batch]

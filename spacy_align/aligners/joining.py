@@ -54,11 +54,8 @@ def _join(
     sentence: Sentence, runs: Sequence[JoinedWord], other: Sentence
 ) -> tuple[Sentence, list[int]]:
     """A run stands in the tree like its last word with a head outside it."""
-    inner = {index for run in runs for index in range(run.start + 1, run.end)}
-    bounds, heads = (
-        [index for index in range(len(sentence) + 1) if index not in inner],
-        sentence.heads,
-    )
+    inner = {i for run in runs for i in range(run.start + 1, run.end)}
+    bounds, heads = ([i for i in range(len(sentence) + 1) if i not in inner], sentence.heads)
     roots = [
         max((i for i in range(a, b) if heads[i] == i or not a <= heads[i] < b), default=a)
         for a, b in pairwise(bounds)

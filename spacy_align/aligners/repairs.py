@@ -54,7 +54,7 @@ def _values_in_place(pair: Pair, cells: Cells) -> dict[Link, float]:
     """Link the values that the same words lead to, where one was linked to its equal elsewhere."""
     source, target = pair
     sure = _sure_links(cells)
-    values = (index for index, form in enumerate(source.forms) if value_class(form))
+    values = (i for i, form in enumerate(source.forms) if value_class(form))
     paths = [_path(pair, sure, value) for value in values if not _is_listed(source, value)]
     ends = {path[-1]: path for path in paths if path}
     by_source, by_target = ({end[side]: path for end, path in ends.items()} for side in (0, 1))
@@ -103,9 +103,7 @@ def _may_replace(pair: Pair, i: int, j: int) -> bool:
 def _swaps(word: str) -> tuple[str, ...]:
     """List the word with each two neighbouring letters swapped."""
     places = range(len(word) - 1) if word.isalpha() and len(word) <= _LONGEST else ()
-    return tuple(
-        word[:index] + word[index + 1] + word[index] + word[index + 2 :] for index in places
-    )
+    return tuple(word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in places)
 
 
 def _swapped_letters(pair: Pair, cells: Cells) -> dict[Link, float]:

@@ -124,7 +124,7 @@ def label_batches(gold: Sequence[Gold], groups: Sequence[Sequence[int]]) -> Iter
     # One pair cannot show whether its corpus marks possible links, but its convention's pairs can.
     marking = {pair.convention for pair in gold if (pair.links.kind == POSSIBLE).any()}
     for group in groups:
-        pairs = [gold[index] for index in group]
+        pairs = [gold[i] for i in group]
         n, m = max(len(p.source) for p in pairs), max(len(p.target) for p in pairs)
         kinds = np.zeros((len(pairs), n, m), np.int8)
         teacher_probs = np.full(kinds.shape, -1, np.float16)

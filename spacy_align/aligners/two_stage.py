@@ -101,7 +101,7 @@ class TwoStage:
         for number, (stage, learner) in enumerate(self.stages, 1):
             tables, chosen = [], []
             for group, probs in zip(groups, before, strict=True):
-                grid = Grid([pairs[index] for index in group], lexicon)
+                grid = Grid([pairs[i] for i in group], lexicon)
                 grid.link_counts = held_out_counts[folds[group[0]]]
                 chosen.append(stage.cells(grid, probs))
                 tables.append(gather(grid, stage.features(grid, probs), chosen[-1]))

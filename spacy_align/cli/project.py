@@ -103,7 +103,8 @@ def project(
     projected = list(project_items(nlp, given.items, texts, carrier))
     check_losses(projected, f"{annotated} and {paraphrases}")
 
-    kept, rows = [], []
+    kept = []
+    rows: list[dict] = []
     for number, text in enumerate(projected, 1):
         if is_kept := drop_incomplete is False or text.is_complete(
             written.name, bool(drop_incomplete)

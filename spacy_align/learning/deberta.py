@@ -36,9 +36,8 @@ def distance_inputs(length: int, config: dict[str, Any]) -> dict[str, np.ndarray
     # Beyond `near`, distances share rows on a logarithmic scale.
     growth = (near - 1) / np.log((config["max_position_embeddings"] - 1) / near)
     far = np.ceil(np.log(abs(distances).clip(near) / near) * growth).astype(np.int64) + near
-    rows = (np.where(abs(distances) <= near, distances, far * np.sign(distances)) + span).clip(
-        0, 2 * span - 1
-    )
+    buckets = np.where(abs(distances) <= near, distances, far * np.sign(distances))
+    rows = (buckets + span).clip(0, 2 * span - 1)
     first, shape = rows.min(), (1, config["num_attention_heads"], length, length)
     return {
         "first": np.array([first]),

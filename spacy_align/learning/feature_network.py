@@ -29,7 +29,7 @@ class FeatureNetwork:
         with np.load(path) as arrays:
             names = arrays["columns"].tobytes().decode().split("\n")
             weights = {key: arrays[key].astype(np.float32) for key in arrays if key != "columns"}
-        return cls({name: index for index, name in enumerate(names)}, weights)
+        return cls({name: i for i, name in enumerate(names)}, weights)
 
     def save(self, path: Path) -> None:
         arrays: Any = {name: array.astype(np.float16) for name, array in self.weights.items()}

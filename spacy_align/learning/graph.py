@@ -49,7 +49,7 @@ class Graph:
                 name = f"constant{len(self.constants)}"
                 self.constants.append(self.onnx.numpy_helper.from_array(np.asarray(value), name))
             names.append(value if isinstance(value, str) else name)
-        outputs = [f"value{len(self.nodes)}.{index}" for index in range(count)]
+        outputs = [f"value{len(self.nodes)}.{i}" for i in range(count)]
         self.nodes.append(self.onnx.helper.make_node(kind, names, outputs, **attributes))
         return outputs if count > 1 else outputs[0]
 

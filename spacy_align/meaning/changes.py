@@ -194,15 +194,16 @@ def _add_verdicts(pair: JudgedPair, made: Sequence[tuple[Edit, Change]]) -> None
         {token.i: change for edit, change in made for token in getattr(edit, side)}
         for side in ("source", "target")
     ]
-    overlapping, listed = defaultdict(list), defaultdict(list)
+    overlapping: dict[Change, list[Difference]] = defaultdict(list)
+    listed: dict[Change, list[Difference]] = defaultdict(list)
     for place in pair.judgement.places if made else ():
         difference = pair.difference(place)
         reach = _REACH * (difference.kind in ("roles", "order"))
         changes = {
-            tokens[index]
+            tokens[i]
             for tokens, span in zip(owners, (difference.source, difference.target), strict=True)
-            for index in range(span.start - reach, span.end + reach)
-            if index in tokens and (span.start <= index < span.end or tokens[index].op == "move")
+            for i in range(span.start - reach, span.end + reach)
+            if i in tokens and (span.start <= i < span.end or tokens[i].op == "move")
         }
         if not changes and difference.verdict != SAME:
             changes = {min(made, key=lambda both: _distance(both[0], difference))[1]}

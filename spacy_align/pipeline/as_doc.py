@@ -55,11 +55,7 @@ def as_doc(nlp: Language, text: Text, side: str, copy: bool) -> Doc:
 def _tokenised(nlp: Language, text: str) -> Doc:
     """spaCy takes minutes for a long stretch of marks with no space, so that is cut first."""
     if nlp.lang == "en" or isinstance(nlp.tokenizer, Tokenizer):
-        cuts = [
-            index
-            for match in _UNBROKEN.finditer(text)
-            for index in range(*match.span(), _PIECE)[1:]
-        ]
+        cuts = [i for match in _UNBROKEN.finditer(text) for i in range(*match.span(), _PIECE)[1:]]
     else:
         cuts = [match.start() for match in _PASSAGE.finditer(text)][1:]
     if not cuts:
@@ -93,7 +89,7 @@ def from_tokens(vocab: Vocab, text: Text, side: str, copy: bool) -> Doc:
                 "is not empty: remove it, or put a placeholder there."
             )
     _check_encodable("".join(words), side)
-    spaces = [index < len(words) - 1 for index in range(len(words))]
+    spaces = [i < len(words) - 1 for i in range(len(words))]
     return Doc(vocab, words=list(map(str, words)), spaces=spaces)
 
 

@@ -38,7 +38,7 @@ def in_shares(
     """The same in rounds of one batch a worker, so that they share the stream's end evenly."""
     for part in in_batches(items, size * workers, lambda item: tokens(item) / workers):
         share = -(-len(part) // workers)
-        yield from (part[index : index + share] for index in range(0, len(part), share))
+        yield from (part[i : i + share] for i in range(0, len(part), share))
 
 
 @contextmanager

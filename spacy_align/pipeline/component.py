@@ -227,14 +227,12 @@ class MonolingualAligner(Pipe):
 
     def _predict(self, docs: list[Doc], parsers: dict[int, Parser]) -> list[Record | None]:
         records = list(map(stored_record, docs))
-        self._warn_of_unpaired([doc for index, doc in enumerate(docs) if records[index] is None])
-        paired = {index: record for index, record in enumerate(records) if record is not None}
+        self._warn_of_unpaired([doc for i, doc in enumerate(docs) if records[i] is None])
+        paired = {i: record for i, record in enumerate(records) if record is not None}
         if paired:
             nlp = self._host(docs[min(paired)], paired.values())
             parser = parsers.get(id(nlp)) or parsers.setdefault(id(nlp), self.parser(nlp))
-            pairs = [
-                self._with_partner(nlp, docs[index], record) for index, record in paired.items()
-            ]
+            pairs = [self._with_partner(nlp, docs[i], record) for i, record in paired.items()]
             for index, result in zip(paired, self.align_docs(pairs, parser), strict=True):
                 records[index] = {**paired[index], **result.record}
         return records

@@ -50,7 +50,7 @@ def set_links(
 
 def _checked(link: Link, doc: Doc, partner: Doc) -> Link:
     places = tuple(link) if isinstance(link, Iterable) else ()
-    if len(places) != 2 or not all(isinstance(index, Integral) for index in places):
+    if len(places) != 2 or not all(isinstance(i, Integral) for i in places):
         raise AlignError(f"{quote(link)} is not a link. Give two token numbers, as in (0, 2).")
     i, j = map(int, places)
     if not (0 <= i < len(doc) and 0 <= j < len(partner)):

@@ -95,15 +95,15 @@ class Parser:
         """
         done = list(docs)
         todo = [
-            index
-            for index, doc in enumerate(docs)
+            i
+            for i, doc in enumerate(docs)
             if not all(map(doc.has_annotation, self.annotations))
-            or (self.pipes and shared and shared[index] and len(doc))
+            or (self.pipes and shared and shared[i] and len(doc))
         ]
         keys = {
-            index: docs[index].to_array(["ORTH", "SPACY", "NORM"]).tobytes()
-            for index in todo
-            if shared and shared[index]
+            i: docs[i].to_array(["ORTH", "SPACY", "NORM"]).tobytes()
+            for i in todo
+            if shared and shared[i]
         }
         firsts: dict[bytes, int] = {}
         by_pipes: dict[tuple[str, ...], list[int]] = {}
@@ -115,7 +115,7 @@ class Parser:
         for skipped, group in by_pipes.items():
             pipes = [(name, pipe) for name, pipe in self.pipes if name not in skipped]
             for index, doc in zip(
-                group, self._annotate(pipes, [docs[index] for index in group]), strict=True
+                group, self._annotate(pipes, [docs[i] for i in group]), strict=True
             ):
                 require_annotations(doc, self.annotations)
                 done[index] = doc

@@ -23,13 +23,13 @@ def sentence_starts(
     text: Sentence, by_parser: bool = True, by_capitals: bool = False
 ) -> Iterator[int]:
     """Yield each sentence's first word. With `by_capitals`, a stray "The" starts one too."""
-    words = [index for index, kind in enumerate(text.kinds) if kind != PUNCTUATION]
+    words = [i for i, kind in enumerate(text.kinds) if kind != PUNCTUATION]
     start, count = 0, 0
     yield start
     for before, after in pairwise(words):
         count += 1
         marks = range(before + 1, after)
-        if blocks := [index for index in (*marks, after) if text.starts_block[index]]:
+        if blocks := [i for i in (*marks, after) if text.starts_block[i]]:
             cut: int | None = blocks[-1]
         elif count == 1 and len(text.forms[before]) < 4 and text.forms[before].isdigit():
             continue  # the number of an item in a list
@@ -37,15 +37,12 @@ def sentence_starts(
             continue  # "No. 5", with its full stop as a token
         elif not by_parser and text.forms[before] != "no" and _is_abbreviated(text, before, after):
             continue
-        elif stops := [index for index in marks if text.forms[index] in STOPS]:
+        elif stops := [i for i in marks if text.forms[i] in STOPS]:
             cut = _after_stop(text, start, stops[-1], after)
         elif by_capitals and count > 2 and _is_stray_capital(text, after):
             cut = after
         else:
-            cut = next(
-                (index for index in (*marks, after) if by_parser and text.starts_sentence[index]),
-                None,
-            )
+            cut = next((i for i in (*marks, after) if by_parser and text.starts_sentence[i]), None)
         if cut is not None:
             start, count = cut, 0
             yield start

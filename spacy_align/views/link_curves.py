@@ -32,10 +32,7 @@ class _Words:
         self, result: Alignment, links: Sequence[Weighted], rows: Sequence[TokenLines]
     ) -> None:
         self.row_of = {
-            (side, t.i): index
-            for index, row in enumerate(rows)
-            for side in (0, 1)
-            for t in row[side]
+            (side, t.i): i for i, row in enumerate(rows) for side in (0, 1) for t in row[side]
         }
         self.partners: dict[tuple[int, int], list[tuple[Token, float, bool]]] = defaultdict(list)
         self.notes: dict[tuple[int, int], int] = {}  # links between rows are numbered at both ends
@@ -97,7 +94,7 @@ def links_view(result: Alignment) -> str:
         if (row := words.row_of.get((0, link[0]))) == words.row_of.get((1, link[1])):
             by_row[row].append(link)
     mirrored = is_right_to_left(result.source.text + result.target.text)
-    return "".join(_picture(row, by_row[index], words, mirrored) for index, row in enumerate(rows))
+    return "".join(_picture(row, by_row[i], words, mirrored) for i, row in enumerate(rows))
 
 
 def _picture(row: TokenLines, links: Sequence[Weighted], words: _Words, mirrored: bool) -> str:
@@ -117,9 +114,8 @@ def _picture(row: TokenLines, links: Sequence[Weighted], words: _Words, mirrored
         }
     parts = [_curve(link, middles[0][link[0]], middles[1][link[1]]) for link in links]
     for side, (name, y) in enumerate([("source", _TOP), ("target", _BOTTOM)]):
-        parts += [f'<text class="side" x="{whole * mirrored}" y="{y + 15}">{name}</text>'] * bool(
-            row[side]
-        )
+        if row[side]:
+            parts.append(f'<text class="side" x="{whole * mirrored}" y="{y + 15}">{name}</text>')
         lefts = {token: middles[side][token.i] - width(token) / 2 for token in row[side]}
         labels = [x for token, x in lefts.items() if words.is_labelled(side, token)]
         for token, x in lefts.items():

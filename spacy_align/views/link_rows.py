@@ -39,7 +39,7 @@ def _rows(
     while source or target:
         n, m = _fitting(source), _fitting(target)
         if n < len(source) or m < len(target):
-            place = {token.i: index for index, token in enumerate(target[:m])}
+            place = {token.i: i for i, token in enumerate(target[:m])}
             later = {token.i for token in target}, {token.i for token in source}
             # The links among the first a and b tokens, and those that leave from them
             inside = np.zeros((n + 1, m + 1))

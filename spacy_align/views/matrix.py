@@ -8,6 +8,7 @@ from ..pipeline.results.alignment import Alignment
 from .labels import columns, escape, label
 
 _CELL, _CHARACTER = 20, 7.3
+_BY_GOLD = {(True, True): "right", (True, False): "wrong", (False, True): "missed"}
 
 
 def matrix_view(result: Alignment, gold: Iterable[Link] | None) -> str:
@@ -50,9 +51,7 @@ def matrix_view(result: Alignment, gold: Iterable[Link] | None) -> str:
         i, j = link
         verdict = "linked" if link in sure else "possible" if link in possible else ""
         if true is not None:
-            verdict = {(True, True): "right", (True, False): "wrong", (False, True): "missed"}.get(
-                (link in sure, link in true), ""
-            )
+            verdict = _BY_GOLD.get((link in sure, link in true), "")
         title = f"{in_source[i]} / {in_target[j]}: {probs.get(link, 0):.2f} {verdict}".strip()
         parts.append(
             f'<g class="w" data-to="s{i} t{j}" tabindex="-1" transform="translate({_CELL * j}'

@@ -128,9 +128,7 @@ def links_text(result: Alignment, width: int, colour: bool) -> str:
         for t in result.target
         if not t.is_space
     ]
-    lines += (
-        _labelled("target" * (not index), line) for index, line in enumerate(wrapped(target, width))
-    )
+    lines += (_labelled("target" * (not i), line) for i, line in enumerate(wrapped(target, width)))
     return as_text([*lines, *_verdict(result, width + _MARGIN)], colour)
 
 

@@ -120,18 +120,17 @@ def _schedule(
     main: list[list[Gold]] = []
     further: list[list[Gold]] = []
     for variants in versions.values():
-        (further if variants[0].is_predicted or variants[0].rating is not None else main).append(
-            variants
-        )
+        is_further = variants[0].is_predicted or variants[0].rating is not None
+        (further if is_further else main).append(variants)
     count = min(len(further), round(_FURTHER * len(main)) if len(main) > 1000 else len(further))
     turns = cycle(random.permutation(len(further)))
     steps: list[list[Gold]] = []
     while epochs > 0 or len(steps) < fewest:
-        chosen = main + [further[index] for index in islice(turns, count)]
+        chosen = main + [further[i] for i in islice(turns, count)]
         pairs = [batch[int(random.integers(len(batch)))] for batch in chosen]
         batches = _batches([pair for pair in pairs if pair.rating is None], random)
         batches += _batches([pair for pair in pairs if pair.rating is not None], random)
-        steps += [batches[index] for index in random.permutation(len(batches))]
+        steps += [batches[i] for i in random.permutation(len(batches))]
         epochs -= 1
     return steps
 
@@ -257,6 +256,6 @@ def _unseen_outputs(gold: Sequence[Gold]) -> Any:
     """The conventions that no pair follows. They are taught the sure links."""
     known = [
         targets_of(Labels(*(c[:, 0, 0] for c in labels)))[1]
-        for labels in label_batches(gold, [[index] for index in range(len(gold))])
+        for labels in label_batches(gold, [[i] for i in range(len(gold))])
     ]
     return torch.from_numpy(~np.concatenate(known).any(axis=0))

@@ -190,9 +190,8 @@ def _along_trees(ops: Backend, states: Any, inputs: Inputs) -> Any:
     down, across = inputs.source_dependents, inputs.target_dependents[:, None]
 
     def by_source(relation: Any) -> Any:
-        return (relation @ tree_states.reshape(*tree_states.shape[:2], -1)).reshape(
-            tree_states.shape
-        )
+        flat = tree_states.reshape(*tree_states.shape[:2], -1)
+        return (relation @ flat).reshape(tree_states.shape)
 
     heads = by_source(down.swapaxes(1, 2))
     up = across.swapaxes(2, 3)

@@ -49,9 +49,9 @@ def _run(session: Any, inputs: Sequence[np.ndarray]) -> list[tuple[np.ndarray, .
         size = max(1, _RUN // length)
         for start in range(0, len(members), size):
             chunk = members[start : start + size]
-            outputs = session.run(None, {"states": np.stack([inputs[index] for index in chunk])})
+            outputs = session.run(None, {"states": np.stack([inputs[i] for i in chunk])})
             by_index.update(zip(chunk, zip(*outputs, strict=True), strict=True))
-    return [by_index[index] for index in range(len(inputs))]
+    return [by_index[i] for i in range(len(inputs))]
 
 
 class SplitReader:

@@ -88,9 +88,8 @@ class _Matcher:
             self.left_over[0][source.words(link[0])],
             self.left_over[1][target.words(link[1])],
         )
-        matches = source.matches(link[0], target, link[1]) * np.minimum(
-            in_source[:, None], in_target
-        )
+        lesser = np.minimum(in_source[:, None], in_target)
+        matches = source.matches(link[0], target, link[1]) * lesser
         # A word is used once, however often the other side says it.
         rows, columns = matches.sum(axis=1, keepdims=True), matches.sum(axis=0, keepdims=True)
         best = matches.max(axis=1), matches.max(axis=0)

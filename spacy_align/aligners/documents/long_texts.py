@@ -84,7 +84,7 @@ class _LongPair:
         self.settings = settings
         in_source = Segments(pair.source, settings.tables, settings.by_capitals)
         if pair.source.forms == pair.target.forms:
-            in_target, groups = in_source, [[(index, index)] for index in range(len(in_source))]
+            in_target, groups = in_source, [[(i, i)] for i in range(len(in_source))]
         else:
             in_target = Segments(pair.target, settings.tables, settings.by_capitals)
             groups = match_segments(in_source, in_target, settings.pairing)

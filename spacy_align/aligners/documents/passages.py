@@ -131,8 +131,8 @@ def by_words(source: Segments, target: Segments, rows: range, columns: range) ->
         for s, row_matches in zip(rows, matches, strict=True)
     ]
     in_target = [
-        spread([row_matches[index].max(axis=0) for row_matches in matches], target, t)
-        for index, t in enumerate(columns)
+        spread([row_matches[i].max(axis=0) for row_matches in matches], target, t)
+        for i, t in enumerate(columns)
     ]
     sides = (source, rows), (target, columns)
     return SentenceOverlap(

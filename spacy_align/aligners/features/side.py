@@ -43,7 +43,7 @@ class Units:
         counts = [len(structure.arcs) for structure in self.structures]
         arcs = chain.from_iterable(structure.arcs for structure in self.structures)
         every: list[Any] = list(chain.from_iterable(arcs))
-        word, neighbour, is_parent, label, pos = (every[index::5] for index in range(5))
+        word, neighbour, is_parent, label, pos = (every[i::5] for i in range(5))
         roles = np.fromiter(chain.from_iterable(map(role, is_parent, label, pos)), np.int64)
         pair = np.repeat(np.arange(len(counts)), counts)
         columns = [pair, np.array(word, np.intp), np.array(neighbour, np.intp)]

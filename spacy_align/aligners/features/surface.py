@@ -57,12 +57,9 @@ def _surface(view: View) -> Features:
     (left, right), (other_left, other_right) = view.source.window, view.target.window
     size = total_size(left + right, other_left + other_right)
     for name, matches in (("identical", view.same_lemma), ("similar", view.highly_similar)):
-        along = count_matched(matches, left, other_left) + count_matched(
-            matches, right, other_right
-        )
-        across = count_matched(matches, left, other_right) + count_matched(
-            matches, right, other_left
-        )
+        matched = partial(count_matched, matches)
+        along = matched(left, other_left) + matched(right, other_right)
+        across = matched(left, other_right) + matched(right, other_left)
         columns |= {f"{name}_window": along / size, f"{name}_window_across": across / size}
     matching = best_matching(view.less_similar, left + right, other_left + other_right)
     return {**columns, "window_matching": matching / size}

@@ -63,7 +63,7 @@ def targets_of(labels: Labels) -> tuple[np.ndarray, np.ndarray]:
 
     Sparing gold also teaches the balanced output, which has to serve every kind of text.
     """
-    balanced, sparing, dense = (labels.conventions == index for index in range(len(CONVENTIONS)))
+    balanced, sparing, dense = (labels.conventions == i for i in range(len(CONVENTIONS)))
     is_gold = labels.teacher_probs < 0
     sure = np.where(is_gold, labels.kinds == SURE, labels.teacher_probs)
     targets = np.stack([sure, sure, labels.kinds != NEITHER], axis=-1)

@@ -62,8 +62,8 @@ def _encode(model: Model, table: FeatureTable, is_train: bool) -> tuple[np.ndarr
 
 def _weights_of(model: Model) -> Weights:
     return {
-        f"{index}.{name}": np.array(layer.get_param(name))
-        for index, layer in enumerate(model.layers)
+        f"{i}.{name}": np.array(layer.get_param(name))
+        for i, layer in enumerate(model.layers)
         for name in layer.param_names
     }
 

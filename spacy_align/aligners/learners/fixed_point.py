@@ -44,8 +44,8 @@ def fixed_point(network: Model) -> Model[FeatureTable, np.ndarray]:
 def _forward(model: Model, table: FeatureTable, is_train: bool) -> tuple[np.ndarray, Callable]:
     scale, embeddings = (np.asarray(model.get_param(name)) for name in ("scale", "E"))
     layers = [
-        (np.asarray(model.get_param(f"W{index}")), np.asarray(model.get_param(f"b{index}")))
-        for index in range(model.attrs["depth"])
+        (np.asarray(model.get_param(f"W{i}")), np.asarray(model.get_param(f"b{i}")))
+        for i in range(model.attrs["depth"])
     ]
     offsets = CODES * np.arange(len(table.codes))[:, None]
     logits = np.empty((len(table.pair_types), layers[-1][0].shape[1]), np.float32)

@@ -46,9 +46,8 @@ def named_entities(state: PairState) -> None:
     for side in (0, 1):
         for short, long in product(sides[side], sides[1 - side]):
             text = state.sentences[side].texts[short.words[0]]
-            is_free = short.words[0] not in state.taken[side] and state.taken[1 - side].isdisjoint(
-                long.words
-            )
+            is_free = short.words[0] not in state.taken[side]
+            is_free &= state.taken[1 - side].isdisjoint(long.words)
             if (
                 is_free
                 and len(short.words) == 1

@@ -48,7 +48,7 @@ class SimilarityScorer:
         table = _table(evidence) * [not name.startswith(PARAPHRASE_ONLY) for name in evidence]
         both = np.column_stack([table, ratings])
         if sets is not None:
-            means = np.array([both[sets == index].mean(axis=0) for index in range(sets.max() + 1)])
+            means = np.array([both[sets == i].mean(axis=0) for i in range(sets.max() + 1)])
             both += both.mean(axis=0) - means[sets]
         # S1 has 1. Many features carry over to other text better when they are held back more.
         alpha = 1.0 if len(evidence) <= 2 else 0.001 * len(ratings)

@@ -156,8 +156,8 @@ class Document:
                 )
                 for attachment in self.attachments
             ],
-            styles=[Style(moved(start), moved(end), *rest) for start, end, *rest in self.styles],
-            sources=[Source(moved(start), moved(end), *rest) for start, end, *rest in self.sources],
+            styles=[s._replace(start=moved(s.start), end=moved(s.end)) for s in self.styles],
+            sources=[s._replace(start=moved(s.start), end=moved(s.end)) for s in self.sources],
             origins=sorted(origins.items()),
         )
 

@@ -262,7 +262,7 @@ def markdown_document(name: str, source: str, path: Path | None = None) -> Docum
     origins = sorted(dict(rendering.origins).items())
     in_source = [origin for _, origin in origins]
     firsts = (bisect_left(in_source, start) for start in rendering.lines[:-1])
-    starts = [origins[index][0] if index < len(origins) else rendering.size + 1 for index in firsts]
+    starts = [origins[i][0] if i < len(origins) else rendering.size + 1 for i in firsts]
     document = Document(
         name, "".join(rendering.parts), "line", starts, rendering.blocks, "markdown"
     )

@@ -89,14 +89,14 @@ def _add_layout(document: Document, pages: Sequence[Page], kept: Sequence[np.nda
     counts = Counter(
         drawing for page_items in placed for drawing in {item for _, item in page_items}
     )
-    logos = {count for count in counts if counts[count] >= max(_RUNNING * len(pages), 2)}
+    logos = {drawing for drawing in counts if counts[drawing] >= max(_RUNNING * len(pages), 2)}
     for number, page_items in enumerate(placed):
         for place, drawing in sorted(page_items, key=lambda item: item[0]):
             attachment = Attachment(offset(number, place), *drawing[1:3], drawing.what == "link")
             attachment = attachment._replace(area=(number + 1, drawing.box))
             if drawing.leads_to:
-                page, height = drawing.leads_to
-                target = offset(page, place_of((0, height, 0, height), pages[page], visible[page]))
+                goal, height = drawing.leads_to
+                target = offset(goal, place_of((0, height, 0, height), pages[goal], visible[goal]))
                 attachment = attachment._replace(target=target + 1)
             if drawing in logos:  # it is attached once
                 attachment = attachment._replace(at=0)
@@ -174,9 +174,7 @@ def read_pdf(path: Path) -> Document:
             box: Any = *boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist()
             floating.append(("header", "Header or footer", line, numbers[0], box))
             lacking = [
-                index
-                for index, page_lines in enumerate(lines[1:], 2)
-                if page_lines and index not in numbers
+                i for i, page_lines in enumerate(lines[1:], 2) if page_lines and i not in numbers
             ]
             value = f"pages without “{line}”: {', '.join(map(str, lacking)) or 'none'}"
             document.attachments.append(
@@ -189,9 +187,9 @@ def read_pdf(path: Path) -> Document:
             Block(start, len(document.text), kind, name=name, page=number, box=box)
         )
     scans = [
-        str(index + 1)
-        for index, page in enumerate(pages)
-        if not lines[index] and any(drawing.what == "image" for drawing in page.drawings)
+        str(i + 1)
+        for i, page in enumerate(pages)
+        if not lines[i] and any(drawing.what == "image" for drawing in page.drawings)
     ]
     if scans:
         document.left_out = [f"the words on pages that are only images ({', '.join(scans)})"]
@@ -250,7 +248,7 @@ def _without_margins(
             if {line_index - 1, line_index + 1} & {-1, len(lines), *recurring}
         }
         recurring = {} if len(recurring) == len(lines) else recurring
-        bodies.append([index for index in range(len(lines)) if index not in recurring])
+        bodies.append([i for i in range(len(lines)) if i not in recurring])
         for line_index in sorted(recurring):
             running[recurring[line_index]][page] = line_index
     return bodies, running

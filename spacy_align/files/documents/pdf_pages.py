@@ -89,7 +89,7 @@ class _PageReader:
         handle, count = text_page.raw, max(text_page.count_chars(), 0)
         text = text_page.get_text_range() if count else ""
         if len(text) != count:  # PDFium has left control characters out, or joined surrogates
-            codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(count))
+            codes = (raw.FPDFText_GetUnicode(handle, i) for i in range(count))
             text = "".join(chr(code) if 0 < code < 0x110000 else " " for code in codes)
         corners = self._corners(handle, count)
         text_page.close()
@@ -147,7 +147,7 @@ class _PageReader:
 
     def _path(self, item: Any, matrix: Any, box: Box, colours: list[Any]) -> Drawing:
         raw, count = self.raw, max(self.raw.FPDFPath_CountSegments(item), 0)
-        segments = [raw.FPDFPath_GetPathSegment(item, index) for index in range(count)]
+        segments = [raw.FPDFPath_GetPathSegment(item, i) for i in range(count)]
         points = np.array(
             [
                 matrix.on_point(*_numbers(raw.FPDFPathSegment_GetPoint, segment, 2, ctypes.c_float))
@@ -223,12 +223,8 @@ class _PageReader:
             value = "signed" * bool(raw.FPDFAnnot_HasKey(widget, b"V"))
         elif kind == raw.FPDF_FORMFIELD_LISTBOX:
             options = range(raw.FPDFAnnot_GetOptionCount(form, widget))
-            chosen = (
-                index for index in options if raw.FPDFAnnot_IsOptionSelected(form, widget, index)
-            )
-            labels = (
-                _string(raw.FPDFAnnot_GetOptionLabel, form, widget, index) for index in chosen
-            )
+            chosen = (i for i in options if raw.FPDFAnnot_IsOptionSelected(form, widget, i))
+            labels = (_string(raw.FPDFAnnot_GetOptionLabel, form, widget, i) for i in chosen)
             value = ", ".join(labels) or value
         return f"Field {name}".strip(), value.strip()
 

@@ -69,7 +69,7 @@ def _links(value: Any, place: str) -> tuple[set[Link], set[Link]]:
     if isinstance(value, str):
         return parse_links(value, place)
     if isinstance(value, list) and all(
-        isinstance(link, list) and [type(index) for index in link] == [int, int] for link in value
+        isinstance(link, list) and [type(i) for i in link] == [int, int] for link in value
     ):
         return {(i, j) for i, j in value}, set()
     raise AlignError(f'{place}: the links are {quote(value)}. Write "0-0 1-2" or [[0, 0], [1, 2]].')

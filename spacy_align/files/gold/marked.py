@@ -118,9 +118,7 @@ def _chunked(path: Path) -> Iterator[ChunkedPair]:
 def _chunks(line: str, texts: list[list[str]], place: str) -> Chunks:
     if (match := _CHUNKS.match(line)) and match[3] in _RELATIONS and len(texts) == 2:
         sides = [[int(n) - 1 for n in match[side].split() if int(n)] for side in (1, 2)]
-        if all(
-            index < len(text) for chunk, text in zip(sides, texts, strict=True) for index in chunk
-        ):
+        if all(i < len(text) for chunk, text in zip(sides, texts, strict=True) for i in chunk):
             score = 0 if match[4] == "NIL" else float(match[4])
             return Chunks(sides[0], sides[1], _RELATIONS[match[3]], score)
     raise AlignError(

@@ -187,9 +187,7 @@ def local_engine(n_process: int) -> Engine:
     """Return an engine that makes the parts in this machine's processes."""
 
     def run(worker: Worker) -> Iterable[int]:
-        parts = (
-            part for index in range(len(worker.job.inputs)) for part in worker.job.parts(index)
-        )
+        parts = (part for i in range(len(worker.job.inputs)) for part in worker.job.parts(i))
         return in_processes(worker, parts, n_process)
 
     return run

@@ -79,9 +79,8 @@ def find_separator(sample: Sequence[str], name: str, suffix: str) -> str:
         if any(usual_columns(cells) for cells in rows[:20]):
             return separator
         widths = Counter(len(cells) for cells in rows if "".join(cells).strip() or not cells)
-        shares[separator] = max((n for width, n in widths.items() if width > 1), default=0) / max(
-            widths.total(), 1
-        )
+        most = max((count for width, count in widths.items() if width > 1), default=0)
+        shares[separator] = most / max(widths.total(), 1)
     bars, tab, comma, semicolon = (shares.get(mark, 0) for mark in (BARS, "\t", ",", ";"))
     is_csv = suffix == ".csv"
     # Sentences hold commas and semicolons, but hardly ever the other two.

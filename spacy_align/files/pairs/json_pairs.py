@@ -108,7 +108,7 @@ def json_rows(items: Iterable[Item], layout: Layout) -> Iterator[Row]:
         alike = [
             other for _, other in sample if isinstance(other, dict) and other.keys() == item.keys()
         ]
-        columns = {index: [other[name] for other in alike] for index, name in enumerate(names)}
+        columns = {i: [other[name] for other in alike] for i, name in enumerate(names)}
         try:
             chosen = choose_columns(names, columns, layout.source, layout.target, place)
         except AlignError as error:

@@ -26,9 +26,7 @@ def _open(path: Path) -> Any:
 def text_columns(schema: Any, layout: Layout, place: str) -> list[str]:
     """Return the names of the columns that hold the two texts."""
     is_number = require("pyarrow", "parquet").types.is_primitive
-    columns = {
-        index: [0] * is_number(column_type) for index, column_type in enumerate(schema.types)
-    }
+    columns = {i: [0] * is_number(column_type) for i, column_type in enumerate(schema.types)}
     chosen = choose_columns(schema.names, columns, layout.source, layout.target, place)
     return [schema.names[column] for column in chosen]
 

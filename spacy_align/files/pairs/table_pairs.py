@@ -181,7 +181,7 @@ def _find_header(first: Sequence[TableRow], layout: Layout) -> int | None:
         return None
     rows = [[cell.strip() for cell in row.cells] for row in first[:_MOST_TITLE_ROWS]]
     wanted = [name for name in (layout.source, layout.target) if name and not name.isdecimal()]
-    wide = [index for index, cells in enumerate(rows) if sum(map(bool, cells)) > 1]
+    wide = [i for i, cells in enumerate(rows) if sum(map(bool, cells)) > 1]
     for index, cells in enumerate(rows):
         if wanted and all(find_column(cells, column) is not None for column in wanted):
             return index
@@ -200,7 +200,7 @@ def _find_header(first: Sequence[TableRow], layout: Layout) -> int | None:
 def _possible_header(first: Sequence[TableRow]) -> int | None:
     """Find a row of short cells near the top that has only longer ones below."""
     rows = [[cell.strip() for cell in row.cells] for row in first[:_MOST_TITLE_ROWS]]
-    last = max((index for index, cells in enumerate(rows) if _are_names(cells)), default=len(rows))
+    last = max((i for i, cells in enumerate(rows) if _are_names(cells)), default=len(rows))
     is_near_top = last < min(3, len(rows) - 1) and not any(map(_are_sentences, rows[:last]))
     return last if is_near_top and len(set(rows[last]) - {""}) > 1 else None
 

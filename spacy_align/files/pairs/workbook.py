@@ -23,9 +23,8 @@ def _choose_sheet(book: Any, wanted: str | None, path: Path) -> Any:
         worksheet.reset_dimensions()  # some programs state too few rows
     if wanted:
         sheets = {str(number): worksheet for number, worksheet in enumerate(book.worksheets, 1)}
-        if chosen := (sheets | {worksheet.title: worksheet for worksheet in book.worksheets}).get(
-            wanted
-        ):
+        sheets |= {worksheet.title: worksheet for worksheet in book.worksheets}
+        if chosen := sheets.get(wanted):
             return chosen
         raise AlignError(f"{path}: has no sheet {quote(wanted)}. Give --sheet one of {names}.")
     filled = [
@@ -62,8 +61,8 @@ def sheet_rows(path: Path, sheet: str | None) -> Iterator[TableRow]:
             as_written = _choose_sheet(written, chosen.title, path)
             for number, (cells, given) in enumerate(zip(chosen, as_written, strict=True), 1):
                 formulas = {
-                    index: written_cell.coordinate
-                    for index, (cell, written_cell) in enumerate(zip(cells, given, strict=True))
+                    i: written_cell.coordinate
+                    for i, (cell, written_cell) in enumerate(zip(cells, given, strict=True))
                     if written_cell.data_type == "f"
                     and cell.value is None
                     and cell.data_type == "n"

@@ -71,7 +71,7 @@ class ClaimComparison:
         shared = Counter(term.sentence for term in matched if term.type in CONTENT_TYPES)
         main = [sentence for sentence, _ in shared.most_common(1)]
         oriented = ((link[self.side], link[1 - self.side]) for link in links)
-        return {index: j for index, j in oriented if terms[j].sentence in main}
+        return {i: j for i, j in oriented if terms[j].sentence in main}
 
     def _value_credit(self, index: int) -> bool:
         term, others = self.claim.terms[index], self.evidence.terms
@@ -110,22 +110,19 @@ class ClaimComparison:
     def credits(self) -> dict[int, float]:
         """How far the evidence says each content term of the claim, from 0 to 1."""
         terms = enumerate(self.claim.terms)
-        return {index: self._credit(index) for index, term in terms if term.type in CONTENT_TYPES}
+        return {i: self._credit(i) for i, term in terms if term.type in CONTENT_TYPES}
 
     def _negations(self, probs: list[float]) -> Iterator[tuple[Phrases, str, float]]:
         """Yield the places where a word that both have is negated in one alone."""
         scored = zip(self.pair.candidates, probs, strict=True)
         by_term = {
-            (s, index): p
-            for candidate, p in scored
-            for s in (0, 1)
-            for index in candidate.phrases[s]
+            (s, i): p for candidate, p in scored for s in (0, 1) for i in candidate.phrases[s]
         }
         for s, side in enumerate(self.matching.sides):
             lone = {
                 negation
-                for index, negation in self.negated[s].items()
-                if index in side.equal and side.equal[index] not in self.negated[1 - s]
+                for i, negation in self.negated[s].items()
+                if i in side.equal and side.equal[i] not in self.negated[1 - s]
             }
             for index in sorted(lone - side.equal.keys()):
                 yield (
@@ -145,7 +142,7 @@ class ClaimComparison:
             return False
         if candidate.is_other_value and candidate.kind != "value":  # a value may only be rounded
             return True
-        is_lacking = any(self.credits.get(index, 1) < _BACKED for index in claimed)
+        is_lacking = any(self.credits.get(i, 1) < _BACKED for i in claimed)
         if candidate.kind == "other":
             is_in_place = "in place 2" in candidate.features and len(said) <= _PHRASE
             return (is_lacking or self._is_other_limit(candidate)) and is_in_place
@@ -169,9 +166,9 @@ class ClaimComparison:
         are_alike = features.get("twins alike") or "twin other role object subject" in features
         if not candidate.swap or not are_alike or features["between a list"]:
             return False
-        places = [(index, first.equal.get(index)) for index in candidate.swap]
+        places = [(i, first.equal.get(i)) for i in candidate.swap]
         return "swapped 2" in features and all(
-            None not in terms and len({side.terms[index].sentence for index in terms}) == 1
+            None not in terms and len({side.terms[i].sentence for i in terms}) == 1
             for side, terms in zip(self.matching.sides, zip(*places, strict=True), strict=True)
         )
 

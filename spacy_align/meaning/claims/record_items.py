@@ -23,9 +23,9 @@ class Items:
             else ("", "")
             for source, field in fields
         ]
-        items = {owner: index for index, owner in enumerate(dict.fromkeys(owners))}
+        items = {owner: i for i, owner in enumerate(dict.fromkeys(owners))}
         sizes = Counter(among for among, name in items if name)
-        lists = {among: index for index, among in enumerate(sizes) if sizes[among] > 1}
+        lists = {among: i for i, among in enumerate(sizes) if sizes[among] > 1}
         self._items = np.array([items[owner] for owner in owners], int)
         self._lists = np.array(
             [lists.get(among, -1) if name else -1 for among, name in owners], int

@@ -43,9 +43,8 @@ def key_and_weight(word: str) -> tuple[str, float]:
     if (number := number_value(form)) is not None:
         return repr(float(number)), 1.0
     rarity = (7 - float(tables.frequency[tables.ids.get(form, 0)]) / 10) / 3
-    return stem(bare(annotation.lemma)), min(
-        max(rarity, 0.3), 1
-    ) if annotation.kind == CONTENT else 0.08
+    weight = min(max(rarity, 0.3), 1) if annotation.kind == CONTENT else 0.08
+    return stem(bare(annotation.lemma)), weight
 
 
 def search_words(text: str) -> list[str]:
@@ -95,9 +94,7 @@ class Index:
 
     def keys_near(self, sentences: Sequence[int], reach: int) -> np.ndarray:
         near = self.sentences_near(sentences, reach)
-        return np.concatenate(
-            [self.keys[self.starts[index] : self.starts[index + 1]] for index in near]
-        )
+        return np.concatenate([self.keys[self.starts[i] : self.starts[i + 1]] for i in near])
 
     def holders(self, word: str) -> np.ndarray:
         """Return the sentences that have a word, in any of its forms."""
@@ -110,9 +107,9 @@ class Index:
         for word in dict.fromkeys(search_words(claim)):
             shared += key_and_weight(word)[1] * np.isin(nearby, self.holders(word))
         distance = abs(np.array(nearby)[:, None] - evidence).min(axis=1)
-        ranked = [nearby[index] for index in np.lexsort((distance, -shared))]
+        ranked = [nearby[i] for i in np.lexsort((distance, -shared))]
         chosen = list(evidence)
-        for index in [*(index - 1 for index in evidence if index - 1 in nearby), *ranked]:
+        for index in [*(i - 1 for i in evidence if i - 1 in nearby), *ranked]:
             if index not in chosen and self.sizes[[*chosen, index]].sum() <= _WIDE_BUDGET:
                 chosen.append(index)
         return sorted(chosen)

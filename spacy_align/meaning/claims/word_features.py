@@ -52,9 +52,7 @@ def _in_flags(comparison: ClaimComparison, fields: Sequence[Field | None]) -> Co
         for word in key_words(field.path)[-1][-1:]:
             by_key.setdefault(key_and_weight(word)[0], set()).add(field.state)
     states = [by_key.get(key_and_weight(term.word.form)[0], set()) for term in terms]
-    agrees = np.array(
-        [(FALSE if denied[index] else TRUE) in state for index, state in enumerate(states)]
-    )
+    agrees = np.array([(FALSE if denied[i] else TRUE) in state for i, state in enumerate(states)])
     is_unknown = np.array([state == {UNKNOWN} for state in states])
     return {
         "is denied": np.array(denied),
@@ -83,11 +81,9 @@ def _by_links(comparison: ClaimComparison) -> Columns:
     places = range(len(claim.terms))
     return {
         "link": np.array(claim.probs),
-        "credit": np.array([credits.get(index, index in claim.equal) for index in places], float),
-        "other value": np.array(
-            [index in comparison.in_place_of and not credits[index] for index in places]
-        ),
-        "replaces a name": np.array([_replaces_a_name(comparison, index) for index in places]),
+        "credit": np.array([credits.get(i, i in claim.equal) for i in places], float),
+        "other value": np.array([i in comparison.in_place_of and not credits[i] for i in places]),
+        "replaces a name": np.array([_replaces_a_name(comparison, i) for i in places]),
     }
 
 

@@ -53,4 +53,4 @@ class Candidate:
 
 def terms_of(phrases: Phrases) -> list[tuple[int, int]]:
     """List the side and the index of each term."""
-    return [(side, index) for side, phrase in enumerate(phrases) for index in phrase]
+    return [(side, i) for side, phrase in enumerate(phrases) for i in phrase]

@@ -47,15 +47,13 @@ def find_marks(matching: Matching, others: Sequence[Candidate]) -> Iterator[Cand
     lone = []
     for number, side in enumerate(matching.sides):
         taken = {
-            index
+            i
             for other in others
             if (phrase := other.phrases[number]) and "inflection" not in other.features
-            for index in range(min(phrase) - 1, max(phrase) + 2)
+            for i in range(min(phrase) - 1, max(phrase) + 2)
         }
         terms = enumerate(side.terms)
-        ignored = {
-            index for index, term in terms if term.type in IGNORED_TYPES and term.type != "particle"
-        }
+        ignored = {i for i, term in terms if term.type in IGNORED_TYPES and term.type != "particle"}
         lone.append(ignored - side.equal.keys() - taken)
     source, target = matching.sides
     for i in sorted(lone[0]):
@@ -69,11 +67,11 @@ def find_marks(matching: Matching, others: Sequence[Candidate]) -> Iterator[Cand
 
 def _mark(matching: Matching, source: list[int], target: list[int]) -> Candidate:
     places = [
-        (side, index)
+        (side, i)
         for side, terms in zip(matching.sides, (source, target), strict=True)
-        for index in terms
+        for i in terms
     ]
-    forms = sorted(side.form(index) for side, index in places)
+    forms = sorted(side.form(i) for side, i in places)
     features: Features = {"mark": 1, f"mark {' '.join(forms)}": 1}
     for side, index in places:
         features[f"mark is {side.terms[index].type}"] = 1

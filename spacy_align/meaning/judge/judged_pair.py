@@ -133,9 +133,9 @@ class JudgedPair:
 
     def phrase_texts(self, phrases: Phrases) -> list[str]:
         return [
-            " ".join(
-                word for index in phrase for word in side.text.texts[slice(*side.terms[index][:2])]
-            )[:LONGEST]
+            " ".join(word for i in phrase for word in side.text.texts[slice(*side.terms[i][:2])])[
+                :LONGEST
+            ]
             for side, phrase in zip(self.matching.sides, phrases, strict=True)
         ]
 
@@ -246,7 +246,7 @@ class JudgedPair:
     def phrases(self, source: Sequence[int], target: Sequence[int]) -> Phrases:
         """The terms of some tokens."""
         in_source, in_target = (
-            sorted({terms[index] for index in tokens if index in terms})
+            sorted({terms[i] for i in tokens if i in terms})
             for terms, tokens in zip(self.terms, self.reordered((source, target)), strict=True)
         )
         return in_source, in_target
@@ -257,7 +257,7 @@ class JudgedPair:
         for path in self.matching.paths:
             for link in path:
                 a, b = self.reordered(
-                    [range(*self._tokens(side, index)) for side, index in enumerate(link)]
+                    [range(*self._tokens(side, i)) for side, i in enumerate(link)]
                 )
                 mended += zip(a, b, strict=True) if len(a) == len(b) else product(a, b)
         taken = [{link[side] for link in mended} for side in (0, 1)]

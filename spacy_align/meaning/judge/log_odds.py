@@ -65,9 +65,7 @@ def _add_findings(candidates: Sequence[Candidate], findings: Sequence[Finding]) 
         terms, is_order = terms_of(candidate.phrases), candidate.is_reordering
         choices = [[(is_order, *term) for term in terms]]
         if is_order:
-            choices.append(
-                [(True, side, index + step) for side, index in terms for step in range(-3, 4)]
-            )
+            choices.append([(True, side, i + step) for side, i in terms for step in range(-3, 4)])
             choices.append([(False, *term) for term in terms])
         shared = (
             {id(finding): finding for finding in map(by_term.get, keys) if finding}

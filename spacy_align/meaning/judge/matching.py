@@ -30,7 +30,7 @@ class Statement:
 
     def __init__(self, text: Sentence, mentions: Sequence[Mention] = ()) -> None:
         self.text, self.terms = text, list(find_terms(text, mentions))
-        self.of_word = [index for index, t in enumerate(self.terms) for _ in range(t.start, t.end)]
+        self.of_word = [i for i, t in enumerate(self.terms) for _ in range(t.start, t.end)]
         self.equal: dict[int, int] = {}  # the other text's term that says the same
         self.kept_bounds: set[int] = set()  # limits that the other text sets on the same value
         self.links: dict[int, set[int]] = defaultdict(set)
@@ -64,7 +64,7 @@ class Statement:
     @cached_property
     def sentences(self) -> dict[int, list[int]]:
         """The terms of each sentence that are no marks."""
-        sentences = defaultdict(list)
+        sentences: dict[int, list[int]] = defaultdict(list)
         for index, term in enumerate(self.terms):
             sentences[term.sentence] += [index] * (term.type != "mark")
         return sentences
@@ -159,8 +159,8 @@ class Matching:
         source, target = self.sides
         self.paths: list[list[tuple[int, int]]] = []  # each ends in the link of two values
         forms = [term.word.form for term in source.terms]
-        for i in (index for index, term in enumerate(source.terms) if term.type == "value"):
-            near = [index for index in (i - 2, i + 2) if 0 <= index < len(source.terms)]
+        for i in (i for i, term in enumerate(source.terms) if term.type == "value"):
+            near = [i for i in (i - 2, i + 2) if 0 <= i < len(source.terms)]
             if any(
                 source.terms[index].type == "value" and source.form((index + i) // 2) in SEPARATORS
                 for index in near
@@ -198,10 +198,10 @@ class Matching:
         taken = [{path[-1][side] for path in self.paths} for side in (0, 1)]
         free: list[list[tuple[int, tuple[int, Hashable]]]] = [
             [
-                (index, (side.passages[index], term.key))
-                for index, term in enumerate(side.terms)
-                if index not in side.equal
-                and index not in placed
+                (i, (side.passages[i], term.key))
+                for i, term in enumerate(side.terms)
+                if i not in side.equal
+                and i not in placed
                 and (
                     term.type in (*CONTENT_TYPES, "negation", "modality")
                     or isinstance(term.key, Bound)

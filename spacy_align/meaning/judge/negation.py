@@ -12,7 +12,7 @@ _CONTRASTS = ("but", ";", "however", "although", "while")
 def negated_terms(side: Statement) -> dict[int, int]:
     """Map each term that is surely negated to its negation: its scope, its head, and conjuncts."""
     negations: dict[Any, int] = {}
-    for index in (index for index, term in enumerate(side.terms) if term.type == "negation"):
+    for index in (i for i, term in enumerate(side.terms) if term.type == "negation"):
         scope = side.scope(index)
         heads = [head for head, _ in side.roles.get(index, ())] + [scope] * (scope is not None)
         negations |= dict.fromkeys(heads, index)

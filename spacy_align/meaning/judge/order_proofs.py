@@ -33,7 +33,7 @@ class Lead(NamedTuple):
 
 def lead_of(side: Statement, terms: list[int], anchor: int) -> Lead:
     """Divide the terms before an anchor into those of an earlier sentence, a joint, and its own."""
-    start = sum(side.terms[index].sentence != side.terms[anchor].sentence for index in terms)
+    start = sum(side.terms[i].sentence != side.terms[anchor].sentence for i in terms)
     end = len(terms)
     while end > start and side.tag(terms[end - 1]) in ("DT", "PDT", "PRP$"):
         end -= 1
@@ -50,9 +50,7 @@ class Crossing:
         self.changed_voice: list[Link] = []
 
     def blocks(self, cut_at_lists: bool = False) -> list[Block]:
-        rank = {
-            link: index for index, link in enumerate(sorted(self.anchors, key=lambda link: link[1]))
-        }
+        rank = {link: i for i, link in enumerate(sorted(self.anchors, key=lambda link: link[1]))}
         blocks = [self.anchors[:1]]
         for last, link in pairwise(self.anchors):
             is_item = cut_at_lists and any(
@@ -116,8 +114,8 @@ class Crossing:
         active, passive = self.sides[base], self.sides[other]
         i, j = verb[-1][base], verb[-1][other]
         helpers, others = self._lead(base, verb).terms, self._lead(other, verb).terms
-        be = [index for index in others if passive.terms[index].word.lemma == "be"][-1:]
-        do = [index for index in helpers if active.terms[index].word.lemma == "do"]
+        be = [i for i in others if passive.terms[i].word.lemma == "be"][-1:]
+        do = [i for i in helpers if active.terms[i].word.lemma == "do"]
         joints = self._lead(base, theme).joint, self._forms(other, self._lead(other, agent).joint)
         if not be or joints != ([], ["by"]) or is_passive(active.text, active.terms[i].start):
             return None
@@ -137,10 +135,7 @@ class Crossing:
             (first.before + first.joint, second.before + second.joint),
             (first.own, self._lead(other, agent).own),
             (self._lead(base, theme).own, second.own),
-            (
-                [index for index in helpers if index not in do],
-                [index for index in others if index not in be],
-            ),
+            ([i for i in helpers if i not in do], [i for i in others if i not in be]),
         ]
 
     def _possessive(self, base: int, other: int, owner: Block, thing: Block) -> Gaps | None:

@@ -58,9 +58,7 @@ def with_entailments(
     corrected = log_odds.copy()
     for passage, indices in by_passage(candidates).items():
         if read := entailments.get(passage):
-            row = passage_features(
-                read, [candidates[index] for index in indices], corrected[indices]
-            )
+            row = passage_features(read, [candidates[i] for i in indices], corrected[indices])
             corrected[indices] = _rescaled(corrected[indices], network([row])[0, 0])
     return corrected
 

@@ -27,7 +27,7 @@ def _readings(terms: Sequence[Term], verb: int) -> Iterator[tuple[Word, int | No
 
 
 def equate_verbs(in_source: list[Term], in_target: list[Term], i: int, j: int) -> None:
-    """Give two linked verbs one key if they are such synonyms, and make the second words mute."""
+    """Give two linked verbs one key if they are such synonyms, and ignore their second words."""
     if not in_source[i].pos == in_target[j].pos == "VERB" or in_source[i].key == in_target[j].key:
         return
     for a, second in _readings(in_source, i):

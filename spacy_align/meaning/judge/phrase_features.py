@@ -33,7 +33,7 @@ def head_of(side: Statement, phrase: Sequence[int]) -> int:
 
 
 def _alone(side: Statement, phrase: Sequence[int]) -> Features:
-    terms = [side.terms[index] for index in phrase]
+    terms = [side.terms[i] for i in phrase]
     if not terms:
         return {"empty": 1}
     head = side.terms[head_of(side, phrase)]
@@ -98,9 +98,8 @@ def as_wholes(in_source: Sequence[Term], in_target: Sequence[Term]) -> Features:
     return {
         "same letters": letters[0] == letters[1] and figures[0] == figures[1],
         "acronym": any(
-            len(short) > 1
-            and short in (initials[1 - index], "".join(w[0] for w in words[1 - index]))
-            for index, side in enumerate(words)
+            len(short) > 1 and short in (initials[1 - i], "".join(w[0] for w in words[1 - i]))
+            for i, side in enumerate(words)
             for word in map(bare, side)
             for short in (word, word.removesuffix("s"))
         ),
@@ -129,7 +128,7 @@ def compare_phrases(matching: Matching, phrases: Phrases) -> Features:
     """Return the features of two phrases, of which one may be empty."""
     features: Features = {}
     sides = list(zip(matching.sides, phrases, strict=True))
-    terms = [[side.terms[index] for index in phrase[:_MOST]] for side, phrase in sides]
+    terms = [[side.terms[i] for i in phrase[:_MOST]] for side, phrase in sides]
     rest = [_unmatched(terms[0], terms[1]), _unmatched(terms[1], terms[0])]
     rest = [[term for term in side if term.type not in IGNORED_TYPES] for side in rest]
     for side_number, (name, (side, phrase)) in enumerate(

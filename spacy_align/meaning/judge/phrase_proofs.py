@@ -50,8 +50,7 @@ _ITEM = 5  # terms, at most, of a list's item
 def compare_gap(matching: Matching, gap: Phrases) -> Iterator[Finding]:
     """Rule on each place where two rows of terms are written differently."""
     rows = [
-        [Place(side, index) for index in terms]
-        for side, terms in zip(matching.sides, gap, strict=True)
+        [Place(side, i) for i in terms] for side, terms in zip(matching.sides, gap, strict=True)
     ]
     if [place.written for place in rows[0]] == [place.written for place in rows[1]]:
         return
@@ -202,15 +201,11 @@ def _is_idle_comma(side: Statement, index: int) -> bool:
         has_clause = any(side.pos(n) in ("VERB", "AUX") for n in item[1:])
         return bool(commas) and len(item) <= _ITEM and not has_clause
     is_opening = not commas and side.pos(first) in ("ADP", "ADV", "SCONJ") and index - first < 40
-    is_main = side.pos(index + 1) and side.text.deps[side.terms[index + 1].start] == "ROOT"
-    is_verb = side.tag(index + 1) in ("VBZ", "VBP", "MD") or side.form(index + 1) in (
-        "was",
-        "were",
-        "had",
-    )
-    is_verb = (is_verb or (is_main and side.tag(index + 1) == "VBD")) and side.pos(
-        index - 1
-    ) != "VERB"
+    after = index + 1
+    is_main = bool(side.pos(after)) and side.text.deps[side.terms[after].start] == "ROOT"
+    is_verb = side.tag(after) in ("VBZ", "VBP", "MD") or side.form(after) in ("was", "were", "had")
+    is_verb |= is_main and side.tag(after) == "VBD"
+    is_verb &= side.pos(index - 1) != "VERB"
     return bool(
         (is_opening and _opens_subject(side, index + 1)) or is_verb or side.form(index + 1) == '"'
     )

@@ -65,7 +65,8 @@ def _anchors(matching: Matching, terms: Sequence[Sequence[int]]) -> Iterator[Lin
     source, target = matching.sides
     for i in terms[0]:
         term, others = source.terms[i], source.links.get(i, set())
-        if (j := source.equal.get(i)) is not None:
+        if i in source.equal:
+            j = source.equal[i]
             is_anchor = term.type in CONTENT_TYPES or source.tag(i) == "PRP"
             is_anchor &= not (
                 _is_cut(source, i, target.form(j)) or _is_cut(target, j, term.word.form)
@@ -100,7 +101,7 @@ def _compare_passage(matching: Matching, terms: Sequence[Sequence[int]]) -> Iter
     for region in _regions(anchors):
         crossing = Crossing(sides, leads, region)
         if len(region) == 1:
-            inner = [(leads[0][region[0][0]].terms, leads[1][region[0][1]].terms), ([], [])]
+            inner: Gaps = [(leads[0][region[0][0]].terms, leads[1][region[0][1]].terms), ([], [])]
         elif proof := crossing.proved():
             inner = [*proof[0], *_gaps_within(leads, proof[1]), ([], [])]
             yield Finding(_extent(leads, region, whole_lead=True), SAME_ROLES, True)
@@ -129,7 +130,7 @@ def _extent(
         first, *others = sorted(link[number] for link in block)
         opening = lead[first].joint * whole_lead + lead[first].own
         sides.append(
-            [*opening, first, *(index for other in others for index in (*lead[other].terms, other))]
+            [*opening, first, *(i for other in others for i in (*lead[other].terms, other))]
         )
     return sides[0], sides[1]
 
@@ -171,7 +172,7 @@ def _with_exchanges(matching: Matching, findings: Iterable[Finding]) -> Iterator
     waiting: dict[tuple, Finding] = {}
     for finding in findings:
         sides = zip(matching.sides, finding.phrases, strict=True)
-        terms = [[side.terms[index] for index in phrase] for side, phrase in sides]
+        terms = [[side.terms[i] for i in phrase] for side, phrase in sides]
         every = [*terms[0], *terms[1]]
         is_moved = len(every) == 1 and (every[0].type == "negation" or every[0].pos == "ADV")
         is_swap = list(map(len, terms)) == [1, 1] and {t.pos for t in every} <= {"ADP", "PART"}

@@ -27,7 +27,7 @@ def relation_features(matching: Matching, phrases: Phrases) -> Features:
         a, b = source.beside(phrases[0][end], step), target.beside(phrases[1][end], step)
         features[f"link {name}"] = 1 if a == b is None else matching.probs.get((a, b), 0)  # type: ignore[arg-type]
     heads = [
-        {role for index in phrase for role in side.roles.get(index, ()) if role[0] not in phrase}
+        {role for i in phrase for role in side.roles.get(i, ()) if role[0] not in phrase}
         for side, phrase in zip(matching.sides, (p[:_LONGEST] for p in phrases), strict=True)
     ]
     pairs = [(a, b) for a in heads[0] for b in heads[1]]
@@ -69,7 +69,7 @@ def _chunks(side: Statement) -> Iterator[list[int]]:
 def term_features(matching: Matching, at_side: int) -> dict[int, Features]:
     """For the terms of one side, except marks and passages in which nothing differs."""
     side, other = matching.sides[at_side], matching.sides[1 - at_side]
-    chunk_of = {index: tuple(chunk) for chunk in _chunks(other) for index in chunk}
+    chunk_of = {i: tuple(chunk) for chunk in _chunks(other) for i in chunk}
     cells: dict[int, list[tuple[int, float]]] = {}
     for link, prob in matching.probs.items():
         cells.setdefault(link[at_side], []).append((link[1 - at_side], prob))
@@ -119,10 +119,7 @@ def term_differences(matching: Matching, at_side: int, network: FeatureNetwork) 
     """From 0 to 1 for each term. A mark differs if it has no link."""
     side, rows = matching.sides[at_side], term_features(matching, at_side)
     values = np.array(
-        [
-            term.type in IGNORED_TYPES and not side.links.get(index)
-            for index, term in enumerate(side.terms)
-        ],
+        [term.type in IGNORED_TYPES and not side.links.get(i) for i, term in enumerate(side.terms)],
         float,
     )
     values[list(rows)] = sigmoid(network(list(rows.values()))[:, 0])

@@ -29,7 +29,7 @@ def _counterparts(matching: Matching, rewordings: Sequence[Candidate]) -> dict[i
 def _blocks(matching: Matching, partner: dict[int, int]) -> Iterator[list[Block]]:
     """Those of each passage, in the source's order, without sentences that only moved."""
     source, target = matching.sides
-    rank = {j: index for index, j in enumerate(sorted(partner.values()))}
+    rank = {j: i for i, j in enumerate(sorted(partner.values()))}
     blocks: list[Block] = []
     last = None
     for i, j in sorted(partner.items()):
@@ -86,12 +86,10 @@ class _Passage:
     def __init__(self, matching: Matching, partner: dict[int, int], blocks: list[Block]) -> None:
         self.matching, self.partner, self.blocks = matching, partner, blocks
         self.order = sorted(range(len(blocks)), key=lambda index: blocks[index][0][1])
-        self.rank = {index: place for place, index in enumerate(self.order)}
-        ranks = [self.rank[index] for index in range(len(blocks))]
+        self.rank = {i: place for place, i in enumerate(self.order)}
+        ranks = [self.rank[i] for i in range(len(blocks))]
         highest, lowest = list(accumulate(ranks, max)), list(accumulate(ranks[::-1], min))[::-1]
-        self.crossing = [
-            index for index, rank in enumerate(ranks) if not highest[index] == rank == lowest[index]
-        ]
+        self.crossing = [i for i, rank in enumerate(ranks) if not highest[i] == rank == lowest[i]]
         self.changes = [_role_changes(matching, partner, block) for block in blocks]
         self.changed = sum(c["other head"] + c["other role"] for c in self.changes)
         self.size = sum(map(len, blocks))
@@ -164,9 +162,8 @@ class _Passage:
                 features[f"between {name}"] = features.get(f"between {name}", 0) + value / 2
             heads = [head_of(statement, phrase) for phrase in (a, b)]
             roles = [statement.roles.get(head, set()) for head in heads]
-            features["twins in one role"] = features.get("twins in one role", 0) + bool(
-                roles[0] & roles[1]
-            )
+            share_a_role = bool(roles[0] & roles[1])
+            features["twins in one role"] = features.get("twins in one role", 0) + share_a_role
             features["twins alike"] = len({statement.terms[head].pos for head in heads}) == 1
         return features
 

@@ -20,12 +20,11 @@ _REACH = 20  # cues of a passage among which a partner is sought
 
 
 def _runs(side: Statement) -> Iterator[list[int]]:
-    """Neighbouring terms without an equal, within a sentence, and not mute at their ends."""
+    """Neighbouring terms without an equal, within a sentence, and not ignored at their ends."""
 
     def key(index: int) -> tuple[bool, int]:
-        return index in side.equal and side.terms[index].type not in IGNORED_TYPES, side.terms[
-            index
-        ].sentence
+        term = side.terms[index]
+        return index in side.equal and term.type not in IGNORED_TYPES, term.sentence
 
     for (is_matched, _), run in groupby(range(len(side.terms)), key):
         if not is_matched and (trimmed := _trimmed(side, list(run))):
@@ -33,12 +32,12 @@ def _runs(side: Statement) -> Iterator[list[int]]:
 
 
 def _trimmed(side: Statement, run: Sequence[int]) -> list[int]:
-    said = [index for index in run if side.terms[index].type not in IGNORED_TYPES]
-    return [index for index in run if said[0] <= index <= said[-1]] if said else []
+    said = [i for i in run if side.terms[i].type not in IGNORED_TYPES]
+    return [i for i in run if said[0] <= i <= said[-1]] if said else []
 
 
 def _count_saying(side: Statement, run: Sequence[int]) -> int:
-    return sum(side.terms[index].type in CONTENT_TYPES for index in run)
+    return sum(side.terms[i].type in CONTENT_TYPES for i in run)
 
 
 class _Pairing:
@@ -46,7 +45,7 @@ class _Pairing:
 
     def __init__(self, matching: Matching) -> None:
         self.matching, self.sides = matching, matching.sides
-        self.free = [{index for run in _runs(side) for index in run} for side in self.sides]
+        self.free = [{i for run in _runs(side) for i in run} for side in self.sides]
         self.found: list[Phrases] = []
 
     def take(self, in_source: Sequence[int], in_target: Sequence[int]) -> None:
@@ -139,8 +138,7 @@ class _Pairing:
 
 def _kind(matching: Matching, phrases: Phrases) -> str:
     terms = [
-        [s.terms[index] for index in phrase]
-        for s, phrase in zip(matching.sides, phrases, strict=True)
+        [s.terms[i] for i in phrase] for s, phrase in zip(matching.sides, phrases, strict=True)
     ]
     types = [{term.type for term in phrase} for phrase in terms]
     for cue in _CUES[1:]:
@@ -196,7 +194,7 @@ def _context(side: Statement, phrase: Sequence[int]) -> Features:
         "between commas": before in ("", ",", ".") and after == ",",
         "at the end": side.beside(last, 1) is None,
         "at the start": side.beside(first, -1) is None,
-        "attached": any(side.links.get(index) for index in phrase),
+        "attached": any(side.links.get(i) for i in phrase),
         "before a match": scope in side.equal,
         "in a name": side.text.continues[side.terms[first].start],
         f"dep {side.text.deps[side.terms[head].start]}": 1,

@@ -115,10 +115,10 @@ def _blame_reorderings(candidates: Sequence[Candidate], graded: Sequence[Graded]
     both = list(zip(candidates, graded, strict=True))
     swapped = {candidate.phrases[0][0]: place for candidate, place in both if candidate.swap}
     reworded = {
-        index: place
+        i: place
         for candidate, place in both
         if "best link" in candidate.features
-        for index in candidate.phrases[0]
+        for i in candidate.phrases[0]
     }
     for candidate, place in [
         (candidate, place) for candidate, place in both if place.verdict != SAME
@@ -128,9 +128,9 @@ def _blame_reorderings(candidates: Sequence[Candidate], graded: Sequence[Graded]
         if (
             candidate.is_reordering
             and not candidate.swap
-            and all(index in reworded for index in candidate.phrases[0])
+            and all(i in reworded for i in candidate.phrases[0])
         ):
-            _hand_over(place, (reworded[index] for index in candidate.phrases[0]))
+            _hand_over(place, (reworded[i] for i in candidate.phrases[0]))
 
 
 def grade(
@@ -196,10 +196,10 @@ def _hide_near_reorderings(
 ) -> None:
     """Phrases that have other roles bring other small words with them, which add nothing."""
     near = {
-        (side, index + step)
+        (side, i + step)
         for candidate, place in zip(candidates, graded, strict=True)
         if candidate.is_reordering and place.verdict != SAME
-        for side, index in terms_of(place.phrases)
+        for side, i in terms_of(place.phrases)
         for step in range(-_NEAR, _NEAR + 1)
     }
     for doubt in doubts:

@@ -75,15 +75,11 @@ class Place(NamedTuple):
         """Whether a whole passage around it is in capitals, or is a title with a capital each."""
         side = self.side
         sentence = side.sentences[self.term.sentence]
-        near = [index for index in range(self.at - 8, self.at + 9) if side.pos(index)]
-        words = {
-            index: side.written(index)
-            for index in near
-            if side.terms[index].sentence == self.term.sentence
-        }
+        near = [i for i in range(self.at - 8, self.at + 9) if side.pos(i)]
+        words = {i: side.written(i) for i in near if side.terms[i].sentence == self.term.sentence}
         run = "".join(
-            "-" if text != text.upper() else "A" * text.isupper() + "*" * (index == self.at)
-            for index, text in words.items()
+            "-" if text != text.upper() else "A" * text.isupper() + "*" * (i == self.at)
+            for i, text in words.items()
         )
         if any("*" in part and part.count("A") >= _SHOUTED for part in run.split("-")):
             return True
@@ -91,9 +87,7 @@ class Place(NamedTuple):
         is_title = (
             is_whole
             and side.form(sentence[-1] + 1) != "."
-            and all(
-                not words[index].islower() or side.terms[index].type != "word" for index in sentence
-            )
+            and all(not words[i].islower() or side.terms[i].type != "word" for i in sentence)
         )
         return is_title or (is_whole and "-" not in run)
 

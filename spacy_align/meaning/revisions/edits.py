@@ -158,7 +158,7 @@ def _walk(
         (start, end), (first, stop) = piece.source, piece.target
         edits += (Edit("delete", source[a:b], target[j:j]) for a, b in _stretches(i, start, taken))
         while j < first:
-            until = next((index for index in range(j, first) if index in moved), first)
+            until = next((i for i in range(j, first) if i in moved), first)
             edits.append(
                 moved[j] if until == j else Edit("insert", source[start:start], target[j:until])
             )

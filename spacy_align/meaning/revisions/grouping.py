@@ -48,11 +48,7 @@ class Reviser:
             stretches = between(shared_runs(source_side.text, target_side.text), whole)
         wholes = [Piece(source_side.within(a), target_side.within(b), False) for a, b in stretches]
         self._places = [
-            {
-                index: number
-                for number, whole in enumerate(wholes)
-                for index in range(*whole.side(side))
-            }
+            {i: number for number, whole in enumerate(wholes) for i in range(*whole.side(side))}
             for side in (0, 1)
         ]
         in_units = ((source_side.of_token(i), target_side.of_token(j)) for i, j in links)
@@ -69,16 +65,12 @@ class Reviser:
             linked = [(i, j) for i, j in linked if i in held]
         apart = [dict.fromkeys(lone_units, "lone") for lone_units in self.lone]
         for side, lone_units in enumerate(apart):
-            lone_units |= {
-                index: "moved" for run in self.moves for index in range(*joined(run).side(side))
-            }
+            lone_units |= {i: "moved" for run in self.moves for i in range(*joined(run).side(side))}
         within = defaultdict(list)
         for piece in sorted(staying):
             within[self._place(piece)[0]].append(piece)
         self.runs = StepRuns(self.sides, cells, self.lone)
-        self.rows = [
-            find_steps(self.sides, w, within[index], apart) for index, w in enumerate(wholes)
-        ]
+        self.rows = [find_steps(self.sides, w, within[i], apart) for i, w in enumerate(wholes)]
 
     def _place(self, piece: Piece) -> Link:
         return self._places[0][piece.source[0]], self._places[1][piece.target[0]]
@@ -88,8 +80,8 @@ class Reviser:
         places, lone = self._places, self.lone
         texts = [
             [
-                text if index in side_places and index not in out else f" {n}"
-                for index, text in enumerate(side.texts)
+                text if i in side_places and i not in out else f" {n}"
+                for i, text in enumerate(side.texts)
             ]
             for n, (side, side_places, out) in enumerate(zip(self.sides, places, lone, strict=True))
         ]
@@ -150,13 +142,9 @@ class Reviser:
         """A short phrase that is reworded and stands elsewhere is one substitution."""
         source, target = self.sides
         remaining, wholes = dict(enumerate(groups)), list(map(joined, groups))
-        short = [
-            (index, p)
-            for index, p in enumerate(wholes)
-            if size(p.source) + size(p.target) <= _SHORT
-        ]
-        inserted = {j: index for index, p in short if not size(p.source) for j in range(*p.target)}
-        for index, deleted in ((index, p.source) for index, p in short if not size(p.target)):
+        short = [(i, p) for i, p in enumerate(wholes) if size(p.source) + size(p.target) <= _SHORT]
+        inserted = {j: i for i, p in short if not size(p.source) for j in range(*p.target)}
+        for index, deleted in ((i, p.source) for i, p in short if not size(p.target)):
             words = (i for i in range(*deleted) if source.annotations[i].kind == CONTENT)
             linked = (j for i in words for j, prob in self.runs.probs[0][i].items() if prob > 0.5)
             for other in (inserted[j] for j in linked if inserted.get(j) in remaining):

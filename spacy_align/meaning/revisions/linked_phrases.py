@@ -34,7 +34,7 @@ def _runs(tokens: Iterable[int], linked: set[int]) -> dict[int, Range]:
         if gap is None or len(gap) > _WIDEST_GAP or not linked.isdisjoint(gap):
             runs.append([])
         runs[-1].append(index)
-    return {index: (run[0], run[-1] + 1) for run in runs for index in run}
+    return {i: (run[0], run[-1] + 1) for run in runs for i in run}
 
 
 def find_phrases(links: Sequence[Link]) -> list[tuple[Range, Range]]:

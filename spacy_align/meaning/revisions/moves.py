@@ -52,7 +52,7 @@ def _is_move(
 
 def _is_set_off(side: Units, span: Range) -> bool:
     """It has a mark, or an end of the text, at each of its ends."""
-    edges = (side.annotations[max(index - 1, 0) : index + 1] for index in span)
+    edges = (side.annotations[max(i - 1, 0) : i + 1] for i in span)
     return all(len(edge) < 2 or any(word.kind == PUNCTUATION for word in edge) for edge in edges)
 
 

@@ -39,9 +39,7 @@ def one_to_one(source: Sequence[str], target: Sequence[str], links: Sequence[Lin
 
     def shared(phrase: tuple[Range, Range]) -> tuple[int, int]:
         in_source, in_target = source[slice(*phrase[0])], target[slice(*phrase[1])]
-        return len(set(in_source) & set(in_target)), len("".join(in_source)) + len(
-            "".join(in_target)
-        )
+        return len(set(in_source) & set(in_target)), sum(map(len, (*in_source, *in_target)))
 
     for phrase in sorted(find_phrases(links), key=shared, reverse=True):
         add(*_trimmed(source, target, phrase))
@@ -100,7 +98,7 @@ def displaced_runs(
     pieces: Sequence[Piece], staying: set[Piece], place: Callable[[Piece], Link] = lambda _: (0, 0)
 ) -> list[list[Piece]]:
     """Pieces that are out of order, grouped where they follow each other on both sides."""
-    rank = {piece: index for index, piece in enumerate(sorted(pieces, key=lambda p: p.target))}
+    rank = {piece: i for i, piece in enumerate(sorted(pieces, key=lambda p: p.target))}
     runs: list[list[Piece]] = []
     for before, piece in zip([None, *pieces], pieces, strict=False):
         if piece in staying:

@@ -53,7 +53,7 @@ class StepRuns:
 
     def __call__(self, steps: Steps) -> Iterator[StepRun]:
         """Each run of steps that could be one revision."""
-        for first in (index for index, step in enumerate(steps) if not step.same):
+        for first in (i for i, step in enumerate(steps) if not step.same):
             for end in range(first + 1, min(first + _MOST_STEPS, len(steps)) + 1):
                 step = steps[end - 1]
                 if end > first + 1 and (self.is_lone(step) or self.is_lone(steps[first])):
@@ -121,15 +121,12 @@ class StepRuns:
         for side in (0, 1):
             others = range(*whole.side(1 - side))
             changed = (
-                index
-                for step in steps
-                if not step.same
-                for index in range(*step.side(side))[:_MOST_STEPS]
+                i for step in steps if not step.same for i in range(*step.side(side))[:_MOST_STEPS]
             )
-            cells = (self.probs[side].get(index, {}).items() for index in changed)
+            cells = (self.probs[side].get(i, {}).items() for i in changed)
             best.append(
                 [
-                    max((p for index, p in word_cells if index in others), default=0) ** 0.5
+                    max((p for i, p in word_cells if i in others), default=0) ** 0.5
                     for word_cells in cells
                 ]
                 or [0]

@@ -51,7 +51,7 @@ def _gap(
         <= _WIDEST
     ):
         a, b = (
-            [(index, n) if index in apart[n] else sides[n].texts[index] for index in range(*span)]
+            [(i, n) if i in apart[n] else sides[n].texts[i] for i in range(*span)]
             for n, span in enumerate((in_source, in_target))
         )
         ends = (0, 0), (len(a) - 1, len(b) - 1)
@@ -84,7 +84,7 @@ def _is_layout(sides: Sequence[Units], piece: Piece) -> bool:
 
 
 def _stretches(flags: Sequence[Any]) -> Iterator[tuple[int, int, Any]]:
-    bounds = [index for index in range(len(flags)) if not index or flags[index] != flags[index - 1]]
+    bounds = [i for i in range(len(flags)) if not i or flags[i] != flags[i - 1]]
     return ((start, end, flags[start]) for start, end in pairwise([*bounds, len(flags)]))
 
 

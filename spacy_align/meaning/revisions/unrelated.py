@@ -62,6 +62,6 @@ def without_chance(
         {side_numbers[link[side]] for link in sound} for side, side_numbers in enumerate(numbers)
     ]
     return sound, [
-        {index for index, n in enumerate(side_numbers) if n not in held and size[n] >= _FEWEST}
+        {i for i, n in enumerate(side_numbers) if n not in held and size[n] >= _FEWEST}
         for side_numbers, held, size in zip(numbers, related, sizes, strict=True)
     ]

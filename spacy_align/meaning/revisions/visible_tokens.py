@@ -17,14 +17,14 @@ def cut_characters(doc: Doc) -> dict[int, Range]:
     """For each token in a run that only together spells a character, such as a flag: that run."""
     text = doc.text
     clusters = () if text.isascii() else _JOINED.finditer(text)
-    within = {index for match in clusters for index in range(match.start() + 1, match.end())}
+    within = {i for match in clusters for i in range(match.start() + 1, match.end())}
     runs: list[list[int]] = []
     for token in doc if within else ():
         if token.idx in within and not (doc[token.i - 1].is_space or doc[token.i - 1].whitespace_):
             if not runs or runs[-1][-1] != token.i - 1:
                 runs.append([token.i - 1])
             runs[-1].append(token.i)
-    return {index: (run[0], run[-1] + 1) for run in runs for index in run}
+    return {i: (run[0], run[-1] + 1) for run in runs for i in run}
 
 
 class Units:
@@ -37,14 +37,14 @@ class Units:
         )
         self.starts, self.ends = list(ranges), list(ranges.values())
         self.texts = [doc[a:b].text for a, b in zip(self.starts, self.ends, strict=True)]
-        self.offsets = [doc[index].idx for index in self.starts]
+        self.offsets = [doc[i].idx for i in self.starts]
 
     def __len__(self) -> int:
         return len(self.starts)
 
     @cached_property
     def annotations(self) -> list[Annotation]:
-        return [annotation_of(self.doc[index]) for index in self.starts]
+        return [annotation_of(self.doc[i]) for i in self.starts]
 
     def lower(self, units: Range) -> list[str]:
         return [text.casefold() for text in self.texts[slice(*units)]]

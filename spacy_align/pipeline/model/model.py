@@ -39,7 +39,7 @@ from ...aligners.similarity.papers import Evidence
 from ...errors import AlignError
 from ...learning import Weights, within
 from ...meaning.judge.settings import JUDGE_VERSION, Calibration, Judge
-from ...registry import describe, look_up, rebuild, scorers
+from ...registry import look_up, rebuild, scorers
 from ...text import Sentence
 from ...text.english import Lexicon, read_parsed, read_unparsed
 from ...text.english.annotating import with_stop_list
@@ -187,9 +187,6 @@ class Model:
         weights = model.aligner.fit(ordered, self.lexicon, self.weights if adapt else None)
         return replace(model, weights=weights)
 
-    def with_aligner(self, aligner: Aligner) -> "Model":
-        return replace(self, settings=describe(aligner))
-
     def with_scorer(self, scorer: SimilarityScorer | str) -> "Model":
         """The same model, scoring similarity with another fit or another registered scorer."""
         if isinstance(scorer, str):
@@ -255,15 +252,13 @@ class Model:
     ) -> Iterator[tuple[list[int], Grid, Decision]]:
         """Batch by batch: the indices of the pairs, their grid, and its links."""
         for batch in batches(pairs):
-            grid = Grid([pairs[index] for index in batch], self.lexicon)
+            grid = Grid([pairs[i] for i in batch], self.lexicon)
             yield batch, grid, self.decide(grid, options)
 
     def _predict_short(self, pairs: Sequence[Pair], options: Options) -> list[Prediction]:
-        predictions = {
-            index: p for index, pair in enumerate(pairs) if (p := _obvious(*pair)) is not None
-        }
-        rest = [index for index in range(len(pairs)) if index not in predictions]
-        for batch, grid, decision in self._decisions([pairs[index] for index in rest], options):
+        predictions = {i: p for i, pair in enumerate(pairs) if (p := _obvious(*pair)) is not None}
+        rest = [i for i in range(len(pairs)) if i not in predictions]
+        for batch, grid, decision in self._decisions([pairs[i] for i in rest], options):
             verdicts = self.scorer.verdicts(self.scorer.evidence(grid, decision))
             for row, cells, verdict in zip(batch, decision.cells(), verdicts, strict=True):
                 if self.repairs:
@@ -271,7 +266,7 @@ class Model:
                 if self.acronyms:
                     cells = with_acronyms(pairs[rest[row]], cells)
                 predictions[rest[row]] = Prediction(cells, *verdict)
-        return [predictions[index] for index in range(len(pairs))]
+        return [predictions[i] for i in range(len(pairs))]
 
 
 def _decisive(settings: Any) -> Any:

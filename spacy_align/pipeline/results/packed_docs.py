@@ -48,10 +48,8 @@ def pack_doc(doc: Doc, with_additions: bool = True) -> dict[str, Any]:
     used["words"] = used["spaces"] = True
     string, numbers = doc.vocab.strings.__getitem__, array.view(np.int64)
     packed = {
-        name: numbers[index].tolist()
-        if name in _NUMBERS
-        else list(map(string, array[index].tolist()))
-        for index, name in enumerate(_ATTRS)
+        name: numbers[i].tolist() if name in _NUMBERS else list(map(string, array[i].tolist()))
+        for i, name in enumerate(_ATTRS)
         if used[name]
     }
     return packed | _additions(doc) if with_additions else packed

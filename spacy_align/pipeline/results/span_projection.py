@@ -30,9 +30,9 @@ def project(span: Span, other: Doc, links: Cells) -> tuple[int, int] | None:
     for j in np.unique(span_links.target).tolist():
         gap = range(stretches[-1][1], j) if stretches else None
         if gap is not None and len(gap) <= _WIDEST_GAP + len(span) // 2:
-            foreign = sum(index in elsewhere and _is_content(other[index]) for index in gap)
+            foreign = sum(i in elsewhere and _is_content(other[i]) for i in gap)
             if foreign <= _MOST_FOREIGN and not any(
-                other[index].is_sent_start for index in gap if index > gap.start
+                other[i].is_sent_start for i in gap if i > gap.start
             ):
                 stretches[-1][1] = j + 1
                 continue

@@ -53,9 +53,9 @@ def _is_value(word: str) -> bool:
 
 def _changed(words: list[str], chance: random.Random) -> list[str]:
     """Numbers take each other's values, and some get new ones."""
-    places = [index for index, word in enumerate(words) if _is_value(word)]
+    places = [i for i, word in enumerate(words) if _is_value(word)]
     places = sorted(chance.sample(places, min(len(places), chance.choice([2, 2, 3]))))
-    words, values = list(words), [words[index] for index in places]
+    words, values = list(words), [words[i] for i in places]
     step = chance.choice([1, -1])
     for index, value in zip(places, values[step:] + values[:step], strict=True):
         other = re.sub(r"[1-9]", lambda _: str(chance.randint(1, 9)), words[index])
@@ -134,7 +134,7 @@ def changed_pairs(docs: Sequence[Doc], count: int) -> list[MadeUpPair]:
         {tuple(t.text for t in doc) for doc in docs if sum(_is_value(t.text) for t in doc) > 1}
     )
     for words in chance.sample(texts, min(count - len(pairs), len(texts))):
-        first, second = [index for index, word in enumerate(words) if _is_value(word)][:2]
+        first, second = [i for i, word in enumerate(words) if _is_value(word)][:2]
         reach = chance.choice([2, 3, 5, len(words)])
         source = list(words[max(0, first - reach) : second + 1 + reach])
         if (
@@ -144,7 +144,5 @@ def changed_pairs(docs: Sequence[Doc], count: int) -> list[MadeUpPair]:
             heads = chance.choices([word for word in words if len(word) > 3] or words, k=2)
             again = [words[second] if _is_value(word) else word for word in context]
             source = [heads[0], *context, chance.choice(["and", ",", "but"]), heads[1], *again, "."]
-        pairs.append(
-            (source, _changed(source, chance), [(index, index) for index in range(len(source))])
-        )
+        pairs.append((source, _changed(source, chance), [(i, i) for i in range(len(source))]))
     return pairs

@@ -11,7 +11,7 @@ from .numbers import number_value
 MONTHS = """january february march april may june july august september october november
 december""".split()  # noqa: SIM905
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-MONTH_NUMBERS = {name: index for index, full in enumerate(MONTHS) for name in (full, full[:3])}
+MONTH_NUMBERS = {name: i for i, full in enumerate(MONTHS) for name in (full, full[:3])}
 MONTH_NUMBERS["sept"] = 8
 
 Date = tuple[int | None, int, int | None]  # year, month and day

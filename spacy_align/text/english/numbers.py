@@ -10,8 +10,8 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES: dict[str, float] = {
     **{word: value for value, word in enumerate(_UNITS.split())},
     **{word: value for value, word in enumerate(_ORDINAL_UNITS.split())},
-    **{word: 20 + 10 * index for index, word in enumerate(_TENS.split())},
-    **{word[:-1] + "ieth": 20 + 10 * index for index, word in enumerate(_TENS.split())},
+    **{word: 20 + 10 * i for i, word in enumerate(_TENS.split())},
+    **{word[:-1] + "ieth": 20 + 10 * i for i, word in enumerate(_TENS.split())},
     **{"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9},
     **{"trillion": 1e12, "mln": 1e6, "bn": 1e9, "bln": 1e9},
 }

@@ -59,4 +59,4 @@ class Paraphrases:
     @classmethod
     def from_arrays(cls, arrays: dict[str, np.ndarray]) -> "Paraphrases":
         words = arrays["words"].tobytes().decode().split("\n")
-        return cls._of({word: index for index, word in enumerate(words)}, arrays["keys"])
+        return cls._of({word: i for i, word in enumerate(words)}, arrays["keys"])

@@ -15,11 +15,7 @@ from .units import find_unit, unit_readings
 
 _NAMED: dict[str, tuple[str, float]] = {
     **{name: ("month", number) for name, number in MONTH_NUMBERS.items()},
-    **{
-        name: ("weekday", index)
-        for index, full in enumerate(WEEKDAYS)
-        for name in (full, f"{full}s")
-    },
+    **{name: ("weekday", i) for i, full in enumerate(WEEKDAYS) for name in (full, f"{full}s")},
     **{"noon": ("clock", 720), "midnight": ("clock", 0)},
     **{"once": ("times", 1), "twice": ("times", 2), "thrice": ("times", 3)},
     **{"yesterday": ("day", -1), "today": ("day", 0), "tomorrow": ("day", 1)},
@@ -35,9 +31,9 @@ _LABELLED = frozenset(
     release schedule section stage tier title type v version volume""".split()  # noqa: SIM905
 )
 ROMAN = {
-    "X" * tens + ones: 10 * tens + index
+    "X" * tens + ones: 10 * tens + i
     for tens in range(4)
-    for index, ones in enumerate(["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
+    for i, ones in enumerate(["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
 }
 _ENDS_IN_ZERO = re.compile(r"\d+\.\d*[1-9]0+")
 _HYPHENATED_RANGE = re.compile(r"([^-–]*\d[^-–]*)[-–](\W?\d[^-–]*)")
@@ -160,7 +156,7 @@ def _unit_of(texts: Sequence[str]) -> list[str]:
     """Return what follows the number in a quantity."""
     parts = [part for text in texts for part in parts_of(text)]
     is_number = [number_value(p.lower()) is not None and not p.endswith("illion") for p in parts]
-    return parts[max((index + 1 for index, flag in enumerate(is_number) if flag), default=0) :]
+    return parts[max((i + 1 for i, flag in enumerate(is_number) if flag), default=0) :]
 
 
 def _label(text: Sentence, index: int) -> Value | None:

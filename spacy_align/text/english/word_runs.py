@@ -79,13 +79,11 @@ class _Text:
     @cached_property
     def like(self) -> dict[Any, int]:
         """A word for each spelling and each value."""
-        return {
-            key: index for keys in (self.letters, self.values) for index, key in enumerate(keys)
-        }
+        return {key: i for keys in (self.letters, self.values) for i, key in enumerate(keys)}
 
     def _word_pieces(self) -> Iterator[JoinedWord]:
         if " ##" in " ".join(self.forms):
-            starts = [index for index, form in enumerate(self.forms) if not re.match(r"##\w", form)]
+            starts = [i for i, form in enumerate(self.forms) if not re.match(r"##\w", form)]
             for start, end in pairwise([*starts, len(self.forms)]):
                 if 1 < end - start <= _LONGEST:
                     yield JoinedWord(start, end, "".join(self.letters[start:end]), None)

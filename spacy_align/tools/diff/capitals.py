@@ -40,7 +40,7 @@ def recased(texts: Sequence[str], pairs: dict[Clause, Clause]) -> tuple[list[str
             {link[side]: words[1 - side][link[1 - side]] for link in links} for side in (0, 1)
         ]
         for side, run in runs:
-            both = [(words[side][index], partners[side].get(index)) for index in run]
+            both = [(words[side][i], partners[side].get(i)) for i in run]
             differing = [(word, other) for word, other in both if other and word[0] != other[0]]
             if len(differing) < _LEAST_WORDS:
                 continue

@@ -108,7 +108,7 @@ class Copier:
     def _copy_list(self, list_id: str) -> str:
         """Return the id that an old list has in the new file, which may have it already."""
         old, new = self.styles
-        definitions = [
+        definitions: list[Any] = [
             (styles.lists[list_id], styles.abstract_lists.get(styles.abstract_id(list_id)))
             for styles in self.styles
             if list_id in styles.lists
@@ -182,7 +182,8 @@ class Copier:
         """Declare the prefixes that copies name only in a value, as `mc:Choice` does."""
         from lxml.etree import cleanup_namespaces
 
-        known, ignorable = {}, []
+        known: dict[str, str] = {}
+        ignorable = []
         for story in self.old.stories():
             root = story.getroottree().getroot()
             ignorable += root.get(_COMPATIBILITY + "Ignorable", "").split()

@@ -129,9 +129,8 @@ def judge_terms(changes: Sequence[Change], texts: Sequence[str]) -> None:
         is_defined = old in definitions[0] or new in definitions[1]
         if is_term and is_defined:
             is_renamed = new not in definitions[0] and old not in definitions[1]
-            if is_renamed and definitions[0].get(old, "").replace(old, new) == definitions[1].get(
-                new
-            ):
+            renamed_definition = definitions[0].get(old, "").replace(old, new)
+            if is_renamed and renamed_definition == definitions[1].get(new):
                 first.judge(SAME, "a defined term is renamed, and its definition is the same")
             else:
                 first.judge(CHANGED, "another defined term, or another definition", "name")

@@ -258,7 +258,7 @@ def attachment_changes(
     ]
     if len(formats) > 1 and "pdf" in formats and all(images):
         reason = "a PDF's pictures cannot be compared with another format's"
-        yield _attachment_change(*images, kept).judge(UNSURE, reason)
+        yield _attachment_change(images[0], images[1], kept).judge(UNSURE, reason)
 
     def identity(side: int, attachment: Attachment) -> str | int:
         """A link within the document is the same if it leads to the corresponding block."""

@@ -103,7 +103,7 @@ class _Page:
             del shown[0]
         while shown and shown[-1].text.isspace():
             del shown[-1]
-        last, marks = {piece.change: index for index, piece in enumerate(shown)}, []
+        last, marks = {piece.change: i for i, piece in enumerate(shown)}, []
         for index, (role, text, change, *_) in enumerate(shown):
             text = text.lstrip() if not index else text
             text = escape_lines(text.rstrip() if index == len(shown) - 1 else text)
@@ -140,7 +140,7 @@ class _Page:
     def _notes(self, rows: Sequence[Sequence[Part]]) -> list[list[Entry]]:
         """Give each change beside the text to the row that it is in."""
         starts = [
-            [first_visible(text, parts[0][side]) for parts in rows]
+            [first_visible(text, parts[0][:2][side]) for parts in rows]
             for side, text in enumerate(self.versions.texts)
         ]
         notes: list[list[Entry]] = [[] for _ in rows]
@@ -230,7 +230,7 @@ def _with_notes(piece: MarkedText, changes: Sequence[Change]) -> Iterator[Marked
     if piece.change is None and (offset := piece.start) is not None:
         text = piece.text
         for change in (change for change in changes if change.kind != "form"):
-            start, end = (index - offset for index in change.new)
+            start, end = (i - offset for i in change.new)
             if start == end and change.op != "delete" and 0 <= start < len(text):
                 end = len(text) - len(text[start:].lstrip().partition(" ")[2])
             if (start := max(start, 0)) < (end := min(end, len(text))):

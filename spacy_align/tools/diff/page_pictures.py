@@ -95,4 +95,5 @@ def pictures(path: Path, numbers: Sequence[int]) -> Iterator[tuple[int, Picture]
                 if buffer.tell() > _MOST_BYTES:  # as with a photograph
                     from_array(render(page, scale)).save(buffer := io.BytesIO(), "WEBP", quality=40)
             data = base64.b64encode(buffer.getvalue()).decode()
-            yield number, Picture(*page.get_size(), f"data:image/webp;base64,{data}")
+            width, height = page.get_size()
+            yield number, Picture(width, height, f"data:image/webp;base64,{data}")

@@ -169,7 +169,7 @@ class _Redline:
 
     def _paragraph(self, old: Any, new: Any) -> None:
         before, every = [item for item in self._items(0, old) if item.key], self._items(1, new)
-        places = [index for index, item in enumerate(every) if item.key]
+        places = [i for i, item in enumerate(every) if item.key]
         runs = list(
             equal_runs((item.key for item in before), (every[offset].key for offset in places))
         )
@@ -256,7 +256,7 @@ class _Redline:
 
     def _keep_last_end(self, steps: Sequence[Step], made: Sequence[Any]) -> None:
         """Shift tracked ends one paragraph up: the last before a table or an end cannot go."""
-        kept = [index for index, step in enumerate(steps) if None not in step]
+        kept = [i for i, step in enumerate(steps) if None not in step]
         if not kept or len({old is None for old, _ in steps[kept[-1] + 1 :]}) != 1:
             return
         if any(_section(paragraph) is not None for paragraph in made[kept[-1] :]):

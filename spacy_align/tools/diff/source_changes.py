@@ -55,7 +55,7 @@ class Correspondence:
         if not (old.blocks and new.blocks):
             return []
         firsts = [
-            {group: index for index, group in reversed(list(enumerate(side_groups)))}
+            {group: i for i, group in reversed(list(enumerate(side_groups)))}
             for side_groups in groups
         ]
         pairs = {

@@ -48,7 +48,7 @@ def _lines(marking: Marking, numbers: dict[Change, int], colour: bool) -> list[_
 def _near(marked: Sequence[object], context: int) -> Iterator[int]:
     """The places within `context` of a true one."""
     end = 0
-    for index in (index for index, mark in enumerate(marked) if mark):
+    for index in (i for i, mark in enumerate(marked) if mark):
         yield from range(max(index - context, end), end := min(index + context + 1, len(marked)))
 
 
@@ -126,12 +126,12 @@ def hunks_text(
     versions, documents = comparison._versions, comparison._documents
     new, changes = documents[1], versions.in_text()
     shown = kinds if kinds is not None else {*KINDS, "wording", "move", UNJUDGED}
-    lines = _lines(Marking(versions, shown), {c: index for index, c in enumerate(changes)}, colour)
+    lines = _lines(Marking(versions, shown), {c: i for i, c in enumerate(changes)}, colour)
     margin = len(str(len(new.starts))) + 2
     rows = [
-        (index, row)
-        for index in _near([line.text.spans for line in lines], context)
-        for row in wrap(lines[index].text, width - margin)
+        (i, row)
+        for i in _near([line.text.spans for line in lines], context)
+        for row in wrap(lines[i].text, width - margin)
     ]
     marks = [[span.style.meta["mark"] for span in row.spans] for _, row in rows]  # type: ignore[union-attr]
     ends = {mark: place for place, line_marks in enumerate(marks) for mark in line_marks}

@@ -128,11 +128,7 @@ class TextComparer:
     def _pieces(self, side: int, span: Range) -> list[tuple[Clause, Range]]:
         starts = self.outlines[side].starts
         inner = starts[bisect_right(starts, span[0]) : bisect_left(starts, span[1])]
-        cuts = [
-            span[0],
-            *(index for index in inner if self._clause(side, index).start == index),
-            span[1],
-        ]
+        cuts = [span[0], *(i for i in inner if self._clause(side, i).start == i), span[1]]
         pieces = (self._trimmed(side, piece) for piece in pairwise(cuts))
         return [(self._clause(side, start), (start, end)) for start, end in pieces if start < end]
 
@@ -262,9 +258,9 @@ class TextComparer:
         }
         rest = [
             [
-                index
-                for index, text in enumerate(side_texts)
-                if index not in taken and len(text.split()) >= _MOVED_WORDS
+                i
+                for i, text in enumerate(side_texts)
+                if i not in taken and len(text.split()) >= _MOVED_WORDS
             ]
             for side_texts, taken in zip(texts, (pairs, {*pairs.values()}), strict=True)
         ]

@@ -114,8 +114,7 @@ def after_field(run: Any) -> Any:
     """Return the run that ends the field which this run is in, or else the run itself."""
     opened: list[Any] = []
     runs = {
-        other_run: index
-        for index, other_run in enumerate(next(run.iterancestors(W + "p")).iter(W + "r"))
+        other_run: i for i, other_run in enumerate(next(run.iterancestors(W + "p")).iter(W + "r"))
     }
     for mark in (mark for run in runs for mark in run.iterchildren(W + "fldChar")):
         if mark.get(_KIND) == "begin":

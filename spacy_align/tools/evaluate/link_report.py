@@ -122,15 +122,15 @@ def report(
         "micro": micro(counts)._asdict(),
         "different_words": dict(zip(("precision", "recall", "f1"), different, strict=False)),
         "intervals": {
-            name: interval(lambda rows, column=index: macro(rows)[column], [counts])
-            for index, name in enumerate(("precision", "recall", "f1", "exact"))
+            name: interval(lambda rows, column=i: macro(rows)[column], [counts])
+            for i, name in enumerate(("precision", "recall", "f1", "exact"))
         },
         "aer": error_rate(predicted, gold),
         "by_identity": _breakdown(predicted, expected, identity),
         "by_pair_type": _breakdown(predicted, expected, pair_type),
         "worst": [
-            _mistakes(gold[index], predicted[index], expected[index], by_pair[index])
-            for index in by_pair.argsort(kind="stable")[:worst]
+            _mistakes(gold[i], predicted[i], expected[i], by_pair[i])
+            for i in by_pair.argsort(kind="stable")[:worst]
         ],
     }
     if against is not None:
@@ -162,7 +162,7 @@ def word_types(doc: Doc) -> dict[int, int]:
     for tokens, kind, is_name in zip(
         map(sentence.tokens, range(len(sentence))), sentence.kinds, sentence.is_name, strict=True
     ):
-        types.update({index: kind + 3 * is_name for index, _ in tokens})
+        types.update({i: kind + 3 * is_name for i, _ in tokens})
     return types
 
 

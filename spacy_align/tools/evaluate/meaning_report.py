@@ -68,8 +68,8 @@ def edits_report(
         "scores": edit_scores(counts),
         "intervals": {"f1": interval(lambda rows: edit_scores(rows)["f1"], [counts])},
         "worst": [
-            _texts(gold[index]) | {"predicted": list(map(repr, predicted[index]))}
-            for index in (-errors).argsort(kind="stable")[:worst]
+            _texts(gold[i]) | {"predicted": list(map(repr, predicted[i]))}
+            for i in (-errors).argsort(kind="stable")[:worst]
         ],
     }
 
@@ -81,12 +81,12 @@ def _texts(pair: EditedPair | ChunkedPair) -> dict[str, Any]:
 def gold_differences(pair: ChunkedPair) -> list[dict[int, float]]:
     """Of each side's words. The corpus aligns no punctuation, so that is left out."""
     sides = [
-        {index: 1.0 for index, word in enumerate(words) if any(map(str.isalnum, word))}
+        {i: 1.0 for i, word in enumerate(words) if any(map(str.isalnum, word))}
         for words in (pair.source, pair.target)
     ]
     for chunks in (chunk for chunk in pair.chunks if chunk.source and chunk.target):
         for side, tokens in zip(sides, (chunks.source, chunks.target), strict=True):
-            side |= {index: 1 - chunks.score / 5 for index in tokens if index in side}
+            side |= {i: 1 - chunks.score / 5 for i in tokens if i in side}
     return sides
 
 
@@ -111,9 +111,7 @@ def chunks_report(
             zip(result.token_differences, gold_differences(pair), strict=True)
         ):
             by_links = 1 - result.matrix.max(axis=1 - axis, initial=0)
-            tokens += [
-                (value, predicted[index], by_links[index]) for index, value in expected.items()
-            ]
+            tokens += [(value, predicted[i], by_links[i]) for i, value in expected.items()]
 
     def accuracy(rows: np.ndarray) -> float:
         return float(rows[:, 0].sum() / max(rows[:, 1].sum(), 1))
@@ -131,7 +129,7 @@ def chunks_report(
         },
         "intervals": {"accuracy": interval(accuracy, [np.array(counts)])},
         "worst": [
-            _texts(gold[index]) | {"wrong": wrong[index]}
-            for index in sorted(range(len(gold)), key=lambda index: -len(wrong[index]))[:worst]
+            _texts(gold[i]) | {"wrong": wrong[i]}
+            for i in sorted(range(len(gold)), key=lambda index: -len(wrong[index]))[:worst]
         ],
     }

@@ -120,13 +120,13 @@ def report(
         },
         "worst": [
             {
-                "place": pairs[index].place,
-                "gold": pairs[index].rating,
-                "predicted": float(values[index]),
-                "source": str(pairs[index].source),
-                "target": str(pairs[index].target),
+                "place": pairs[i].place,
+                "gold": pairs[i].rating,
+                "predicted": float(values[i]),
+                "source": str(pairs[i].source),
+                "target": str(pairs[i].target),
             }
-            for index in (-errors(tables)).argsort(kind="stable")[:worst]
+            for i in (-errors(tables)).argsort(kind="stable")[:worst]
         ],
     }
     if against is not None:

@@ -43,7 +43,7 @@ def character_f1(answers: Iterable[tuple[Iterable[Range], Iterable[Range]]]) -> 
     """Take each answer's marked ranges and its gold ones."""
     shared = total = 0
     for both in answers:
-        marked, gold = ({index for span in side for index in range(*span)} for side in both)
+        marked, gold = ({i for span in side for i in range(*span)} for side in both)
         shared, total = shared + len(marked & gold), total + len(marked) + len(gold)
     return 2 * shared / max(total, 1)
 
@@ -108,12 +108,12 @@ def support_report(nlp: Language, gold: Sequence[Labelled], worst: int = 0) -> d
         "intervals": {"auc": interval(auc, [scores[labels], scores[~labels]])},
         "worst": [
             {
-                "place": rows[index][0],
-                "answer": answers[index].text,
-                "supported": bool(labels[index]),
-                "score": results[index].score,
+                "place": rows[i][0],
+                "answer": answers[i].text,
+                "supported": bool(labels[i]),
+                "score": results[i].score,
             }
-            for index in (-abs(scores - labels)).argsort(kind="stable")[:worst]
+            for i in (-abs(scores - labels)).argsort(kind="stable")[:worst]
         ],
     }
 

@@ -66,10 +66,10 @@ def on_links(
         gold = list(map(lower_cased, gold))
     # Files come first, so that a bad one shows before anything is parsed.
     from_files = {
-        index: link_report.Predictions(
+        i: link_report.Predictions(
             f"spacy-align:{__version__}|file:{file.name}", read_predicted_links(file, gold)
         )
-        for index, (file, _) in enumerate(systems)
+        for i, (file, _) in enumerate(systems)
         if file
     }
     nlp = systems[0].load()

@@ -33,9 +33,7 @@ def group_name(key: str | None) -> str:
 def carried(outcomes: Iterable[Outcome]) -> list[tuple[int, Outcome]]:
     """Return those of one group that were carried, in their new order, each with its old place."""
     kept = [
-        (index, outcome)
-        for index, outcome in enumerate(outcomes)
-        if outcome.found and not outcome.problem
+        (i, outcome) for i, outcome in enumerate(outcomes) if outcome.found and not outcome.problem
     ]
     return sorted(kept, key=lambda placed: placed[1].found.start * (placed[1].group == ENTITIES))  # type: ignore[union-attr]
 
@@ -107,9 +105,7 @@ def _apart(entities: Iterable[Outcome]) -> list[Outcome]:
     """One that kept its words comes first, and then the one that changed least in length."""
     outcomes, taken = list(entities), set[int]()
     carried = [
-        (index, outcome.span, outcome.found)
-        for index, outcome in enumerate(outcomes)
-        if outcome.found
+        (i, outcome.span, outcome.found) for i, outcome in enumerate(outcomes) if outcome.found
     ]
     carried.sort(key=lambda c: (c[1].text != c[2].text, abs(len(c[1]) - len(c[2]))))
     for index, _, projected in (entry for entry in carried if not outcomes[entry[0]].problem):

@@ -70,7 +70,7 @@ def project_items(
                 item, is_same = items[done.number - 1], are_same[done.number - 1]
                 doc, outcomes = carrier(item.doc, None if is_same else done.result)
                 origins = {
-                    group: [index for index, _ in carried(of_group)]
+                    group: [i for i, _ in carried(of_group)]
                     for group, of_group in groupby(outcomes, lambda outcome: outcome.group)
                 }
                 moved = item._replace(doc=doc, origins=origins, is_rewritten=is_rewritten)

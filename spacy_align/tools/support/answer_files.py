@@ -53,7 +53,7 @@ def _table_items(path: Path, layout: Layout) -> Iterator[tuple[str, Any]]:
     first, skipped = list(islice(rows, SAMPLE_LINES)), Skipped(str(path))
     columns = [[find_column(row.cells, *names) for names in (answers, sources)] for row in first]
     # Rows above the header are a title.
-    top = next((index for index, pair in enumerate(columns) if None not in pair), 0)
+    top = next((i for i, pair in enumerate(columns) if None not in pair), 0)
     for row in chain(first[top + 1 :], rows):
         place, header = f"{path}, row {row.number}", [name.strip() for name in first[top].cells]
         if row.error or any(row.cells[len(header) :]):
@@ -61,7 +61,7 @@ def _table_items(path: Path, layout: Layout) -> Iterator[tuple[str, Any]]:
                 f"{place}: does not fit the header. Quote each cell that holds a separator."
             )
         cells = [cell.strip() for cell in row.cells] + [""] * len(header)
-        texts = [cells[index] for index in columns[top] if index is not None]
+        texts = [cells[i] for i in columns[top] if i is not None]
         if len(texts) == 2 and (cause := why_no_pair(cells, texts, header)):
             skipped.add(place, cause)
             continue
@@ -113,8 +113,8 @@ def _sources(value: Any) -> Any:
     if not any(names):
         return list(map(_as_source, value))
     return {
-        name if name and name not in names[:index] else index: _as_source(source)
-        for index, (name, source) in enumerate(zip(names, value, strict=True))
+        name if name and name not in names[:i] else i: _as_source(source)
+        for i, (name, source) in enumerate(zip(names, value, strict=True))
     }
 
 

@@ -110,9 +110,8 @@ def _copies(check: Check, before: Check | None) -> bool:
     if check.part.context and not (before and before.is_copy and before.sentences[0] == best - 1):
         return False
     claimed = " ".join(check.sources.index.reworded(check.part.claimed).split())
-    return not is_cut and claimed.replace(" .", ".") == check.sources.statement(best).replace(
-        "’", "'"
-    )
+    said = check.sources.statement(best).replace("’", "'")
+    return not is_cut and claimed.replace(" .", ".") == said
 
 
 def find_evidence(sources: Sources, doc: Doc, question: str | None = None) -> list[Check]:

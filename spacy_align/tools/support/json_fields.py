@@ -19,8 +19,7 @@ def _claim(claim: Claim) -> dict[str, Any]:
     def evidence_number(inner: Span) -> int:
         spans = enumerate(claim.evidence)
         return next(
-            (index for index, s in spans if s.doc is inner.doc and s.start <= inner.start <= s.end),
-            0,
+            (i for i, s in spans if s.doc is inner.doc and s.start <= inner.start <= s.end), 0
         )
 
     return {

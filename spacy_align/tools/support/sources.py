@@ -85,14 +85,14 @@ class Sources:
         self.nlp, self.names = nlp, list(named)
         # Beside names, a number is only the place of a source that has none.
         given: Any = {name for name in named if isinstance(name, str)} or named
-        self._by_name = {str(n): index for index, n in enumerate(named) if has_names and n in given}
+        self._by_name = {str(n): i for i, n in enumerate(named) if has_names and n in given}
         self.docs: list[Doc] = []
         self.texts: list[str] = []
         self.sentences: list[SourceSentence] = []
         for name, source in named.items():
             self._add(name, source)
         self.items = Items([(sentence.source, sentence.field) for sentence in self.sentences])
-        wordings = [" ".join(self._wording(index)) for index in range(len(self.sentences))]
+        wordings = [" ".join(self._wording(i)) for i in range(len(self.sentences))]
         self.index = Index(wordings, [sentence.source for sentence in self.sentences], finder)
         self._excerpts: dict[int, Excerpt] = {}
 

@@ -49,6 +49,6 @@ def named_evidence(claim: Claim) -> Iterator[tuple[str, Span]]:
     """Yield each piece of evidence with its source, and its line where a text has several."""
     for name, span, path in zip(claim.sources, claim.evidence, claim.paths, strict=True):
         spaces = span.doc.to_array("IS_SPACE")[: span.start].nonzero()[0].tolist()
-        breaks = (span.doc[index].text for index in spaces)
+        breaks = (span.doc[i].text for i in spaces)
         line = 0 if path is not None else sum(t.count("\n") + t.count(PARAGRAPH) for t in breaks)
         yield source_label(name) + f":{line + 1}" * bool(line), span

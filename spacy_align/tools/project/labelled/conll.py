@@ -45,7 +45,7 @@ class Conll:
         tokens = [cells for _, cells in rows if cells]
         width = len(tokens[0]) if tokens else 0
         word = int(width > 2 and all(cells[0].isdigit() for cells in tokens))
-        bare = [index for index in range(word + 1, width) if _is_bare_column(tokens, index)]
+        bare = [i for i in range(word + 1, width) if _is_bare_column(tokens, i)]
         for cells in tokens:
             cells[:] = [with_prefix(cell) if i in bare else cell for i, cell in enumerate(cells)]
         columns = _tag_columns(tokens, word) or [(max(width - 1, word + 1), None)]
@@ -79,7 +79,7 @@ class Conll:
             bound += ["comments"] * any(map(_is_comment, above))
             items.append(Item(place, doc, {_ABOVE: above, _CELLS: table}, bound))
             above = []
-        bare_layers = [layer for index, layer in columns if index in bare]
+        bare_layers = [layer for i, layer in columns if i in bare]
         scheme = "iob2" if None in bare_layers else scheme_of(sentences)
         return items, cls(scheme, separator or " ", columns, bare_layers)
 
@@ -99,7 +99,7 @@ class Conll:
                     tags = {
                         column: tag for (column, _), tag in zip(self.columns, new[1:], strict=True)
                     }
-                    new[:] = [tags.get(index, cell) for index, cell in enumerate(old)]
+                    new[:] = [tags.get(i, cell) for i, cell in enumerate(old)]
             else:
                 start = self.separator.join([_DOCUMENT, *"O" * len(layers)])
                 above = [start, ""] * any(line.startswith(_DOCUMENT) for line in above)

@@ -50,11 +50,12 @@ def is_training_tuple(value: Any) -> bool:
 def read_values(path: Path, lines: Sequence[str]) -> tuple[list[Json], Container]:
     """Read JSON Lines, one list, or one object."""
     values = list(_values(path, "".join(lines)))
-    whole, wrapper = values[0][1] if len(values) == 1 else None, None
+    whole: Any = values[0][1] if len(values) == 1 else None
+    wrapper = None
     if isinstance(whole, dict) and isinstance(whole.get("annotations"), list):
         rows = list(filter(None, whole["annotations"]))  # null is a text that was passed over
         if rows and all(map(is_training_tuple, rows)):
-            whole, wrapper = rows, whole
+            wrapper, whole = dict(whole), rows
     if not isinstance(whole, list) or is_training_tuple(whole):
         return values, Container()
     items = [(f"{path}, item {number}", row) for number, row in enumerate(whole, 1)]

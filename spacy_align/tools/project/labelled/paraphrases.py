@@ -79,13 +79,13 @@ def _column(path: Path, table: Sequence[Sequence[str]], originals: Sequence[str]
     width = max(map(len, rows), default=1)
     rows = [row + [""] * (width - len(row)) for row in rows]
     above = rows[: max(len(rows) - len(originals), 1)]
-    headers = [index for index, row in enumerate(above) if find_column(row, *_COLUMNS) is not None]
-    names = rows[headers[-1]] if headers else [str(index + 1) for index in range(width)]
+    headers = [i for i, row in enumerate(above) if find_column(row, *_COLUMNS) is not None]
+    names = rows[headers[-1]] if headers else [str(i + 1) for i in range(width)]
     rows = rows[headers[-1] + 1 :] if headers else rows
-    columns = {index: [row[index] for row in rows] for index in range(width)}
-    chosen = text_columns(names, {index: cells for index, cells in columns.items() if any(cells)})
+    columns = {i: [row[i] for row in rows] for i in range(width)}
+    chosen = text_columns(names, {i: cells for i, cells in columns.items() if any(cells)})
     # An id such as "s1" has no space, where a paraphrase has.
-    chosen = [index for index in chosen if " " in "".join(columns[index])] or chosen
+    chosen = [i for i in chosen if " " in "".join(columns[i])] or chosen
     letters = "".join("".join(originals).split())
     chosen = [i for i in chosen if "".join("".join(columns[i]).split()) != letters] or chosen
     if (

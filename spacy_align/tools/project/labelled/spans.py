@@ -175,7 +175,7 @@ class CharacterSpans:
                 and (
                     name in ("tokens", "confidences")
                     or (_IS_TUPLE in row and isinstance(value, list | dict))
-                    or points_into(name, value, len(text))
+                    or points_into(name, value, len(doc.text))
                 )
             ]
             fields, native = {**row, PLACES: {}}, _native(row, text_key)

@@ -95,9 +95,9 @@ class Squad:
                         'it, or write it as `answers`: [{"text": "...", "answer_start": 0}].'
                     )
             answers = [
-                (group, index, mark)
+                (group, i, mark)
                 for group in _GROUPS
-                for index, question in enumerate(questions)
+                for i, question in enumerate(questions)
                 for mark in _marks(question, group, place)
             ]
             read.append((place, row, answers))
@@ -140,8 +140,8 @@ def _rows(item: Item) -> list[dict[str, Any]]:
             carried.setdefault((int(span.id_), group), []).append(answer)
     questions = [
         new
-        for index, old in enumerate(asked)
-        if (new := _question(old, {g: carried.get((index, g), []) for g in _GROUPS}, item.place))
+        for i, old in enumerate(asked)
+        if (new := _question(old, {g: carried.get((i, g), []) for g in _GROUPS}, item.place))
     ]
     return [{**row, "qas": questions}] * bool(questions or not asked) if "qas" in row else questions
 
