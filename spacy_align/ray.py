@@ -70,12 +70,12 @@ class _Mapper:
             for done in self.aligner(chunk)
         ]
         types = parquet.result_types(self.extras)
-        table_of_results = parquet.as_table(items, {**types, "error": types["source"]}).select(
+        results = parquet.as_table(items, {**types, "error": types["source"]}).select(
             [*types, "error"]
         )
         others = kept_fields(
             {name: table[name] for name in names if name not in chosen}, self.extras.differences
         )
         for index, (name, column) in enumerate(others.items()):
-            table_of_results = table_of_results.add_column(index, name, column)
-        return table_of_results
+            results = table_of_results.add_column(index, name, column)
+        return results
