@@ -13,6 +13,7 @@ from ..aligners.cells import Range
 from ..text.shared_runs import Ranges, between
 from .judge.candidates import KINDS
 from .judge.judged_pair import Difference, JudgedPair
+from .judge.phrase_proofs import PUNCTUATION
 from .judge.proofs import MOVED_SENTENCE, SAME_ROLES
 from .judge.verdicts import CHANGED, SAME, UNSURE, VERDICTS, reason_for
 from .judge.word_proofs import TYPOGRAPHY
@@ -25,6 +26,8 @@ _VISIBLE = re.compile(r"\S|\Z")
 _ONE_SIDED = {"insert": "added", "delete": "dropped"}
 _CLAUSE = 10  # words
 _TELLING = {"value", "negation", "modality", "opposite"}  # even within a rewritten clause
+_VAGUE = {"other", "added", "dropped", "order", "grammar"}
+_PAUSES = re.compile(r"[\s.,;:]")
 _REACH = 3  # tokens
 Locate = Callable[[Span], Range]  # from a Span of an aligned text to characters of its version
 
@@ -246,6 +249,10 @@ def _judge(edit: Edit, change: Change, differences: Sequence[Difference]) -> Non
             verdict, reason = CHANGED, reason_for(CHANGED, kind)
         elif kinds:
             kinds = kinds & _TELLING or {"other"}
+    old, new = (_PAUSES.sub("", span.text).casefold() for span in (edit.source, edit.target))
+    if verdict == CHANGED and old == new and edit.op != "move" and kinds <= _VAGUE:
+        # The words beside it have changed, and a pause or a capital has only come with them.
+        verdict, reason, kinds = UNSURE, PUNCTUATION.reason, {"grammar"}
     first, kinds = differences[0].kind, kinds - {"grammar", "order"} or kinds
     ordered = sorted(
         kinds - {"roles"} or kinds, key=lambda kind: (kind != first, KINDS.index(kind))

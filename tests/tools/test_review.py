@@ -181,3 +181,11 @@ def test_a_heading_without_a_number_is_a_clause(changes):
 def test_a_link_goes_with_its_new_sentence(changes):
     new = "Fees are due monthly.\n\nRead the [refund policy](https://example.org) before you pay."
     assert [one.kind for one in changes("Fees are due monthly.", new).changes] == ["added"]
+
+
+def test_a_full_stop_that_comes_with_a_rewording_is_not_changed_itself():
+    old = "The work is a derivative of the library, and the usual licence treats it as such."
+    new = "The work is a derivative of the library. The usual licence therefore forbids linking."
+    for change in changes(old, new).changes:
+        letters = {side["text"].strip(" .,").lower() for side in (change.old, change.new)}
+        assert len(letters) > 1 or change.verdict != "changed"
