@@ -70,12 +70,11 @@ class _Mapper:
             for done in self.aligner(chunk)
         ]
         types = parquet.result_types(self.extras)
-        results = parquet.as_table(items, {**types, "error": types["source"]}).select(
-            [*types, "error"]
-        )
+        types["error"] = types["source"]
+        results = parquet.as_table(items, types).select(list(types))
         others = kept_fields(
             {name: table[name] for name in names if name not in chosen}, self.extras.differences
         )
         for index, (name, column) in enumerate(others.items()):
-            results = table_of_results.add_column(index, name, column)
+            results = results.add_column(index, name, column)
         return results

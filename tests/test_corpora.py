@@ -88,11 +88,10 @@ def test_same_meaning(nlp, data):
 
 @DOWNLOADS
 def test_support(run, data, tmp_path):
-    """`support` was fitted on these."""
-    sample = rows(data / "ragtruth/qa.jsonl", 15) + rows(data / "ragtruth/data2txt.jsonl", 10)
+    """On QAGS, which `support` was not fitted on."""
+    sample = rows(data / "qags/cnndm.jsonl", 20)
     (tmp_path / "gold.jsonl").write_text("".join(json.dumps(row) + "\n" for row in sample))
-    scores = json.loads(run("evaluate", "gold.jsonl", "--json", "-"))["scores"]
-    assert scores["claims_auc"] >= 0.8 and scores["characters_f1"] >= 0.3
+    assert json.loads(run("evaluate", "gold.jsonl", "--json", "-"))["scores"]["auc"] >= 0.8
 
 
 def test_sentence_pairs(data):

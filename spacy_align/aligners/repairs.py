@@ -16,7 +16,7 @@ from .prediction import Pair
 
 _REACH = 9  # words from a value to the word that says whose it is
 _LONGEST = 30  # letters of a word in which a swap is looked for
-_SPELT_OUT = 0.9  # the probability that is given to an acronym's links
+SPELT_OUT = 0.9  # the probability that is given to an acronym's links
 _ACRONYM = re.compile(r"(?<!\S)((?:[A-Z]\.?){2,7})s?(?!\S)")
 
 
@@ -151,7 +151,7 @@ def _spelt_out(letters: str, short: Sentence, long: Sentence, cells: Cells) -> d
         free = [i for i, flag in zip(mentions, is_free, strict=True) if flag and partners <= {i}]
         if free:
             mentions.remove(free[0])
-            links |= {(free[0], j): max(sure.get((free[0], j), 0), _SPELT_OUT) for j in words}
+            links |= {(free[0], j): max(sure.get((free[0], j), 0), SPELT_OUT) for j in words}
     return links
 
 

@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 import spacy
-from conftest import DOWNLOADS, MULTILINGUAL, NAME, needs, new_pipeline
+from conftest import MULTILINGUAL, NAME, needs, new_pipeline
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import STORY
@@ -119,11 +119,11 @@ def test_documents_and_answers(terms, nlp):
     assert support(terms, source, answer)[0].verdict == "supported"
 
 
-@DOWNLOADS
-def test_the_entailment_model_reads_one_term_for_a_concept(terms, nlp):
-    source, answer = "They quenched the steel.", "They zorblified the steel."
-    verdicts = [support(one, source, answer)[0].verdict for one in (terms, nlp)]
-    assert verdicts[0] == "supported" != verdicts[1]
+def test_the_entailment_model_reads_one_term_for_a_concept(terms, nlp, credulous):
+    source, answer = "They quenched the steel twice.", "They zorblified the steel."
+    for pipeline_in_use in (terms, nlp):
+        support(pipeline_in_use, source, answer)
+    assert credulous == [(source, "They quenched the steel."), (source, answer)]
 
 
 def test_a_stored_result_is_judged_without_the_glossary(terms):

@@ -74,8 +74,8 @@ def test_a_feature_from_an_entry_point(tmp_path):
 import spacy
 from spacy.training import Example
 from spacy_align import align
-from spacy_align.formats.docbin import gold_doc
-from spacy_align.formats.gold_pair import GoldPair
+from spacy_align.files.pairs.docbin import gold_doc
+from spacy_align.files.gold_pair import GoldPair
 nlp = spacy.blank("en")
 learner = {"@misc": "spacy_align.Network.v1"}
 model = {"@misc": "spacy_align.TwoStage.v1", "first": ["own.Length.v1"], "second": []}

@@ -122,7 +122,11 @@ def test_a_redline_holds_both_texts_and_the_new_formatting(run, files, tmp_path)
     for mark in file.element.xpath("//*[starts-with(local-name(), 'comment')]"):
         mark.getparent().remove(mark)
     file.save("without-comments.docx")
-    assert run("diff", "without-comments.docx", "new.docx", "-U", 0) == "No changes.\n"
+    # The file itself still differs, by the tracked changes and the part for comments.
+    assert run("diff", "without-comments.docx", "new.docx").splitlines() == [
+        "1 change. None was found to alter the meaning.",
+        "Form: 1 (styles and settings 1).",
+    ]
     assert "not compared: earlier tracked changes" in run.stderr
 
 

@@ -183,7 +183,7 @@ def test_a_link_goes_with_its_new_sentence(changes):
     assert [one.kind for one in changes("Fees are due monthly.", new).changes] == ["added"]
 
 
-def test_a_full_stop_that_comes_with_a_rewording_is_not_changed_itself():
+def test_a_full_stop_that_comes_with_a_rewording_is_not_changed_itself(changes):
     old = "The work is a derivative of the library, and the usual licence treats it as such."
     new = "The work is a derivative of the library. The usual licence therefore forbids linking."
     for change in changes(old, new).changes:

@@ -105,7 +105,8 @@ def marked_terms(scored: Scored, differing: np.ndarray | None) -> np.ndarray:
         return np.zeros(len(words), bool)
     marks = words >= max(_MARKED_FROM, _NEAR_WORST * words.max())
     if scored.fault:
-        return marks | scored.fault.terms
+        is_all = scored.lacking is not None and not (scored.lacking & ~scored.fault.terms).any()
+        return scored.fault.terms if is_all else marks | scored.fault.terms
     if scored.lacking is None or differing is None:
         return marks
     # A claim that fails has marks, and the most telling that there are.

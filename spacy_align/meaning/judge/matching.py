@@ -125,13 +125,21 @@ class Matching:
         self._put_values_in_place()
         links = [(i, j) for i, others in source_side.links.items() for j in others]
         for i, j in sorted(links, key=lambda link: (-self.probs.get(link, 1), link)):
-            if is_equal(source_side.terms[i], target_side.terms[j]):
+            if is_equal(source_side.terms[i], target_side.terms[j]) and not self._swaps_limit(i, j):
                 self._match(i, j)
         self._match_the_rest()
 
     def _link(self, i: int, j: int) -> None:
         self.sides[0].links[i].add(j)
         self.sides[1].links[j].add(i)
+
+    def _swaps_limit(self, i: int, j: int) -> bool:
+        """Tell whether a limit is linked with another value's, though its own value has one."""
+        source, target = self.sides
+        a, b = source.terms[i].key, target.terms[j].key
+        if not (isinstance(a, Bound) and isinstance(b, Bound)) or a == b:
+            return False
+        return any((source.passages[i], Bound(sign, a.value)) in target.keys for sign in "≥≤><")
 
     def _match(self, i: int, j: int) -> None:
         source, target = self.sides

@@ -59,6 +59,16 @@ class _Pairing:
         trimmed = (_trimmed(side, list(part)) for run in parts for is_free, part in run if is_free)
         return list(filter(None, trimmed))
 
+    def pair_bounds(self) -> None:
+        """Pair the limits on one value, wherever the links of "least" and "most" lead."""
+        by_value: list[dict[tuple, int]] = [{}, {}]
+        for side, free, bounds in zip(self.sides, self.free, by_value, strict=True):
+            for index in sorted(free):
+                if isinstance(bound := side.terms[index].key, Bound):
+                    bounds.setdefault((side.passages[index], bound.value), index)
+        for value in filter(by_value[1].__contains__, by_value[0]):
+            self.take([by_value[0][value]], [by_value[1][value]])
+
     def pair_cues(self) -> None:
         """Values and modals with their like: by a link, and else in order within the passage."""
         source, target = self.sides
@@ -204,6 +214,7 @@ def _context(side: Statement, phrase: Sequence[int]) -> Features:
 def find_rewordings(matching: Matching) -> list[Candidate]:
     """List the phrases that are replaced, added or dropped."""
     pairing = _Pairing(matching)
+    pairing.pair_bounds()
     pairing.pair_cues()
     pairing.pair_links()
     pairing.pair_runs()

@@ -33,7 +33,7 @@ from ...aligners.grid_batches import batches
 from ...aligners.joining import Joined, joining
 from ...aligners.prediction import Pair, Predict, Prediction, WordPair, longer_first, symmetric
 from ...aligners.protocol import Fitted
-from ...aligners.repairs import repaired, with_acronyms
+from ...aligners.repairs import SPELT_OUT, repaired, with_acronyms
 from ...aligners.similarity.calibrating import SimilarityScorer
 from ...aligners.similarity.papers import Evidence
 from ...errors import AlignError
@@ -263,7 +263,7 @@ class Model:
             for row, cells, verdict in zip(batch, decision.cells(), verdicts, strict=True):
                 if self.repairs:
                     cells = repaired(pairs[rest[row]], cells, self.is_english)
-                if self.acronyms:
+                if self.acronyms and (options.threshold or 0) <= SPELT_OUT:
                     cells = with_acronyms(pairs[rest[row]], cells)
                 predictions[rest[row]] = Prediction(cells, *verdict)
         return [predictions[i] for i in range(len(pairs))]

@@ -1,5 +1,6 @@
 """Lay the two versions of a table over each other, with rows and columns paired as compared."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from ...files.documents.document import Cell
 from ...views.marking import MarkedText, Marking
 from .outline import Clause, Outline
 
+_EDGE = re.compile(r" ?\| ")  # how a document's text shows where a cell starts
 # A table, row or column of the new version is its number. One that only the old has is this higher.
 _ONLY_OLD = 0.5
 
@@ -49,8 +51,8 @@ class Tables:
         inner = outline.cells_in(Clause(start + 1, end))
         for first, last in pairwise([start, *(clause.start for clause in inner), end]):
             clause = outline.at(first)
-            if clause.cell and first == clause.start and text.startswith("| ", first, last):
-                first += len("| ")  # how the text shows a cell's edge
+            if clause.cell and first <= clause.start and (edge := _EDGE.match(text, first, last)):
+                first = edge.end()
             yield side, clause, piece._replace(text=text[first:last], start=first if side else None)
 
     def add(self, pieces: Iterable[MarkedText]) -> list[tuple[Table, float]] | None:
