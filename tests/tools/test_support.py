@@ -293,3 +293,13 @@ def test_the_page_shows_the_answer_as_its_reader_saw_it(run, tmp_path, page, cre
     shown.locator("td .lone").hover()
     assert "Leeds, Bicycles: 300" in page.locator("article.lit").inner_text()
     assert "Wrong citations: 1." in page.locator("section > p").inner_text()
+
+
+def test_a_table_of_answers_may_have_a_title_and_totals_but_must_have_answers(run, tmp_path):
+    header = "Our answers,May\nid,answer,context\n"
+    (tmp_path / "a.csv").write_text(f"{header}1,Reed left.,Reed left. Ann came.\nTotal,,\n")
+    run("support", "a.csv", "-o", "out.json", "-m", "lite")
+    (row,) = json.loads((tmp_path / "out.json").read_text())
+    assert row["answer"] == "Reed left." and "skipped 1 row" in run.stderr
+    (tmp_path / "a.csv").write_text(header)
+    assert "holds no answers" in run("support", "a.csv", "--fail-under", 0.5, fails=True)

@@ -149,7 +149,11 @@ def _row(place: str, item: Any, layout: Layout) -> Row:
 
 def read_answers(path: Path, layout: Layout) -> Iterator[Row]:
     """Yield rows whose source is what `Sources` takes, and whose target is the answer."""
-    return (_row(place, item, layout) for place, item in _items(path, layout))
+    row = None
+    for place, item in _items(path, layout):
+        yield (row := _row(place, item, layout))
+    if row is None:  # or a gate would pass
+        raise AlignError(f"{name_of(path)}: holds no answers. Check that it is the right file.")
 
 
 def has_labelled_answers(path: Path) -> bool:

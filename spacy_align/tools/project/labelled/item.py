@@ -94,7 +94,7 @@ def with_spans(
         spaces += [False] * len(inner) + [bool(token.whitespace_)]
     doc = Doc(nlp.vocab, words, spaces)
     spans = (
-        doc.char_span(*bounds, str(mark.label), kb_id=mark.kb_id, alignment_mode="expand")
+        doc.char_span(*bounds, str(mark.label).strip(), kb_id=mark.kb_id, alignment_mode="expand")
         for bounds, mark in zip(ranges, marks, strict=True)
     )
     return doc, list(spans)  # type: ignore[arg-type]
