@@ -71,7 +71,7 @@ def _add_layout(document: Document, pages: Sequence[Page], kept: Sequence[np.nda
     for page, characters, start in zip(pages, kept, document.starts, strict=True):
         visible.append(is_visible := np.zeros(len(page.text), bool))
         is_visible[characters] = page.boxes[characters, 2] > page.boxes[characters, 0]
-        is_visible &= np.array([not letter.isspace() for letter in page.text], bool)
+        is_visible &= np.fromiter(map(str.isspace, page.text), bool, len(page.text)) == 0
         for name, flags in telling_styles(page, is_visible).items():
             edges = np.flatnonzero(np.diff((flags & is_visible)[characters], prepend=0, append=0))
             spans = (start + edges).reshape(-1, 2).tolist()

@@ -1,6 +1,7 @@
 """What PDFium finds on a page: characters with their boxes, drawings, annotations and pixels."""
 
 import ctypes
+import itertools
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -54,11 +55,23 @@ def _numbers(function: Callable[..., int], handle: Any, count: int, kind: Any) -
     return [result.value for result in results]
 
 
+def _for_each_character(function: Any, text_page: Any, *results: np.ndarray) -> None:
+    """Let a function of PDFium fill one row of each array for each character.
+
+    It is given plain addresses, since ctypes' checks of pointers take most of a call's time.
+    """
+    address, count = ctypes.c_void_p, len(results[0])
+    prototype = ctypes.CFUNCTYPE(ctypes.c_int, address, ctypes.c_int, *[address] * len(results))
+    rows = (itertools.count(array.ctypes.data, array.strides[0]) for array in results)
+    handles = itertools.repeat(ctypes.cast(text_page, address).value)
+    list(map(ctypes.cast(function, prototype), handles, range(count), *rows))
+
+
 def render(page: Any, scale: float = 1) -> np.ndarray:
     """Draw a page with its annotations and forms. Return rows of pixels, in RGB."""
     width, height = page.get_size()
     scale = min(scale, (_MOST_PIXELS / max(width * height, 1)) ** 0.5)
-    return np.array(page.render(scale=scale, rev_byteorder=True).to_numpy()[:, :, :3])
+    return page.render(scale=scale, rev_byteorder=True).to_numpy()[:, :, :3].copy()
 
 
 class _PageReader:
@@ -79,10 +92,9 @@ class _PageReader:
 
     def shown(self, corners: Any) -> np.ndarray:
         """Convert rows of two opposite corners to boxes."""
-        points = (
-            np.asarray(corners, np.float32).reshape(-1, 2, 2) @ self.matrix[:2] + self.matrix[2]
-        )
-        return np.hstack([points.min(axis=1), points.max(axis=1)])
+        points = np.asarray(corners, np.float32).reshape(-1, 2) @ self.matrix[:2] + self.matrix[2]
+        first, second = points[::2], points[1::2]
+        return np.hstack([np.minimum(first, second), np.maximum(first, second)])
 
     def characters(self) -> tuple[str, np.ndarray]:
         raw, text_page = self.raw, self.page.get_textpage()
@@ -97,19 +109,16 @@ class _PageReader:
 
     def _corners(self, text_page: Any, count: int) -> np.ndarray:
         """Return the characters' boxes, each as tall as its font: PDFium's follow the glyph."""
-        raw, x, y = self.raw, ctypes.c_double(), ctypes.c_double()
-        rectangles, baselines = (raw.FS_RECTF * (count + 1))(), np.zeros(count)
-        for index in range(count):
-            raw.FPDFText_GetLooseCharBox(text_page, index, rectangles[index])
-            raw.FPDFText_GetCharOrigin(text_page, index, x, y)
-            baselines[index] = y.value
-        corners = np.frombuffer(rectangles, np.float32).reshape(-1, 4)[:count]
+        raw, corners, origins = self.raw, np.zeros((count, 4), np.float32), np.zeros((count, 2))
+        _for_each_character(raw.FPDFText_GetLooseCharBox, text_page, corners)
+        _for_each_character(raw.FPDFText_GetCharOrigin, text_page, origins[:, 0], origins[:, 1])
+        baselines = origins[:, 1]
         drawn = np.flatnonzero(corners[:, 2] > corners[:, 0])
         breaks = np.flatnonzero(abs(np.diff(baselines[drawn])) > 0.01) + 1
         for run in np.split(drawn, breaks) if len(drawn) else ():
             raw.FPDFText_GetMatrix(text_page, int(run[0]), matrix := raw.FS_MATRIX())
             size = raw.FPDFText_GetFontSize(text_page, int(run[0])) * matrix.d
-            height = np.median(corners[run, 1] - corners[run, 3])
+            height = np.sort(corners[run, 1] - corners[run, 3])[len(run) // 2]
             if not matrix.b and height / 2 < size < 3 * height:  # upright, in a font of usual units
                 corners[run, 1::2] = baselines[run, None] + size * np.array([1 - DESCENT, -DESCENT])
         return corners
@@ -231,12 +240,16 @@ class _PageReader:
 
 def _inked(pixels: np.ndarray, boxes: np.ndarray, scale: float) -> np.ndarray:
     """Tell for each box whether the pixels in it differ. White or covered text leaves none."""
-    green = pixels[:, :, 1].astype(np.int16)
-    sums = np.zeros((green.shape[0] + 1, green.shape[1]), np.int32)
-    sums[1:, 1:] = (abs(np.diff(green, axis=1)) > 8).cumsum(axis=1, dtype=np.int32).cumsum(axis=0)
-    left, right = np.rint(boxes[:, ::2] * scale + [-1, 0]).clip(0, sums.shape[1] - 1).astype(int).T
-    top, bottom = np.rint(boxes[:, 1::2] * scale).clip(0, sums.shape[0] - 1).astype(int).T
-    return sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left] > 0
+    height, width = pixels.shape[:2]
+    left, right = np.rint(boxes[:, ::2] * scale + [-1, 0]).clip(0, width - 1).astype(int).T
+    top, bottom = np.rint(boxes[:, 1::2] * scale).clip(0, height).astype(int).T
+    is_inked, bands = np.zeros(len(boxes), bool), top * (height + 1) + bottom
+    for band in np.unique(bands).tolist():  # mostly one for each line
+        green = pixels[slice(*divmod(band, height + 1)), :, 1].astype(np.int16)
+        edges = np.append(0, (abs(green[:, 1:] - green[:, :-1]) > 8).any(axis=0).cumsum())
+        members = bands == band
+        is_inked[members] = edges[right[members]] > edges[left[members]]
+    return is_inked
 
 
 def read_page(pdf: Any, number: int) -> Page:

@@ -19,6 +19,7 @@ from ...text.english.terms import CONTENT_TYPES, IGNORED_TYPES, Term, find_terms
 from ...text.english.values import Value, compare_values, is_amount
 from ...text.sentence import Mention
 from ...text.spelling import bare
+from ..revisions.linked_phrases import components
 from .phrasal import equate_verbs
 
 _MOST_VALUES = 20  # of a passage, among which an equal is sought
@@ -150,17 +151,22 @@ class Matching:
                 target.kept_bounds.add(j)
 
     def _find_passages(self) -> None:
-        from scipy.cluster.hierarchy import DisjointSet
-
+        """Give the sentences that links join one number. Two lone sentences are one passage."""
         source, target = self.sides
-        numbers = [t.sentence for t in source.terms], [~t.sentence for t in target.terms]
-        joined: Any = DisjointSet([*numbers[0], *numbers[1]])
-        for i, others in source.links.items():
-            for j in others if source.terms[i].type != "mark" else ():
-                joined.merge(numbers[0][i], numbers[1][j])
-        if len(joined) == 2:
-            joined.merge(*joined)
-        source.passages, target.passages = (list(map(joined.__getitem__, side)) for side in numbers)
+        links = [
+            (source.terms[i].sentence, target.terms[j].sentence)
+            for i, others in source.links.items()
+            for j in others
+            if source.terms[i].type != "mark"
+        ]
+        sentences = [{term.sentence for term in side.terms} for side in self.sides]
+        if sum(map(len, sentences)) == 2:
+            source.passages, target.passages = ([0] * len(side.terms) for side in self.sides)
+            return
+        groups = [(link, group[0][0]) for group in components(links) for link in group]
+        in_source, in_target = ({link[n]: first for link, first in groups} for n in (0, 1))
+        source.passages = [in_source.get(term.sentence, term.sentence) for term in source.terms]
+        target.passages = [in_target.get(term.sentence, ~term.sentence) for term in target.terms]
 
     def _put_values_in_place(self) -> None:
         """Values that the same words lead to are linked, even if one of them recurs elsewhere."""

@@ -8,8 +8,8 @@ from ...aligners.cells import Link, Range
 _WIDEST_GAP = 2  # unlinked tokens that a phrase takes in
 
 
-def _components(links: Sequence[Link]) -> Iterable[list[Link]]:
-    """Links that share a token belong together."""
+def components(links: Sequence[Link]) -> Iterable[list[Link]]:
+    """Group the links that share an end, directly or through others."""
     parents: dict[int, int] = {}
 
     def root(token: int) -> int:
@@ -41,7 +41,7 @@ def find_phrases(links: Sequence[Link]) -> list[tuple[Range, Range]]:
     """Every link lies in one pair. A discontinuous phrase gives a pair for each of its parts."""
     sources, targets = {i for i, _ in links}, {j for _, j in links}
     phrases: set[tuple[Range, Range]] = set()
-    for members in _components(links):
+    for members in components(links):
         in_source, in_target = (
             _runs((i for i, _ in members), sources),
             _runs((j for _, j in members), targets),

@@ -3,11 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
+import regex
+
 from ...text.english.tables import is_spelt_right
 from ...text.shared_runs import Ranges, equal_runs
 from .outline import Clause
 
 _WORD = re.compile(r"[^\W\d_]+")
+# A quick test for what `_passages` can find: words in capitals with at most a short word between
+_SHOUTING = regex.compile(r"\p{Lu}(?:\PL+(?:\pL{1,3}\PL+)?\p{Lu}+(?!\pL)){3,}")
 _LEAST_WORDS = 4  # fewer may be names or short forms
 
 
@@ -25,6 +29,12 @@ def recased(texts: Sequence[str], pairs: dict[Clause, Clause]) -> tuple[list[str
     """
     letters, passages = list(map(list, texts)), []
     for clauses in pairs.items():
+        old, new = (
+            [run.split() for run in _SHOUTING.findall(text, clause.start, clause.end)]
+            for text, clause in zip(texts, clauses, strict=True)
+        )
+        if old == new:
+            continue
         words = [
             list(_WORD.finditer(text, clause.start, clause.end))
             for text, clause in zip(texts, clauses, strict=True)
