@@ -20,7 +20,6 @@ from spacy_align.meaning.claims.scoring import (
     ClaimScorer,
     Scored,
     answer_features,
-    linear,
     pooled,
     scored_claim,
     word_table,
@@ -30,7 +29,6 @@ from spacy_align.meaning.judge.passage_entailment import Entail
 from spacy_align.meaning.judge.settings import judge_folder
 from spacy_align.tools.support.checking import Check, compare_with_evidence, find_evidence
 
-FAILING_SHARE = 0.2  # the answer's score is shifted so that this share of the sound ones fail
 TREES = {"max_iter": 90, "learning_rate": 0.09, "max_leaf_nodes": 16, "min_samples_leaf": 200}
 TREES |= {"max_features": 0.2, "l2_regularization": 100, "max_bins": 31}
 
@@ -129,17 +127,7 @@ def fit_regressions(examples: Sequence[AnswerExample]) -> dict[str, Features]:
     scores = [[claim.scored(of_claim).score for claim in answer.claims] for answer in answers]
     rows = list(map(answer_features, scores))
     is_sound = np.array([not answer.answer.unsupported for answer in answers])
-    of_answer = _fit_linear(rows, is_sound)
-    # An answer with a failing claim fails at any shift.
-    log_odds = [
-        linear(of_answer, row) - 99 * (min(s) < 0.5) for row, s in zip(rows, scores, strict=True)
-    ]
-    sound = np.array(log_odds)[is_sound]
-    line = max(np.quantile(sound, FAILING_SHARE), sound[sound > -50].min())
-    return {
-        "claim": of_claim,
-        "answer": of_answer | {"bias": round(of_answer["bias"] - float(line), 3)},
-    }
+    return {"claim": of_claim, "answer": _fit_linear(rows, is_sound)}
 
 
 def build_support(corpora: Corpora, workspace: Workspace) -> None:

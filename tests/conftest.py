@@ -91,10 +91,14 @@ def data():
 @pytest.fixture(scope="module")
 def page():
     playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium")
+    name = os.environ.get("SPACY_ALIGN_BROWSER", "chromium")
+    if not (program := shutil.which(name)):
+        pytest.skip(f"needs {name}")
     with playwright.sync_playwright() as started:
-        yield started.chromium.launch(executable_path=chromium).new_page()
+        if name.startswith("firefox"):  # Mozilla's own build, through WebDriver BiDi
+            yield started.firefox.launch(channel="moz-firefox", executable_path=program).new_page()
+        else:
+            yield started.chromium.launch(executable_path=program).new_page()
 
 
 @cache

@@ -149,7 +149,7 @@ def test_a_table_is_a_table(review, page):
         *["Screws", "4 euros", "Friday"],
         *["Clamps", "9 euros", "Never"],
     ]
-    page.click("table .fold:text('2 rows unchanged')")
+    page.click("table .fold:text('3 rows unchanged')")
     assert page.locator("td:text('Pins')").is_visible()
 
 
