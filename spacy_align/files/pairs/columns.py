@@ -76,22 +76,15 @@ def choose_key(
 
 def text_columns(names: Sequence[str], columns: Mapping[int, Sequence[Any]]) -> list[int]:
     """Leave out numbers, and single words beside sentences, which are labels."""
-    below = {
-        column: values[len(values) > 2 :] for column, values in columns.items()
-    }  # a header, maybe
-    texts = [
-        column
-        for column, values in below.items()
-        if simplify(names[column]) not in _NO_TEXT
-        and not (values and all(isinstance(v, int | float) or _is_number(v) for v in values))
-    ]
-    words = {column: [len(str(value)[:200].split()) for value in below[column]] for column in texts}
-    has_sentences = any(len(counts) > 1 and median(counts) > 2 for counts in words.values())
-    return [
-        column
-        for column in texts
-        if not (has_sentences and words[column][1:] and max(words[column]) == 1)
-    ]
+    lengths = {}  # in words, of each column's values
+    for column, values in columns.items():
+        below = values[len(values) > 2 :]  # the first may be a header
+        are_numbers = below and all(isinstance(v, int | float) or _is_number(v) for v in below)
+        if not are_numbers and simplify(names[column]) not in _NO_TEXT:
+            lengths[column] = [len(str(value)[:200].split()) for value in below]
+    has_sentences = any(len(counts) > 1 and median(counts) > 2 for counts in lengths.values())
+    labels = {column for column, counts in lengths.items() if len(counts) > 1 and max(counts) == 1}
+    return [column for column in lengths if not (has_sentences and column in labels)]
 
 
 def _is_number(value: Any) -> bool:
