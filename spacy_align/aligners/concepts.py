@@ -19,24 +19,27 @@ from .prediction import Pair, Predict, Prediction
 
 def shared_mentions(pair: Pair, finder: TermFinder | None) -> tuple[list[Mention], list[Mention]]:
     """Find, in order, the mentions of the concepts that both texts have, in several wordings."""
-    sides = [_mentions(text, finder) for text in pair]
-    wordings = [
-        {(concept, *text.lemmas[start:end]) for start, end, concept in mentions}
-        for text, mentions in zip(pair, sides, strict=True)
-    ]
+    sides = [list(text.entities) for text in pair]
+    if finder:  # the longer text is searched only for what the shorter has
+        terms = None
+        for side in (0, 1) if len(pair.source) < len(pair.target) else (1, 0):
+            terms = list(finder.mentions(pair[side].texts, pair[side].forms, terms))
+            sides[side] += terms
     shared = {mention.concept for mention in sides[0]} & {mention.concept for mention in sides[1]}
-    counts = Counter(wording[0] for wording in wordings[0] | wordings[1])
-    if not (reworded := {concept for concept in shared if counts[concept] > 1}):
+    wordings = {
+        (concept, *text.lemmas[start:end])
+        for text, mentions in zip(pair, sides, strict=True)
+        for start, end, concept in mentions
+        if concept in shared
+    }
+    if len(wordings) == len(shared):
         return [], []
+    reworded = {concept for concept, n in Counter(w[0] for w in wordings).items() if n > 1}
     source, target = (
         [mention for mention in _longest(mentions, shared) if mention.concept in reworded]
         for mentions in sides
     )
     return source, target
-
-
-def _mentions(text: Sentence, finder: TermFinder | None) -> list[Mention]:
-    return [*text.entities, *(finder.mentions(text.texts, text.forms) if finder else ())]
 
 
 def _longest(mentions: Sequence[Mention], concepts: set[Hashable]) -> list[Mention]:

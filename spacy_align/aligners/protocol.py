@@ -10,6 +10,7 @@ import numpy as np
 from ..learning import Weights
 from ..text import Sentence
 from ..text.english import Lexicon
+from ..text.padding import flagged
 from .cells import NEITHER, Cells
 from .features import Grid
 
@@ -49,7 +50,7 @@ class Decision:
 
     def cells(self) -> list[Cells]:
         """The cells of each pair that are linked or above the floor."""
-        coordinates = np.nonzero((self.probs >= FLOOR) | (self.kinds != NEITHER))
+        coordinates = flagged((self.probs >= FLOOR) | (self.kinds != NEITHER))
         origins = np.array(self.origin_names, object)[self.origins[coordinates]]
         probs = self.probs[coordinates].astype(np.float64).round(4)
         every = Cells(coordinates[1], coordinates[2], probs, self.kinds[coordinates], origins)

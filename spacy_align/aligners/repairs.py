@@ -17,7 +17,7 @@ from .prediction import Pair
 _REACH = 9  # words from a value to the word that says whose it is
 _LONGEST = 30  # letters of a word in which a swap is looked for
 SPELT_OUT = 0.9  # the probability that is given to an acronym's links
-_ACRONYM = re.compile(r"(?<!\S)((?:[A-Z]\.?){2,7})s?(?!\S)")
+_ACRONYM = re.compile(r"((?:[A-Z]\.?){2,7})s?")
 
 
 def repaired(pair: Pair, cells: Cells, is_english: bool) -> Cells:
@@ -129,23 +129,30 @@ def _beside_links(pair: Pair, links: dict[Link, float]) -> Iterator[tuple[int, i
 
 def with_acronyms(pair: Pair, cells: Cells) -> Cells:
     """Link each acronym that one text lacks with all the words that it stands for there."""
-    for is_source, (short, long) in ((True, pair), (False, pair.mirrored())):
-        for letters in dict.fromkeys(_ACRONYM.findall(" ".join(short.texts))):
-            if letters not in long.texts and f"{letters}s" not in long.texts:
+    for is_source, short, long in ((True, *pair), (False, *pair[::-1])):
+        for letters in dict.fromkeys(filter(None, map(_acronym, short.texts))):
+            is_lacking = letters not in long.texts and f"{letters}s" not in long.texts
+            if is_lacking and (runs := list(_long_forms(letters.replace(".", "").lower(), long))):
                 oriented = cells if is_source else cells.mirrored()
-                oriented = _with_links(
-                    oriented, _spelt_out(letters, short, long, oriented), "acronym"
-                )
+                links = _spelt_out(letters, runs, short, long, _sure_links(oriented))
+                oriented = _with_links(oriented, links, "acronym")
                 cells = oriented if is_source else oriented.mirrored()
     return cells
 
 
-def _spelt_out(letters: str, short: Sentence, long: Sentence, cells: Cells) -> dict[Link, float]:
+@lru_cache(maxsize=WORDS_CACHED)
+def _acronym(word: str) -> str:
+    """Return the capitals of an acronym, which may be in the plural. Any other word has none."""
+    return acronym[1] if (acronym := _ACRONYM.fullmatch(word)) else ""
+
+
+def _spelt_out(
+    letters: str, long_forms: list[range], short: Sentence, long: Sentence, sure: dict[Link, float]
+) -> dict[Link, float]:
     """Pair an acronym's mentions in order with its long forms, if neither is linked elsewhere."""
-    sure = _sure_links(cells)
     mentions = [i for i, text in enumerate(short.texts) if text.removesuffix("s") == letters]
     links: dict[Link, float] = {}
-    for words in _long_forms(letters.replace(".", "").lower(), long):
+    for words in long_forms:
         partners = {i for i, j in sure if j in words and long.kinds[j] == CONTENT}
         is_free = [all(j in words for i, j in sure if i == mention) for mention in mentions]
         free = [i for i, flag in zip(mentions, is_free, strict=True) if flag and partners <= {i}]
@@ -158,8 +165,10 @@ def _spelt_out(letters: str, short: Sentence, long: Sentence, cells: Cells) -> d
 def _long_forms(letters: str, text: Sentence) -> Iterator[range]:
     """Yield the runs of words with these initials. Function words within a run may have none."""
     for start, form in enumerate(text.forms):
+        if form[0] != letters[0]:
+            continue
         end, rest = start, letters
-        while form[0] == letters[0] and rest and end < len(text):
+        while rest and end < len(text):
             parts = hyphen_parts(text.forms[end]) or [text.forms[end]]
             spellings = "".join(part[0] for part in parts), parts[0][0]
             if initials := next(filter(rest.startswith, spellings), ""):

@@ -75,7 +75,7 @@ def gather(grid: Grid, groups: dict[str, Features], cells: np.ndarray) -> Featur
     free = iter(values), iter(codes)
     for array in arrays:
         row: Any = next(free[is_categorical(array)])
-        row[:] = array.take(indices[array.shape])
+        row[:] = array.take(indices[array.shape], mode="clip")  # which skips a check
     return FeatureTable(values, codes, grid.pair_types.take(cells))
 
 

@@ -26,3 +26,8 @@ def pad(
 ) -> np.ndarray:
     """Put rows of unequal length into an array of the shape of `mask`."""
     return spread(np.fromiter(chain.from_iterable(rows), dtype), mask, fill)
+
+
+def flagged(flags: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Do what `np.nonzero` does, several times as fast for a grid with few flags."""
+    return np.unravel_index(np.flatnonzero(flags), flags.shape)

@@ -1,21 +1,29 @@
 """From a Doc's tokens to words."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
 from spacy.attrs import IDS
+from spacy.strings import StringStore
 from spacy.tokens import Doc
 
 from .layout import block_starts
 from .sentence import CONTENT, FUNCTION, FUNCTION_POS, Mention, Sentence, word_kind
-from .spelling import normalise, normalise_with_accents
+from .spelling import WORDS_CACHED, normalise, normalise_with_accents
 
 PARSE = ("DEP", "ENT_IOB", "POS", "LEMMA")  # the annotations of a full English pipeline
 _TOKENS = [IDS[name] for name in ("ORTH", "SPACY", "SENT_START", "ENT_ID", "ENT_KB_ID")]
 _PARSE_IDS = [IDS[name] for name in ("LEMMA", "POS", "TAG", "DEP", "ENT_TYPE", "HEAD", "ENT_IOB")]
 _INSIDE = 1  # ENT_IOB
 _LONGEST_RUN = 15  # tokens; anything longer is an identifier and not a word
+
+
+@lru_cache(maxsize=1)
+def string_reader(strings: StringStore) -> Callable[[int], Any]:
+    """Return a cached lookup from hash to string. spaCy's own decodes the string each time."""
+    return lru_cache(maxsize=WORDS_CACHED)(strings.__getitem__)
 
 
 def read_any_language(doc: Doc) -> Sentence:
@@ -31,8 +39,7 @@ def read_any_language(doc: Doc) -> Sentence:
 
 def read_words(doc: Doc, parsed: bool, spell: Callable[[str], str] = normalise) -> Sentence:
     """The Doc's words. If `parsed`, with spaCy's annotations as they stand; else with none."""
-    string: Any = doc.vocab.strings.__getitem__
-    count = len(doc)
+    string, count = string_reader(doc.vocab.strings), len(doc)
     keys, spaces, starts, entity_ids, kb_ids = doc.to_array(_TOKENS).T.tolist()
     texts, empty, zeros = list(map(string, keys)), [""] * count, [0] * count
     labels, heads, continues = [empty] * 5, zeros, [False] * count

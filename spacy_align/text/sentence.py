@@ -1,12 +1,12 @@
 """The words of one text, and the two representations of their context."""
 
 import unicodedata
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import MISSING, dataclass, fields
 from functools import cached_property
 from itertools import compress, count
 from operator import add
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 CONTENT, FUNCTION, PUNCTUATION = range(3)
 
@@ -33,7 +33,7 @@ class Mention(NamedTuple):
 
     start: int
     end: int
-    concept: Hashable
+    concept: Any  # hashable
 
 
 @dataclass(frozen=True)

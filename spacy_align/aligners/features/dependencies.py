@@ -4,6 +4,7 @@ import numpy as np
 
 from ...registry import features
 from ...text.english.lexicon import both
+from ...text.padding import flagged
 from .grid import Features, Grid, View
 from .neighbours import best_matching, count_matched, total_size
 from .side import Arcs, Units
@@ -37,7 +38,7 @@ def equivalent_arcs(
     matches: np.ndarray, source: Units, target: Units
 ) -> tuple[np.ndarray, np.ndarray]:
     """The pairs of arcs, as indices, whose relations are equivalent and whose neighbours match."""
-    pair, i, j = np.nonzero(matches)
+    pair, i, j = flagged(matches)
     cell, in_source = _arcs_to(source, pair, i)
     which, in_target = _arcs_to(target, pair[cell], j[cell])
     in_source = in_source[which]

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...registry import features, second_stage_features
 from ...text.english.link_counts import phrase_keys
+from ...text.padding import flagged
 from .grid import Features, Grid
 
 GROUPS = WORDS, PHRASES = "spacy_align.WordPairs.v1", "spacy_align.PhrasePairs.v1"
@@ -21,7 +22,7 @@ def word_pairs(grid: Grid) -> Features:
 @second_stage_features.register(PHRASES)
 def phrase_pairs(grid: Grid, probs: np.ndarray) -> Features:
     """The same for one word beside its neighbour: "set" before "for" is linked with "scheduled"."""
-    pair, i, j = np.nonzero((probs >= _FLOOR) & ~grid.words.identical)
+    pair, i, j = flagged((probs >= _FLOOR) & ~grid.words.identical)
     keys = phrase_keys(grid.source.words["key"], grid.target.words["key"], (pair, i), (pair, j))
     shares = np.zeros((len(keys), *grid.shape), np.float32)
     shares[:, pair, i, j] = grid.link_counts.look_up(keys)[1]

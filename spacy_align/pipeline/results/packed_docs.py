@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ...registry import RECORD_KEY
+from ...text.reading import string_reader
 
 _STRINGS = {
     "words": "ORTH",
@@ -46,7 +47,7 @@ def pack_doc(doc: Doc, with_additions: bool = True) -> dict[str, Any]:
     used["sentence_starts"] = not used["deps"] and any(array[-2, 1:].tolist())
     used["head_offsets"] = used["deps"]
     used["words"] = used["spaces"] = True
-    string, numbers = doc.vocab.strings.__getitem__, array.view(np.int64)
+    string, numbers = string_reader(doc.vocab.strings), array.view(np.int64)
     packed = {
         name: numbers[i].tolist() if name in _NUMBERS else list(map(string, array[i].tolist()))
         for i, name in enumerate(_ATTRS)

@@ -20,6 +20,7 @@ from ...aligners.prediction import Prediction
 from ...errors import AlignError
 from ...meaning.judge.settings import Judge
 from ...registry import EXTENSION, RECORD_KEY
+from ...text.reading import string_reader
 
 FORMAT_VERSION = 2
 # In a result, if pipes follow the aligner: the source as it was aligned. They may merge its tokens.
@@ -32,7 +33,7 @@ def _fingerprint(holder: Doc | Mapping[str, Any]) -> int:
     """Of the text, which merging and splitting leave as it is. `doc.text` is slow to ask for."""
     if isinstance(holder, Doc):
         keys, spaces = holder.to_array(["ORTH", "SPACY"]).T.tolist()
-        holder = {"words": map(holder.vocab.strings.__getitem__, keys), "spaces": spaces}
+        holder = {"words": map(string_reader(holder.vocab.strings), keys), "spaces": spaces}
     text = "".join(map(add, holder["words"], map(("", " ").__getitem__, holder["spaces"])))
     return zlib.crc32(text.encode("utf-8", "replace"))
 

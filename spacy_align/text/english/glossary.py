@@ -2,12 +2,12 @@
 
 import json
 import zlib
-from collections.abc import Hashable, Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import accumulate, chain, compress, count, pairwise, repeat
-from operator import or_
-from typing import NamedTuple
+from functools import cached_property, lru_cache, reduce
+from itertools import accumulate, chain, compress, count
+from typing import Any
 
 import regex
 
@@ -26,11 +26,6 @@ _PIECE = regex.compile(rf"{UNSPACED}|\d+(?:[.,]\d+)*|(?:(?!{UNSPACED})[\pL\pM])+
 _WORD = regex.compile(r"(?:\pL\.){2,}|\d+(?:[.,]\d+)+|\w+|\S")
 _INITIALS = regex.compile(r"(?<=\b\pL)\.(?=\pL\b)")
 _ENDING = regex.compile(r"(?:(?<=..)(?:ies|ied|y)|(?<=...)(?:ing|ed|es|e|(?<![su])s))$")
-
-
-class _Entry(NamedTuple):
-    row: int
-    acronym: str  # the term in lower case, if it is one word in capitals
 
 
 @dataclass(frozen=True)
@@ -92,54 +87,52 @@ def _uninflected(piece: str) -> str:
 
 
 @lru_cache(maxsize=WORDS_CACHED)
-def _keys(form: str, is_english: bool) -> tuple[str, ...]:
-    return tuple(map(_uninflected, _pieces(form))) if is_english else _pieces(form)
+def _english_keys(form: str) -> tuple[str, ...]:
+    return tuple(map(_uninflected, _pieces(form)))
 
 
 class TermFinder:
-    """An index of terms by their keys. Finding takes no longer with more terms."""
+    """A tree of terms by their keys. Finding takes no longer with more terms."""
 
     def __init__(self, rows: Sequence[Sequence[str]], is_english: bool) -> None:
         self.is_english = is_english
         self.spell = normalise if is_english else normalise_with_accents
-        self.entries: dict[tuple[str, ...], list[_Entry]] = {}
+        self._keys: Callable[[str], tuple[str, ...]] = _english_keys if is_english else _pieces
+        # From a key to the next node. Under None, a node has the terms that end there.
+        self._root: dict[str | None, Any] = {}
+        self._first_keys: list[tuple[str, ...]] = [()] * len(rows)  # of each row's terms
         for row, terms in enumerate(rows):
             for term in terms:
                 words = self.spell(term).split()
-                keys = tuple(chain.from_iterable(_keys(word, is_english) for word in words))
+                keys = tuple(chain.from_iterable(map(self._keys, words)))
                 acronym = "".join(_pieces(words[0])) if term.isupper() and len(keys) == 1 else ""
-                self.entries.setdefault(keys, []).append(_Entry(row, acronym))
-                if acronym and is_english:  # "RCTs"
-                    plural = _keys(f"{acronym}s", is_english)
-                    if plural != keys:
-                        self.entries.setdefault(plural, []).append(_Entry(row, acronym))
-        self.starts = {keys[:size] for keys in self.entries for size in range(1, len(keys) + 1)}
+                plural = self._keys(f"{acronym}s") if acronym and is_english else keys  # "RCTs"
+                for path in {keys, plural}:
+                    node = reduce(lambda node, key: node.setdefault(key, {}), path, self._root)
+                    node.setdefault(None, []).append((row, acronym))
+                    self._first_keys[row] += path[:1]
 
-    def mentions(self, texts: Sequence[str], forms: Sequence[str]) -> Iterator[Mention]:
-        """Yield every run of words that holds a term. Runs may overlap.
+    def mentions(
+        self, texts: Sequence[str], forms: Sequence[str], like: Sequence[Mention] | None = None
+    ) -> Iterator[Mention]:
+        """Yield every run of words that holds a term, or at least those `like` another text's.
 
-        A term can be a part of a word, as in "Tylenol-based". The rest is then part of the concept.
+        Runs may overlap. A concept is a row, and the rest of a word such as "Tylenol-based".
         """
-        by_word = list(map(_keys, forms, repeat(self.is_english)))
-        keys = tuple(chain.from_iterable(by_word))
-        owners = [word for word, pieces in enumerate(by_word) for _ in pieces]
-        bounds = [0, *accumulate(map(len, by_word))]
-        # Most words that open a term are not followed by its next word.
-        opens = map(
-            or_,
-            map(self.entries.__contains__, zip(keys)),
-            map(self.starts.__contains__, pairwise([*keys, ""])),
-        )
-        for start in compress(count(), opens):
-            first = owners[start]
-            for end in range(start + 1, len(keys) + 1):
-                if (run := keys[start:end]) not in self.starts:
-                    break
-                for row, acronym in self.entries.get(run, ()):
+        by_word = list(map(self._keys, forms))
+        keys, bounds = (*chain.from_iterable(by_word), ""), [0, *accumulate(map(len, by_word))]
+        wanted: Container[str | None] = self._root
+        if like is not None:
+            wanted = {key for mention in like for key in self._first_keys[mention.concept[0]]}
+        for start in compress(count(), map(wanted.__contains__, keys)):
+            node, end = self._root[keys[start]], start + 1
+            while node:
+                for row, acronym in node.get(None, ()):
+                    first, after = bisect_right(bounds, start) - 1, bisect_left(bounds, end)
                     if not acronym or self._is_acronym(acronym, texts[first], forms[first]):
-                        after = owners[end - 1] + 1
                         rest = keys[bounds[first] : start], keys[end : bounds[after]]
                         yield Mention(first, after, (row, rest))
+                node, end = node.get(keys[end]), end + 1
 
     def reworded(self, text: str, wordings: dict[Hashable, str], learn: bool) -> str:
         """Put each term in its concept's wording. With `learn`, a new concept takes this text's."""
@@ -158,7 +151,7 @@ class TermFinder:
         return "".join([*parts, text[done:]])
 
     def _is_acronym(self, acronym: str, text: str, form: str) -> bool:
-        """Tell "AIDS" from "aid", and "WHO" from "who"."""
+        """Tell "AIDS" from "aid", and "WHO" from "who". `acronym` is the term in lower case."""
         if not {acronym, f"{acronym}s"}.intersection(_pieces(form)):
             return False
         if not self.is_english or acronym.upper() in text.replace(".", ""):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..padding import pad
+from ..padding import flagged, pad
 from .ppdb import Paraphrases
 from .tables import LATEST_TABLES, Relation, Tables, load_tables
 from .vectors import PipelineVectors
@@ -158,7 +158,7 @@ class Comparison:
         from rapidfuzz.process import cpdist
 
         short = both(self.source["length"] <= LONGEST_WORD, self.target["length"] <= LONGEST_WORD)
-        pair, i, j = np.nonzero(cells & short)
+        pair, i, j = flagged(cells & short)
         values = np.zeros(cells.shape, np.float32)
         if len(pair):
             first, second = self.source.strings[pair, i], self.target.strings[pair, j]

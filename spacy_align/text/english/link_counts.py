@@ -10,7 +10,7 @@ import numpy as np
 
 # Odd numbers that scramble a word's key, and its next or its previous neighbour's
 _OWN, _NEXT, _PREVIOUS = np.array([0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35], np.uint32)
-_SHIFT = 10  # from a key to its slot in the filter
+_SHIFT = 13  # from a key to its slot. Most slots then hold no key, or one
 
 
 def phrase_keys(
@@ -41,21 +41,23 @@ class LinkCounts:
     counts: np.ndarray = field(default_factory=lambda: np.zeros((2, 0), np.float16))
 
     @cached_property
-    def _filter(self) -> np.ndarray:
-        """Flags that rule out most keys without a search."""
-        flags = np.zeros(1 << 32 - _SHIFT, bool)
-        flags[self.keys >> _SHIFT] = True
-        return flags
-
-    @cached_property
-    def _measures(self) -> np.ndarray:
-        linked, chances = self.counts.astype(np.float32)
-        return np.stack([np.log1p(linked), linked / (chances + 1)])
+    def _table(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each slot's first row, the keys, and their measures. A last row ends every search."""
+        slot_starts = np.arange(1 << 32 - _SHIFT, dtype=np.uint32) << _SHIFT
+        linked, chances = np.pad(self.counts.astype(np.float32), ((0, 0), (0, 1)))
+        return (
+            self.keys.searchsorted(slot_starts).astype(np.int32),
+            np.append(self.keys, ~np.uint32(0)),
+            np.stack([np.log1p(linked), linked / (chances + 1)]),
+        )
 
     def look_up(self, keys: np.ndarray) -> np.ndarray:
         """Return, in one more dimension, the logarithm of each key's links and their share."""
-        measures, flat = np.zeros((2, keys.size), np.float32), keys.ravel()
-        likely = np.flatnonzero(self._filter.take(flat >> _SHIFT))
-        rows = np.minimum(self.keys.searchsorted(flat[likely]), len(self.keys) - 1)
-        measures[:, likely] = self._measures[:, rows] * (self.keys[rows] == flat[likely])
-        return measures.reshape(2, *keys.shape)
+        (first_rows, known, measures), wanted = self._table, keys.ravel()
+        rows = first_rows.take(wanted >> _SHIFT)
+        behind = np.flatnonzero(known.take(rows) < wanted)
+        while len(behind):  # quicker than a binary search for each key
+            rows[behind] += 1
+            behind = behind[known.take(rows[behind]) < wanted[behind]]
+        rows = np.where(known.take(rows) == wanted, rows, len(self.keys))
+        return measures.take(rows, axis=1).reshape(2, *keys.shape)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..padding import flagged
 from .countries import Countries
 from .senses import Senses
 
@@ -75,10 +76,10 @@ class PairTable:
         known &= self._filter.take(self._slot(source[:, :, None], target[:, None, :]))
         values = np.zeros(known.shape, self.values.dtype)
         if len(self.keys):
-            pair, i, j = np.nonzero(known)
+            pair, i, j = flagged(known)
             keys = self.key(source[pair, i], target[pair, j])
             index = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-            values[known] = self.values[index] * (self.keys[index] == keys)
+            values[pair, i, j] = self.values[index] * (self.keys[index] == keys)
         return values
 
 
