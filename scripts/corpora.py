@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from spacy.vocab import Vocab
 
+from spacy_align.files.answer_files import Labelled, read_labelled_answers
 from spacy_align.files.gold.gold_files import add_possible, read_gold
 from spacy_align.files.gold.marked import ChunkedPair, EditedPair, read_chunks, read_edits
 from spacy_align.files.gold.rated import RatedPair, RatedSet, read_rated
@@ -16,7 +17,6 @@ from spacy_align.files.gold_pair import GoldPair, overlap_key
 from spacy_align.files.pairs.docbin import docs_to_bytes, gold_doc
 from spacy_align.files.pairs.rows import Layout
 from spacy_align.text.lines import read_lines
-from spacy_align.tools.support.answer_files import Labelled, read_labelled_answers
 
 PPDB = "ppdb/ppdb-1.0-xxxl-lexical.extended.synonyms.uniquepairs"
 TEST = {

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from corpora import Corpora
 
-from spacy_align.tools.support.answer_files import ragtruth_sources
+from spacy_align.files.answer_files import ragtruth_sources
 
 FOLDS = 5
 TASKS = "qa", "summary", "data2txt"

@@ -4,6 +4,8 @@ import importlib
 import os
 import re
 import reprlib
+import warnings
+from functools import cache
 from importlib import metadata
 from typing import Any
 
@@ -66,6 +68,12 @@ def require(module: str, extra: str) -> Any:
             f"`{extra}`, run: "
             f"{install_command(extra)}"
         ) from None
+
+
+@cache
+def warn_once(message: str) -> None:
+    """Warn, unless this process has given the same warning."""
+    warnings.warn(message, stacklevel=4)
 
 
 def require_english(language: str | None, what: str) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 from .files.jobs.cluster import import_ray, start_local
 from .files.jobs.row_aligner import RowAligner, Settings, chunks
+from .files.jobs.writers import as_item
 from .files.pairs import parquet
 from .files.pairs.json_pairs import json_row
 from .files.pairs.rows import Layout
@@ -40,13 +41,10 @@ def align_dataset(
         start_local()
     # One core is left to the Dataset's other steps, which would otherwise never run.
     most = workers or max(1, int(ray.cluster_resources().get("CPU", 1)) - 1)
+    extras = Extras(edits=edits, differences=differences)
     return dataset.map_batches(
         _Mapper,
-        fn_constructor_args=(
-            Settings(pipeline, model, config),
-            Layout(source, target),
-            Extras(edits=edits, differences=differences),
-        ),
+        fn_constructor_args=(Settings(pipeline, model, config), Layout(source, target), extras),
         batch_format="pyarrow",
         batch_size=512,
         num_cpus=1,
@@ -62,19 +60,12 @@ class _Mapper:
         names, extras = table.column_names, self.extras
         chosen = parquet.text_columns(table.schema, self.layout, "The Dataset")
         rows = [json_row(item, "This row", chosen) for item in table.select(chosen).to_pylist()]
-        items = [
-            {"error": done.problem}
-            if done.result is None
-            else done.result._fields(extras.edits, extras.differences, done.row.exact)
-            for chunk in chunks(enumerate(rows))
-            for done in self.aligner(chunk)
-        ]
+        batches = map(self.aligner, chunks(enumerate(rows)))
+        items = [as_item(done, extras) for batch in batches for done in batch]
         types = parquet.result_types(self.extras)
         types["error"] = types["source"]
         results = parquet.as_table(items, types).select(list(types))
-        others = kept_fields(
-            {name: table[name] for name in names if name not in chosen}, self.extras.differences
-        )
+        others = kept_fields({n: table[n] for n in names if n not in chosen}, extras.keys)
         for index, (name, column) in enumerate(others.items()):
             results = results.add_column(index, name, column)
         return results

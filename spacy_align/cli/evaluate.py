@@ -54,6 +54,7 @@ def evaluate(
 ) -> None:
     """Score a model, or another aligner's output, against gold."""
     from ..errors import AlignError
+    from ..files.answer_files import has_labelled_answers, read_labelled_answers
     from ..files.gold.gold_files import read_gold
     from ..files.gold.marked import has_chunks, has_edits
     from ..files.gold.rated import has_ratings, read_rated
@@ -63,7 +64,6 @@ def evaluate(
     from ..tools.evaluate.support_scores import support_report
     from ..tools.evaluate.systems import System, on_links, on_marks, on_ratings
     from ..tools.evaluate.terminal import as_text
-    from ..tools.support.answer_files import has_labelled_answers, read_labelled_answers
 
     check_output(json_path, [gold, predictions, against_predictions, *settings.files])
     output_format(json_path, ["json"])

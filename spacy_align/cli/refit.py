@@ -40,6 +40,7 @@ def refit(
     import numpy as np
 
     from ..errors import AlignError
+    from ..files.answer_files import has_labelled_answers
     from ..files.gold.rated import read_rated
     from ..files.output import check_output, writing
     from ..files.suffixes import output_format
@@ -47,7 +48,6 @@ def refit(
     from ..pipeline.aligning import align_pairs, read_sentences
     from ..pipeline.component import find_aligner
     from ..pipeline.model import model_to_bytes
-    from ..tools.support.answer_files import has_labelled_answers
 
     check_output(output, [*labelled, *settings.files])
     output_format(output, ["model"])
@@ -105,11 +105,11 @@ def refit(
 
 def _refit_support(paths: list[Path], output: Path, settings: "Settings", layout: Layout) -> None:
     from ..errors import AlignError
+    from ..files.answer_files import read_labelled_answers
     from ..files.output import writing
     from ..pipeline.component import find_aligner
     from ..pipeline.model import model_to_bytes
     from ..tools.evaluate.support_scores import calibrate_support
-    from ..tools.support.answer_files import read_labelled_answers
 
     gold = [labelled for path in paths for labelled in read_labelled_answers(path, layout)]
     if (count := sum(len(labelled.answers) for labelled in gold)) < FEWEST_PAIRS:

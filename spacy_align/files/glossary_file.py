@@ -21,11 +21,6 @@ def read_glossary(name: str) -> Glossary:
     rows: list[list[str]] = []
     for row in rows_of_table(path):
         place, cells = f"{path}, row {row.number}", [cell for cell in row.cells if cell.strip()]
-        if row.error:
-            raise AlignError(
-                f"{place}: a quotation mark is not closed as CSV requires ({row.error}). Double a "
-                "mark within a quoted cell."
-            )
         if row.formulas:
             raise AlignError(
                 f"{place}: a formula has no stored value. Open the workbook in a spreadsheet "
@@ -35,7 +30,7 @@ def read_glossary(name: str) -> Glossary:
             raise AlignError(f"{place}: {BAD_BYTES.replace(', or give --encoding', '')}")
         if row.number > MOST_ROWS:
             raise AlignError(f"{place}: the limit is {MOST_ROWS:,} rows. Keep those that you need.")
-        if cells and (rows or not _is_header(cells, place)):
+        if rows or not _is_header(cells, place):
             rows.append(checked_row(cells, place))
     if not rows:
         raise AlignError(f"{path}: holds no terms. Put the terms of one concept on each row.")

@@ -35,14 +35,19 @@ class Extras:
     edits: bool = False
     differences: bool = field(default=False, repr=False)  # `--resume` compares the repr
 
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """The names of a result's fields."""
+        return FIELDS + MEANING_FIELDS * self.differences
+
     def check(self, language: str | None) -> None:
         if self.differences:
             require_english(language, "--differences")
 
 
-def kept_fields(fields: Mapping[str, Any], differences: bool = False) -> dict[str, Any]:
-    """The input's other fields. One that is named like ours becomes `input_...`."""
-    kept, result_keys = {}, FIELDS + MEANING_FIELDS * differences
+def kept_fields(fields: Mapping[str, Any], result_keys: Sequence[str] = FIELDS) -> dict[str, Any]:
+    """The input's other fields. One that is named like a result's becomes `input_...`."""
+    kept = {}
     for name, value in fields.items():
         new = name
         while new in result_keys or (new != name and new in fields):

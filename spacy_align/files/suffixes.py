@@ -40,6 +40,11 @@ def suffix_of(path: Path) -> str:
     return (path.with_suffix("") if compression_of(path) else path).suffix.lower()
 
 
+def has_suffix_of(path: Path, format_name: str) -> bool:
+    """Tell whether a file's name ends as those of a format that is never compressed."""
+    return path.suffix.lower() in _SUFFIXES[format_name]
+
+
 def names_a_format(suffix: str) -> bool:
     """Tell whether programs take this suffix for a certain format."""
     return (

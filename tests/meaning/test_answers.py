@@ -252,3 +252,9 @@ def test_rows_with_lists_names_and_records(run, tmp_path, credulous):
     results = [run("support", name, "-f", "json", "-m", "lite") for name in ("in.jsonl", "in.csv")]
     (claim,) = json.loads(results[0])["claims"]
     assert results[0] == results[1] and claim["score"] > 0.5 and not claim["miscited"]
+
+
+def test_another_preposition_before_a_value_fails(nlp, credulous):
+    source = "Sales of bicycles fell by 40% in the winter."
+    assert support(nlp, source, source.replace(" by ", " to ")).score < 0.5
+    assert support(nlp, source, source.replace(" in ", " during ")).score > 0.5

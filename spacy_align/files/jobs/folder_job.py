@@ -166,13 +166,9 @@ class Worker:
     def _parquet(self, part: Shard, items: list[dict]) -> bytes:
         types = parquet.column_types(part.file) if parquet.is_parquet(part.file) else {}
         used = next((row.fields for row in part.rows if not row.problem), {})
-        kept = kept_fields(
-            {name: kind for name, kind in types.items() if name in used},
-            self.job.extras.differences,
-        )
-        return parquet.table_bytes(
-            parquet.as_table(items, kept | parquet.result_types(self.job.extras))
-        )
+        kept = kept_fields({n: types[n] for n in types if n in used}, self.job.extras.keys)
+        table = parquet.as_table(items, kept | parquet.result_types(self.job.extras))
+        return parquet.table_bytes(table)
 
 
 def _lines(items: Iterable[dict]) -> bytes:

@@ -32,7 +32,7 @@ def as_item(done: AlignedRow, extras: Extras) -> dict[str, Any]:
         if done.result is None
         else done.result._fields(extras.edits, extras.differences, done.row.exact)
     )
-    return {**kept_fields(done.row.fields, extras.differences), **result_fields}
+    return {**kept_fields(done.row.fields, extras.keys), **result_fields}
 
 
 @dataclass
@@ -44,7 +44,7 @@ class Writer:
     columns: Sequence[str] = ()  # of a TSV, before ours
 
     def take_columns(self, rows: Sequence[Row]) -> None:
-        kept = (kept_fields(row.fields, self.extras.differences) for row in rows if not row.problem)
+        kept = (kept_fields(row.fields, self.extras.keys) for row in rows if not row.problem)
         self.columns = list(dict.fromkeys(name for fields in kept for name in fields))
 
     @property
@@ -81,7 +81,7 @@ class Writer:
         return m2.EMPTY if done.result is None else m2.m2_block(done.result)
 
     def _tsv(self, done: AlignedRow) -> str:
-        fields = kept_fields(done.row.fields, self.extras.differences)
+        fields = kept_fields(done.row.fields, self.extras.keys)
         if done.result is not None and (new := fields.keys() - set(self.columns)):
             raise AlignError(
                 f"{done.row.place}: has the field {min(new)!r}, which the first rows lack, so the "

@@ -22,7 +22,7 @@ _USUAL = [
 ]
 _USUAL = [(f"source{end}", f"target{end}") for end in ("", "text", "sentence")] + _USUAL
 _NO_TEXT = ("id", "idx", "index", "label", "score")
-_NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d\s*")
+NUMBER = re.compile(r"\s*[-+]?[\d.,]{0,48}\d\s*")
 
 
 def simplify(name: str) -> str:
@@ -47,9 +47,8 @@ def find_column(names: Sequence[str], *wanted: str) -> int | None:
 
 def named_column(names: Sequence[str], wanted: str, place: str) -> int:
     """A column given by name, or by number from 1."""
-    column = find_column(names, wanted)
-    if column is None and wanted.isdecimal() and 1 <= int(wanted) <= len(names):
-        column = int(wanted) - 1
+    numbers = {str(index + 1): index for index in range(len(names))}
+    column = numbers.get(wanted) if (named := find_column(names, wanted)) is None else named
     if column is None:
         raise AlignError(
             f"{place}: has no column {quote(wanted)}. Give one of {', '.join(map(quote, names))} "
@@ -62,10 +61,9 @@ def choose_key(
     names: Sequence[str], usual: Sequence[str], given: str | None, what: str, flag: str
 ) -> str:
     """Return the key that was given, or else the only one with a usual name."""
+    keys = [name for name in names if simplify(name) in map(simplify, usual)]
     if given is not None:
-        keys = [names[column] for column in [find_column(names, given)] if column is not None]
-    else:
-        keys = [name for name in names if simplify(name) in map(simplify, usual)]
+        keys = [] if (column := find_column(names, given)) is None else [names[column]]
     if not keys:
         raise AlignError(f"has no {what} among {quote(list(names))}. Name the key with {flag}.")
     if len(keys) > 1:
@@ -79,16 +77,12 @@ def text_columns(names: Sequence[str], columns: Mapping[int, Sequence[Any]]) -> 
     lengths = {}  # in words, of each column's values
     for column, values in columns.items():
         below = values[len(values) > 2 :]  # the first may be a header
-        are_numbers = below and all(isinstance(v, int | float) or _is_number(v) for v in below)
-        if not are_numbers and simplify(names[column]) not in _NO_TEXT:
+        are_numbers = all(isinstance(v, int | float) or NUMBER.fullmatch(str(v)) for v in below)
+        if not (below and are_numbers) and simplify(names[column]) not in _NO_TEXT:
             lengths[column] = [len(str(value)[:200].split()) for value in below]
     has_sentences = any(len(counts) > 1 and median(counts) > 2 for counts in lengths.values())
     labels = {column for column, counts in lengths.items() if len(counts) > 1 and max(counts) == 1}
     return [column for column in lengths if not (has_sentences and column in labels)]
-
-
-def _is_number(value: Any) -> bool:
-    return bool(_NUMBER.fullmatch(str(value)[:50]))
 
 
 def choose_columns(
@@ -103,31 +97,25 @@ def choose_columns(
     usual = usual_columns(names)
     if "source_tokens" in names:  # our own results keep the input's other columns
         usual = usual[:1]
-    given = [name and named_column(names, name, place) for name in (source, target)]
-    wanted = [column for column in given if isinstance(column, int)]
+    given: list[Any] = [named_column(names, n, place) if n else None for n in (source, target)]
+    wanted = [column for column in given if column is not None]
     usual = [both for both in usual if set(wanted) <= set(both)] or usual
     texts = text_columns(names, columns)
     # An id may stand beside the two texts, and two columns of numbers are compared as they are.
     others = [column for column in columns if simplify(names[column]) != "id"]
     likely = usual[0] if len(usual) == 1 else others if len(others) == 2 != len(texts) + 1 else ()
-    chosen = [
-        column if isinstance(column, int) else next(iter(likely[side:]), None)
-        for side, column in enumerate(given)
-    ]
+    chosen = [likely[side] if likely and i is None else i for side, i in enumerate(given)]
     if chosen[0] == chosen[1] and likely and len(wanted) == 1:
         chosen = list(likely[::-1])
-    if chosen[0] is None or chosen[1] is None:
-        listed = ", ".join(map(quote, shown or names))
-        cause = ""
-        if len(usual) > 1:
-            cause = ": " + " or ".join(f"{quote(names[a])} and {quote(names[b])}" for a, b in usual)
-        elif len(texts) == 1:
-            cause = ", as there is only one text column"
+    if None in chosen:
+        rivals = " or ".join(f"{quote(names[a])} and {quote(names[b])}" for a, b in usual)
+        cause = ", as there is only one text column" * (len(texts) == 1)
         raise AlignError(
-            f"{place}: cannot tell which of the columns {listed} hold the two texts{cause}. Choose "
-            "with --source-column and --target-column, by name or by number from 1."
+            f"{place}: cannot tell which of the columns {', '.join(map(quote, shown or names))} "
+            f"hold the two texts{f': {rivals}' if len(usual) > 1 else cause}. Choose with "
+            "--source-column and --target-column, by name or by number from 1."
         )
-    for column in chosen[0], chosen[1]:
+    for column in chosen:
         if names.count(names[column]) > 1 and not (source or target or "").isdecimal():
             raise AlignError(
                 f"{place}: two columns are called {quote(names[column])}. Choose by number with "

@@ -23,6 +23,18 @@ class TableRow(NamedTuple):
     error: str = ""  # the parser's
     formulas: Mapping[int, str] = {}  # the names of the cells whose formula has no stored value
 
+    @property
+    def is_filled(self) -> bool:
+        return bool(self.error or self.formulas or "".join(self.cells).strip())
+
+    @property
+    def problem(self) -> str:
+        """Say the parser's error, with its fix."""
+        return (
+            f"a quotation mark here is not closed as CSV requires ({self.error}). Double a mark "
+            "within a quoted cell, and see that the file is whole."
+        )
+
 
 def parse(
     lines: Iterable[str], separator: str, quoted: bool, padded: bool = False

@@ -16,6 +16,7 @@ from ...pipeline.correcting import store_gold
 from ...pipeline.extensions import get_alignment
 from ...pipeline.results.packed_docs import pack_doc
 from ..gold_pair import GoldPair
+from ..suffixes import has_suffix_of
 
 FIELDS_KEY = "spacy_align.fields"  # in `user_data`: the input's other fields, as JSON
 MAX_UNPACKED = 4_000_000_000  # bytes; a DocBin is read whole
@@ -23,7 +24,7 @@ MAX_UNPACKED = 4_000_000_000  # bytes; a DocBin is read whole
 
 def is_docbin(path: Path) -> bool:
     """Tell a DocBin by its suffix, or by its first bytes."""
-    if path.suffix.lower() in (".spacy", ".docbin"):
+    if has_suffix_of(path, "docbin"):
         return True
     if not path.is_file():
         return False

@@ -5,12 +5,12 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from .columns import NUMBER
 from .rows import NO_TEXTS
 
 _TOTAL = re.compile(r"(?i)(grand |sub-? ?)?(totals?|sum|mean|average|median|count)\b:?")
 _FIGURE = re.compile(r"(?i)\W*(n ?= ?)?(\d[\d.,% ]*( ?[a-z]+)?)?\W*")  # "12 pairs", "n = 4", "-"
 _UNIT = re.compile(r"\(.{0,20}\)|\[.{0,20}\]|-*")
-_NUMBER = re.compile(r"[-+]?[\d.,]*\d")
 _MOST_NAMED = 5
 
 
@@ -50,13 +50,9 @@ def why_no_pair(cells: Sequence[str], texts: Sequence[str], header: Sequence[str
 def holds_units(cells: Sequence[str], texts: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     """Tell whether the row under a header gives units: in brackets, or as words over numbers."""
     if all(map(_UNIT.fullmatch, texts)):
-        return any(text.strip("-") for text in texts) and any(
-            " " in cell for row in below for cell in row
-        )
-    over_numbers = [
-        cell
-        for cell, column in zip(cells, zip(*below, strict=True), strict=False)
-        if cell and all(_NUMBER.fullmatch(value.strip()) for value in column)
-    ]
+        has_sentences = any(" " in cell for row in below for cell in row)
+        return has_sentences and any(text.strip("-") for text in texts)
+    columns = zip(cells, zip(*below, strict=True), strict=False)
+    over_numbers = [cell for cell, column in columns if cell and all(map(NUMBER.fullmatch, column))]
     are_words = texts[0] == texts[1] and texts[0].isalpha()  # "text", "text"
-    return are_words and bool(over_numbers) and not any(map(_NUMBER.fullmatch, over_numbers))
+    return are_words and bool(over_numbers) and not any(map(NUMBER.fullmatch, over_numbers))

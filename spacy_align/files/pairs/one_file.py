@@ -11,7 +11,7 @@ from ..suffixes import suffix_of
 from .delimited import TableRow
 from .json_pairs import is_json, json_items, json_rows
 from .rows import SAMPLE_LINES, Layout, Row
-from .table_pairs import cut_into_cells, delimited_rows, table_rows
+from .table_pairs import cut_into_cells, table_rows
 from .workbook import is_workbook, sheet_rows
 
 
@@ -40,17 +40,22 @@ def read_pairs(path: Path, layout: Layout = Layout()) -> Iterator[Row]:
         yield from json_rows(json_items(sample, lines, name, suffix), layout)
     else:
         again = read if path.is_file() else None
-        yield from delimited_rows(sample, lines, again, name, suffix, layout)
+        rows, separator = cut_into_cells(sample, lines, again, name, suffix, layout)
+        yield from table_rows(rows, f"{name}, line", name, layout, separator)
 
 
 def rows_of_table(path: Path, encoding: str | None = None) -> Iterator[TableRow]:
-    """Read the cells of a workbook, TSV or CSV whose rows may differ in length."""
-    if is_workbook(path):
-        return sheet_rows(path, None)
+    """Read the rows that hold anything, of a workbook, TSV or CSV. They may differ in length."""
+    for row in sheet_rows(path, None) if is_workbook(path) else _uneven_rows(path, encoding):
+        if row.error:
+            raise AlignError(f"{path}, row {row.number}: {row.problem}")
+        if row.is_filled:
+            yield row
+
+
+def _uneven_rows(path: Path, encoding: str | None) -> Iterator[TableRow]:
     read, suffix = partial(read_exact_lines, path, encoding), suffix_of(path)
-    lines = read()
-    if not (sample := list(islice(lines, SAMPLE_LINES))):
-        return iter(())
+    sample = list(islice(lines := read(), SAMPLE_LINES)) or [""]
     # The separator is the one that most lines have, since none need cut them evenly.
     marks = "\t" if suffix == ".tsv" else ",;\t" if suffix == ".csv" else "\t,;"
     separator = max(marks, key=lambda mark: sum(mark in line for line in sample))

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from ...errors import AlignError, require
 from ..output import writing
 from ..result_lines import MEANING_FIELDS, Extras, json_text
+from ..suffixes import has_suffix_of
 from .columns import choose_columns
 from .json_pairs import json_row
 from .rows import Layout, Row
@@ -16,7 +17,7 @@ from .rows import Layout, Row
 
 def is_parquet(path: Path) -> bool:
     """Tell by its suffix whether a file is Parquet."""
-    return path.suffix.lower() in (".parquet", ".pq")
+    return has_suffix_of(path, "parquet")
 
 
 def _open(path: Path) -> Any:

@@ -23,19 +23,6 @@ from .rows import SAMPLE_LINES, Layout, Row
 _MOST_TITLE_ROWS = 20
 
 
-def delimited_rows(
-    sample: list[str],
-    rest: Iterable[str],
-    again: Callable[[], Iterable[str]] | None,
-    name: str,
-    suffix: str,
-    layout: Layout,
-) -> Iterator[Row]:
-    """Read the pairs of a text file. The arguments are those of `cut_into_cells`."""
-    rows, separator = cut_into_cells(sample, rest, again, name, suffix, layout)
-    return table_rows(rows, f"{name}, line", name, layout, separator)
-
-
 def cut_into_cells(
     sample: list[str],
     rest: Iterable[str],
@@ -84,23 +71,14 @@ def table_rows(
     rows: Iterable[TableRow], unit: str, name: str, layout: Layout, separator: str = ""
 ) -> Iterator[Row]:
     """`unit` and a row's number make its place. A sheet has no separator."""
-    stream = (
-        row
-        for row in rows
-        if row.error
-        or row.formulas
-        or "".join(row.cells).strip()
-        or (separator == BARS and len(row.cells) > 1)
-    )
+    stream = (row for row in rows if row.is_filled or (separator == BARS and len(row.cells) > 1))
     first = list(islice(stream, SAMPLE_LINES))
     if not first:
         return
-    header_index = _find_header(first, layout)
-    header, body = (
-        ([], first)
-        if header_index is None
-        else (first[header_index].cells, first[header_index + 1 :])
-    )
+    top = [[cell.strip() for cell in row.cells] for row in first[:_MOST_TITLE_ROWS]]
+    header_index = _find_header(top, layout)
+    header = [] if header_index is None else first[header_index].cells
+    body = first if header_index is None else first[header_index + 1 :]
     widths = [len(row.cells) for row in body if len(row.cells) > 1]
     width = max(len(header) or max(dict.fromkeys(widths), key=widths.count, default=0), 2)
     names = [(header[i].strip() if i < len(header) else "") or str(i + 1) for i in range(width)]
@@ -110,7 +88,7 @@ def table_rows(
     columns = {i: values[i] for i in (used if len(used) > 1 else range(width))}
     shown = header or (whole or [names])[0]
     source, target = choose_columns(names, columns, layout.source, layout.target, name, shown)
-    if not header and layout.header is None and (doubtful := _possible_header(first)) is not None:
+    if not header and layout.header is None and (doubtful := _possible_header(top)) is not None:
         raise AlignError(
             f"{unit} {first[doubtful].number}: may be a title or a header, since the rows below "
             "are longer. --header skips it with all above it, and --no-header reads it as a pair."
@@ -142,18 +120,13 @@ def table_rows(
         if cause and len(cells) > 1:
             skipped.add(place, cause)
         elif row.error:
-            problem = (
-                f"a quotation mark here is not closed as CSV requires ({row.error}). Double a mark "
-                "within a quoted cell, see that the file is whole, or give --no-quoted."
-            )
+            problem = f"{row.problem} If the marks are text, give --no-quoted."
             if is_unclosed(row):  # where the next row starts is not known
                 raise AlignError(f"{place}: {problem}")
             yield Row(place, problem=problem)
-        elif formulas := [
-            row.formulas[column] for column in (source, target) if column in row.formulas
-        ]:
+        elif formula := row.formulas.get(source) or row.formulas.get(target):
             fix = "Open the workbook in a spreadsheet program, and save it."
-            yield Row(place, problem=f"the formula in {formulas[0]} has no stored value. {fix}")
+            yield Row(place, problem=f"the formula in {formula} has no stored value. {fix}")
         elif any(map(has_bad_bytes, cells)):
             yield Row(place, problem=BAD_BYTES)
         elif len(cells) <= max(source, target) or (separator and "".join(cells[width:]).strip()):
@@ -175,11 +148,10 @@ def table_rows(
     skipped.report()
 
 
-def _find_header(first: Sequence[TableRow], layout: Layout) -> int | None:
+def _find_header(rows: list[list[str]], layout: Layout) -> int | None:
     """Return the header's position. Rows above it are a title."""
     if layout.header is False:
         return None
-    rows = [[cell.strip() for cell in row.cells] for row in first[:_MOST_TITLE_ROWS]]
     wanted = [name for name in (layout.source, layout.target) if name and not name.isdecimal()]
     wide = [i for i, cells in enumerate(rows) if sum(map(bool, cells)) > 1]
     for index, cells in enumerate(rows):
@@ -192,14 +164,12 @@ def _find_header(first: Sequence[TableRow], layout: Layout) -> int | None:
             pairs_above = sum(map(_are_sentences, rows[:index]))
             if index == wide[0] or not (is_among_words or pairs_above):
                 return index
-    if layout.header or wanted:
-        return _possible_header(first) or next(iter(wide), None)
-    return None
+    is_expected = layout.header or wanted
+    return (_possible_header(rows) or next(iter(wide), None)) if is_expected else None
 
 
-def _possible_header(first: Sequence[TableRow]) -> int | None:
+def _possible_header(rows: list[list[str]]) -> int | None:
     """Find a row of short cells near the top that has only longer ones below."""
-    rows = [[cell.strip() for cell in row.cells] for row in first[:_MOST_TITLE_ROWS]]
     last = max((i for i, cells in enumerate(rows) if _are_names(cells)), default=len(rows))
     is_near_top = last < min(3, len(rows) - 1) and not any(map(_are_sentences, rows[:last]))
     return last if is_near_top and len(set(rows[last]) - {""}) > 1 else None

@@ -55,9 +55,8 @@ def _blocks(text: str) -> Iterator[_Block]:
         elif token.type.endswith("list_close"):
             last_text = lead_ins.pop()
         elif token.type in ("paragraph_open", "heading_open") and token.map:
-            yield _Block(
-                start, token.type.removesuffix("_open"), lead_ins[-1] if lead_ins else None
-            )
+            lead_in = lead_ins[-1] if lead_ins else None
+            yield _Block(start, token.type.removesuffix("_open"), lead_in)
             last_text = lines[token.map[1]] - 1
         elif token.type == "table_open":
             header = []
@@ -79,8 +78,7 @@ def _sentences(text: str, uncited: str, start: int, end: int) -> Iterator[tuple[
         for first, following in pairwise([*starts, line[1]]):
             last = first + len(text[first:following].rstrip())
             while (
-                last - first > _LONGEST
-                and (cut := text.rfind(" ", first + 1, first + _LONGEST)) > 0
+                last > (most := first + _LONGEST) and (cut := text.rfind(" ", first, most)) > first
             ):
                 yield first, cut, False
                 first = cut + 1
@@ -89,9 +87,8 @@ def _sentences(text: str, uncited: str, start: int, end: int) -> Iterator[tuple[
 
 def _is_title(claimed: str, is_heading: bool) -> bool:
     """Tell whether a line by itself only names what follows, with no verb or figure."""
-    if re.search(r"(?<![\w.])\d", claimed) or (
-        not is_heading and re.search(r"[.!]|: *\w", claimed)
-    ):
+    has_figure = re.search(r"(?<![\w.])\d", claimed)
+    if has_figure or (not is_heading and re.search(r"[.!]|: *\w", claimed)):
         return False
     if is_heading:
         return bool(_ASKING.match(claimed)) or not has_verb(claimed.split())
@@ -138,16 +135,12 @@ def read_answer(text: str, names: list[str], question: str | None = None) -> lis
     for block, following in pairwise([_Block(0), *_blocks(text), _Block(len(text))]):
         is_paragraph = block.kind == "paragraph" and block.lead_in is None
         for start, end, is_line in _sentences(text, unbroken, block.start, following.start):
-            first, stop = (
-                bisect_left(citations, offset, key=lambda c: c.start) for offset in (start, end)
-            )
+            first, stop = (bisect_left(citations, i, key=lambda c: c.start) for i in (start, end))
             part = AnswerPart(start, end, cited=[c for c in citations[first:stop] if c.name])
             claimed, part.declines = _claim_of(plain[start:end], uncited[start:end])
-            wording, label = " ".join(claimed.split()), ""
+            wording, label = " ".join(words := claimed.split()), ""
             is_source_line = asides.is_source_line(plain[start:end])
-            in_sources = is_source_line or (
-                in_sources and is_line and not has_verb(wording.split())
-            )
+            in_sources = is_source_line or (in_sources and is_line and not has_verb(words))
             if is_source_line and parts:
                 parts[-1].cited += part.cited
             if block.kind == "cell":
@@ -161,9 +154,8 @@ def read_answer(text: str, names: list[str], question: str | None = None) -> lis
             has_content = (label or question) if part.is_reply else _is_claim(wording, label)
             if has_content and not (in_sources or is_title or block.kind == "unchecked"):
                 part.claimed, before = claimed, parts[-1].statement if parts else ""
-                _make_statement(
-                    part, label, before, question if is_first or part.is_reply else None
-                )
+                asked = question if is_first or part.is_reply else None
+                _make_statement(part, label, before, asked)
                 part.asserts = not (wording.endswith(":") or asides.is_offer(wording))
                 is_first &= not part.asserts
             parts.append(part)

@@ -42,9 +42,8 @@ class Claim:
         return "contradicted" if self.is_contradicted else "not supported"
 
     def __repr__(self) -> str:
-        return (
-            f"Claim({self.span.text!r}, {f'{self.score:.2f}' if self.checked else 'not checked'})"
-        )
+        score = f"{self.score:.2f}" if self.checked else "not checked"
+        return f"Claim({self.span.text!r}, {score})"
 
 
 class Claims(list[Claim]):

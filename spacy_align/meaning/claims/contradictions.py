@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import LCSseq
@@ -17,13 +16,14 @@ from ...text.english.dates import contains_date
 from ...text.english.likeness import likeness
 from ...text.english.terms import CONTENT_TYPES, Term
 from ...text.english.values import ROUNDINGS, Value, is_within
-from ..judge.candidates import Candidate, Phrases
+from ..judge.candidates import Candidate, Phrases, terms_of
 from ..judge.judged_pair import JudgedPair
 from ..judge.matching import is_equal
 from ..judge.negation import negated_terms
 
 _SYNONYMS = ("same", "stem", "short form", "main_synonym", "same sense", "kind of")
 _ALIASES = ("acronym", "same country", "same letters")
+_ROUGHLY = ("about", "around")
 _BACKED = 0.4  # the credit from which a term counts as said by the evidence
 _OTHER_LIMIT = 0.6  # the least probability of such a change
 _IN_ORDER = 0.6  # the share of a claim's terms that one sentence has in order, for a near copy
@@ -36,9 +36,8 @@ def _holds(whole: Term, part: Term) -> bool:
     if not (isinstance(a, Value) and isinstance(b, Value)):
         return False
     if a.dimension == "date":
-        return contains_date(
-            str(a.amount), str(b.amount) if b.dimension == "date" else part.word.form
-        )
+        date = b.amount if b.dimension == "date" else part.word.form
+        return contains_date(str(a.amount), str(date))
     is_alike = a.dimension == b.dimension or not (a.dimension and b.dimension)
     return is_alike and bool(b.numbers) and set(b.numbers) <= set(a.numbers)
 
@@ -50,15 +49,8 @@ class ClaimComparison:
         self.pair, self.matching = pair, pair.matching
         self.side = int(not pair.is_swapped)  # the claim's, in the matching
         self.evidence, self.claim = pair.reordered(self.matching.sides)
-
-    @cached_property
-    def negated(self) -> list[dict[int, int]]:
-        """For each side of the matching."""
-        return list(map(negated_terms, self.matching.sides))
-
-    def link_prob(self, claim_term: int, evidence_term: int) -> float:
-        link: Any = tuple(self.pair.reordered((evidence_term, claim_term)))
-        return self.matching.probs.get(link, 0)
+        self.negated = list(map(negated_terms, self.matching.sides))
+        self._keys = {term.key for term in self.evidence.terms}
 
     @cached_property
     def in_place_of(self) -> dict[int, int]:
@@ -88,18 +80,15 @@ class ClaimComparison:
         term = self.claim.terms[index]
         if term.type == "value":
             return self._value_credit(index)
-        if index in self.claim.equal or term.key in self._evidence_keys or self._only_rounds(index):
+        if index in self.claim.equal or term.key in self._keys or self._only_rounds(index):
             return 1.0
         best = 0.0
         for j in self.claim.links.get(index, ()) if term.type == "word" else ():
             alike = likeness(self.evidence.terms[j].word, term.word)
             closeness = any(map(alike.get, _SYNONYMS)) or alike.get("cosine", 0)
-            best = max(best, self.link_prob(index, j) * closeness * ("opposite" not in alike))
+            prob = self.matching.probs.get((j, index) if self.side else (index, j), 0)
+            best = max(best, prob * closeness * ("opposite" not in alike))
         return best
-
-    @cached_property
-    def _evidence_keys(self) -> set:
-        return {term.key for term in self.evidence.terms}
 
     def _only_rounds(self, index: int) -> bool:
         value = self.claim.beside(index, 1, ["value"])
@@ -115,21 +104,13 @@ class ClaimComparison:
     def _negations(self, probs: list[float]) -> Iterator[tuple[Phrases, str, float]]:
         """Yield the places where a word that both have is negated in one alone."""
         scored = zip(self.pair.candidates, probs, strict=True)
-        by_term = {
-            (s, i): p for candidate, p in scored for s in (0, 1) for i in candidate.phrases[s]
-        }
-        for s, side in enumerate(self.matching.sides):
-            lone = {
-                negation
-                for i, negation in self.negated[s].items()
-                if i in side.equal and side.equal[i] not in self.negated[1 - s]
-            }
+        by_term = {term: prob for candidate, prob in scored for term in terms_of(candidate.phrases)}
+        for number, side in enumerate(self.matching.sides):
+            own, others = self.negated[number], self.negated[1 - number]
+            lone = {own[i] for i in own.keys() & side.equal.keys() if side.equal[i] not in others}
             for index in sorted(lone - side.equal.keys()):
-                yield (
-                    (([index], []) if s == 0 else ([], [index])),
-                    "negation",
-                    by_term.get((s, index), 0),
-                )
+                phrases: Phrases = ([], [index]) if number else ([index], [])
+                yield phrases, "negation", by_term.get((number, index), 0)
 
     def _is_otherwise(self, candidate: Candidate) -> bool:
         said, claimed = self.pair.reordered(candidate.phrases)
@@ -155,9 +136,7 @@ class ClaimComparison:
             return False
         after = self.claim.beside(claimed[0], 1)
         terms = self.evidence.terms[said[0]], self.claim.terms[claimed[0]]
-        are_prepositions = all(
-            t.pos == "ADP" and t.word.form not in ("about", "around") for t in terms
-        )
+        are_prepositions = all(t.pos == "ADP" and t.word.form not in _ROUGHLY for t in terms)
         return are_prepositions and after is not None and self.claim.terms[after].type == "value"
 
     def _is_exchange(self, candidate: Candidate) -> bool:
@@ -175,29 +154,14 @@ class ClaimComparison:
     @cached_property
     def differences(self) -> list[tuple[Phrases, str, float]]:
         """What the evidence says otherwise, with its kind and probability."""
-        candidates = self.pair.candidates
-        probs = [
-            max(prob, _OTHER_LIMIT * self._is_other_limit(candidate))
-            for candidate, prob in zip(
-                candidates, sigmoid(self.pair.log_odds).tolist(), strict=True
-            )
-        ]
-        otherwise = [
-            (
-                candidate.phrases,
-                "roles"
-                if candidate.is_reordering and candidate.kind == "other"
-                else candidate.kind,
-                prob,
-            )
-            for candidate, prob in zip(candidates, probs, strict=True)
-            if self._is_otherwise(candidate)
-        ]
-        return [
-            difference
-            for difference in (*otherwise, *self._negations(probs))
-            if difference[2] >= 0.5
-        ]
+        candidates, otherwise = self.pair.candidates, []
+        least = [_OTHER_LIMIT * self._is_other_limit(candidate) for candidate in candidates]
+        probs = list(map(max, sigmoid(self.pair.log_odds).tolist(), least))
+        for candidate, prob in zip(candidates, probs, strict=True):
+            is_roles = candidate.is_reordering and candidate.kind == "other"
+            if self._is_otherwise(candidate):
+                otherwise.append((candidate.phrases, "roles" if is_roles else candidate.kind, prob))
+        return [change for change in (*otherwise, *self._negations(probs)) if change[2] >= 0.5]
 
     def differing(self) -> np.ndarray:
         """Flag the claim's terms that differ, or that the evidence negates or hedges."""

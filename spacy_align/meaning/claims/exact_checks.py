@@ -26,29 +26,21 @@ def find_fault(facts: Facts) -> Fault | None:
     is_unbacked = term["credit"] < 1
     is_only_change = term["not in evidence in claim"] <= _ONE_WORD
     is_unknown_name = term["is name"] & is_unbacked & (term["unknown"] == 1) & ~term["is framing"]
+    # In a sentence with a negation, it is not plain which flags that denies.
+    is_against_flag = term["against flag"] & (facts.part.is_reply | ~term["has denial"])
+    # A figure of the question, as in "Windows 10", is left to the two models.
+    is_unknown_figure = (term["unknown figure"] > 0) & is_unbacked & ~facts.is_asked
     checks = [
-        # In a sentence with a negation, it is not plain which flags that denies.
-        (
-            term["against flag"] & (facts.part.is_reply | ~term["has denial"]),
-            "the record says otherwise",
-            True,
-        ),
+        (is_against_flag, "the record says otherwise", True),
         (term["flag is unknown"], "the record leaves this open", False),
         (term["other value"] & is_only_change, "the source has another value here", True),
-        # A figure of the question, as in "Windows 10", is left to the two models.
-        (
-            (term["unknown figure"] > 0) & is_unbacked & ~facts.is_asked,
-            "no source has this figure for it",
-            False,
-        ),
+        (is_unknown_figure, "no source has this figure for it", False),
         (facts.is_altered & (term["share of fields"] == 0), "the source has this otherwise", True),
         (is_unknown_name & term["replaces a name"], "the source has another name here", True),
     ]
     for flags, reason, is_contradiction in checks:
         # A bare yes or no answers for its context.
-        at_fault = (
-            np.full(facts.is_own.sum(), flags.any()) if facts.part.is_reply else flags[facts.is_own]
-        )
+        at_fault = flags[facts.is_own] | (facts.part.is_reply and flags.any())
         if at_fault.any():
             return Fault(at_fault, reason, is_contradiction)
     return None

@@ -1,13 +1,17 @@
-"""A record, such as a tool's JSON, as fields that each know what they are about."""
+"""A record, such as a tool's JSON, as fields that each know which item they are about."""
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...errors import NotText, quote
 from ...text.english.tables import is_spelt_right
+from .retrieval import key_and_weight, search_words
 
 _DEEPEST = 100
 _LONGEST_NAME = 8  # words of a value that names its object
@@ -36,9 +40,7 @@ class Field(NamedTuple):
 
 def _name_of(item: Any) -> str:
     texts = (v for v in (item.values() if isinstance(item, Mapping) else ()) if isinstance(v, str))
-    names = (
-        text for text in texts if re.search(r"[^\W\d]{2}", text) and text.lower() not in _DENIALS
-    )
+    names = (t for t in texts if re.search(r"[^\W\d]{2}", t) and t.lower() not in _DENIALS)
     return next((name for name in names if len(name.split()) <= _LONGEST_NAME), "")
 
 
@@ -89,9 +91,8 @@ def records_within(text: str) -> Iterator[tuple[int, int, list[Field]]]:
 
 def _placed(field: Field, value: re.Match) -> Field:
     quoted = len(value[1]) > 2 and value[1].startswith('"')
-    return field._replace(
-        start=value.start(), value_start=value.start(1) + quoted, end=value.end(1) - quoted
-    )
+    start, end = value.start(1) + quoted, value.end(1) - quoted
+    return field._replace(start=value.start(), value_start=start, end=end)
 
 
 def key_words(path: str) -> list[list[str]]:
@@ -142,3 +143,39 @@ def field_sentence(field: Field, value: str) -> str:
         return f"{inner}: {value}"
     value = _CLOCK.sub(_in_both_clocks, value)
     return f"The {label}{f' of {owner}' * (owner != 'It')} is {value}."
+
+
+def _keys(text: str) -> frozenset[str]:
+    return frozenset(key_and_weight(word)[0] for word in search_words(text))
+
+
+class Items:
+    """Keeps one item's value from being evidence for a claim about another.
+    It has each sentence's item, and that item's list. Whole records are a list too.
+    """
+
+    def __init__(self, fields: Sequence[tuple[int, Field | None]]) -> None:
+        owners: list[tuple[Hashable, str]] = [("", "")] * len(fields)
+        for number, (source, field) in enumerate(fields):
+            if field:
+                owners[number] = (source, field.among) if field.among else "records", field.owner
+        items = {owner: i for i, owner in enumerate(dict.fromkeys(owners))}
+        sizes = Counter(among for among, name in items if name)
+        lists = {among: i for i, among in enumerate(sizes) if sizes[among] > 1}
+        self._items = np.array([items[owner] for owner in owners], int)
+        self._lists = np.array([lists.get(among, -1) if name else -1 for among, name in owners])
+        self._by_key = defaultdict(list)
+        for (among, name), item in items.items():
+            if among in lists and (keys := _keys(name)):
+                self._by_key[max(keys)].append((keys, lists[among], item))
+
+    def has_rivals(self, sentence: int) -> bool:
+        return bool(self._lists[sentence] >= 0)
+
+    def open_to(self, claim: str) -> Callable[[np.ndarray], np.ndarray]:
+        """Return a filter of sentences. Of a list whose items a claim names, only those pass."""
+        words = _keys(claim)
+        candidates = (item for key in words for item in self._by_key.get(key, ()))
+        named = [(among, item) for keys, among, item in candidates if keys <= words]
+        lists, items = np.array(named, int).reshape(-1, 2).T
+        return lambda rows: ~np.isin(self._lists[rows], lists) | np.isin(self._items[rows], items)

@@ -49,17 +49,14 @@ def key_and_weight(word: str) -> tuple[str, float]:
 
 def search_words(text: str) -> list[str]:
     """Cut a text into the words that it is indexed by. A time counts by its hour: 14:00 is 2."""
-    return [
-        str(int(m[1]) % 12 or 12) if m[1] else m[0] for m in _WORD.finditer(_JOINED.sub("", text))
-    ]
+    words = _WORD.finditer(_JOINED.sub("", text))
+    return [str(int(word[1]) % 12 or 12) if word[1] else word[0] for word in words]
 
 
 class Index:
     """The words of all sentences, end to end. `sources` has the number of each one's source."""
 
-    def __init__(
-        self, sentences: Sequence[str], sources: Sequence[int], finder: TermFinder | None
-    ) -> None:
+    def __init__(self, sentences: list[str], sources: list[int], finder: TermFinder | None) -> None:
         self._finder = finder
         self._wordings: dict[Hashable, str] = {}  # the sources' first for each concept
         words = [search_words(self.reworded(sentence, learn=True)) for sentence in sentences]
@@ -115,9 +112,7 @@ class Index:
         return sorted(chosen)
 
     def _places(self, key: int) -> np.ndarray:
-        return (
-            self._order[self._bounds[key] : self._bounds[key + 1]] if key > 0 else self._order[:0]
-        )
+        return self._order[slice(*self._bounds[key : key + 2]) if key > 0 else slice(0)]
 
     def _in_a_row(self, first: int, second: int) -> np.ndarray:
         """Return the sentences in which one key follows the other."""
@@ -129,25 +124,17 @@ class Index:
     ) -> tuple[list[int], float]:
         """Return the sentences that cover most of a claim, best first, and the share covered."""
         words, context = search_words(self.reworded(claim)), self.reworded(context)
-        weights = {key_and_weight(word)[0]: key_and_weight(word)[1] for word in words}
-        total = sum(weights.values())
-        columns = [
-            (self.owners[self._places(self.numbers.get(key, 0))], w) for key, w in weights.items()
-        ]
-        singles = len(columns)
-        telling = sorted(
-            (holders for holders, w in columns if w > CONTENT_WEIGHT and len(holders)), key=len
-        )
-        telling = telling[:1] + [
-            holders for holders in telling[1:] if len(holders) <= _MOST_HOLDERS
-        ]
+        weights = dict(map(key_and_weight, words))
+        places = (self._places(self.numbers.get(key, 0)) for key in weights)
+        columns = list(zip(map(self.owners.take, places), weights.values(), strict=True))
+        telling = sorted((rows for rows, w in columns if w > CONTENT_WEIGHT and len(rows)), key=len)
+        telling[1:] = [holders for holders in telling[1:] if len(holders) <= _MOST_HOLDERS]
         for word in dict.fromkeys(search_words(context)):
             columns.append((self.holders(word), _CONTEXT * key_and_weight(word)[1]))
         numbered = [(self.number(word), key_and_weight(word)[1]) for word in words]
-        pairs = dict.fromkeys(pairwise(numbered))
-        columns += [
-            (self._in_a_row(a, b), 0.1 + min(x, y) / 2) for (a, x), (b, y) in pairs if a > 0
-        ]
+        for (first, x), (second, y) in dict.fromkeys(pairwise(numbered)):
+            if first > 0:
+                columns.append((self._in_a_row(first, second), 0.1 + min(x, y) / 2))
         rows = np.unique(np.concatenate([self.owners[:0], *telling]))
         rows = rows[is_allowed(rows)]
         if not len(rows):
@@ -156,7 +143,7 @@ class Index:
         for column, (holders, weight) in zip(cover.T, columns, strict=True):
             if len(holders):  # they are sorted
                 column[holders[holders.searchsorted(rows) % len(holders)] == rows] = weight
-        return self._cover_greedily(rows, cover, singles, total)
+        return self._cover_greedily(rows, cover, len(weights), sum(weights.values()))
 
     def _cover_greedily(
         self, rows: np.ndarray, cover: np.ndarray, singles: int, total: float

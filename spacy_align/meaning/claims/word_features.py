@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...text.english.framing import is_framing_word
-from ...text.english.terms import CONTENT_TYPES
+from ...text.english.terms import CONTENT_TYPES, Term
 from ..judge.negation import denied_terms, is_denial
 from .answers import AnswerPart
 from .contradictions import ClaimComparison
-from .record_items import Items
-from .records import FALSE, TRUE, UNKNOWN, Field, key_words
+from .records import FALSE, TRUE, UNKNOWN, Field, Items, key_words
 from .retrieval import NEARBY, Index, key_and_weight, search_words
 
 Columns = dict[str, np.ndarray]  # each has one value for each term
@@ -19,11 +18,8 @@ Columns = dict[str, np.ndarray]  # each has one value for each term
 _RARE_WORD = 0.5  # the weight of a fairly rare word
 
 
-def _in_sources(
-    comparison: ClaimComparison, index: Index, items: Items, evidence: Sequence[int]
-) -> Columns:
+def _in_sources(terms: Sequence[Term], index: Index, items: Items, evidence: list[int]) -> Columns:
     """Give the share of each term's words that stand in the evidence, near it, or nowhere."""
-    terms = comparison.claim.terms
     by_term = [search_words(index.reworded(term.word.form)) for term in terms]
     words = [word for term in by_term for word in term]
     owners = np.repeat(np.arange(len(terms)), list(map(len, by_term)))
@@ -70,10 +66,8 @@ def _replaces_a_name(comparison: ClaimComparison, index: int) -> bool:
     written, partners = claim.text.texts[claim.terms[index].start], claim.links.get(index, ())
     names = [evidence.text.texts[evidence.terms[j].start] for j in partners]
     is_free = all(evidence.terms[j].type == "name" and j not in evidence.equal for j in partners)
-    may_be_alias = written.isupper() or any(
-        name.isupper() or name[0] == written[0] for name in names
-    )
-    return bool(partners) and is_free and not may_be_alias
+    may_be_alias = any(name.isupper() or name[0] == written[0] for name in names)
+    return bool(partners) and is_free and not (may_be_alias or written.isupper())
 
 
 def _by_links(comparison: ClaimComparison) -> Columns:
@@ -120,7 +114,7 @@ def claim_features(
     `evidence` has the number of each sentence, with its field if it is from a record.
     """
     terms, columns = comparison.claim.terms, _by_links(comparison)
-    columns |= _in_sources(comparison, index, items, list(evidence))
+    columns |= _in_sources(terms, index, items, list(evidence))
     columns |= _in_flags(comparison, list(evidence.values()))
     for name in ("name", "value", "function", "mark"):
         columns[f"is {name}"] = np.array([term.type == name for term in terms])

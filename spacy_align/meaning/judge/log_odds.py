@@ -22,6 +22,7 @@ from .word_proofs import SYNONYM
 _BY_THEMSELVES = ("negation", "modality", "opposite")  # matter whatever else has changed
 _OTHER_VALUE = 3.0  # the least log-odds of two amounts that differ; the corpora hold few
 _PROVED = -3.5  # the most log-odds of a change that is proved harmless
+_LEAST_SCALE = 0.05  # of a calibration, so that it keeps the order of the scores
 _PRIOR = 0.3  # how firmly a calibration is held to no change
 
 
@@ -103,23 +104,23 @@ def noisy_or_loss(
 
 
 def fit_calibration(
-    log_odds: Sequence[np.ndarray], kinds: Sequence[Sequence[str]], same: np.ndarray
+    log_odds: list[np.ndarray], kinds: list, same: np.ndarray, names: Sequence[str] = KINDS
 ) -> Calibration:
     """Fit a scale and a shift for each kind, to a user's labels on whole pairs."""
     from scipy.optimize import minimize
 
     owners = np.repeat(np.arange(len(same)), list(map(len, kinds)))
-    which = np.array([KINDS.index(kind) for pair in kinds for kind in pair], int)
-    given, start = np.concatenate(log_odds), np.repeat([1.0, 0.0], len(KINDS))
-    firmness = _PRIOR * np.repeat([10, 0.1], len(KINDS))
+    which = np.array([names.index(kind) for pair in kinds for kind in pair], int)
+    given, start = np.concatenate([[], *log_odds]), np.repeat([1.0, 0.0], len(names))
+    firmness = _PRIOR * np.repeat([10, 0.1], len(names))
 
     def loss(fit: np.ndarray) -> tuple[float, np.ndarray]:
         scales, shifts = fit.reshape(2, -1)
         total, slopes = noisy_or_loss(given * scales[which] + shifts[which], owners, 1.0 - same)
-        by_kind = [np.bincount(which, part, len(KINDS)) for part in (slopes * given, slopes)]
+        by_kind = [np.bincount(which, part, len(names)) for part in (slopes * given, slopes)]
         pull = firmness * (fit - start)
         return total + pull @ (fit - start) / 2, np.concatenate(by_kind) + pull
 
-    bounds = [(0, None)] * len(KINDS) + [(None, None)] * len(KINDS)
+    bounds = [(_LEAST_SCALE, None)] * len(names) + [(None, None)] * len(names)
     fitted = minimize(loss, start, jac=True, bounds=bounds).x.reshape(2, -1).round(4)
-    return dict(zip(KINDS, fitted.T.tolist(), strict=True))
+    return dict(zip(names, fitted.T.tolist(), strict=True))

@@ -1,11 +1,11 @@
 """A judge's bundled networks, and the settings that a model or a stored result gives it."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...errors import warn_once
 from ...learning.feature_network import FeatureNetwork
 from ...text.english.tables import DATA
 
@@ -50,7 +50,11 @@ class Judge(NamedTuple):
     def checked_calibration(self) -> Calibration:
         """Return the calibration, and warn if it was fitted to another judge."""
         if set(self.calibration or ()) - {"support"} and self.calibrated_to != self.version:
-            _warn_of_calibration(self.calibrated_to, self.version)
+            warn_once(
+                f"This calibration was fitted to judge {self.calibrated_to}, and is now applied to "
+                f"judge {self.version}, so its probabilities may be off. Fit it again on your "
+                "labels: spacy-align refit LABELS --same-meaning --model OLD.model -o NEW.model"
+            )
         return self.calibration or {}
 
     def to_record(self) -> dict[str, Any]:
@@ -71,13 +75,3 @@ class Judge(NamedTuple):
             result.get("strictness", STRICTNESS),
             bool(result.get("copy_editing")),
         )
-
-
-@cache  # so that it warns once
-def _warn_of_calibration(fitted_to: int, version: int) -> None:
-    warnings.warn(
-        f"This calibration was fitted to judge {fitted_to}, and is now applied to judge {version}, "
-        "so its probabilities may be off. Fit it again on your labels: spacy-align refit "
-        "LABELS --same-meaning --model OLD.model -o NEW.model",
-        stacklevel=4,
-    )

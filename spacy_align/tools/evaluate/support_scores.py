@@ -8,19 +8,18 @@ from spacy.language import Language
 
 from ...aligners.cells import Range
 from ...errors import AlignError
-from ...learning import log_odds_of, sigmoid
+from ...files.answer_files import Labelled, LabelledAnswer
+from ...learning import log_odds_of
 from ...meaning.claims.claim import Claims
+from ...meaning.judge.log_odds import fit_calibration
 from ...meaning.judge.settings import Calibration
 from ...pipeline.component import find_aligner
-from ..support.answer_files import Labelled, LabelledAnswer
 from ..support.sources import Sources
 from ..support.supporting import support
 from .statistics import interval
 
-_PRIOR = 2.0  # how firmly a calibration's scale is held to 1
 
-
-def auc(supported: np.ndarray, others: np.ndarray) -> float:
+def auc(supported: Any, others: Any) -> float:
     """Return the probability that a supported item scores above another."""
     from scipy.stats import mannwhitneyu
 
@@ -49,48 +48,27 @@ def character_f1(answers: Iterable[tuple[Iterable[Range], Iterable[Range]]]) -> 
 
 
 def _checked(nlp: Language, gold: Sequence[Labelled]) -> tuple[list[Claims], np.ndarray]:
-    labels = np.array(
-        [answer.is_supported for labelled in gold for answer in labelled.answers], bool
-    )
+    labels = np.array([answer.is_supported for row in gold for answer in row.answers], bool)
     if labels.all() or not labels.any():
         raise AlignError("The gold needs both supported and unsupported answers. Add some of each.")
     results: list[Claims] = []
-    for labelled in gold:
-        sources = Sources(nlp, labelled.sources)
-        results += (
-            support(nlp, sources, answer.text, labelled.question) for answer in labelled.answers
-        )
+    for row in gold:
+        sources = Sources(nlp, row.sources)
+        results += (support(nlp, sources, answer.text, row.question) for answer in row.answers)
     return results, labels
 
 
-def _on_characters(
-    answers: Sequence[LabelledAnswer], results: Sequence[Claims]
-) -> dict[str, float]:
-    both = list(zip(answers, results, strict=True))
-    scores, is_faulty = np.array(
-        [
-            (
-                claim.score,
-                any(
-                    a < claim.span.end_char and claim.span.start_char < b
-                    for a, b in answer.unsupported or ()
-                ),
-            )
-            for answer, claims in both
-            for claim in claims
-        ]
-    ).T
-    marks = (
-        (
-            [(s.start_char, s.end_char) for claim in claims for s in claim.unsupported],
-            answer.unsupported or (),
-        )
-        for answer, claims in both
-    )
-    return {
-        "claims_auc": auc(scores[is_faulty == 0], scores[is_faulty == 1]),
-        "characters_f1": character_f1(marks),
-    }
+def _on_characters(answers: list[LabelledAnswer], results: list[Claims]) -> dict[str, float]:
+    sound: list[float] = []
+    faulty: list[float] = []
+    marks = []
+    for answer, claims in zip(answers, results, strict=True):
+        gold = answer.unsupported or ()
+        for claim in claims:
+            is_faulty = any(a < claim.span.end_char and claim.span.start_char < b for a, b in gold)
+            (faulty if is_faulty else sound).append(claim.score)
+        marks.append(([(s.start_char, s.end_char) for c in claims for s in c.unsupported], gold))
+    return {"claims_auc": auc(sound, faulty), "characters_f1": character_f1(marks)}
 
 
 def support_report(nlp: Language, gold: Sequence[Labelled], worst: int = 0) -> dict[str, Any]:
@@ -98,40 +76,35 @@ def support_report(nlp: Language, gold: Sequence[Labelled], worst: int = 0) -> d
     rows = [(labelled.place, answer) for labelled in gold for answer in labelled.answers]
     results, labels = _checked(nlp, gold)
     scores, answers = np.array([claims.score for claims in results]), [answer for _, answer in rows]
-    are_marked = all(answer.unsupported is not None for answer in answers)
+    summary = support_scores(scores, labels)
+    if all(answer.unsupported is not None for answer in answers):
+        summary |= _on_characters(answers, results)
+    worst_rows = (-abs(scores - labels)).argsort(kind="stable")[:worst]
     return {
         "task": "support",
         "signature": find_aligner(nlp).signature(nlp),
         "pairs": len(rows),
-        "scores": support_scores(scores, labels)
-        | (_on_characters(answers, results) if are_marked else {}),
+        "scores": summary,
         "intervals": {"auc": interval(auc, [scores[labels], scores[~labels]])},
         "worst": [
             {
-                "place": rows[i][0],
-                "answer": answers[i].text,
-                "supported": bool(labels[i]),
-                "score": results[i].score,
+                "place": place,
+                "answer": answer.text,
+                "supported": answer.is_supported,
+                "score": score,
             }
-            for i in (-abs(scores - labels)).argsort(kind="stable")[:worst]
+            for (place, answer), score in ((rows[i], results[i].score) for i in worst_rows)
         ],
     }
 
 
 def calibrate_support(nlp: Language, gold: Sequence[Labelled]) -> Calibration:
     """Fit a scale and a shift of the answers' log-odds. The pipeline must have no such fit yet."""
-    from scipy.optimize import minimize
-
     results, labels = _checked(nlp, gold)
     scores = np.array([claims.score for claims in results])
     is_open = (scores > 0) & (scores < 1)
-    log_odds, labels = log_odds_of(scores[is_open]), labels[is_open]
-
-    def loss(fit: np.ndarray) -> tuple[float, np.ndarray]:
-        fitted, pull = fit[0] * log_odds + fit[1], np.array([_PRIOR, 0.05]) * (fit - [1, 0])
-        errors = sigmoid(fitted) - labels
-        total = (np.logaddexp(0, fitted) - labels * fitted).sum() + pull @ (fit - [1, 0]) / 2
-        return total, np.array([errors @ log_odds, errors.sum()]) + pull
-
-    fit = minimize(loss, [1.0, 0.0], jac=True, bounds=[(0.05, None), (None, None)]).x
-    return {"support": fit.round(4).tolist()}
+    # Each answer is one candidate for a difference, whose log-odds are those against support.
+    log_odds = list(-log_odds_of(scores[is_open, None]))
+    kinds = [["support"]] * len(log_odds)
+    scale, shift = fit_calibration(log_odds, kinds, labels[is_open], ["support"])["support"]
+    return {"support": [scale, -shift]}

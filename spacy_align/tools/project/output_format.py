@@ -22,10 +22,9 @@ _AS_JSON = {"docbin": "spans", "conll": "tags"}
 def choose_format(given: Annotated, output: Path, name: str | None, scheme: str | None) -> Format:
     """Return the input's own format, unless `name` or the output's suffix asks for another."""
     own_name = given.format.name
-    kinds = dict.fromkeys([_FILE_KINDS.get(own_name, "jsonl"), "conll", "jsonl", "json", "docbin"])
-    if suffix_of(output) == ".txt":  # the usual suffix of CoNLL files
-        kinds = {"conll": None} | kinds
-    kind = output_format(output, list(kinds), name and _FILE_KINDS.get(name, "jsonl"))
+    own_kind = "conll" if suffix_of(output) == ".txt" else _FILE_KINDS.get(own_name, "jsonl")
+    kinds = [own_kind, "conll", "jsonl", "json", "docbin"]  # the first is the default
+    kind = output_format(output, kinds, name and _FILE_KINDS.get(name, "jsonl"))
     name = name or _FILE_KINDS.get(kind) or _AS_JSON.get(own_name, own_name)
     if name == "docbin" and output.suffix != ".spacy":
         raise AlignError(f"{output}: `spacy train` reads only files that end in .spacy. Name one.")
@@ -47,11 +46,9 @@ def choose_format(given: Annotated, output: Path, name: str | None, scheme: str 
     chosen: Any = given.format if name == own_name else FORMATS[name]()
     if name == "conll" and suffix_of(output) == ".tsv":
         chosen = replace(chosen, separator="\t")
-    if scheme:
-        return replace(chosen, scheme=scheme, bare=())
     if name in ("conll", "tags"):
-        return replace(chosen, scheme=getattr(given.format, "scheme", "iob2"))
-    return chosen
+        chosen = replace(chosen, scheme=scheme or getattr(given.format, "scheme", "iob2"))
+    return replace(chosen, bare=()) if scheme else chosen
 
 
 def _has_groups(doc: Doc) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from spacy.language import Language
@@ -61,14 +62,12 @@ class Check:
     @property
     def facts(self) -> Facts:
         """What the word model and the exact checks read."""
-        sources = self.sources
+        sources, comparison, is_own = self.sources, self.comparison, self.is_own
         evidence = {number: sources.sentences[number].field for number in self.sentences}
-        columns = claim_features(
-            self.comparison, sources.index, sources.items, evidence, self.is_own
-        )
-        terms = self.comparison.claim.terms
+        columns = claim_features(comparison, sources.index, sources.items, evidence, is_own)
+        terms = comparison.claim.terms
         is_asked = np.array([self.asked.issuperset(search_words(t.word.form)) for t in terms])
-        return Facts(columns, self.is_own, is_asked, self.comparison.altered_in_copy(), self.part)
+        return Facts(columns, is_own, is_asked, comparison.altered_in_copy(), self.part)
 
     def search(self, source: int | None = None) -> tuple[list[int], float]:
         """Find the sentences that cover most of the claim, in all sources or in one."""
@@ -79,18 +78,15 @@ class Check:
 
         # A short item or cell is about what its lead-in or its headers name.
         is_item = len(search_words(part.claimed)) <= _ITEM
-        sentences, cover = index.search(
-            f"{part.context * is_item} {part.claimed}", part.context, is_allowed
-        )
+        words = f"{part.context * is_item} {part.claimed}"
+        sentences, cover = index.search(words, part.context, is_allowed)
         return sentences or index.search(part.context, "", is_allowed)[0], cover
 
     def original_links(self) -> list[tuple[Token, Token]]:
         """List the links between words of the sources and words of the answer."""
         said, claimed = self.evidence, self.claim
-        links = (
-            (said.origin(said.doc[i].idx), claimed.origin(claimed.doc[j].idx))
-            for i, j in self.links
-        )
+        offsets = ((said.doc[i].idx, claimed.doc[j].idx) for i, j in self.links)
+        links = ((said.origin(i), claimed.origin(j)) for i, j in offsets)
         return [(a, b) for a, b in dict.fromkeys(links) if a is not None and b is not None]
 
     def question(self) -> Question:
@@ -135,30 +131,19 @@ def compare_with_evidence(nlp: Language, checks: Sequence[Check]) -> None:
     model, parser = aligner.predictor.for_support, aligner.parser(nlp)
     judge = aligner.judge._replace(entailment=False, calibration=None)
     for batch in in_batches((check for check in checks if check.sentences), _BATCH, lambda _: 0):
+        evidence = [list(map(check.sources.excerpt, sorted(check.sentences))) for check in batch]
         for check in batch:
             part = check.part
             check.claim = Excerpt.of(nlp, check.span.doc, part.start, part.claimed, part.context)
-        evidence = [
-            [check.sources.excerpt(sentence) for sentence in sorted(check.sentences)]
-            for check in batch
-        ]
-        excerpts = [
-            *dict.fromkeys(e for pieces in evidence for e in pieces),
-            *(c.claim for c in batch),
-        ]
-        for excerpt, parsed in zip(
-            excerpts, parser([excerpt.doc for excerpt in excerpts]), strict=True
-        ):
+        excerpts = [*dict.fromkeys(chain(*evidence)), *(check.claim for check in batch)]
+        for excerpt, parsed in zip(excerpts, parser([e.doc for e in excerpts]), strict=True):
             excerpt.doc = parsed
             parsed.tensor = parsed.tensor[:0].copy()  # most of a parsed Doc's memory
         for check, pieces in zip(batch, evidence, strict=True):
             check.evidence = Excerpt.join(pieces)
-        pairs = [
-            Pair(model.read(check.evidence.doc), model.read(check.claim.doc)) for check in batch
-        ]
-        for check, pair, prediction in zip(
-            batch, pairs, model.predict(pairs, aligner.options), strict=True
-        ):
+        pairs = [Pair(model.read(c.evidence.doc), model.read(c.claim.doc)) for c in batch]
+        predictions = model.predict(pairs, aligner.options)
+        for check, pair, prediction in zip(batch, pairs, predictions, strict=True):
             cells, docs = to_tokens(prediction, *pair).cells, (check.evidence.doc, check.claim.doc)
             check.links = cells.links(SURE)
             check.comparison = ClaimComparison(JudgedPair(docs, cells, judge))

@@ -39,38 +39,24 @@ class Excerpt:
         """
         chunks = list(_CHUNK.finditer(text))
         prefix += " " * bool(prefix and chunks)
-        doc = as_doc(
-            nlp, prefix + " ".join(chunk[0] for chunk in chunks) + stop + " ", "text", False
-        )
+        spaced = " ".join(chunk[0] for chunk in chunks)
+        doc = as_doc(nlp, f"{prefix}{spaced}{stop} ", "text", False)
         firsts = list(accumulate((len(chunk[0]) + 1 for chunk in chunks), initial=len(prefix)))
-        origins = []
-        for token in doc:
-            if token.idx < len(prefix):
-                origins.append(label)
-                continue
+        origins = [label for token in doc if token.idx < len(prefix)]
+        for token in doc[len(origins) :]:
             number = bisect_right(firsts, token.idx) - 1
-            offset = min(
-                chunks[number].start() + token.idx - firsts[number], chunks[number].end() - 1
-            )
-            origins.append(token_at(whole, start + offset))
+            offset = chunks[number].start() + token.idx - firsts[number]
+            origins.append(token_at(whole, start + min(offset, chunks[number].end() - 1)))
         return cls(doc, [token.idx for token in doc], origins)
 
     @classmethod
     def join(cls, parts: Sequence["Excerpt"]) -> "Excerpt":
         if len(parts) == 1:
             return parts[0]
-        offsets = accumulate(
-            (part.doc[-1].idx + len(part.doc[-1].text_with_ws) for part in parts), initial=0
-        )
-        return cls(
-            Doc.from_docs([part.doc for part in parts], exclude=["tensor", "user_data"]),  # type: ignore[call-arg]
-            [
-                offset + start
-                for part, offset in zip(parts, offsets, strict=False)
-                for start in part.starts
-            ],
-            [token for part in parts for token in part.origins],
-        )
+        offsets = accumulate((len(part.doc.text) for part in parts), initial=0)
+        starts = [i + n for part, n in zip(parts, offsets, strict=False) for i in part.starts]
+        doc = Doc.from_docs([part.doc for part in parts], exclude=["tensor", "user_data"])  # type: ignore[call-arg]
+        return cls(doc, starts, [token for part in parts for token in part.origins])
 
     def origin(self, offset: int) -> Token | None:
         return self.origins[bisect_right(self.starts, offset) - 1]
@@ -79,11 +65,8 @@ class Excerpt:
         """Find where a Span of this Doc is from, as far as it runs on there."""
         if not len(inner):
             token = self.origin(inner.doc[max(inner.start - 1, 0)].idx)
-            return (
-                None
-                if token is None
-                else token.doc[(position := token.i + bool(inner.start)) : position]
-            )
+            position = 0 if token is None else token.i + bool(inner.start)
+            return None if token is None else token.doc[position:position]
         offsets = (*(token.idx for token in inner), inner.end_char - 1)
         if not (tokens := [token for token in map(self.origin, offsets) if token is not None]):
             return None

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-
-from spacy.language import Language
 
 from ...errors import AlignError, printable
+from ...files.answer_files import question_of, read_answers
 from ...files.documents.any_format import read_whole_text
 from ...files.jobs.file_job import FileJob
 from ...files.jobs.language_check import check_language
 from ...files.jobs.row_aligner import AlignedRow, NumberedRows, RowAligner
 from ...files.jobs.writers import Writer
 from ...files.pairs.rows import Row
-from ...files.result_lines import json_text
+from ...files.result_lines import json_text, kept_fields
 from ...meaning.claims.claim import Claims
+from ...views.templates import macros
 from . import page
-from .answer_files import question_of, read_answers
 from .json_fields import claims_as_fields
 from .sources import Sources
 from .supporting import support
@@ -28,13 +26,9 @@ _RESULT_KEYS = ("answer", "score", "answer_score", "claims", "format_version", "
 class RowChecker(RowAligner):
     """Checks batches of answers with one pipeline."""
 
-    def __init__(self, nlp: Language) -> None:
-        super().__init__(nlp)
-        self.none = Sources(nlp, {})
-
     def __call__(self, rows: NumberedRows) -> list[AlignedRow]:
         """Rows that follow each other with the same sources share their preparation."""
-        done, given, sources = [], None, self.none
+        done, given, sources = [], None, Sources(self.nlp, {})
         if rows and rows[0][0] == 1:
             texts = (row.target for _, row in rows)
             check_language(self.nlp, rows[0][1].file, texts, "`support` is for English only.")
@@ -68,19 +62,19 @@ class ClaimWriter(Writer):
         """Count the answers below `fail_under`. One that was not checked or miscites fails too."""
         if self.fail_under is None:
             return 0
-        return sum(
-            claims is None or claims.score < self.fail_under or any(c.miscited for c in claims)
-            for claims in (done.result for done in batch)
-        )
+        scored = (done.result for done in batch if not done.problem)
+        passing = (claims for claims in scored if claims.score >= self.fail_under)
+        return len(batch) - sum(not any(claim.miscited for claim in claims) for claims in passing)
 
     def start(self) -> bytes:
-        return page.page_start(self.title).encode() if self.format == "html" else super().start()
+        is_page = self.format == "html"
+        return macros(page.TEMPLATE).start(self.title).encode() if is_page else super().start()
 
     def end(self) -> bytes:
-        return page.page_end().encode() if self.format == "html" else super().end()
+        return macros(page.TEMPLATE).end().encode() if self.format == "html" else super().end()
 
     def _jsonl(self, done: AlignedRow) -> str:
-        fields = {f"input_{k}" if k in _RESULT_KEYS else k: v for k, v in done.row.fields.items()}
+        fields = kept_fields(done.row.fields, _RESULT_KEYS)
         if done.problem:
             return json_text(fields | {"error": done.problem})
         return json_text(fields | claims_as_fields(_answer(done.row), done.result))
@@ -107,9 +101,6 @@ class AnswersJob(FileJob):
         if not others:
             return read_answers(first, self.layout)
         answer, *texts = (read_whole_text(path, self.layout.encoding) for path in self.inputs)
-        return iter([Row(str(first), dict(zip(_names(others), texts, strict=True)), answer)])
-
-
-def _names(paths: Sequence[Path]) -> list[str]:
-    names = [path.name for path in paths]
-    return names if len(set(names)) == len(names) else list(map(str, paths))
+        are_distinct = len({path.name for path in others}) == len(others)
+        names = [path.name if are_distinct else str(path) for path in others]
+        return iter([Row(str(first), dict(zip(names, texts, strict=True)), answer)])

@@ -18,9 +18,8 @@ def _span(span: Span) -> dict[str, Any]:
 def _claim(claim: Claim) -> dict[str, Any]:
     def evidence_number(inner: Span) -> int:
         spans = enumerate(claim.evidence)
-        return next(
-            (i for i, s in spans if s.doc is inner.doc and s.start <= inner.start <= s.end), 0
-        )
+        around = (i for i, s in spans if s.doc is inner.doc and s.start <= inner.start <= s.end)
+        return next(around, 0)
 
     return {
         **_span(claim.span),

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -16,7 +17,7 @@ from ...text.english.framing import other_words
 from ...views.templates import Mark, macros
 from .wording import named_evidence, remarks, summary
 
-_TEMPLATE = "tools/support/page.html"
+TEMPLATE = "tools/support/page.html"
 # A word, or a character that Markdown must not see: a control, or the bracket of a stand-in
 _PIECE = re.compile(
     r"[^\W_]+(?:[.,'’][^\W_]+)*|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ue000]"
@@ -25,10 +26,6 @@ _markdown: Any = MarkdownIt("commonmark", {"html": False, "breaks": True})
 _markdown.enable(["table", "strikethrough"]).disable(["image", "autolink", "reference"])
 for _rule in ("link_open", "link_close"):  # the page leads nowhere
     _markdown.add_render_rule(_rule, lambda *_: "")
-
-
-def _links(claim: Claim) -> list[tuple[Any, Any]]:
-    return [*claim.links, *((a, b) for d in claim.differences for a in d.source for b in d.target)]
 
 
 def _roles(claims: Claims) -> dict[int, tuple[int, str]]:
@@ -69,14 +66,13 @@ def _answer(claims: Claims) -> Markup:
 
 def _evidence(claim: Claim, number: int, span: Span) -> Iterator[Mark]:
     keys = defaultdict(list)
-    for said, claimed in _links(claim):
+    differing = (link for d in claim.differences for link in product(d.source, d.target))
+    for said, claimed in (*claim.links, *differing):
         keys[said.doc is span.doc, said.i].append(claimed.i)
     marked = {t.i for d in claim.differences if d.source.doc is span.doc for t in d.source}
     for token in span:
-        text, role = (
-            " " if token.is_space else token.text,
-            "lone" if token.i in marked else "linked",
-        )
+        text = " " if token.is_space else token.text
+        role = "lone" if token.i in marked else "linked"
         is_marked = keys[True, token.i] or role == "lone"
         yield _word(text, keys[True, token.i], number, role) if is_marked else Mark(text)
         yield Mark(token.whitespace_)
@@ -84,25 +80,9 @@ def _evidence(claim: Claim, number: int, span: Span) -> Iterator[Mark]:
 
 def answer_section(place: str, claims: Claims, problem: str | None) -> str:
     """Render one answer with its claims and their evidence."""
-    cards = (
-        (
-            number,
-            claim,
-            remarks(claim),
-            [(n, _evidence(claim, number, s)) for n, s in named_evidence(claim)],
-        )
-        for number, claim in enumerate(claims)
-        if claim.checked
-    )
+    cards = []
+    for number, claim in enumerate(claims):
+        evidence = [(name, _evidence(claim, number, span)) for name, span in named_evidence(claim)]
+        cards += [(number, claim, remarks(claim), evidence)] * claim.checked
     answer = _answer(claims) if claims else ""
-    return str(macros(_TEMPLATE).section(place, problem or summary(claims), answer, cards))
-
-
-def page_start(title: str) -> str:
-    """Render the page up to its first item."""
-    return str(macros(_TEMPLATE).start(title))
-
-
-def page_end() -> str:
-    """Render the page after its last item."""
-    return str(macros(_TEMPLATE).end())
+    return str(macros(TEMPLATE).section(place, problem or summary(claims), answer, cards))

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ...errors import AlignError, NotText, quote, require_english
-from ...meaning.claims.record_items import Items
+from ...errors import NotText, quote, require_english
 from ...meaning.claims.records import (
     Field,
+    Items,
     field_sentence,
     field_wording,
     record_text,
@@ -46,12 +46,9 @@ def _sentences(
     for first, end in all_sentence_spans(text):
         start = first
         while start < end:
-            cut = end
-            if end - start > _LONGEST:
-                places = (
-                    text.rfind(p, start + _LONGEST // 4, start + _LONGEST // 2) for p in _PAUSES
-                )
-                cut = next(offset for offset in places if offset > 0) + 1
+            within = start + _LONGEST // 4, start + _LONGEST // 2
+            pauses = (i + 1 for pause in _PAUSES if (i := text.rfind(pause, *within)) > 0)
+            cut = next(pauses) if end - start > _LONGEST else end
             if not text[start:cut].isspace():
                 yield SourceSentence(source, offset + start, offset + cut, start > first, field)
             start = cut
@@ -86,6 +83,7 @@ class Sources:
         # Beside names, a number is only the place of a source that has none.
         given: Any = {name for name in named if isinstance(name, str)} or named
         self._by_name = {str(n): i for i, n in enumerate(named) if has_names and n in given}
+        self.given_names = list(self._by_name)
         self.docs: list[Doc] = []
         self.texts: list[str] = []
         self.sentences: list[SourceSentence] = []
@@ -102,9 +100,7 @@ class Sources:
             source, fields = record_text(source)
             records = [(0, len(source), fields)]
         elif not isinstance(source, str | Doc | Span):
-            raise NotText(
-                f"The source {quote(name)} is {quote(source)}. Pass a string, a Doc or a record."
-            )
+            raise NotText(f"The source {quote(name)} is {quote(source)}. Pass a text or a record.")
         self.docs.append(as_doc(self.nlp, source, f"source {quote(name)}", False))
         text = source if isinstance(source, str) else self.docs[-1].text
         self.texts.append(text := _STRUCK.sub(lambda struck: " " * len(struck[0]), text))
@@ -136,25 +132,14 @@ class Sources:
             text = field_sentence(field, field.value if end == field.end else text)
         return self.index.reworded(" ".join(text.split()))
 
-    def check(self, nlp: Language) -> "Sources":
-        if nlp is not self.nlp:
-            raise AlignError("These Sources are of another pipeline. Make them with this `nlp`.")
-        return self
-
-    @property
-    def given_names(self) -> list[str]:
-        return list(self._by_name)
-
     def cited(self, citation: str) -> int | None:
         """Find the source of this name, or else of this number from 1, or by this author."""
         if citation in self._by_name:
             return self._by_name[citation]
         if citation.isdecimal():
             return int(citation) - 1 if 0 < int(citation) <= len(self.names) else None
-        return next(
-            (number for name, number in self._by_name.items() if citation.lower() in name.lower()),
-            None,
-        )
+        by_author = (i for name, i in self._by_name.items() if citation.lower() in name.lower())
+        return next(by_author, None)
 
     def excerpt(self, number: int) -> Excerpt:
         if number not in self._excerpts:
@@ -178,8 +163,7 @@ class Sources:
         for run in sorted(runs, key=lambda run: min(map(indices.index, run))):
             source, start, _, _, field = self.sentences[run[0]]
             start = field.start if field and start == field.value_start else start
-            span: Any = self.docs[source].char_span(
-                start, self.sentences[run[-1]].end, alignment_mode="expand"
-            )
+            end = self.sentences[run[-1]].end
+            span: Any = self.docs[source].char_span(start, end, alignment_mode="expand")
             pieces.append((self.names[source], span, field and field.path))
         return pieces

@@ -1,16 +1,16 @@
 """`support`: check each claim of an answer against its sources."""
 
-import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ...errors import AlignError, NotText, quote
+from ...errors import AlignError, NotText, quote, warn_once
 from ...learning import log_odds_of, sigmoid
 from ...meaning.claims.asides import Citation
 from ...meaning.claims.claim import DOUBTFUL_BELOW, Claim, Claims
@@ -26,6 +26,10 @@ from ...pipeline.component import find_aligner
 from .checking import Check, compare_with_evidence, find_evidence
 from .sources import Sources, Texts
 
+_OLD_CALIBRATION = (
+    "This model's calibration of `support` was fitted to an earlier release's scores, and is not "
+    "applied. Fit it again: spacy-align refit ANSWERS --model OLD.model -o NEW.model"
+)
 _CITED_COVER = 0.75  # the share of the best evidence's words that a cited source must hold
 
 
@@ -44,7 +48,9 @@ def support(
         raise NotText(f"The answer is {quote(answer)}. Pass a string or a Doc.")
     if not isinstance(question, str | None):
         raise NotText(f"The question is {quote(question)}. Pass a string.")
-    known = sources.check(nlp) if isinstance(sources, Sources) else Sources(nlp, sources)
+    known = sources if isinstance(sources, Sources) else Sources(nlp, sources)
+    if known.nlp is not nlp:
+        raise AlignError("These Sources are of another pipeline. Make them with this `nlp`.")
     doc, aligner = as_doc(nlp, answer, "answer", copy=False), find_aligner(nlp)
     if len(doc) > aligner.max_tokens:
         raise AlignError(
@@ -53,15 +59,11 @@ def support(
         )
     checks = [check for check in find_evidence(known, doc, question) if len(check.span)]
     compare_with_evidence(nlp, checks)
-    unread = [
-        check for check in checks if check.sentences and check.is_own.any() and not check.is_copy
-    ]
+    unread = [c for c in checks if c.sentences and c.is_own.any() and not c.is_copy]
     questions = [check.question() for check in unread]
     readings = read_all(load_reader(aligner.entailment), questions) if unread else []
     scorer = load_scorer()
-    scored = {
-        check: scorer(check.facts, read) for check, read in zip(unread, readings, strict=True)
-    }
+    scored = dict(zip(unread, map(scorer, (c.facts for c in unread), readings), strict=True))
     claims = [_claim(check, scored.get(check)) for check in checks]
     scores = [claim.score for claim in claims if claim.checked]
     # An answer with no claim passes only if it declines.
@@ -73,19 +75,10 @@ def support(
 def _calibrated(score: float, judge: Judge) -> float:
     fit = (judge.calibration or {}).get("support")
     if fit and judge.calibrated_to != judge.version:
-        _warn_of_old_calibration()
+        warn_once(_OLD_CALIBRATION)
     elif fit and score not in (0, 1):  # those are for no evidence, and no claim
         score = float(sigmoid(fit[0] * log_odds_of(np.array(score)) + fit[1]))
     return round(score, 4)
-
-
-@cache  # so that it warns once
-def _warn_of_old_calibration() -> None:
-    warnings.warn(
-        "This model's calibration of `support` was fitted to an earlier release's scores, and is "
-        "not applied. Fit it again: spacy-align refit ANSWERS --model OLD.model -o NEW.model",
-        stacklevel=4,
-    )
 
 
 def _claim(check: Check, scored: Scored | None) -> Claim:
@@ -104,25 +97,16 @@ def _without_evidence(check: Check) -> Claim:
     span, claimed, start = check.span, check.part.claimed, check.part.start
     is_claimed = [bool(claimed[t.idx - start : t.idx - start + len(t)].strip()) for t in span]
     first, *_, last = [*np.flatnonzero(is_claimed).tolist() * 2] or (0, len(span) - 1)
-    return Claim(
-        span,
-        0.0,
-        unsupported=[shared_span(span[first : last + 1])],
-        token_scores=1 - np.array(is_claimed, np.float32),
-        reason="no sentence of the sources comes near",
-    )
+    unsupported, token_scores = [shared_span(span[first : last + 1])], 1 - np.array(is_claimed, "f")
+    reason = "no sentence of the sources comes near"
+    return Claim(span, 0.0, unsupported=unsupported, token_scores=token_scores, reason=reason)
 
 
 def _joined_spans(spans: Iterable[Span], flags: Iterable[bool]) -> Iterator[Span]:
     """Join the flagged Spans that follow each other. Punctuation at a run's ends is left out."""
-    runs: list[list[Span]] = [[]]
-    for span, flag in zip(spans, flags, strict=True):
-        if flag:
-            runs[-1].append(span)
-        elif runs[-1]:
-            runs.append([])
-    for run in runs:
-        if words := [span for span in run if not all(token.is_punct for token in span)]:
+    for is_flagged, run in groupby(zip(spans, flags, strict=True), itemgetter(1)):
+        words = [span for span, _ in run if not all(token.is_punct for token in span)]
+        if is_flagged and words:
             yield shared_span(words[0].doc[words[0].start : words[-1].end])
 
 
@@ -147,28 +131,17 @@ def _with_evidence(check: Check, scored: Scored) -> Claim:
     for term, score in zip(terms, term_scores.tolist(), strict=True):
         token_scores[max(term.start - span.start, 0) : term.end - span.start] = score
     unsupported = list(_joined_spans(terms, is_marked)) or [shared_span(span)] * fails
-    differences = sorted(
-        _differences(check) if fails else (), key=lambda difference: difference.target.start
-    )
+    differences = sorted(_differences(check), key=lambda d: d.target.start) if fails else []
     links = check.original_links()
     used = {a for a, b in links if key_and_weight(b.text)[1] > CONTENT_WEIGHT}
-    used.update(
-        difference.source.doc[max(difference.source.end - 1, 0)] for difference in differences
-    )
-    kept = [
-        sentence
-        for sentence in check.sentences
-        if not used.isdisjoint(sources.excerpt(sentence).origins)
-    ]
+    used.update(d.source.doc[max(d.source.end - 1, 0)] for d in differences)
+    kept = [i for i in check.sentences if not used.isdisjoint(sources.excerpt(i).origins)]
     is_shown = not fails or scored.is_contradicted or check.part.context
     shown: Any = sources.spans(kept or check.sentences[: bool(is_shown)])
     names, evidence, paths = ([piece[column] for piece in shown] for column in range(3))
     marked = {token.i for marks in unsupported for token in marks}
-    links = [
-        (a, b)
-        for a, b in links
-        if b.i not in marked and any(a.doc is s.doc and s.start <= a.i < s.end for s in evidence)
-    ]
+    in_evidence = {token for piece in evidence for token in piece}
+    links = [(a, b) for a, b in links if b.i not in marked and a in in_evidence]
     return Claim(
         span,
         min(max(scored.score, 1e-4), 0.9999),

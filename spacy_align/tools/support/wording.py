@@ -29,13 +29,8 @@ def remarks(claim: Claim) -> Iterator[tuple[str, str]]:
         yield "why:", claim.reason
     for difference in claim.differences:
         said, claimed = excerpts(difference)
-        if not said:
-            yield f"{difference.kind}:", f"the source lacks “{claimed}”"
-        else:
-            yield (
-                f"{difference.kind}:",
-                f"the source has “{said}”" + ", which the answer lacks" * (not claimed),
-            )
+        remark = f"the source has “{said}”" + ", which the answer lacks" * (not claimed)
+        yield f"{difference.kind}:", remark if said else f"the source lacks “{claimed}”"
     for name in claim.miscited:
         yield "miscited:", f"{printable(source_label(name))} does not say this"
 

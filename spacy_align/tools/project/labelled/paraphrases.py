@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,7 @@ def read_paraphrases(
     else:
         texts = list(read_lines(path, encoding))
         if all("\t" in line.strip() for line in texts if line.strip()):
-            texts = _column(path, [line.split("\t") for line in texts], originals)
+            texts = _column(path, [line.split("\t") for line in texts if line.strip()], originals)
         elif _is_numbered(texts) and not _is_numbered(originals):
             texts = [_LIST_NUMBER.sub("", line, count=1) for line in texts if line.strip()]
     while len(texts) > len(originals) and not str(texts[-1] or "").strip():
@@ -66,36 +67,27 @@ def _json_texts(path: Path, encoding: str | None) -> list[Any]:
 
 def _cells(path: Path, encoding: str | None) -> list[list[str]]:
     rows = list(rows_of_table(path, encoding))
-    for row in rows:
-        if row.error or any(map(has_bad_bytes, row.cells)):
-            problem = f"is not valid CSV ({row.error}). Mend it." if row.error else BAD_BYTES
-            raise AlignError(f"{path}, line {row.number}: {problem}")
+    if bad := next((row for row in rows if any(map(has_bad_bytes, row.cells))), None):
+        raise AlignError(f"{path}, line {bad.number}: {BAD_BYTES}")
     return [row.cells for row in rows]
 
 
 def _column(path: Path, table: Sequence[Sequence[str]], originals: Sequence[str]) -> list[str]:
     """Return the column of paraphrases: not ids, labels, or the original texts."""
-    rows = [[cell.strip() for cell in row] for row in table if "".join(row).strip()]
-    width = max(map(len, rows), default=1)
-    rows = [row + [""] * (width - len(row)) for row in rows]
-    above = rows[: max(len(rows) - len(originals), 1)]
-    headers = [i for i, row in enumerate(above) if find_column(row, *_COLUMNS) is not None]
-    names = rows[headers[-1]] if headers else [str(i + 1) for i in range(width)]
-    rows = rows[headers[-1] + 1 :] if headers else rows
-    columns = {i: [row[i] for row in rows] for i in range(width)}
-    chosen = text_columns(names, {i: cells for i, cells in columns.items() if any(cells)})
+    above = enumerate(table[: max(len(table) - len(originals), 1)], 1)
+    first = max((i for i, row in above if find_column(row, *_COLUMNS) is not None), default=0)
+    whole = [list(map(str.strip, cells)) for cells in zip_longest(*table, fillvalue="")]
+    names = [cells[first - 1] if first else "" for cells in whole]
+    columns = {i: cells[first:] for i, cells in enumerate(whole) if any(cells[first:])}
+    chosen = text_columns(names, columns)
     # An id such as "s1" has no space, where a paraphrase has.
     chosen = [i for i in chosen if " " in "".join(columns[i])] or chosen
     letters = "".join("".join(originals).split())
     chosen = [i for i in chosen if "".join("".join(columns[i]).split()) != letters] or chosen
-    if (
-        len(chosen) > 1
-        and (named := find_column([names[i] for i in chosen], *_COLUMNS)) is not None
-    ):
-        chosen = [chosen[named]]
-    if rows and len(chosen) != 1:
+    named = 0 if len(chosen) == 1 else find_column([names[i] for i in chosen], *_COLUMNS)
+    if columns and named is None:
         raise AlignError(
-            f"{path}: cannot tell which column of {quote(rows[0])} holds the paraphrase. Head it "
-            "`paraphrase`, or give a .txt file with one paraphrase on each line."
+            f"{path}: cannot tell which column of {quote(table[first])} holds the paraphrase. Head "
+            "it `paraphrase`, or give a .txt file with one paraphrase on each line."
         )
-    return columns[chosen[0]] if rows else []
+    return [] if named is None else columns[chosen[named]]

@@ -9,14 +9,14 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...aligners.cells import Range
-from ...errors import AlignError, quote
-from ...files.pairs.columns import choose_key, find_column
-from ...files.pairs.json_pairs import json_items, json_row
-from ...files.pairs.non_pairs import Skipped, why_no_pair
-from ...files.pairs.one_file import is_table, rows_of_table
-from ...files.pairs.rows import SAMPLE_LINES, Layout, Row
-from ...text.lines import name_of, read_exact_lines
+from ..aligners.cells import Range
+from ..errors import AlignError, quote
+from ..text.lines import name_of, read_exact_lines
+from .pairs.columns import choose_key, find_column
+from .pairs.json_pairs import json_items, json_row
+from .pairs.non_pairs import Skipped, why_no_pair
+from .pairs.one_file import is_table, rows_of_table
+from .pairs.rows import SAMPLE_LINES, Layout, Row
 
 _ANSWERS = ("answer", "response", "summary", "claim", "output", "actual_output", "target")
 _SOURCES = ["sources", "contexts", "retrieved_contexts", "retrieval_context", "context", "source"]
@@ -42,37 +42,34 @@ class Labelled(NamedTuple):
 
 
 def _table_items(path: Path, layout: Layout) -> Iterator[tuple[str, Any]]:
-    """Read a table with a header. A cell may hold a list or a record, as JSON or as Python."""
-    rows = (
-        row
-        for row in rows_of_table(path, layout.encoding)
-        if row.error or "".join(row.cells).strip()
-    )
+    """Read a table with a header. Rows above that are a title."""
     answers = [layout.target] if layout.target else _ANSWERS
     sources = [layout.source] if layout.source else _SOURCES
-    first, skipped = list(islice(rows, SAMPLE_LINES)), Skipped(str(path))
+    rows, skipped = rows_of_table(path, layout.encoding), Skipped(str(path))
+    first = list(islice(rows, SAMPLE_LINES))
     columns = [[find_column(row.cells, *names) for names in (answers, sources)] for row in first]
-    # Rows above the header are a title.
     top = next((i for i, pair in enumerate(columns) if None not in pair), 0)
+    header = [name.strip() for row in first[top : top + 1] for name in row.cells]
     for row in chain(first[top + 1 :], rows):
-        place, header = f"{path}, row {row.number}", [name.strip() for name in first[top].cells]
-        if row.error or any(row.cells[len(header) :]):
-            raise AlignError(
-                f"{place}: does not fit the header. Quote each cell that holds a separator."
-            )
+        place = f"{path}, row {row.number}"
         cells = [cell.strip() for cell in row.cells] + [""] * len(header)
+        if any(row.cells[len(header) :]):
+            raise AlignError(f"{place}: does not fit the header. Quote each cell with a separator.")
         texts = [cells[i] for i in columns[top] if i is not None]
         if len(texts) == 2 and (cause := why_no_pair(cells, texts, header)):
             skipped.add(place, cause)
-            continue
-        item = dict(zip(header, row.cells, strict=False))
-        for key in (key for key in item if find_column([key], *_SOURCES) is not None):
-            for parse in (json.loads, ast.literal_eval) if str(item[key])[:1] in ("[", "{") else ():
-                with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                    item[key] = parse(item[key])
-                    break
-        yield place, item
+        else:
+            yield place, dict(zip(header, map(_cell_value, header, row.cells), strict=False))
     skipped.report()
+
+
+def _cell_value(column: str, cell: str) -> Any:
+    """Read a cell. One of sources may hold a list or a record, as JSON or as Python."""
+    is_literal = cell[:1] in ("[", "{") and find_column([column], *_SOURCES) is not None
+    for parse in (json.loads, ast.literal_eval) if is_literal else ():
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return parse(cell)
+    return cell
 
 
 def _items(path: Path, layout: Layout) -> Iterator[tuple[str, Any]]:
@@ -123,12 +120,10 @@ def _row(place: str, item: Any, layout: Layout) -> Row:
         problem = json_row(item, place, ()).problem or ""
         problem = problem.replace('"source"', '"context"').replace("target", "answer")
         return Row(place, problem=problem)
-    names = list(item)
     # DeepEval writes both. `retrieval_context` is what the model saw.
-    if _field(item, ["retrieval_context"]):
-        names = [name for name in names if name != "context" or layout.source]
-    elif _field(item, ["context"]):
-        names = [name for name in names if name != "retrieval_context" or layout.source]
+    unused = "context" if _field(item, ["retrieval_context"]) else "retrieval_context"
+    has_rival = not layout.source and (unused == "context" or _field(item, ["context"]))
+    names = [name for name in item if not (has_rival and name == unused)]
     try:
         answer = choose_key(names, _ANSWERS, layout.target, "answer", "--answer-column")
         names.remove(answer)
@@ -177,9 +172,8 @@ def ragtruth_sources(source: Any) -> tuple[Any, str | None]:
 
 
 def _marked(text: str, spans: Any) -> LabelledAnswer:
-    return LabelledAnswer(
-        text, not spans, [(int(span["start"]), int(span["end"])) for span in spans]
-    )
+    ranges = [(int(span["start"]), int(span["end"])) for span in spans]
+    return LabelledAnswer(text, not spans, ranges)
 
 
 def _of_a_corpus(place: str, item: dict[str, Any]) -> Labelled | None:
@@ -206,9 +200,8 @@ def read_labelled_answers(path: Path, layout: Layout) -> list[Labelled]:
         try:
             labelled = _of_a_corpus(place, item) if isinstance(item, dict) else None
         except (KeyError, TypeError, ValueError) as error:
-            raise AlignError(
-                f"{place}: is not as in QAGS or RAGTruth ({error!r}). Copy it again."
-            ) from None
+            message = f"{place}: is not as in QAGS or RAGTruth ({error!r}). Copy it again."
+            raise AlignError(message) from None
         if labelled is None:
             row = _row(place, item, layout).checked()
             if (label := row.fields.get("supported")) not in (0, 1):
