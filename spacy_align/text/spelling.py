@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 from typing import Literal
 
+import numpy as np
+
 WORDS_CACHED = 20_000  # in each cache by word; rarer words hardly recur
 
 TREEBANK_ESCAPES = {
@@ -63,3 +65,8 @@ def hyphen_parts(word: str) -> list[str]:
         return []
     parts = [part for part in _HYPHENS.split(word) if part]
     return parts if len(parts) > 1 else []
+
+
+def code_points(text: str) -> np.ndarray:
+    """Return a text as an array of its characters' numbers."""
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)

@@ -77,7 +77,7 @@ PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:page |p\. ?)?#(?: ?(?:of|/) ?#)?[-– 
 STRUCK, RAISED, LOWERED, UNSEEN = "struck through", "raised", "lowered", "hard to see"
 
 
-def digest(data: bytes) -> str:
+def digest(data: bytes | memoryview) -> str:
     """Return a short hash that stands for data which cannot be shown."""
     return hashlib.sha256(data).hexdigest()[:16]
 

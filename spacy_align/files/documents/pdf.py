@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ import numpy as np
 
 from ...errors import AlignError, require
 from ...text.layout import PARAGRAPH
+from ...text.spelling import code_points
 from .document import PAGE_NUMBER, Attachment, Block, Document, Source, Style
 from .numbering import text_blocks, with_labels
 from .pdf_layout import place_of, placed_drawings, telling_styles
@@ -52,13 +53,10 @@ def _read_pages(path: Path) -> Iterator[Page]:
             try:
                 yield (page := read_page(pdf, number))
             except require("pypdfium2", "documents").PdfiumError:
-                raise AlignError(
-                    f"{path}: page {number + 1} is damaged. Copy the file again."
-                ) from None
-            if (
-                len(pdf) > _MOST_PAGES
-                or (size := size + len(page.text) + len(page.drawings)) > MAX_ITEMS
-            ):
+                message = f"{path}: page {number + 1} is damaged. Copy the file again."
+                raise AlignError(message) from None
+            size += len(page.text) + len(page.drawings)
+            if len(pdf) > _MOST_PAGES or size > MAX_ITEMS:
                 raise AlignError(
                     f"{path}: is past the limit of {_MOST_PAGES:,} pages, or of {MAX_ITEMS:,} "
                     "characters and drawings. Split it, or save it as text."
@@ -71,24 +69,21 @@ def _add_layout(document: Document, pages: Sequence[Page], kept: Sequence[np.nda
     for page, characters, start in zip(pages, kept, document.starts, strict=True):
         visible.append(is_visible := np.zeros(len(page.text), bool))
         is_visible[characters] = page.boxes[characters, 2] > page.boxes[characters, 0]
-        is_visible &= np.fromiter(map(str.isspace, page.text), bool, len(page.text)) == 0
+        is_visible &= ~np.char.isspace(code_points(page.text).view("U1"))
         for name, flags in telling_styles(page, is_visible).items():
             edges = np.flatnonzero(np.diff((flags & is_visible)[characters], prepend=0, append=0))
             spans = (start + edges).reshape(-1, 2).tolist()
             document.styles += (Style(first, end, name, False) for first, end in spans)
         placed.append(list(placed_drawings(page, is_visible)))
         end = min(start + len(characters), len(document.text))
-        document.sources.append(
-            Source(min(start, end), end, page.pixels + page.look, "", page.look)
-        )
+        source = Source(min(start, end), end, page.pixels + page.look, "", page.look)
+        document.sources.append(source)
 
     def offset(number: int, place: int) -> int:
         text_offset = document.starts[number] + int(kept[number].searchsorted(place))
         return min(text_offset, len(document.text))
 
-    counts = Counter(
-        drawing for page_items in placed for drawing in {item for _, item in page_items}
-    )
+    counts = Counter(drawing for items in placed for drawing in {item for _, item in items})
     logos = {drawing for drawing in counts if counts[drawing] >= max(_RUNNING * len(pages), 2)}
     for number, page_items in enumerate(placed):
         for place, drawing in sorted(page_items, key=lambda item: item[0]):
@@ -131,79 +126,50 @@ def _blocks(text: str, heights: np.ndarray) -> Iterator[Block]:
 def read_pdf(path: Path) -> Document:
     """Read a PDF's text, with its boxes, drawings and annotations."""
     pages = list(_read_pages(path))
-    spans = [[line.span() for line in _LINE.finditer(page.text)] for page in pages]
-    if not any(spans) and not any(page.fields for page in pages):
+    matches = [list(_LINE.finditer(page.text)) for page in pages]
+    if not any(matches) and not any(page.fields for page in pages):
         raise AlignError(f"{path}: holds no text, as in a scan. Run OCR on it first.")
-    lines = [
-        [page.text[start:end].translate(_PLAIN) for start, end in page_spans]
-        for page, page_spans in zip(pages, spans, strict=True)
-    ]
+    lines = [[line[0].translate(_PLAIN) for line in of_page] for of_page in matches]
     bodies, running = _without_margins(lines)
-    texts = [
-        "".join(page_lines[line_index] + "\n" for line_index in body)
-        for page_lines, body in zip(lines, bodies, strict=True)
-    ]
-    # A line's break stands for its last character again.
-    kept = [
-        np.array(
-            [
-                n
-                for line_index in body
-                for n in (*range(*page_spans[line_index]), page_spans[line_index][1] - 1)
-            ],
-            int,
-        )
-        for page_spans, body in zip(spans, bodies, strict=True)
-    ]
+    texts, kept = [], []
+    for number, body in enumerate(bodies):
+        texts.append("".join(lines[number][index] + "\n" for index in body))
+        # A line's break stands for its last character again.
+        spans = (matches[number][index].span() for index in body)
+        offsets = [np.minimum(np.arange(start, end + 1), end - 1) for start, end in spans]
+        kept.append(np.concatenate([np.arange(0), *offsets]))
     starts, text = [0, *accumulate(map(len, texts[:-1]))], "".join(texts).rstrip()
-    boxes = np.concatenate(
-        [page.boxes[kept_offsets] for page, kept_offsets in zip(pages, kept, strict=True)]
-    )
+    boxes = np.concatenate([page.boxes[i] for page, i in zip(pages, kept, strict=True)])
     blocks = list(_blocks(text, boxes[:, 3] - boxes[:, 1]))
     document = Document(path.name, text, "page", starts, blocks, "pdf", boxes=boxes)
     _add_layout(document, pages, kept)
-    floating = [
-        ("field", name, value, number, box)
-        for number, page in enumerate(pages, 1)
-        for name, value, box in page.fields
-    ]
+    for number, page in enumerate(pages, 1):
+        for name, value, box in page.fields:
+            _add_floating(document, value, "field", name=name, page=number, box=box)
     for line, places in running.items():
-        numbers = list(places)
         if any(map(str.isalnum, PAGE_NUMBER.sub("", line))):
-            boxes = pages[numbers[0] - 1].boxes[slice(*spans[numbers[0] - 1][places[numbers[0]]])]
-            box: Any = *boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist()
-            floating.append(("header", "Header or footer", line, numbers[0], box))
-            lacking = [
-                i for i, page_lines in enumerate(lines[1:], 2) if page_lines and i not in numbers
-            ]
-            value = f"pages without “{line}”: {', '.join(map(str, lacking)) or 'none'}"
-            document.attachments.append(
-                Attachment(len(text), "header or footer", value, True, line)
-            )
-    for kind, name, value, number, box in floating:
-        start = len(document.text) + 1
-        document.text += PARAGRAPH + value
-        document.blocks.append(
-            Block(start, len(document.text), kind, name=name, page=number, box=box)
-        )
-    scans = [
-        str(i + 1)
-        for i, page in enumerate(pages)
-        if not lines[i] and any(drawing.what == "image" for drawing in page.drawings)
-    ]
-    if scans:
+            number, index = min(places.items())
+            boxes = pages[number - 1].boxes[slice(*matches[number - 1][index].span())]
+            box = *boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist()
+            _add_floating(document, line, "header", name="Header or footer", page=number, box=box)
+            lacking = (str(i) for i in range(2, len(pages) + 1) if lines[i - 1] and i not in places)
+            value = f"pages without “{line}”: {', '.join(lacking) or 'none'}"
+            document.attachments.append(Attachment(len(text), "header or footer", value, key=line))
+    with_images = (i for i, page in enumerate(pages) if "image" in (d.what for d in page.drawings))
+    if scans := [str(i + 1) for i in with_images if not lines[i]]:
         document.left_out = [f"the words on pages that are only images ({', '.join(scans)})"]
     ligatures = re.finditer("[\ufb00-\ufb06]", document.text)
-    return with_labels(
-        document.edited(
-            (*ligature.span(), unicodedata.normalize("NFKC", ligature[0])) for ligature in ligatures
-        )
-    )
+    edits = ((*match.span(), unicodedata.normalize("NFKC", match[0])) for match in ligatures)
+    return with_labels(document.edited(edits))
 
 
-def _without_margins(
-    pages: Sequence[list[str]],
-) -> tuple[list[list[int]], dict[str, dict[int, int]]]:
+def _add_floating(document: Document, text: str, kind: str, **place: Any) -> None:
+    start = len(document.text) + 1
+    document.text += PARAGRAPH + text
+    document.blocks.append(Block(start, len(document.text), kind, **place))
+
+
+def _without_margins(pages: list[list[str]]) -> tuple[list[list[int]], dict[str, dict[int, int]]]:
     """List each page's lines but its running headers and footers, and those with their places."""
 
     def patterns(line: str, page: int) -> list[str]:
@@ -216,39 +182,19 @@ def _without_margins(
         counted = re.sub(rf"(?i)(?:^|(?<=page )){number}(?=\s)|(?<=\s){number}$", "#", line)
         return [line, counted]
 
-    margins = [{*range(len(lines))[:_MARGIN], *range(len(lines))[-_MARGIN:]} for lines in pages]
-    holders = defaultdict(set)
-    for page, (lines, places) in enumerate(zip(pages, margins, strict=True), 1):
-        for pattern in (
-            pattern for line_index in places for pattern in patterns(lines[line_index], page)
-        ):
-            holders[pattern].add(page)
-    least, bodies, running = (
-        max(_RUNNING * len(pages), 2),
-        [],
-        defaultdict[str, dict[int, int]](dict),
-    )
-    for page, (lines, places) in enumerate(zip(pages, margins, strict=True), 1):
-        best = {
-            line_index: max(
-                patterns(lines[line_index], page),
-                key=lambda line_pattern: len(holders[line_pattern]),
-            )
-            for line_index in places
-        }
-        recurring = {
-            line_index: pattern
-            for line_index, pattern in best.items()
-            if len(holders[pattern]) >= least
-        }
+    margins, holders = [], Counter[str]()
+    for page, lines in enumerate(pages, 1):
+        places = *range(len(lines))[:_MARGIN], *range(len(lines))[-_MARGIN:]
+        margins.append({index: patterns(lines[index], page) for index in places})
+        holders.update(set(chain(*margins[-1].values())))
+    bodies, running = [], defaultdict[str, dict[int, int]](dict)
+    for page, (lines, margin) in enumerate(zip(pages, margins, strict=True), 1):
+        best = {index: max(choices, key=holders.__getitem__) for index, choices in margin.items()}
+        recurring = {i for i in best if holders[best[i]] >= max(_RUNNING * len(pages), 2)}
         # A header has only other headers between it and the edge, and is not all that a page says.
-        recurring = {
-            line_index: p
-            for line_index, p in recurring.items()
-            if {line_index - 1, line_index + 1} & {-1, len(lines), *recurring}
-        }
-        recurring = {} if len(recurring) == len(lines) else recurring
+        recurring = {i for i in recurring if {i - 1, i + 1} & {-1, len(lines), *recurring}}
+        recurring = set() if len(recurring) == len(lines) else recurring
         bodies.append([i for i in range(len(lines)) if i not in recurring])
-        for line_index in sorted(recurring):
-            running[recurring[line_index]][page] = line_index
+        for index in sorted(recurring):
+            running[best[index]][page] = index
     return bodies, running

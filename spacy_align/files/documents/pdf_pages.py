@@ -55,23 +55,23 @@ def _numbers(function: Callable[..., int], handle: Any, count: int, kind: Any) -
     return [result.value for result in results]
 
 
-def _for_each_character(function: Any, text_page: Any, *results: np.ndarray) -> None:
-    """Let a function of PDFium fill one row of each array for each character.
+def _for_characters(function: Any, text_page: Any, indices: Any, *results: np.ndarray) -> None:
+    """Let a function of PDFium fill one row of each array for each of these characters.
 
     It is given plain addresses, since ctypes' checks of pointers take most of a call's time.
     """
-    address, count = ctypes.c_void_p, len(results[0])
-    prototype = ctypes.CFUNCTYPE(ctypes.c_int, address, ctypes.c_int, *[address] * len(results))
+    address = ctypes.c_void_p
+    prototype = ctypes.PYFUNCTYPE(ctypes.c_int, address, ctypes.c_int, *[address] * len(results))
     rows = (itertools.count(array.ctypes.data, array.strides[0]) for array in results)
     handles = itertools.repeat(ctypes.cast(text_page, address).value)
-    list(map(ctypes.cast(function, prototype), handles, range(count), *rows))
+    list(map(ctypes.cast(function, prototype), handles, indices, *rows))
 
 
 def render(page: Any, scale: float = 1) -> np.ndarray:
     """Draw a page with its annotations and forms. Return rows of pixels, in RGB."""
     width, height = page.get_size()
     scale = min(scale, (_MOST_PIXELS / max(width * height, 1)) ** 0.5)
-    return page.render(scale=scale, rev_byteorder=True).to_numpy()[:, :, :3].copy()
+    return page.render(scale=scale, rev_byteorder=True).to_numpy()[:, :, :3]
 
 
 class _PageReader:
@@ -109,18 +109,22 @@ class _PageReader:
 
     def _corners(self, text_page: Any, count: int) -> np.ndarray:
         """Return the characters' boxes, each as tall as its font: PDFium's follow the glyph."""
-        raw, corners, origins = self.raw, np.zeros((count, 4), np.float32), np.zeros((count, 2))
-        _for_each_character(raw.FPDFText_GetLooseCharBox, text_page, corners)
-        _for_each_character(raw.FPDFText_GetCharOrigin, text_page, origins[:, 0], origins[:, 1])
-        baselines = origins[:, 1]
+        raw, corners = self.raw, np.zeros((count, 4), np.float32)
+        _for_characters(raw.FPDFText_GetLooseCharBox, text_page, range(count), corners)
         drawn = np.flatnonzero(corners[:, 2] > corners[:, 0])
-        breaks = np.flatnonzero(abs(np.diff(baselines[drawn])) > 0.01) + 1
-        for run in np.split(drawn, breaks) if len(drawn) else ():
+        # A character with the same top and bottom as the one before it has the same baseline.
+        starts = np.flatnonzero(np.diff(corners[drawn, 1::2], axis=0, prepend=np.inf).any(axis=1))
+        origins = np.zeros((2, len(starts)))
+        _for_characters(raw.FPDFText_GetCharOrigin, text_page, drawn[starts].tolist(), *origins)
+        breaks = np.flatnonzero(abs(np.diff(origins[1], prepend=np.inf)) > 0.01)
+        for run, baseline in zip(
+            np.split(drawn, starts[breaks])[1:], origins[1, breaks], strict=True
+        ):
             raw.FPDFText_GetMatrix(text_page, int(run[0]), matrix := raw.FS_MATRIX())
             size = raw.FPDFText_GetFontSize(text_page, int(run[0])) * matrix.d
             height = np.sort(corners[run, 1] - corners[run, 3])[len(run) // 2]
             if not matrix.b and height / 2 < size < 3 * height:  # upright, in a font of usual units
-                corners[run, 1::2] = baselines[run, None] + size * np.array([1 - DESCENT, -DESCENT])
+                corners[run, 1::2] = baseline + size * (1 - DESCENT), baseline - size * DESCENT
         return corners
 
     def objects(self, form: Any = None, outer: Any = None) -> Iterator[Drawing]:
@@ -243,13 +247,11 @@ def _inked(pixels: np.ndarray, boxes: np.ndarray, scale: float) -> np.ndarray:
     height, width = pixels.shape[:2]
     left, right = np.rint(boxes[:, ::2] * scale + [-1, 0]).clip(0, width - 1).astype(int).T
     top, bottom = np.rint(boxes[:, 1::2] * scale).clip(0, height).astype(int).T
-    is_inked, bands = np.zeros(len(boxes), bool), top * (height + 1) + bottom
-    for band in np.unique(bands).tolist():  # mostly one for each line
-        green = pixels[slice(*divmod(band, height + 1)), :, 1].astype(np.int16)
-        edges = np.append(0, (abs(green[:, 1:] - green[:, :-1]) > 8).any(axis=0).cumsum())
-        members = bands == band
-        is_inked[members] = edges[right[members]] > edges[left[members]]
-    return is_inked
+    is_edge = abs(np.diff(pixels[:, :, 1].astype(np.int16), prepend=np.int16(0))) > 8
+    bands, which = np.unique(top * (height + 1) + bottom, return_inverse=True)  # mostly lines
+    by_band = [is_edge[slice(*divmod(band, height + 1))].any(axis=0) for band in bands.tolist()]
+    edges = np.reshape(by_band, (-1, width)).cumsum(axis=1)
+    return edges[which, right] > edges[which, left]
 
 
 def read_page(pdf: Any, number: int) -> Page:
@@ -267,5 +269,5 @@ def read_page(pdf: Any, number: int) -> Page:
         [item for item in items if isinstance(item, Drawing)],
         [item for item in items if not isinstance(item, Drawing)],
         digest(boxes.tobytes() + repr((pixels.shape, reader.looks)).encode()),
-        digest(pixels.tobytes()),
+        digest(np.ascontiguousarray(pixels).data),
     )

@@ -1,8 +1,10 @@
 """Compare two files, and give the outcome in one of `diff`'s formats."""
 
+import multiprocessing
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ...errors import AlignError, require_english
@@ -10,6 +12,7 @@ from ...files.documents.any_format import read_document
 from ...files.jobs.language_check import check_language
 from ...files.jobs.row_aligner import Settings
 from ...files.result_lines import json_text
+from ...pipeline.processes import in_processes, workers_for
 from .comparison import Comparison, compare_documents
 from .page import review_page
 from .redline import redline
@@ -59,7 +62,11 @@ class DiffJob:
         return (text.rstrip("\n") + "\n").encode(), count
 
     def _compare(self) -> Comparison:
-        documents = [read_document(path, self.encoding) for path in self.paths]
+        # PDFium allows no threads, and only a fork starts quickly enough to gain anything.
+        can_share = multiprocessing.get_start_method() == "fork" and workers_for(-1) > 1
+        count = 2 if can_share and all(path.suffix.lower() == ".pdf" for path in self.paths) else 1
+        read = partial(read_document, encoding=self.encoding)
+        documents = list(in_processes(read, self.paths, count))
         nlp = self.settings.load()
         if self.kinds is not None:
             require_english(nlp.lang, "--only")

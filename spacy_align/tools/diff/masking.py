@@ -16,14 +16,8 @@ from ...text.english.tables import is_spelt_right
 from ...text.layout import PARAGRAPH
 from .outline import Clause, Outline
 
-_QUOTES = str.maketrans(
-    {
-        **dict.fromkeys("‘’‚‛", "'"),
-        **dict.fromkeys("“”„‟", '"'),
-        **dict.fromkeys("‐‑", "-"),
-        **dict.fromkeys("\n\u00a0\u202f", " "),
-    }
-)
+_QUOTES = str.maketrans("‘’‚‛“”„‟‐‑\n\u00a0\u202f", "''''" + '""""' + "--   ")
+_WORD = re.compile(r"\w+(?:-\w+)*")
 _INVISIBLE = regex.compile(
     r"\P{M}\p{M}+|[\u00ad\u200b\u2060\ufeff]+\n?|[\ufb00-\ufb06]|\p{HST=L}\p{HST=V}\p{HST=T}?"
 )
@@ -38,11 +32,6 @@ _TITLE_AFTER = re.compile(r"(?:\([a-z]+\))*\s(\([^()]{4,60}\))")
 _SYMBOLS = range(0x4E00, 0x9FFF)  # letters that stand for the clauses which references lead to
 
 
-class Tidied(NamedTuple):
-    document: Document
-    edits: list[tuple[int, str]]  # where its text was tidied, and of what
-
-
 class Reference(NamedTuple):
     """A cross-reference, with the clause that it leads to."""
 
@@ -55,13 +44,9 @@ def _line_end_edits(text: str, others: Sequence[str]) -> Iterator[Edit]:
     """Close up a word that a line's end has cut. Its hyphen stays if the texts have it so."""
     words = None
     for match in _LINE_END.finditer(text):
-        words = words or {
-            word for other in others for word in re.findall(r"\w+(?:-\w+)*", other.lower())
-        }
-        before = re.findall(
-            r"\w+(?:-\w+)*", text[max(match.start() - 60, 0) : match.start()].lower()
-        )[-1]
-        after = re.findall(r"\w+(?:-\w+)*", text[match.end() : match.end() + 60].lower())[0]
+        words = words or set(_WORD.findall(" ".join(set(" ".join(others).lower().split()))))
+        before = _WORD.findall(text[max(match.start() - 60, 0) : match.start()].lower())[-1]
+        after = _WORD.findall(text[match.end() : match.end() + 60].lower())[0]
         joined, is_kept = before + after, f"{before}-{after}" in words
         if not is_kept and (joined in words or is_spelt_right(joined)) and before[-1].isalpha():
             yield *match.span(), ""
@@ -69,16 +54,15 @@ def _line_end_edits(text: str, others: Sequence[str]) -> Iterator[Edit]:
             yield *match.span(), "-"
 
 
-def tidied(document: Document, texts: Sequence[str]) -> Tidied:
-    """Compose accents, and undo line-end hyphens. `texts` are those of both versions."""
+def tidied(document: Document, texts: Sequence[str]) -> tuple[Document, list[tuple[int, str]]]:
+    """Compose accents, and undo line-end hyphens. `texts` are those of both versions.
+    Also return where the text was tidied, and of what.
+    """
     edits = dict.fromkeys(_line_end_edits(document.text, texts), "line-end hyphens")
     for match in () if document.text.isascii() else _INVISIBLE.finditer(document.text):
-        is_ligature, is_invisible = (
-            "\ufb00" <= match[0] <= "\ufb06",
-            match[0][0] in "\u00ad\u200b\u2060\ufeff",
-        )
+        is_ligature = "\ufb00" <= match[0] <= "\ufb06"
         new = unicodedata.normalize("NFKC" if is_ligature else "NFC", match[0])
-        if is_invisible:
+        if match[0][0] in "\u00ad\u200b\u2060\ufeff":
             new = "\n" * (match[0].endswith("\n") and "\u00ad" not in match[0])
         if new != match[0]:
             edits[match.start(), match.end(), new] = "Unicode forms"
@@ -86,7 +70,7 @@ def tidied(document: Document, texts: Sequence[str]) -> Tidied:
     for start, end, new in sorted(edits):
         places += [(start + shift, edits[start, end, new])] * (new != "-")
         shift += len(new) - (end - start)
-    return Tidied(document.edited(sorted(edits)), places)
+    return document.edited(sorted(edits)), places
 
 
 def _words(text: str) -> set[str]:
@@ -105,9 +89,8 @@ def find_references(outline: Outline) -> Iterator[Reference]:
                 aside = _TITLE_AFTER.match(document.text, end)
                 known = _words(f"{target.parent} {target.title}")
                 is_title = aside and _words(target.title) and _words(aside[1]) <= known
-                yield Reference(
-                    (start, end), target, aside.span(1) if aside and is_title else (0, 0)
-                )
+                title = aside.span(1) if aside and is_title else (0, 0)
+                yield Reference((start, end), target, title)
 
 
 def drawn_in_place(word: Document, pdf: Document) -> tuple[list[Range], list[Range]]:
@@ -115,7 +98,8 @@ def drawn_in_place(word: Document, pdf: Document) -> tuple[list[Range], list[Ran
 
     Return the ranges of both that match, with the notes' numbers.
     """
-    in_word, in_pdf = [], []
+    in_word: list[Range] = []
+    in_pdf: list[Range] = []
     text = pdf.text.translate(_QUOTES)
     for block in (block for block in word.blocks if block.kind in FLOATING):
         letters = "".join(word.text[block.body : block.end].translate(_QUOTES).split())
@@ -129,26 +113,16 @@ def drawn_in_place(word: Document, pdf: Document) -> tuple[list[Range], list[Ran
             and pdf.text[match.end() :][:1] in ("", "\n", PARAGRAPH)
         ]
         in_word += [(block.start, block.end)] * bool(places)
-        in_pdf += (
-            places[-1:] if block.kind != "header" else [s for s in places if _is_at_edge(pdf, s)]
-        )
+        at_edges = (span for span in places if _is_at_edge(pdf, span))
+        in_pdf += at_edges if block.kind == "header" else places[-1:]
     for note in (attachment for attachment in word.attachments if attachment.what == "note"):
-        before = r"\s*".join(
-            map(
-                re.escape,
-                "".join(word.text[max(note.at - 20, 0) : note.at].translate(_QUOTES).split())[-8:],
-            )
-        )
-        in_pdf += [
-            match.span(1)
-            for match in re.finditer(rf"{before}\s*({note.value.split()[-1]})(?!\d)", text)
-        ][:1]
+        letters = "".join(word.text[max(note.at - 20, 0) : note.at].translate(_QUOTES).split())
+        before = r"\s*".join(map(re.escape, letters[-8:]))
+        if mark := re.search(rf"{before}\s*({note.value.split()[-1]})(?!\d)", text):
+            in_pdf.append(mark.span(1))
     if len(pdf.starts) == 1:  # nothing recurs there that would show a page's number to be one
-        in_pdf += (
-            match.span()
-            for match in re.finditer(r"(?im)^(?:page )?1(?: ?(?:of|/) ?1)?$", pdf.text)
-            if _is_at_edge(pdf, match.span())
-        )
+        numbers = re.finditer(r"(?im)^(?:page )?1(?: ?(?:of|/) ?1)?$", pdf.text)
+        in_pdf += (number.span() for number in numbers if _is_at_edge(pdf, number.span()))
     return in_word, in_pdf
 
 
@@ -157,10 +131,8 @@ def _is_at_edge(pdf: Document, span: Range) -> bool:
     page = pdf.number(span[0])
     start, end = pdf.starts[page - 1], [*pdf.starts, len(pdf.text)][page]
     is_floating = pdf.blocks[pdf.block_at(span[0])].kind in FLOATING
-    return (
-        is_floating
-        or min(pdf.text.count("\n", start, span[0]), pdf.text.count("\n", span[1], end) - 1) < 2
-    )
+    above, below = pdf.text.count("\n", start, span[0]), pdf.text.count("\n", span[1], end) - 1
+    return is_floating or min(above, below) < 2
 
 
 def masked(document: Document, blank: Iterable[Range], symbols: Iterable[tuple[Range, int]]) -> str:

@@ -13,6 +13,7 @@ from ...files.documents.numbering import in_sequence
 from ...meaning.changes import NOT_COMPARED, Change, first_visible
 from ...meaning.judge.verdicts import CHANGED, SAME, UNSURE
 from ...text.shared_runs import Ranges, between, equal_runs
+from ...text.spelling import code_points
 from .masking import Reference
 
 INVISIBLE = ("Unicode forms", "line-end hyphens")  # changes of form that no reader sees
@@ -20,19 +21,12 @@ _ADDRESS = re.compile(r"\S*[\w/]")
 _IN_EVERY_FORMAT = ("link", "image")
 
 
-def code_points(text: str) -> np.ndarray:
-    """Return a text as an array of its characters' numbers."""
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-
-
 class KeptCharacters:
     """The visible characters that both masked texts have, as two arrays of offsets."""
 
     def __init__(self, texts: Sequence[str], kept: Sequence[Ranges]) -> None:
-        visible = []
-        for points in map(code_points, texts):
-            spaces = [point for point in np.unique(points).tolist() if chr(point).isspace()]
-            visible.append(np.flatnonzero(~np.isin(points, spaces)))
+        points = (code_points(text).view("U1") for text in texts)
+        visible = [np.flatnonzero(~np.char.isspace(characters)) for characters in points]
         parts = [(np.zeros(0, int),) * 2]
         for both in sorted(kept):
             old, new = (
@@ -42,10 +36,8 @@ class KeptCharacters:
             parts += [(old, new)] * (len(old) == len(new))
         self.old, self.new = map(np.concatenate, zip(*parts, strict=True))
         self._visible = visible
-        self.ranks = (
-            visible[0].searchsorted(self.old),
-            visible[1].searchsorted(self.new),
-        )  # among the visible
+        # The places among the visible characters
+        self.ranks = visible[0].searchsorted(self.old), visible[1].searchsorted(self.new)
 
     def to_new(self, offset: int) -> int | None:
         index = self.old.searchsorted(offset)
