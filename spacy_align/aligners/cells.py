@@ -10,6 +10,7 @@ NEITHER, POSSIBLE, SURE = range(3)
 # How freely a corpus links: like Edinburgh++, like MSR, or with possible links counted as sure.
 CONVENTIONS = ("balanced", "sparing", "dense")
 GLOSSARY = "glossary"  # the origin of the links between two wordings of one concept
+ACRONYM = "acronym"  # and of those between an acronym and its words
 
 Link = tuple[int, int]
 Range = tuple[int, int]  # start and end

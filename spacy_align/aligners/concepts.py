@@ -12,7 +12,7 @@ from ..text import Sentence
 from ..text.english.glossary import TermFinder
 from ..text.english.word_runs import JoinedWord
 from ..text.sentence import Mention
-from .cells import GLOSSARY, SURE, Cells, Link
+from .cells import ACRONYM, GLOSSARY, SURE, Cells, Link
 from .joining import Joined
 from .prediction import Pair, Predict, Prediction
 
@@ -146,11 +146,11 @@ def linking_concepts(predict: Predict, finder: TermFinder | None) -> Predict:
 
 def linked_mentions(pair: Pair, cells: Cells) -> tuple[list[Mention], list[Mention]]:
     """Recover from stored links the mentions that were linked as two wordings of one concept.
-
-    All words of such a mention have the same partners. Its concept here is one of the wordings.
+    An acronym and its long form are two such. All words of a mention have the same partners. Its
+    concept here is one of the wordings.
     """
     partners: tuple[dict, dict] = defaultdict(list), defaultdict(list)
-    for i, j in cells[cells.origin == GLOSSARY].links(SURE):
+    for i, j in cells[np.isin(cells.origin, (GLOSSARY, ACRONYM))].links(SURE):
         partners[0][i].append(j)
         partners[1][j].append(i)
     sides: tuple[list[Mention], list[Mention]] = [], []

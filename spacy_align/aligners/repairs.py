@@ -11,7 +11,7 @@ from ..text import CONTENT, FUNCTION, PUNCTUATION, Sentence
 from ..text.english.values import value_class
 from ..text.spelling import WORDS_CACHED, hyphen_parts
 from .anchoring import SEPARATORS, path_to_value
-from .cells import SURE, Cells, Link
+from .cells import ACRONYM, SURE, Cells, Link
 from .prediction import Pair
 
 _REACH = 9  # words from a value to the word that says whose it is
@@ -135,7 +135,7 @@ def with_acronyms(pair: Pair, cells: Cells) -> Cells:
             if is_lacking and (runs := list(_long_forms(letters.replace(".", "").lower(), long))):
                 oriented = cells if is_source else cells.mirrored()
                 links = _spelt_out(letters, runs, short, long, _sure_links(oriented))
-                oriented = _with_links(oriented, links, "acronym")
+                oriented = _with_links(oriented, links, ACRONYM)
                 cells = oriented if is_source else oriented.mirrored()
     return cells
 

@@ -195,3 +195,16 @@ def test_small_doubts_do_not_add_up(nlp):
 )
 def test_values_keep_their_place_and_slips_their_word(modern, old, new, link):
     assert [j for i, j in align(modern, old, new).pairs if i == link] == [link]
+
+
+@pytest.mark.parametrize(
+    ("target", "is_same"),
+    [
+        ("A house in Geneva was bought by the UN.", True),
+        ("The UN was bought by a house in Geneva.", False),
+        ("A house in Geneva was bought by the EU.", False),
+    ],
+)
+def test_an_acronym_keeps_its_role_in_another_voice(nlp, target, is_same):
+    result = align(nlp, "The United Nations bought a house in Geneva.", target)
+    assert (result.verdict == "same") == is_same
