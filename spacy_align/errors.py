@@ -4,6 +4,7 @@ import importlib
 import os
 import re
 import reprlib
+import sys
 import warnings
 from functools import cache
 from importlib import metadata
@@ -44,6 +45,16 @@ _NO_TELEMETRY = {
 }
 
 
+def tell(message: str) -> None:
+    """Print a message for the user, apart from the output."""
+    print(printable(message), file=sys.stderr)
+
+
+def unreadable(path: object, error: OSError) -> AlignError:
+    """Turn the system's error at reading a file into one that names the place and the fix."""
+    return AlignError(f"{path}: cannot be read ({error.strerror}). Check the path.")
+
+
 def needed_for(extra: str) -> list[str]:
     """The requirements of an extra."""
     listed = (line.partition(";") for line in metadata.requires("spacy-align") or ())
@@ -65,8 +76,7 @@ def require(module: str, extra: str) -> Any:
     except ImportError as error:
         raise AlignError(
             f"This needs the package `{module.partition('.')[0]}` ({error}). For the extra "
-            f"`{extra}`, run: "
-            f"{install_command(extra)}"
+            f"`{extra}`, run: {install_command(extra)}"
         ) from None
 
 

@@ -41,14 +41,9 @@ def find(registry: catalogue.Registry, name: str) -> Any:
     return catalogue.REGISTRY.get((*registry.namespace, name)) or _from_entry_point(registry, name)
 
 
-def is_registered(registry: catalogue.Registry, name: str) -> bool:
-    """Tell whether a registry or an entry point has this name."""
-    return find(registry, name) is not None
-
-
 def look_up(registry: catalogue.Registry, name: str) -> Any:
     """Return what is registered under a name, or raise an error that lists the names."""
-    if not isinstance(name, str) or not is_registered(registry, name):
+    if not isinstance(name, str) or find(registry, name) is None:
         raise AlignError(
             f"{quote(name)} is not among the {registry.namespace[-1].replace('_', ' ')}: "
             f"{', '.join(sorted(registry.get_all()))}. Fix the name, or install the package or "

@@ -12,20 +12,3 @@ from .learners.logistic import Logistic
 from .protocol import Aligner, Decision, Gold, Options
 from .rules import Rules
 from .two_stage import TwoStage
-
-__all__ = [
-    "NEITHER",
-    "POSSIBLE",
-    "SURE",
-    "Aligner",
-    "Cells",
-    "Contextual",
-    "Decision",
-    "Gold",
-    "Logistic",
-    "Network",
-    "Options",
-    "Rules",
-    "TwoStage",
-    "Weights",
-]

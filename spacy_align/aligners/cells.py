@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -38,9 +39,8 @@ class Cells:
     @classmethod
     def join(cls, parts: Sequence["Cells"]) -> "Cells":
         parts = parts or [cls.certain([], [], "")]
-        return cls(
-            *(np.concatenate([vars(part)[name] for part in parts]) for name in vars(parts[0]))
-        )
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*map(np.concatenate, columns))
 
     def __len__(self) -> int:
         return len(self.source)
@@ -67,6 +67,14 @@ class Cells:
         prob = np.maximum.reduceat(self.prob[order], firsts)
         return Cells(kept.source, kept.target, prob, kept.kind, kept.origin)
 
+    @property
+    def places(self) -> list[Link]:
+        return list(zip(self.source.tolist(), self.target.tolist(), strict=True))
+
     def links(self, kind: int) -> list[Link]:
-        which = self.kind == kind
-        return list(zip(self.source[which].tolist(), self.target[which].tolist(), strict=True))
+        return list(compress(self.places, (self.kind == kind).tolist()))
+
+    def replaced_by(self, new: "Cells") -> "Cells":
+        """Add new cells, and drop the other cells of their words."""
+        is_replaced = np.isin(self.source, new.source) | np.isin(self.target, new.target)
+        return Cells.join([self[~is_replaced], new]).merged()

@@ -16,6 +16,8 @@ from .cells import ACRONYM, GLOSSARY, SURE, Cells, Link
 from .joining import Joined
 from .prediction import Pair, Predict, Prediction
 
+ByWord = dict[int, Mention]
+
 
 def shared_mentions(pair: Pair, finder: TermFinder | None) -> tuple[list[Mention], list[Mention]]:
     """Find, in order, the mentions of the concepts that both texts have, in several wordings."""
@@ -35,10 +37,8 @@ def shared_mentions(pair: Pair, finder: TermFinder | None) -> tuple[list[Mention
     if len(wordings) == len(shared):
         return [], []
     reworded = {concept for concept, n in Counter(w[0] for w in wordings).items() if n > 1}
-    source, target = (
-        [mention for mention in _longest(mentions, shared) if mention.concept in reworded]
-        for mentions in sides
-    )
+    kept = (_longest(mentions, shared) for mentions in sides)
+    source, target = ([mention for mention in side if mention.concept in reworded] for side in kept)
     return source, target
 
 
@@ -66,16 +66,10 @@ class JoinedConcepts(Joined):
         wordings = defaultdict(list)
         for text, mentions in zip(given, self.mentions, strict=True):
             for mention in mentions:
-                wordings[mention.concept].append(
-                    (mention.end - mention.start, _wording(text, mention))
-                )
-        runs = [
-            [
-                JoinedWord(start, end, min(wordings[concept])[1], None)
-                for start, end, concept in side
-            ]
-            for side in self.mentions
-        ]
+                size = mention.end - mention.start
+                wordings[mention.concept].append((size, _wording(text, mention)))
+        forms = {concept: min(choices)[1] for concept, choices in wordings.items()}
+        runs = [[JoinedWord(a, b, forms[c], None) for a, b, c in side] for side in self.mentions]
         super().__init__(given, runs)
 
     def spread(self, prediction: Prediction) -> Prediction:
@@ -90,30 +84,21 @@ class JoinedConcepts(Joined):
             for side, mentions in enumerate(self.mentions)
         )
         cells = prediction.cells
-        links = [
-            (i, j)
-            for i, j in cells.links(SURE)
-            if i in source and j in target and source[i].concept == target[j].concept
-        ]
-        missed = list(_missed_links(source, target, links, prediction))
-        added = Cells.certain(missed, (), GLOSSARY)
-        is_replaced = np.isin(cells.source, added.source) | np.isin(cells.target, added.target)
-        cells = Cells.join([cells[~is_replaced], added]).merged()
+        between = ((i, j) for i, j in cells.links(SURE) if i in source and j in target)
+        links = [(i, j) for i, j in between if source[i].concept == target[j].concept]
+        missed = _missed_links(source, target, links, prediction)
+        cells = cells.replaced_by(Cells.certain(missed, (), GLOSSARY))
         reworded = {
             (i, j)
             for i, j in links
             if _wording(self.given.source, source[i]) != _wording(self.given.target, target[j])
         }
-        places = zip(cells.source.tolist(), cells.target.tolist(), strict=True)
-        cells.origin[[place in reworded for place in places]] = GLOSSARY
+        cells.origin[[place in reworded for place in cells.places]] = GLOSSARY
         return cells
 
 
 def _missed_links(
-    source: dict[int, Mention],
-    target: dict[int, Mention],
-    links: Sequence[Link],
-    prediction: Prediction,
+    source: ByWord, target: ByWord, links: list[Link], prediction: Prediction
 ) -> Iterator[Link]:
     """Pair the unlinked mentions of each concept in order, within sentences that correspond."""
     free_source = source.keys() - {i for i, _ in links}

@@ -30,24 +30,18 @@ class Joined:
         if self.bounds is None:
             return prediction
         (rows, columns), cells, links = self.bounds, prediction.cells, []
-        for index, (i, j) in enumerate(
-            zip(cells.source.tolist(), cells.target.tolist(), strict=True)
-        ):
-            in_source, in_target = range(rows[i], rows[i + 1]), range(columns[j], columns[j + 1])
-            both = (
-                zip(in_source, in_target, strict=True)
-                if len(in_source) == len(in_target) and cells.origin[index] != GLOSSARY
-                else product(in_source, in_target)
-            )
+        for index, (i, j) in enumerate(cells.places):
+            words = range(rows[i], rows[i + 1]), range(columns[j], columns[j + 1])
+            is_one_to_one = len(words[0]) == len(words[1]) and cells.origin[index] != GLOSSARY
+            both = zip(*words, strict=True) if is_one_to_one else product(*words)
             links += [(index, *link) for link in both]
         which, source, target = np.array(links, np.intp).reshape(-1, 3).T
         sentences = prediction.sentences and [
             ((rows[a], rows[b]), (columns[c], columns[d]))
             for (a, b), (c, d) in prediction.sentences
         ]
-        return prediction._replace(
-            cells=cells[which].at(source, target).merged(), sentences=sentences
-        )
+        cells = cells[which].at(source, target).merged()
+        return prediction._replace(cells=cells, sentences=sentences)
 
 
 def _join(
@@ -56,14 +50,9 @@ def _join(
     """A run stands in the tree like its last word with a head outside it."""
     inner = {i for run in runs for i in range(run.start + 1, run.end)}
     bounds, heads = ([i for i in range(len(sentence) + 1) if i not in inner], sentence.heads)
-    roots = [
-        max((i for i in range(a, b) if heads[i] == i or not a <= heads[i] < b), default=a)
-        for a, b in pairwise(bounds)
-    ]
+    roots = [sentence.root_of(range(a, b)) if b - a > 1 else a for a, b in pairwise(bounds)]
     words = sentence.select(roots)
-    words.head_offsets = [
-        bisect_right(bounds, heads[i]) - 1 - index for index, i in enumerate(roots)
-    ]
+    words.head_offsets = [bisect_right(bounds, heads[i]) - 1 - n for n, i in enumerate(roots)]
     for start, end, form, like in runs:
         word = bisect_right(bounds, start) - 1
         words.texts[word] = words.forms[word] = words.lemmas[word] = form
@@ -83,8 +72,6 @@ def joining(predict: Predict) -> Predict:
 
     def wrapped(pairs: Sequence[Pair]) -> list[Prediction]:
         joined = list(map(Joined, pairs))
-        return list(
-            map(Joined.spread, joined, predict([joined_pair.pair for joined_pair in joined]))
-        )
+        return list(map(Joined.spread, joined, predict([joining.pair for joining in joined])))
 
     return wrapped

@@ -40,9 +40,7 @@ class Prediction(NamedTuple):
     sentences: Sequence[tuple[Range, Range]] | None = None  # None: aligned whole
 
     def mirrored(self) -> "Prediction":
-        sentences = self.sentences and sorted(
-            (in_target, in_source) for in_source, in_target in self.sentences
-        )
+        sentences = self.sentences and sorted((b, a) for a, b in self.sentences)
         return Prediction(self.cells.mirrored(), self.similarity, self.is_paraphrase, sentences)
 
 

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import chain
 
-import numpy as np
-
 from ..text import CONTENT, FUNCTION, PUNCTUATION, Sentence
 from ..text.english.values import value_class
 from ..text.spelling import WORDS_CACHED, hyphen_parts
@@ -36,8 +34,7 @@ def _with_links(cells: Cells, links: dict[Link, float], origin: str) -> Cells:
         return cells
     new = Cells.certain(links, (), origin)
     new.prob[:] = [links[link] for link in sorted(links)]
-    is_replaced = np.isin(cells.source, new.source) | np.isin(cells.target, new.target)
-    return Cells.join([cells[~is_replaced], new]).merged()
+    return cells.replaced_by(new)
 
 
 def _sure_links(cells: Cells) -> dict[Link, float]:
@@ -76,9 +73,8 @@ def _path(pair: Pair, sure: dict[Link, float], value: int) -> list[Link]:
     def partners(anchor: int) -> list[int]:
         return [j for i, j in sure if i == anchor]
 
-    return path_to_value(
-        source.forms, value, _REACH, is_anchor, partners, partial(_may_replace, pair)
-    )
+    may_replace = partial(_may_replace, pair)
+    return path_to_value(source.forms, value, _REACH, is_anchor, partners, may_replace)
 
 
 def _is_listed(text: Sentence, value: int) -> bool:

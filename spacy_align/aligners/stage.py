@@ -138,6 +138,5 @@ def label_batches(gold: Sequence[Gold], groups: Sequence[Sequence[int]]) -> Iter
             np.array(group, np.int32),
             np.array([pair.convention in marking for pair in pairs]),
         )
-        yield Labels(
-            kinds, teacher_probs, *(np.broadcast_to(c[:, None, None], kinds.shape) for c in by_pair)
-        )
+        spread = (np.broadcast_to(column[:, None, None], kinds.shape) for column in by_pair)
+        yield Labels(kinds, teacher_probs, *spread)

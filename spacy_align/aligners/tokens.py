@@ -20,8 +20,7 @@ def _is_plain(sentence: Sentence) -> bool:
 def to_tokens(prediction: Prediction, source: Sentence, target: Sentence) -> Prediction:
     """Convert a prediction from the indices of words to those of the Docs' tokens."""
     sentences = prediction.sentences and [
-        (token_range(source, in_source), token_range(target, in_target))
-        for in_source, in_target in prediction.sentences
+        (token_range(source, a), token_range(target, b)) for a, b in prediction.sentences
     ]
     cells = _token_cells(prediction.cells, source, target)
     return Prediction(cells, prediction.similarity, prediction.is_paraphrase, sentences)
@@ -31,7 +30,7 @@ def _token_cells(cells: Cells, source: Sentence, target: Sentence) -> Cells:
     if not len(cells) or (_is_plain(source) and _is_plain(target)):
         return cells
     rows: list[int] = []
-    for cell, (i, j) in enumerate(zip(cells.source.tolist(), cells.target.tolist(), strict=True)):
+    for cell, (i, j) in enumerate(cells.places):
         if source.runs[i] or target.runs[j]:
             for link in _link_tokens(source.tokens(i), target.tokens(j)):
                 rows += cell, *link
@@ -45,9 +44,7 @@ def _link_tokens(source: WordTokens, target: WordTokens) -> list[tuple[int, int]
     """The links within two linked words: part to part where parts are alike."""
     if [form for _, form in source] == [form for _, form in target]:
         return [(i, j) for (i, _), (j, _) in zip(source, target, strict=True)]
-    in_source, in_target = (
-        {token: stem(form) for token, form in side[::2]} for side in (source, target)
-    )
+    in_source, in_target = ({i: stem(form) for i, form in side[::2]} for side in (source, target))
     links = []
     for i, form in list(in_source.items()):
         j = next((j for j in in_target if in_target[j] == form), None)

@@ -59,7 +59,7 @@ class TwoStage:
         for name in self.first:
             registry.look_up(registry.features, name)
         for name in self.second:
-            if not registry.is_registered(registry.features, name):
+            if registry.find(registry.features, name) is None:
                 registry.look_up(registry.second_stage_features, name)
         if unused := set(self.without) - {*self.first, *self.second}:
             raise AlignError(
@@ -73,15 +73,13 @@ class TwoStage:
 
     @property
     def stages(self) -> list[tuple[Stage, Learner]]:
-        first, second = (
-            [g for g in groups if g not in self.without] for groups in (self.first, self.second)
-        )
-        stages = [(Stage(first, 0.0, self.columns or {}), self.learner)]
-        if second:
-            stages.append(
-                (Stage(second, self.floor, self.columns or {}), self.second_learner or self.learner)
-            )
-        return stages
+        stages = [(self.first, 0.0, self.learner)]
+        stages.append((self.second, self.floor, self.second_learner or self.learner))
+        return [
+            (Stage(used, floor, self.columns or {}), learner)
+            for groups, floor, learner in stages
+            if (used := [group for group in groups if group not in self.without])
+        ]
 
     def build(self, weights: Weights) -> "FittedTwoStage":
         return FittedTwoStage(self, weights)
@@ -108,16 +106,13 @@ class TwoStage:
             if not any(map(len, chosen)):
                 raise AlignError("Stage 1 has learnt no link. Train on more pairs.")
             parts = (label.select(cells) for label, cells in zip(labels, chosen, strict=True))
-            fitted, held_out = learner.fit(
-                joined(tables),
-                Labels(*map(np.concatenate, zip(*parts, strict=True))),
-                start and within(start, f"stage{number}"),
-            )
+            targets = Labels(*map(np.concatenate, zip(*parts, strict=True)))
+            given = start and within(start, f"stage{number}")
+            fitted, held_out = learner.fit(joined(tables), targets, given)
             weights |= under(fitted, f"stage{number}")
             split = np.split(held_out, np.cumsum(list(map(len, chosen)))[:-1], axis=1)
-            before = list(
-                map(scatter, (label.kinds.shape for label in labels), chosen, split, before)
-            )
+            shapes = (label.kinds.shape for label in labels)
+            before = list(map(scatter, shapes, chosen, split, before))
         return weights
 
     def decision(self, grid: Grid, probs: np.ndarray, options: Options, origin: str) -> Decision:
@@ -144,10 +139,8 @@ class FittedTwoStage:
         self.link_counts = LinkCounts(**within(weights, _COUNTS))
         self.stages = []
         for number, (stage, learner) in enumerate(settings.stages, 1):
-            stage_weights = within(weights, f"stage{number}")
-            self.stages.append(
-                (stage, learner.build(stage_weights), learner.neutral(stage_weights))
-            )
+            own = within(weights, f"stage{number}")
+            self.stages.append((stage, learner.build(own), learner.neutral(own)))
 
     def probabilities(self, grid: Grid, muted: tuple[str, int] | None = None) -> np.ndarray:
         """Shape (outputs, pairs, n, m). `muted` is a group, and the flat cell that lacks it."""
@@ -159,11 +152,8 @@ class FittedTwoStage:
                 if muted is not None:
                     mute(table, groups, muted[0], cells == muted[1], neutral)
                 probs = scatter(grid.shape, cells, sigmoid(model.predict(table).T), probs)
-        return (
-            np.zeros((len(self.settings.learner.outputs), *grid.shape), np.float32)
-            if probs is None
-            else probs
-        )
+        shape = len(self.settings.learner.outputs), *grid.shape
+        return np.zeros(shape, np.float32) if probs is None else probs
 
     def try_out(self, grid: Grid) -> Decision:
         for style in self.settings.styles:

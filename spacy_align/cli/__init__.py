@@ -6,28 +6,15 @@ Commands import spaCy only when they run, so that `--help` answers at once.
 import os
 import sys
 import warnings
+from importlib import import_module
 from typing import Any
 
 import typer
 
-from ..errors import AlignError, printable
-from . import (
-    adapt,
-    align,
-    config,
-    convert,
-    diff,
-    evaluate,
-    info,
-    options,
-    phrases,
-    project,
-    refit,
-    show,
-    support,
-)
-from .options import with_shared_options
+from ..errors import AlignError, printable, tell
+from . import options
 
+_COMMANDS = "align show diff support phrases project evaluate adapt refit convert config info"
 app = typer.Typer(
     help="Say which words of two texts mean the same.",
     no_args_is_help=True,
@@ -36,25 +23,14 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    align.align,
-    show.show,
-    diff.diff,
-    support.support,
-    phrases.phrases,
-    project.project,
-    evaluate.evaluate,
-    adapt.adapt,
-    refit.refit,
-    convert.convert,
-    config.config,
-    info.info,
-):
-    app.command()(with_shared_options(command))
+# Each is a function in the module of its name.
+for name in _COMMANDS.split():
+    command = getattr(import_module(f".{name}", __name__), name)
+    app.command()(options.with_shared_options(command))
 
 
 def _show_warning(message: Any, *args: Any, **kwargs: Any) -> None:
-    print(f"Warning: {printable(str(message))}", file=sys.stderr)
+    tell(f"Warning: {message}")
 
 
 def main() -> None:
@@ -80,10 +56,9 @@ def main() -> None:
 
 
 def _fail(message: str) -> None:
-    message = f"Error: {printable(message)}"
     if options.error_code == 1:
-        sys.exit(message)
-    print(message, file=sys.stderr)
+        sys.exit(printable(f"Error: {message}"))
+    tell(f"Error: {message}")
     sys.exit(options.error_code)
 
 

@@ -1,35 +1,29 @@
 """`spacy-align adapt`"""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..errors import AlignError, printable
-from ..files.pairs.rows import Layout
-
-if TYPE_CHECKING:
-    from ..files.jobs.row_aligner import Settings
+from ..errors import AlignError, tell
+from . import options as o
 
 
 def adapt(
-    corrected: Annotated[
-        list[Path], Argument(help="Gold links, such as the file that the report page exports.")
-    ],
-    output: Annotated[Path, Option("--output", "-o", help="The model file to write.")],
-    hold_back: Annotated[
-        float | None,
-        Option(min=0, max=0.9, help="The share of pairs that is only scored. [default: 0.2]"),
-    ] = None,
-    dev: Annotated[Path | None, Option(help="Gold links to score on, in place of those.")] = None,
-    unchecked: Annotated[
-        bool, Option("--unchecked", help="Also learn from pairs that nobody marked as checked.")
-    ] = False,
+    corrected: list[Path] = Argument(
+        help="Gold links, such as the file that the report page exports."
+    ),
+    output: Path = o.output("The model file to write.", required=True),
+    hold_back: float | None = Option(
+        None, min=0, max=0.9, help="The share of pairs that is only scored. [default: 0.2]"
+    ),
+    dev: Path | None = Option(None, help="Gold links to score on, in place of those."),
+    unchecked: bool = Option(
+        False, "--unchecked", help="Also learn from pairs that nobody marked as checked."
+    ),
     *,
-    settings: "Settings",
-    layout: Layout,
+    settings: "o.Settings",
+    layout: o.Layout,
 ) -> None:
     """Teach a model your corrected links, and score it before and after."""
     from ..files.gold.gold_files import read_gold, without
@@ -58,19 +52,12 @@ def adapt(
     adapt.check_adaptable(nlp, train, place)
     docs = link_report.parse_gold(nlp, held)
     before = link_report.predict(nlp, docs)
-    print(f"Training on {len(train):,} pairs, with {len(held):,} held back.", file=sys.stderr)
+    tell(f"Training on {len(train):,} pairs, with {len(held):,} held back.")
     model = adapt.adapt_model(nlp, train)
     with writing(output) as stream:
         stream.write(model_to_bytes(model))
     if held:
-        print(
-            before_and_after(
-                link_report.report(link_report.predict(nlp, docs), held, docs, against=before)
-            )
-        )
-    flags = (
-        f" --{name} {settings.config[name]}" for name in ("lang", "style") if settings.config[name]
-    )
-    print(
-        printable(f"Wrote {output}. Use it with --model {output}{''.join(flags)}."), file=sys.stderr
-    )
+        report = link_report.report(link_report.predict(nlp, docs), held, docs, against=before)
+        print(before_and_after(report))
+    flags = (f" --{n} {settings.config[n]}" for n in ("lang", "style") if settings.config[n])
+    tell(f"Wrote {output}. Use it with --model {output}{''.join(flags)}.")

@@ -1,29 +1,21 @@
 """`spacy-align config`"""
 
-from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import Literal
 
-from typer import Argument, Option
+from typer import Argument
+
+from . import options as o
 
 CONFIGS = Path(__file__).parent.parent / "configs"
 
 
-class Name(str, Enum):
-    adapt = "adapt"
-    fast = "fast"
-    lite = "lite"
-    accurate = "accurate"
-    large = "large"
-    multilingual = "multilingual"
-    paper = "paper"
+Name = Literal["adapt", "fast", "lite", "accurate", "large", "multilingual", "paper"]
 
 
 def config(
-    name: Annotated[Name, Argument(help="The model to train anew, or `adapt` to go on from one.")],
-    output: Annotated[
-        Path | None, Option("--output", "-o", help="A .cfg file. [default: standard output]")
-    ] = None,
+    name: Name = Argument(help="The model to train anew, or `adapt` to go on from one."),
+    output: Path | None = o.output("A .cfg file. [default: standard output]"),
 ) -> None:
     """Write out a config for `spacy train`."""
     from ..files.output import check_output, writing
@@ -32,4 +24,4 @@ def config(
     check_output(output, [])
     output_format(output, ["cfg"])
     with writing(output) as stream:
-        stream.write((CONFIGS / f"{name.value}.cfg").read_bytes())
+        stream.write((CONFIGS / f"{name}.cfg").read_bytes())

@@ -1,53 +1,36 @@
 """`spacy-align convert`"""
 
-import sys
-from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import Literal
 
 from typer import Argument, Option
 
-from ..files.pairs.rows import Layout
+from ..errors import AlignError, tell
+from . import options as o
 
-
-class Convention(str, Enum):
-    balanced = "balanced"
-    sparing = "sparing"
-    dense = "dense"
+Convention = Literal["balanced", "sparing", "dense"]
 
 
 def convert(
-    gold: Annotated[
-        Path,
-        Argument(
-            help="Jacana JSON, MSR text, MultiMWA TSV, results of `align`, or tokenised pairs."
-        ),
-    ],
-    output: Annotated[Path, Argument(help="The DocBin to write, such as train.spacy.")],
-    links: Annotated[
-        Path | None, Option(help="Pharaoh links, one line for each pair of GOLD.")
-    ] = None,
-    target_file: Annotated[
-        Path | None, Option(help="The targets, if GOLD holds only the sources.")
-    ] = None,
-    possible_from: Annotated[
-        Path | None,
-        Option(help="Denser gold for the same pairs. Its further links become possible links."),
-    ] = None,
-    convention: Annotated[
-        Convention, Option(help="How freely this corpus links.")
-    ] = Convention.balanced,
-    exclude: Annotated[
-        list[Path] | None,
-        Option(help="Drop the pairs that are also in this gold file. Repeatable."),
-    ] = None,
+    gold: Path = Argument(
+        help="Jacana JSON, MSR text, MultiMWA TSV, results of `align`, or tokenised pairs."
+    ),
+    output: Path = Argument(help="The DocBin to write, such as train.spacy."),
+    links: Path | None = Option(None, help="Pharaoh links, one line for each pair of GOLD."),
+    target_file: Path | None = Option(None, help="The targets, if GOLD holds only the sources."),
+    possible_from: Path | None = Option(
+        None, help="Denser gold for the same pairs. Its further links become possible links."
+    ),
+    convention: Convention = Option("balanced", help="How freely this corpus links."),
+    exclude: list[Path] | None = Option(
+        None, help="Drop the pairs that are also in this gold file. Repeatable."
+    ),
     *,
-    layout: Layout,
+    layout: o.Layout,
 ) -> None:
     """Turn gold links into a DocBin for `spacy train`."""
     from spacy.vocab import Vocab
 
-    from ..errors import AlignError
     from ..files.gold.gold_files import add_possible, read_gold, without
     from ..files.output import check_output, writing
     from ..files.pairs.docbin import docs_to_bytes, gold_doc
@@ -61,6 +44,6 @@ def convert(
     kept = without(pairs, (pair for path in exclude or () for pair in read_gold(path)))
     vocab = Vocab()
     with writing(output) as stream:
-        stream.write(docs_to_bytes(gold_doc(pair, vocab, convention.value) for pair in kept))
+        stream.write(docs_to_bytes(gold_doc(pair, vocab, convention) for pair in kept))
     excluded = f", without {len(pairs) - len(kept):,} excluded" if exclude else ""
-    print(f"Wrote {len(kept):,} pairs to {output}{excluded}.", file=sys.stderr)
+    tell(f"Wrote {len(kept):,} pairs to {output}{excluded}.")

@@ -4,56 +4,41 @@ import json
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..files.pairs.rows import Layout
+from ..errors import AlignError
 from . import options as o
-
-if TYPE_CHECKING:
-    from ..files.jobs.row_aligner import Settings
 
 
 def evaluate(
-    gold: Annotated[
-        Path, Argument(help="Gold links, STS, MSRP, a table with labels, arXivEdits, iSTS or QAGS.")
-    ],
-    predictions: Annotated[
-        Path | None,
-        Option(
-            "--predictions",
-            "--links",
-            help=(
-                "Score this file and no model: Pharaoh links or one number a line, or links in a"
-                " gold format."
-            ),
-        ),
-    ] = None,
-    against: Annotated[str | None, Option(help="A second model, for the Wilcoxon test.")] = None,
-    against_predictions: Annotated[
-        Path | None, Option(help="A second file, for the Wilcoxon test.")
-    ] = None,
-    possible: Annotated[
-        bool, Option("--possible", help="Count possible links on both sides.")
-    ] = False,
-    raw: Annotated[
-        bool,
-        Option("--raw", help="Write the gold's tokens as ordinary text, and let spaCy tokenise."),
-    ] = False,
-    lower: Annotated[bool, Option("--lower", help="Lower-case the gold's tokens first.")] = False,
-    worst: Annotated[int, Option(min=0, help="List this many of the worst pairs.")] = 0,
-    json_path: Annotated[
-        Path | None, Option("--json", help="Write the scores to this file; - is standard output.")
-    ] = None,
+    gold: Path = Argument(
+        help="Gold links, STS, MSRP, a table with labels, arXivEdits, iSTS or QAGS."
+    ),
+    predictions: Path | None = Option(
+        None,
+        "--predictions",
+        "--links",
+        help="Score this file and no model: Pharaoh links, one number a line, or gold links.",
+    ),
+    against: str | None = Option(None, help="A second model, for the Wilcoxon test."),
+    against_predictions: Path | None = Option(None, help="A second file, for the Wilcoxon test."),
+    possible: bool = Option(False, "--possible", help="Count possible links on both sides."),
+    raw: bool = Option(
+        False, "--raw", help="Write the gold's tokens as ordinary text, and let spaCy tokenise."
+    ),
+    lower: bool = Option(False, "--lower", help="Lower-case the gold's tokens first."),
+    worst: int = Option(0, min=0, help="List this many of the worst pairs."),
+    json_path: Path | None = Option(
+        None, "--json", help="Write the scores to this file; - is standard output."
+    ),
     label_column: o.LabelColumn = None,
     same_meaning: o.SameMeaning = False,
     *,
-    settings: "Settings",
-    layout: Layout,
+    settings: "o.Settings",
+    layout: o.Layout,
 ) -> None:
     """Score a model, or another aligner's output, against gold."""
-    from ..errors import AlignError
     from ..files.answer_files import has_labelled_answers, read_labelled_answers
     from ..files.gold.gold_files import read_gold
     from ..files.gold.marked import has_chunks, has_edits
@@ -68,9 +53,7 @@ def evaluate(
     check_output(json_path, [gold, predictions, against_predictions, *settings.files])
     output_format(json_path, ["json"])
     if (settings.model and predictions) or (against and against_predictions):
-        raise AlignError(
-            "Each side of the evaluation is a model or a file of predictions. Give one of the two."
-        )
+        raise AlignError("Each side of the evaluation is a model or a file. Give one of the two.")
     systems = [System(predictions, settings.load)]
     if against or against_predictions:
         shared = {name: settings.config[name] for name in ("ppdb", "lang")}
@@ -84,16 +67,12 @@ def evaluate(
                 "--predictions, --against, --possible, --raw and --lower."
             )
         if is_support:
-            answers = read_labelled_answers(gold, layout)
-            report = support_report(settings.load(), answers, worst)
+            report = support_report(settings.load(), read_labelled_answers(gold, layout), worst)
         else:
             report = on_marks(settings.load, gold, worst)
     elif label_column or same_meaning or (not is_docbin(gold) and has_ratings(gold, layout)):
         if possible or raw or lower:
-            raise AlignError(
-                f"{gold} holds ratings, and --possible, --raw and --lower are for links. Leave them"
-                " out."
-            )
+            raise AlignError(f"{gold} holds ratings. Leave out --possible, --raw and --lower.")
         sets = read_rated(gold, layout, label_column)
         systems[0] = System(predictions, partial(settings.load_for, gold, sets[0].scored))
         report = on_ratings(systems, sets, worst, same_meaning)

@@ -1,10 +1,9 @@
 """The options that several commands share."""
 
 from collections.abc import Callable
-from enum import Enum
 from inspect import Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import BadParameter, Option
 
@@ -14,9 +13,7 @@ if TYPE_CHECKING:
     from ..files.jobs.row_aligner import Settings
 
 
-class OnError(str, Enum):
-    stop = "stop"
-    skip = "skip"
+OnError = Literal["stop", "skip"]
 
 
 def _check_processes(count: int | None) -> int | None:
@@ -25,9 +22,7 @@ def _check_processes(count: int | None) -> int | None:
     return count
 
 
-class Style(str, Enum):
-    balanced = "balanced"
-    sparing = "sparing"
+Style = Literal["balanced", "sparing"]
 
 
 Processes = Annotated[
@@ -40,24 +35,31 @@ Processes = Annotated[
     ),
 ]
 ErrorPolicy = Annotated[
-    OnError | None,
-    Option("--on-error", help="At a bad row. [default: stop, or skip for an output folder]"),
+    OnError | None, Option(help="At a bad row. [default: stop, or skip for an output folder]")
 ]
 Tokenized = Annotated[
-    bool,
-    Option("--tokenized", "--tokenised", help="The texts are tokens with spaces between them."),
+    bool, Option("--tokenized", "--tokenised", help="The texts are tokens, parted by spaces.")
 ]
 
 LabelColumn = Annotated[str | None, Option(help="The column of ratings or labels.")]
 SameMeaning = Annotated[
-    bool,
-    Option("--same-meaning", help="Labels of 0 and 1 are for same_meaning, not is_paraphrase."),
+    bool, Option("--same-meaning", help="Labels of 0 and 1 are for same_meaning.")
 ]
 Resume = Annotated[bool, Option("--resume", help="Go on where a run with the same output stopped.")]
 Encoding = Annotated[str | None, Option(help="For a file that is not Unicode or Windows-1252.")]
 
 
 error_code = 1  # of the running command
+
+
+def output(help: str, required: bool = False) -> Any:
+    """Declare the option that names what a command writes."""
+    return Option(... if required else None, "--output", "-o", help=help)
+
+
+def format(help: str) -> Any:
+    """Declare the option that chooses the output's format."""
+    return Option(None, "--format", "-f", help=help)
 
 
 def errors_exit_with_2(is_gate: bool) -> None:
@@ -67,31 +69,26 @@ def errors_exit_with_2(is_gate: bool) -> None:
 
 
 def layout(
-    source_column: Annotated[
-        str | None, Option("--source-column", "--source", help="By name, or by number from 1.")
-    ] = None,
-    target_column: Annotated[
-        str | None, Option("--target-column", "--target", help="By name, or by number from 1.")
-    ] = None,
-    separator: Annotated[
-        str | None, Option(help="Between columns: one character, `tab` or `|||`.")
-    ] = None,
-    quoted: Annotated[
-        bool | None,
-        Option(
-            "--quoted/--no-quoted",
-            help="Whether quotation marks around a cell are CSV syntax.",
-            show_default=False,
-        ),
-    ] = None,
-    header: Annotated[
-        bool | None,
-        Option("--header/--no-header", help="Whether the table has a header.", show_default=False),
-    ] = None,
+    source_column: str | None = Option(
+        None, "--source-column", "--source", help="By name, or by number from 1."
+    ),
+    target_column: str | None = Option(
+        None, "--target-column", "--target", help="By name, or by number from 1."
+    ),
+    separator: str | None = Option(None, help="Between columns: one character, `tab` or `|||`."),
+    quoted: bool | None = Option(
+        None,
+        "--quoted/--no-quoted",
+        help="Whether quotation marks around a cell are CSV syntax.",
+        show_default=False,
+    ),
+    header: bool | None = Option(
+        None, "--header/--no-header", help="Whether the table has a header.", show_default=False
+    ),
     encoding: Encoding = None,
-    sheet: Annotated[
-        str | None, Option(help="Of a workbook, by name or by number from 1. [default: the first]")
-    ] = None,
+    sheet: str | None = Option(
+        None, help="Of a workbook, by name or by number from 1. [default: the first]"
+    ),
 ) -> Layout:
     """Gather the options that describe a file of pairs."""
     separator = "\t" if separator in ("tab", "\\t") else separator
@@ -99,55 +96,38 @@ def layout(
 
 
 def settings(
-    model: Annotated[
-        str | None,
-        Option(
-            "--model",
-            "-m",
-            help="A bundled model's name, a model file, or a trained pipeline's folder.",
-        ),
-    ] = None,
-    pipeline: Annotated[
-        str | None, Option(help="The spaCy pipeline that parses. [default: en_core_web_sm]")
-    ] = None,
-    lang: Annotated[
-        str | None,
-        Option("--lang", help="The texts' language, such as de. Any but en takes `multilingual`."),
-    ] = None,
-    threshold: Annotated[float | None, Option(help="The least probability of a sure link.")] = None,
-    style: Annotated[Style | None, Option("--style", help="How freely to link.")] = None,
-    similarity: Annotated[
-        str | None, Option("--similarity", help="The registered scorer behind the similarity.")
-    ] = None,
-    ppdb: Annotated[
-        str | None, Option(help="A PPDB file, to use in place of WordNet's paraphrases.")
-    ] = None,
-    glossary: Annotated[
-        str | None,
-        Option(
-            metavar="FILE", help="A table with one concept on each row, and its terms in the cells."
-        ),
-    ] = None,
-    encoder: Annotated[
-        str | None, Option(help="A folder with the files of the model's encoder.")
-    ] = None,
-    entailment: Annotated[
-        str | None,
-        Option(help="For `support`: a folder with the entailment model, or another one."),
-    ] = None,
-    max_tokens: Annotated[
-        int | None, Option(min=1, help="Refuse a longer text. [default: 150000]")
-    ] = None,
-    strictness: Annotated[
-        float | None,
-        Option(
-            min=0, max=1, help="How likely a change must be harmless to be `same`. [default: 0.7]"
-        ),
-    ] = None,
-    copy_editing: Annotated[
-        bool,
-        Option("--copy-editing", help="Let a change of grammar be `same` if it seems harmless."),
-    ] = False,
+    model: str | None = Option(
+        None,
+        "--model",
+        "-m",
+        help="A bundled model's name, a model file, or a trained pipeline's folder.",
+    ),
+    pipeline: str | None = Option(
+        None, help="The spaCy pipeline that parses. [default: en_core_web_sm]"
+    ),
+    lang: str | None = Option(
+        None, help="The texts' language, such as de. Any but en takes `multilingual`."
+    ),
+    threshold: float | None = Option(None, help="The least probability of a sure link."),
+    style: Style | None = Option(None, help="How freely to link."),
+    similarity: str | None = Option(None, help="The registered scorer behind the similarity."),
+    ppdb: str | None = Option(None, help="A PPDB file, to use in place of WordNet's paraphrases."),
+    glossary: str | None = Option(
+        None,
+        metavar="FILE",
+        help="A table with one concept on each row, and its terms in the cells.",
+    ),
+    encoder: str | None = Option(None, help="A folder with the files of the model's encoder."),
+    entailment: str | None = Option(
+        None, help="For `support`: a folder with the entailment model, or another one."
+    ),
+    max_tokens: int | None = Option(None, min=1, help="Refuse a longer text. [default: 150000]"),
+    strictness: float | None = Option(
+        None, min=0, max=1, help="How likely a change must be harmless to be `same`. [default: 0.7]"
+    ),
+    copy_editing: bool = Option(
+        False, "--copy-editing", help="Let a change of grammar be `same` if it seems harmless."
+    ),
 ) -> "Settings":
     """Gather the options that choose a pipeline and its model."""
     from ..files.jobs.row_aligner import Settings
@@ -158,17 +138,11 @@ def settings(
         is_path = name and name not in BUNDLED and Path(name).exists()
         return str(Path(name).resolve()) if name and is_path else name
 
-    config: dict[str, Any] = {
-        "lang": lang,
-        "threshold": threshold,
-        "style": style and style.value,
-        "max_tokens": max_tokens,
-        "strictness": strictness,
-        "copy_editing": copy_editing or None,
-        "glossary": absolute(glossary),
-        "entailment": absolute(entailment),
-    }
-    config |= {"similarity": similarity, "ppdb": absolute(ppdb), "encoder": absolute(encoder)}
+    config: dict[str, Any] = {"lang": lang, "threshold": threshold, "style": style}
+    config |= {"max_tokens": max_tokens, "similarity": similarity}
+    config |= {"strictness": strictness, "copy_editing": copy_editing or None}
+    paths = {"glossary": glossary, "entailment": entailment, "ppdb": ppdb, "encoder": encoder}
+    config |= {name: absolute(path) for name, path in paths.items()}
     return Settings(absolute(pipeline), absolute(model), config)
 
 
@@ -183,10 +157,7 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
             given[group.__name__] = group(*map(given.pop, signature(group).parameters))
         command(**given)
 
-    parameters = [
-        parameter.replace(kind=parameter.KEYWORD_ONLY)
-        for parameter in (*declared.values(), *shared)
-    ]
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*declared.values(), *shared)]
     run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     run.__name__, run.__doc__ = command.__name__, command.__doc__

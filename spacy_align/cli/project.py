@@ -1,76 +1,56 @@
 """`spacy-align project`"""
 
-import sys
-from enum import Enum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Literal
 
 from typer import Argument, Option
 
-from ..errors import AlignError, printable
+from ..errors import AlignError, tell
 from . import options as o
 
-if TYPE_CHECKING:
-    from ..files.jobs.row_aligner import Settings
+Format = Literal["docbin", "conll", "tags", "spans", "squad"]
 
 
-class Format(str, Enum):
-    docbin = "docbin"
-    conll = "conll"
-    tags = "tags"
-    spans = "spans"
-    squad = "squad"
-
-
-class Scheme(str, Enum):
-    iob1 = "iob1"
-    iob2 = "iob2"
-    biluo = "biluo"
-    iobes = "iobes"
+Scheme = Literal["iob1", "iob2", "biluo", "iobes"]
 
 
 _UNITS = {"docbin": "Docs", "conll": "sentences", "squad": "contexts"}
 
 
 def project(
-    annotated: Annotated[
-        Path, Argument(help="CoNLL, JSON with tags or character spans, SQuAD, or a DocBin.")
-    ],
-    paraphrases: Annotated[
-        Path, Argument(help="One for each annotated text: lines, a table, JSON, or a DocBin.")
-    ],
-    output: Annotated[Path, Option("--output", "-o", help="The labelled paraphrases.")],
-    format: Annotated[
-        Format | None,
-        Option("--format", "-f", help="[default: by the output's name, else the input's]"),
-    ] = None,
-    scheme: Annotated[
-        Scheme | None, Option(help="Of the tags written. [default: the input's, else iob2]")
-    ] = None,
-    labels: Annotated[
-        str | None, Option(help="The names of tags that are numbers, as in O,B-PER,I-PER.")
-    ] = None,
-    report: Annotated[
-        Path | None, Option(help="A JSON Lines file for the spans that were lost or reworded.")
-    ] = None,
-    min_confidence: Annotated[
-        float, Option(min=0, max=1, help="Leave out a span with less confidence.")
-    ] = 0.0,
-    keep_changed_names: Annotated[
-        bool, Option("--keep-changed-names", help="Also label a name that is now another, or none.")
-    ] = False,
-    drop_incomplete: Annotated[
-        bool | None,
-        Option(
-            "--drop-incomplete/--keep-incomplete",
-            help="A text that lost a span. [default: drop it, unless the format can mark the gap]",
-            show_default=False,
-        ),
-    ] = None,
+    annotated: Path = Argument(
+        help="CoNLL, JSON with tags or character spans, SQuAD, or a DocBin."
+    ),
+    paraphrases: Path = Argument(
+        help="One for each annotated text: lines, a table, JSON, or a DocBin."
+    ),
+    output: Path = o.output("The labelled paraphrases.", required=True),
+    format: Format | None = o.format("[default: by the output's name, else the input's]"),
+    scheme: Scheme | None = Option(
+        None, help="Of the tags written. [default: the input's, else iob2]"
+    ),
+    labels: str | None = Option(
+        None, help="The names of tags that are numbers, as in O,B-PER,I-PER."
+    ),
+    report: Path | None = Option(
+        None, help="A JSON Lines file for the spans that were lost or reworded."
+    ),
+    min_confidence: float = Option(
+        0.0, min=0, max=1, help="Leave out a span with less confidence."
+    ),
+    keep_changed_names: bool = Option(
+        False, "--keep-changed-names", help="Also label a name that is now another, or none."
+    ),
+    drop_incomplete: bool | None = Option(
+        None,
+        "--drop-incomplete/--keep-incomplete",
+        help="A text that lost a span. [default: drop it, unless the format can mark the gap]",
+        show_default=False,
+    ),
     tokenized: o.Tokenized = False,
     encoding: o.Encoding = None,
     *,
-    settings: "Settings",
+    settings: "o.Settings",
 ) -> None:
     """Carry entities, spans and answers onto paraphrases of their texts."""
     from ..files.output import check_output, writing
@@ -90,7 +70,7 @@ def project(
     nlp = settings.load()
     names = [name.strip() for name in labels.split(",")] if labels else []
     given = read_annotated(annotated, nlp, names, encoding)
-    written = choose_format(given, output, format and format.value, scheme and scheme.value)
+    written = choose_format(given, output, format, scheme)
     originals = [item.doc.text for item in given.items]
     texts = read_paraphrases(paraphrases, nlp, originals, tokenized, encoding)
     unit = _UNITS.get(given.format.name, "texts")
@@ -106,18 +86,14 @@ def project(
     kept = []
     rows: list[dict] = []
     for number, text in enumerate(projected, 1):
-        if is_kept := drop_incomplete is False or text.is_complete(
-            written.name, bool(drop_incomplete)
-        ):
-            kept.append(text)
-        reported = (
-            report_row(number, outcome) for outcome in (text.outcomes if is_kept else text.lost)
-        )
-        rows += filter(None, reported)
+        is_kept = drop_incomplete is False or text.is_complete(written.name, bool(drop_incomplete))
+        kept += [text] * is_kept
+        reported = text.outcomes if is_kept else text.lost
+        rows += filter(None, (report_row(number, outcome) for outcome in reported))
         for outcome in text.lost if report is None else ():
             now = f" ({outcome.found.text!r})" if outcome.found else ""
             what = f"{outcome.span.label_} {outcome.span.text!r} in {outcome.group}"
-            _say(f"{text.item.place}: {what} was not carried: {outcome.problem}{now}.")
+            tell(f"{text.item.place}: {what} was not carried: {outcome.problem}{now}.")
     is_converted = written.name != given.format.name
     items = [text.item._replace(is_rewritten=True) if is_converted else text.item for text in kept]
     with writing(output) as stream:
@@ -127,21 +103,17 @@ def project(
                 lines.write(Container(is_list).write(rows, suffix_of(report)))
 
     for name, count in not_carried(items, given.format, written).items():
-        _say(f"`{name}` of {count:,} {unit} was not carried.")
+        tell(f"`{name}` of {count:,} {unit} was not carried.")
     if cut := sum(bool(text.lost) and "relations" in text.item.native for text in kept):
-        _say(f"In {cut:,} {unit}, any relations of a lost span were not carried.")
+        tell(f"In {cut:,} {unit}, any relations of a lost span were not carried.")
     carried = sum(len(text.outcomes) - len(text.lost) for text in kept)
     reworded = sum(row["carried"] for row in rows)
-    _say(
+    tell(
         f"Wrote {len(kept):,} {unit} with {carried:,} spans to {output}. "
         f"{len(rows) - reworded:,} were not carried, and {reworded:,} are reworded."
     )
     if dropped := len(projected) - len(kept):
-        _say(
+        tell(
             f"Left out {dropped:,} {unit} with a missing label, which a model would learn as no "
             "label. --keep-incomplete keeps them."
         )
-
-
-def _say(message: str) -> None:
-    print(printable(message), file=sys.stderr)

@@ -3,112 +3,69 @@
 import os
 import shutil
 import sys
-from enum import Enum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Literal
 
 from typer import Argument, Option
 
 from ..errors import AlignError, quote
-from ..files.pairs.rows import Layout
 from . import options as o
 
-if TYPE_CHECKING:
-    from ..files.jobs.row_aligner import Settings
-    from ..tools.show import ViewWriter
+View = Literal["links", "matrix", "diff"]
 
-
-class View(str, Enum):
-    links = "links"
-    matrix = "matrix"
-    diff = "diff"
-
-
-Page = Annotated[
-    Path | None,
-    Option("--output", "-o", help="An HTML file to write. [default: show in the terminal]"),
-]
 
 _INPUT_ENDINGS = (".txt", ".tsv", ".csv", ".jsonl", ".json", ".gz", ".spacy", ".parquet", ".xlsx")
 
 
 def show(
-    inputs: Annotated[
-        list[str], Argument(help="Two sentences, a file of pairs, or two files of parallel lines.")
-    ],
-    output: Page = None,
-    view: Annotated[View, Option(help="The matrix needs -o.")] = View.links,
+    inputs: list[str] = Argument(
+        help="Two sentences, a file of pairs, or two files of parallel lines."
+    ),
+    output: Path | None = o.output("An HTML file to write. [default: show in the terminal]"),
+    view: View = Option("links", help="The matrix needs -o."),
     tokenized: o.Tokenized = False,
     on_error: o.ErrorPolicy = None,
     n_process: o.Processes = None,
     *,
-    settings: "Settings",
-    layout: Layout,
+    settings: "o.Settings",
+    layout: o.Layout,
 ) -> None:
     """Look at alignments, in the terminal or as one HTML page."""
     from ..files.jobs.file_job import FileJob
-    from ..files.output import check_output
+    from ..files.jobs.row_aligner import RowAligner
+    from ..files.output import check_output, writing
+    from ..files.pairs.rows import Row
+    from ..files.suffixes import output_format
+    from ..tools.show import ViewWriter
+    from ..views.terminal import uses_colour
 
-    if view == View.matrix and output is None:
+    if view == "matrix" and output is None:
         raise AlignError("The matrix is a picture. Write it to a page with -o matrix.html.")
-    if len(inputs) == 2 and not any(map(_is_file_name, inputs)):
-        check_output(output, settings.files)
-        texts = [text.split() if tokenized else text for text in inputs]
-        _show_one(
-            texts, "The sentences", settings, _writer(output, view.value, "spacy-align"), output
-        )
-        return
-    if len(inputs) == 1 and not _is_file_name(inputs[0]):
+    are_files = any(map(_is_file_name, inputs)) or len(inputs) > 2
+    if len(inputs) == 1 and not are_files:
         raise AlignError(
             f"{quote(inputs[0])} is no file. Give a file of pairs, or two sentences, each in"
             " quotation marks."
         )
-    paths = list(map(Path, inputs))
+    paths = list(map(Path, inputs)) if are_files else []
     check_output(output, [*paths, *settings.files])
-    writer = _writer(output, view.value, " and ".join(path.name for path in paths))
-    FileJob(
-        paths,
-        output,
-        settings,
-        writer,
-        layout,
-        tokenized,
-        on_error == o.OnError.skip,
-        n_process or 1,
-    ).run()
+    writer = ViewWriter(output_format(output, ["html"]) if output else "terminal", view=view)
+    writer.title = " and ".join(path.name for path in paths) or writer.title
+    if output is None:
+        writer.width, writer.colour = shutil.get_terminal_size().columns, uses_colour(sys.stdout)
+    if paths:
+        skip = on_error == "skip"
+        FileJob(paths, output, settings, writer, layout, tokenized, skip, n_process or 1).run()
+        return
+    source, target = (text.split() if tokenized else text for text in inputs)
+    (done,) = RowAligner(settings.load())([(1, Row("The sentences", source, target))])
+    if done.problem:
+        raise AlignError(done.problem)
+    with writing(output) as stream:
+        stream.write(writer.start() + writer([done]) + writer.end())
 
 
 def _is_file_name(text: str) -> bool:
     """A mistyped name must not be aligned as a sentence."""
     exists = os.path.exists(text) and not os.path.isdir(text)
     return exists or text == "-" or (" " not in text and text.lower().endswith(_INPUT_ENDINGS))
-
-
-def _writer(output: Path | None, view: str, title: str) -> "ViewWriter":
-    from ..files.suffixes import output_format
-    from ..tools.show import ViewWriter
-    from ..views.terminal import uses_colour
-
-    if output is not None:
-        output_format(output, ["html"])
-        return ViewWriter("html", view=view, title=title)
-    return ViewWriter(
-        "terminal",
-        view=view,
-        width=shutil.get_terminal_size().columns,
-        colour=uses_colour(sys.stdout),
-    )
-
-
-def _show_one(
-    texts: list, place: str, settings: "Settings", writer: "ViewWriter", output: Path | None
-) -> None:
-    from ..files.jobs.row_aligner import RowAligner
-    from ..files.output import writing
-    from ..files.pairs.rows import Row
-
-    (done,) = RowAligner(settings.load())([(1, Row(place, *texts))])
-    if done.problem:
-        raise AlignError(done.problem)
-    with writing(output) as stream:
-        stream.write(writer.start() + writer([done]) + writer.end())

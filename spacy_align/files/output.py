@@ -26,11 +26,8 @@ def check_output(path: Path | None, inputs: Iterable[Path | None]) -> None:
     # `os.access` alone lets the superuser write any file.
     if path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
         raise AlignError(f"{path}: is read-only. Make it writable, or choose another name.")
-    for other in inputs:
-        if other is not None and path.is_file() and _is_same(path, other):
-            raise AlignError(
-                f"{path}: is also an input, and would be overwritten. Choose another name."
-            )
+    if path.is_file() and any(_is_same(path, other) for other in filter(None, inputs)):
+        raise AlignError(f"{path}: is also an input, and would be overwritten. Name another.")
 
 
 def _is_same(path: Path, other: Path) -> bool:
@@ -60,9 +57,7 @@ def locked(path: Path, output: Path) -> Iterator[None]:
         # The workers of a job that was just killed take a moment to end.
         held = FileLock(path, timeout=0.5).acquire()
     except Timeout:
-        raise AlignError(
-            f"{output}: another job is writing it. Wait for that one, or stop it."
-        ) from None
+        raise AlignError(f"{output}: another job is writing it. Wait for it, or stop it.") from None
     except OSError as error:
         raise cannot_write(output, error) from None
     with held:
@@ -138,9 +133,9 @@ def _replacing(path: Path, keep: Callable[[], bool] | None, resume: bool) -> Ite
             os.fsync(stream.fileno())
         if compression_of(path):  # only now, since compressed data cannot be resumed
             with (
-                partial.open("rb") as plain,
                 packed.open("wb") as file,
                 _compressing(file, path) as compressed,
+                partial.open("rb") as plain,
             ):
                 shutil.copyfileobj(plain, compressed)
         whole = packed if compression_of(path) else partial

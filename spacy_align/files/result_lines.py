@@ -70,16 +70,11 @@ def pharaoh_line(result: Alignment, extras: Extras) -> str:
     cells = result.cells
     cells = cells[cells.kind != NEITHER if extras.possible else cells.kind == SURE]
     items = []
-    for i, j, prob, kind in zip(
-        cells.source.tolist(), cells.target.tolist(), cells.prob, cells.kind, strict=True
-    ):
+    for (i, j), prob, kind in zip(cells.places, cells.prob, cells.kind, strict=True):
+        item = f"{i}{'-' if kind == SURE else 'p'}{j}"
         if extras.words:  # as awesome-align writes them
-            in_source, in_target = (
-                printable(tokens_cell([t.text])) for t in (result.source[i], result.target[j])
-            )
-            item = f"{in_source}{'<sep>' if kind == SURE else '<p>'}{in_target}"
-        else:
-            item = f"{i}{'-' if kind == SURE else 'p'}{j}"
+            words = (printable(tokens_cell([t.text])) for t in (result.source[i], result.target[j]))
+            item = ("<sep>" if kind == SURE else "<p>").join(words)
         items.append(f"{item}:{prob:.4f}" if extras.probs else item)
     return " ".join(items)
 

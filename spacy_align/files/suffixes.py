@@ -47,10 +47,8 @@ def has_suffix_of(path: Path, format_name: str) -> bool:
 
 def names_a_format(suffix: str) -> bool:
     """Tell whether programs take this suffix for a certain format."""
-    return (
-        any(suffix in suffixes for suffixes in (*_SUFFIXES.values(), _NOT_IN_MIMETYPES))
-        or suffix in mimetypes.MimeTypes().types_map[True]
-    )
+    is_listed = any(suffix in suffixes for suffixes in (*_SUFFIXES.values(), _NOT_IN_MIMETYPES))
+    return is_listed or suffix in mimetypes.MimeTypes().types_map[True]
 
 
 def output_format(path: Path | None, formats: Sequence[str], asked: str | None = None) -> str:
@@ -76,7 +74,5 @@ def output_format(path: Path | None, formats: Sequence[str], asked: str | None =
         raise AlignError(f"{path}: this command writes no {suffix}. End the name in {usual}.")
     chosen = asked or fitting[0]
     if path and compression_of(path) and chosen in _NEVER_COMPRESSED:
-        raise AlignError(
-            f"{path}: the format {chosen} is compressed already. Leave {path.suffix} out."
-        )
+        raise AlignError(f"{path}: {chosen} is compressed already. Leave {path.suffix} out.")
     return chosen

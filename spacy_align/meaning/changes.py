@@ -112,11 +112,8 @@ class Versions:
 
     def every_change(self, kinds: Collection[str] | None = None) -> list[Change]:
         """List the changes that are counted: those of the text, and then those beside it."""
-        return [
-            change
-            for change in (*self.in_text(), *self.beside)
-            if change.is_of(kinds) and not change.is_repeat
-        ]
+        changes = *self.in_text(), *self.beside
+        return [change for change in changes if change.is_of(kinds) and not change.is_repeat]
 
     def counts(self, kinds: Collection[str] | None = None) -> dict[str, int]:
         by_kind = Counter(change.kind for change in self.every_change(kinds))
@@ -177,9 +174,8 @@ def find_changes(
             changes.append(change := Change(edit.op, *both))
             made.append((edit, change))
             if edit.op == "move":
-                change.kept, change.changes = (
-                    divided(edit.changes) if edit.changes else ([both], [])
-                )
+                inner = divided(edit.changes) if edit.changes else ([both], [])
+                change.kept, change.changes = inner
         return kept, changes
 
     kept_and_changed = divided(revisions)
@@ -214,10 +210,8 @@ def _add_verdicts(pair: JudgedPair, made: Sequence[tuple[Edit, Change]]) -> None
             overlapping[change].append(difference)
             listed[change] += [difference] * (place.is_listed and difference.verdict != SAME)
     for edit, change in made:
-        differences = sorted(
-            listed[change] or overlapping[change],
-            key=lambda d: (-VERDICTS.index(d.verdict), -d.prob),
-        )
+        differences = listed[change] or overlapping[change]
+        differences.sort(key=lambda d: (-VERDICTS.index(d.verdict), -d.prob))
         is_moved = edit.op == "move" and all(d.reason != SAME_ROLES.reason for d in differences)
         if not differences or (is_moved and differences[0].verdict == SAME):
             _judge_unexplained(edit, change)
@@ -254,7 +248,5 @@ def _judge(edit: Edit, change: Change, differences: Sequence[Difference]) -> Non
         # The words beside it have changed, and a pause or a capital has only come with them.
         verdict, reason, kinds = UNSURE, PUNCTUATION.reason, {"grammar"}
     first, kinds = differences[0].kind, kinds - {"grammar", "order"} or kinds
-    ordered = sorted(
-        kinds - {"roles"} or kinds, key=lambda kind: (kind != first, KINDS.index(kind))
-    )
+    ordered = sorted(kinds - {"roles"} or kinds, key=lambda k: (k != first, KINDS.index(k)))
     change.judge(verdict, reason, *ordered)

@@ -25,12 +25,8 @@ _LEGAL_FORMS = frozenset("inc corp corporation co company ltd llc plc gmbh ag sa
 
 def _words(span: Span) -> list[Token]:
     """Its content words, and any in capitals, such as "US" and "WHO"."""
-    return [
-        token
-        for token in span
-        if any(map(str.isalnum, token.text))
-        and (annotation_of(token).kind == CONTENT or (len(token) > 1 and token.is_upper))
-    ]
+    words = (token for token in span if any(map(str.isalnum, token.text)))
+    return [t for t in words if annotation_of(t).kind == CONTENT or (len(t) > 1 and t.is_upper)]
 
 
 def _is_name(token: Token) -> bool:
@@ -38,10 +34,8 @@ def _is_name(token: Token) -> bool:
     annotation = annotation_of(token)
     is_tagged = annotation.pos == "PROPN" or annotation.label in NAME_LABELS
     if token.text.islower():
-        is_known = language_of(token.doc) == "en" and token.doc.text.islower()
-        return is_known and (
-            is_tagged or look_up_word(annotation.lemma, load_tables()).pos == "PROPN"
-        )
+        is_tagged |= look_up_word(annotation.lemma, load_tables()).pos == "PROPN"
+        return is_tagged and language_of(token.doc) == "en" and token.doc.text.islower()
     if language_of(token.doc) != "en":
         return not token.like_num
     is_first = token.i == 0 or token.nbor(-1).text[-1] in '.!?:"“\n'
@@ -77,9 +71,8 @@ def whole_name(span: Span, carried: Span, taken: Collection[int]) -> Span:
         if not 0 <= index < len(doc) or index in taken or is_extra(index):
             return False
         if doc.has_annotation("ENT_IOB"):
-            return (
-                doc[index].ent_type_ in NAME_LABELS and doc[index + (index < start)].ent_iob_ == "I"
-            )
+            goes_on = doc[index + (index < start)].ent_iob_ == "I"
+            return goes_on and doc[index].ent_type_ in NAME_LABELS
         return language_of(doc) == "en" and doc[index].is_title and _is_name(doc[index])
 
     while end - start > 1 and is_extra(start, span[0]):
@@ -126,12 +119,8 @@ def name_problem(span: Span, carried: Span) -> str | None:
 def _are_namesakes(span: Span, carried: Span, own_words: Sequence[Collection[str]]) -> bool:
     """A place, and an organisation that is named after it. `own_words` are in one name alone."""
     labels = [
-        {
-            annotation_of(t).label
-            for t in _words(name)
-            if not kept_words or _forms([t])[0] in kept_words
-        }
-        for name, kept_words in zip((span, carried), own_words, strict=True)
+        {annotation_of(t).label for t in _words(name) if not own or _forms([t])[0] in own}
+        for name, own in zip((span, carried), own_words, strict=True)
     ]
     if span.label_.upper() in _LABELS:  # the user's label outranks ours
         labels[0] = {span.label_.upper()}
@@ -159,17 +148,15 @@ def _country(span: Span) -> int | None:
     """The number of the country that the whole Span names; for its people, the negative."""
     forms = _core(span)
     mentions = load_tables().countries.find(forms, [0])
-    return next(
-        (-n if is_people else n for _, end, n, is_people in mentions if end == len(forms)), None
-    )
+    whole = (-n if is_people else n for _, end, n, is_people in mentions if end == len(forms))
+    return next(whole, None)
 
 
 def _are_aliases(span: Span, carried: Span) -> bool:
     """Two names of one thing in WordNet."""
     a, b = (Word(name, name) for name in (" ".join(_core(name)) for name in (span, carried)))
-    return any(map(_is_name, carried)) and bool(
-        {"same sense", "short form"} & likeness(a, b).keys()
-    )
+    are_alike = "same sense" in likeness(a, b) or "short form" in likeness(a, b)
+    return are_alike and any(map(_is_name, carried))
 
 
 def _is_variant(a: str, b: str, is_english: bool) -> bool:

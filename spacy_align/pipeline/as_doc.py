@@ -72,11 +72,7 @@ def from_tokens(vocab: Vocab, text: Text, side: str, copy: bool) -> Doc:
         return text.copy() if copy else text
     if isinstance(text, Span):
         return text.as_doc() if len(text) else Doc(text.doc.vocab)
-    if (
-        isinstance(text, bytes | dict | set)
-        or not hasattr(text, "__len__")
-        or isinstance(text, Token)
-    ):
+    if isinstance(text, bytes | dict | set | Token) or not hasattr(text, "__len__"):
         raise NotText(
             f"The {side} is {quote(text)}, of type {type(text).__name__}. Pass a string, a list "
             "of tokens, a Doc or a Span."
@@ -95,9 +91,7 @@ def from_tokens(vocab: Vocab, text: Text, side: str, copy: bool) -> Doc:
 
 def offset_of(text: Text) -> int:
     """Return the token at which a text starts in the Doc that it was cut from."""
-    return (
-        text.start if isinstance(text, Span) else text.offset if isinstance(text, PackedDoc) else 0
-    )
+    return text.start if isinstance(text, Span) else getattr(text, "offset", 0)
 
 
 def _check_encodable(text: str, side: str) -> None:

@@ -36,14 +36,8 @@ from .results.record import (
     stored_record,
     with_result,
 )
+from .training import checks
 from .training import examples as training
-from .training.checks import (
-    check_config,
-    describe_gold,
-    running_command,
-    warn_of_unused_gold,
-    were_reset,
-)
 
 _UNPAIRED = {
     "tuples": "With as_tuples=True the second text is only a context, and nothing is aligned. For "
@@ -98,9 +92,8 @@ class MonolingualAligner(Pipe):
 
     @property
     def judge(self) -> Judge:
-        return self.predictor.judge._replace(
-            strictness=self.strictness, copy_editing=self.copy_editing
-        )
+        judge = self.predictor.judge
+        return judge._replace(strictness=self.strictness, copy_editing=self.copy_editing)
 
     def attach(self, nlp: Language) -> None:
         """Make a pipeline known. `add_pipe(source=...)` moves a component without telling it."""
@@ -115,9 +108,8 @@ class MonolingualAligner(Pipe):
         passed = False
         for name, pipe in nlp.components:
             passed |= pipe is self
-            if not isinstance(pipe, MonolingualAligner) and (
-                name in frozen or name not in nlp.disabled
-            ):
+            is_active = name in frozen or name not in nlp.disabled
+            if is_active and not isinstance(pipe, MonolingualAligner):
                 sides[passed].append((name, pipe))
         return sides
 
@@ -181,17 +173,13 @@ class MonolingualAligner(Pipe):
         docs = result.source, result.target
         for side, doc, token in zip(("source", "target"), docs, (i, j), strict=True):
             if not 0 <= token < len(doc):
-                raise AlignError(
-                    f"The {side} has no token {token}. Its tokens are 0 to {len(doc) - 1}."
-                )
+                raise AlignError(f"The {side} has no token {token}. Use 0 to {len(doc) - 1}.")
             require_annotations(doc, self.predictor.annotations)
         source, target = map(self.predictor.read, docs)
         row, column = word_of(source).get(i), word_of(target).get(j)
-        weights = (
-            {}
-            if row is None or column is None
-            else self.predictor.explain(WordPair(source, target, row, column), self.options)
-        )
+        weights = {}
+        if row is not None and column is not None:
+            weights = self.predictor.explain(WordPair(source, target, row, column), self.options)
         cells = result.cells
         prob = cells.prob[(cells.source == i) & (cells.target == j)].max(initial=0)
         return Explanation.of(docs[0][i].text, docs[1][j].text, float(prob), weights)
@@ -247,7 +235,7 @@ class MonolingualAligner(Pipe):
             isinstance(context, Doc | Span) or (isinstance(context, str) and " " in context)
             for context in contexts
         )
-        if message := _UNPAIRED.get("tuples" if has_tuples else running_command()):
+        if message := _UNPAIRED.get("tuples" if has_tuples else checks.running_command()):
             self._has_warned = True
             warnings.warn(message, stacklevel=2)
 
@@ -317,14 +305,14 @@ class MonolingualAligner(Pipe):
         examples = list(get_examples())
         if training.is_dummy(examples):
             return
-        check_config(nlp, self.name)
+        checks.check_config(nlp, self.name)
         start = self._loader.to_train(any_language)
         frozen = nlp.config["training"].get("frozen_components", ())
         before, _ = self.neighbours(nlp, frozen)
-        if running_command() == "debug data":
-            describe_gold(training.gold_alignments(examples))
+        if checks.running_command() == "debug data":
+            checks.describe_gold(training.gold_alignments(examples))
             return
-        if were_reset(nlp, before, frozen):
+        if checks.were_reset(nlp, before, frozen):
             training.gold_alignments(examples)
             return
         if not (before or adapt) and parse is None and self._loader.named == "fast":
@@ -345,16 +333,15 @@ class MonolingualAligner(Pipe):
         if similarity_from is not None:
             start = replace(start, scorers=load_model(similarity_from).scorers)
         parser = Parser(nlp, before, start.annotations)
-        gold = training.read_gold(
-            examples, nlp.vocab, parser, start.read, lower_case, reordered, changed
-        )
+        variants = lower_case, reordered, changed
+        gold = training.read_gold(examples, nlp.vocab, parser, start.read, *variants)
         self.predictor = start.fitted(gold, "trained", adapt)
         self._was_fitted = True
 
     def update(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
         """Changes nothing: fitting needs all examples at once, and happens in `initialize`."""
         if not self._was_fitted:
-            warn_of_unused_gold(examples, self.name)
+            checks.warn_of_unused_gold(examples, self.name)
         return kwargs.get("losses") or {}
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
@@ -365,10 +352,8 @@ class MonolingualAligner(Pipe):
         nlp = self._hosts[0]
         parser, predicted = self.parser(nlp), []
         for batch in in_batches(gold, 256, lambda pair: len(pair.source) + len(pair.target)):
-            pairs = [
-                DocPair(training.words_only(pair, nlp.vocab), (0, 0), (False, False))
-                for pair in batch
-            ]
+            docs = (training.words_only(pair, nlp.vocab) for pair in batch)
+            pairs = [DocPair(both, (0, 0), (False, False)) for both in docs]
             # On the gold's Docs, in case a pipe has merged tokens
             for pair, result in zip(batch, self.align_docs(pairs, parser), strict=True):
                 predicted.append(Alignment(pair.source, pair.target, result.record))

@@ -37,14 +37,8 @@ def set_links(
     if partner is None or before is None:
         raise AlignError(f"The Doc {quote(doc.text)} has no partner. Set doc._.partner first.")
     sure, weaker = ({_checked(link, doc, partner) for link in given} for given in (links, possible))
-    store_gold(
-        doc,
-        partner,
-        Cells.certain(sure, weaker - sure, "gold"),
-        convention,
-        None,
-        before["offsets"],
-    )
+    cells = Cells.certain(sure, weaker - sure, "gold")
+    store_gold(doc, partner, cells, convention, None, before["offsets"])
     return get_alignment(doc)  # type: ignore[return-value]
 
 

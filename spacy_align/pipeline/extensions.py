@@ -101,11 +101,8 @@ def get_aligned(token: Token) -> list[Token]:
         columns = [result[side][end] for side in ("source", "target") for end in ("starts", "ends")]
         known.links = np.array(columns, np.intp)[:, np.array(result["kinds"]) == SURE]
     # Characters, because the tokens of either Doc may have been merged or split since.
-    starts, ends, *partner_offsets = known.links
-    is_token = (starts < token.idx + len(token)) & (ends > token.idx)
-    ranges = zip(
-        partner_offsets[0][is_token].tolist(), partner_offsets[1][is_token].tolist(), strict=True
-    )
+    starts, ends = known.links[:2]
+    ranges = known.links[2:, (starts < token.idx + len(token)) & (ends > token.idx)].T.tolist()
     spans = [known.partner.char_span(start, end, alignment_mode="expand") for start, end in ranges]
     return [known.partner[j] for j in sorted({t.i for span in spans for t in span or ()})]
 

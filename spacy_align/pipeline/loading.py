@@ -66,25 +66,17 @@ def _load(pipeline: str) -> Language:
 
 def set_aligner(nlp: Language, model: str | None = None, **settings: Any) -> Language:
     """Add an aligner, or replace the pipeline's own with one of other settings."""
-    config = {
-        key: value for key, value in {"model": model, **settings}.items() if value is not None
-    }
-    for name, pipe in nlp.pipeline:
-        if isinstance(pipe, MonolingualAligner):
-            if config:
-                keeps_model = model is None
-                kept = {
-                    key: value
-                    for key, value in nlp.get_pipe_config(name).items()
-                    if key != "factory"
-                }
-                new: Any = nlp.replace_pipe(
-                    name, FACTORY, config={**kept, **config} if keeps_model else config
-                )
-                if keeps_model and "glossary" in config:  # its file may have changed
-                    new.predictor = replace(pipe.predictor, glossary=Glossary())
-                elif keeps_model:
-                    new.predictor = pipe.predictor
-            return nlp
-    nlp.add_pipe(FACTORY, config=config)
+    config = {name: v for name, v in {"model": model, **settings}.items() if v is not None}
+    aligners = [(name, pipe) for name, pipe in nlp.pipeline if isinstance(pipe, MonolingualAligner)]
+    if not aligners:
+        nlp.add_pipe(FACTORY, config=config)
+    elif model is not None:
+        nlp.replace_pipe(aligners[0][0], FACTORY, config=config)
+    elif config:
+        name, old = aligners[0]
+        kept = {key: value for key, value in nlp.get_pipe_config(name).items() if key != "factory"}
+        new: Any = nlp.replace_pipe(name, FACTORY, config=kept | config)
+        is_renewed = "glossary" in config  # its file may have changed
+        new.predictor = replace(old.predictor, glossary=Glossary()) if is_renewed else old.predictor
+    return nlp
     return nlp

@@ -73,9 +73,7 @@ class ModelLoader:
             self._glossary = Glossary.of(self.glossary)
         if not isinstance(named, str):
             if not hasattr(named, "build"):
-                raise AlignError(
-                    f"model is {quote(named)}. Use a name, a path, or a block with `@misc`."
-                )
+                raise AlignError(f"model is {quote(named)}. Use a name, a path or a `@misc` block.")
         elif named in BUNDLED:
             if self.options != Options() or self.encoder or self.device or self.language != "en":
                 self.get()

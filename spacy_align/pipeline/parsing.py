@@ -23,6 +23,7 @@ _MAKERS = {
 _ESCAPES = frozenset(map(StringStore().add, TREEBANK_ESCAPES))
 _ASSIGNED_AS = {"DEP": "token.dep", "TAG": "token.tag", "LEMMA": "token.lemma"}
 
+_WORDS: list[int | str] = ["ORTH", "SPACY", "NORM"]  # all that a tokenizer sets
 _AT_ONCE = 30_000  # tokens; spaCy takes about 20 kB for each
 
 Pipes = Sequence[tuple[str, Callable[[Doc], Doc]]]
@@ -54,9 +55,7 @@ def run_pipes(pipes: Pipes, docs: Sequence[Doc]) -> list[Doc]:
         stream = map(pipe, stream) if batched is None else batched(stream, batch_size=256)
     done = list(stream)
     if len(done) != len(docs):
-        raise AlignError(
-            "A pipe dropped a text, so that pairs would be mixed up. Let its error handler raise."
-        )
+        raise AlignError("A pipe dropped a text of a pair. Let its error handler raise.")
     return done
 
 
@@ -64,11 +63,8 @@ def _pieces(doc: Doc) -> list[Doc]:
     """A very long Doc in parts, which end with a paragraph or a sentence where they can."""
     cuts = [0]
     while (end := cuts[-1] + _AT_ONCE) < len(doc):
-        last = max(
-            doc[end - _AT_ONCE // 3 : end],
-            key=lambda t: (t.text.count("\n") > 1, t.text == ".", t.i),
-        )
-        cuts.append(last.i + 1)
+        tail = doc[end - _AT_ONCE // 3 : end]
+        cuts.append(max(tail, key=lambda t: (t.text.count("\n") > 1, t.text == ".", t.i)).i + 1)
     return [doc[a:b].as_doc() for a, b in pairwise([*cuts, len(doc)])] if cuts[1:] else [doc]
 
 
@@ -93,66 +89,48 @@ class Parser:
 
         Mark only Docs that hold nothing but their words.
         """
-        done = list(docs)
+        done, is_shared = list(docs), shared or [False] * len(docs)
         todo = [
             i
             for i, doc in enumerate(docs)
             if not all(map(doc.has_annotation, self.annotations))
-            or (self.pipes and shared and shared[i] and len(doc))
+            or (self.pipes and is_shared[i] and len(doc))
         ]
-        keys = {
-            i: docs[i].to_array(["ORTH", "SPACY", "NORM"]).tobytes()
-            for i in todo
-            if shared and shared[i]
-        }
+        keys = {i: docs[i].to_array(_WORDS).tobytes() for i in todo if is_shared[i]}
         firsts: dict[bytes, int] = {}
         by_pipes: dict[tuple[str, ...], list[int]] = {}
         for index in todo:
-            if index not in keys or (
-                keys[index] not in self._recent and firsts.setdefault(keys[index], index) == index
-            ):
+            key = keys.get(index)
+            if key is None or (key not in self._recent and firsts.setdefault(key, index) == index):
                 by_pipes.setdefault(self._already_run(docs[index]), []).append(index)
         for skipped, group in by_pipes.items():
             pipes = [(name, pipe) for name, pipe in self.pipes if name not in skipped]
-            for index, doc in zip(
-                group, self._annotate(pipes, [docs[i] for i in group]), strict=True
-            ):
+            parsed = self._annotate(pipes, [docs[i] for i in group])
+            for index, doc in zip(group, parsed, strict=True):
                 require_annotations(doc, self.annotations)
                 done[index] = doc
         recent = {}
         for index, key in keys.items():
             if firsts.get(key) != index:
                 if key not in recent:
-                    recent[key] = (
-                        self._recent[key] if key in self._recent else done[firsts[key]].copy()
-                    )
+                    recent[key] = done[firsts[key]].copy() if key in firsts else self._recent[key]
                 done[index] = recent[key].copy()
         self._recent = recent
         return done
 
     def _already_run(self, doc: Doc) -> tuple[str, ...]:
         """The pipes that would overwrite annotations that the Doc came with."""
-        present = {
-            name for attribute, name in _ASSIGNED_AS.items() if doc.has_annotation(attribute)
-        }
-        return tuple(
-            name
-            for name, _ in self.pipes
-            if present.intersection(self.nlp.get_pipe_meta(name).assigns)
-        )
+        present = {name for label, name in _ASSIGNED_AS.items() if doc.has_annotation(label)}
+        meta = self.nlp.get_pipe_meta
+        return tuple(name for name, _ in self.pipes if present.intersection(meta(name).assigns))
 
     def _annotate(self, pipes: Pipes, docs: list[Doc]) -> list[Doc]:
         stand_ins = [self._stand_in(doc) for doc in docs]
-        given = [
-            doc if other is None else other for doc, other in zip(docs, stand_ins, strict=True)
-        ]
+        given = [docs[i] if other is None else other for i, other in enumerate(stand_ins)]
         pieces = list(map(_pieces, given))
         batches = in_batches(chain.from_iterable(pieces), len(docs), len)
         parsed = chain.from_iterable(run_pipes(pipes, batch) for batch in batches)
-        done = [
-            next(parsed) if len(doc_pieces) == 1 else _whole(islice(parsed, len(doc_pieces)))
-            for doc_pieces in pieces
-        ]
+        done = [next(parsed) if len(p) == 1 else _whole(islice(parsed, len(p))) for p in pieces]
         for index, (doc, other) in enumerate(zip(docs, stand_ins, strict=True)):
             if other is not None:
                 if len(done[index]) == len(doc):

@@ -11,7 +11,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from ..errors import AlignError
+from ..errors import AlignError, unreadable
 
 MAX_LINE = 50_000_000  # characters; a minified JSON corpus is one line
 _MAX_RATIO = 200  # of unpacked to packed size; text packs to about a third
@@ -55,9 +55,7 @@ def read_exact_lines(path: Path | str, encoding: str | None = None) -> Iterator[
         raise
     except Exception as error:  # each kind of compression has errors of its own
         if isinstance(error, OSError) and error.strerror:
-            raise AlignError(
-                f"{name}: cannot be read ({error.strerror}). Check the path."
-            ) from None
+            raise unreadable(name, error) from None
         raise AlignError(f"{name}: the data is damaged ({error}). Copy the file again.") from None
 
 
@@ -75,9 +73,7 @@ def read_text(path: Path | str, encoding: str | None = None) -> str:
     for line in read_lines(path, encoding):
         lines.append(line.rstrip())
         if (size := size + len(line) + 1) > MAX_LINE:
-            raise AlignError(
-                f"{name_of(path)}: is longer than the limit of {MAX_LINE:,} characters. Split it."
-            )
+            raise AlignError(f"{name_of(path)}: has over {MAX_LINE:,} characters. Split it.")
     return "\n".join(lines).rstrip()
 
 

@@ -103,20 +103,14 @@ def _runs(forms: list[str], spaces: list[int]) -> list[tuple[int, int]]:
 def _block_starts(tokens: Sentence) -> set[int]:
     texts = [text + " " * space for text, space in zip(tokens.texts, tokens.spaces, strict=True)]
     starts = set(block_starts("".join(texts)))
-    return {
-        number for number, offset in enumerate(accumulate(map(len, texts)), 1) if offset in starts
-    }
+    offsets = enumerate(accumulate(map(len, texts)), 1)
+    return {number for number, offset in offsets if offset in starts}
 
 
 def _join_runs(tokens: Sentence, spell: Callable[[str], str]) -> Sentence:
     """One word for each run, annotated like the last of its tokens that has a head outside it."""
     runs, heads = _runs(tokens.forms, tokens.spaces), tokens.heads
-    roots = [
-        max((i for i in range(a, b, 2) if heads[i] == i or not a <= heads[i] < b), default=b - 1)
-        if b - a > 1
-        else a
-        for a, b in runs
-    ]
+    roots = [tokens.root_of(range(a, b, 2)) if b - a > 1 else a for a, b in runs]
     words = tokens.select(roots)
     if any(tokens.head_offsets):
         word_of = {i: word for word, (start, end) in enumerate(runs) for i in range(start, end)}

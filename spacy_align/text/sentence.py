@@ -94,6 +94,11 @@ class Sentence:
             part.continues[index] &= i > start
         return part
 
+    def root_of(self, words: range) -> int:
+        """Return the last of some words whose head is not within their span."""
+        heads, span = self.heads, range(words.start, words.stop)
+        return max((i for i in words if heads[i] == i or heads[i] not in span), default=words[-1])
+
     def initials(self, words: range) -> tuple[str, str]:
         """The acronyms of some words, with their function words and without."""
         content = (i for i in words if self.kinds[i] == CONTENT)

@@ -22,13 +22,10 @@ class _Counting:
         batch, counts = self.aligner(rows), Counts()
         for done in batch:
             for spans in done.result.phrases if done.result else ():
-                in_source, in_target = (
-                    " ".join((s.text if self.keep_case else s.text.lower()).split()) for s in spans
-                )
-                if normalise(in_source) != normalise(in_target) and not all(
-                    t.is_punct for s in spans for t in s
-                ):
-                    counts[in_source, in_target] += 1
+                old, new = (" ".join(span.text.split()) for span in spans)
+                are_marks = all(token.is_punct for span in spans for token in span)
+                if normalise(old) != normalise(new) and not are_marks:
+                    counts[(old, new) if self.keep_case else (old.lower(), new.lower())] += 1
         return counts, len(batch), [done.problem for done in batch if done.is_bad and done.problem]
 
 

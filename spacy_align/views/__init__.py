@@ -4,6 +4,7 @@ Read `render` here first. `templates.py` and `marking.py` serve the tools' pages
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 from spacy.tokens import Doc
 from spacy.util import is_in_jupyter
@@ -12,9 +13,8 @@ from ..aligners.cells import Link
 from ..errors import AlignError, quote
 from ..pipeline.results.alignment import Alignment
 from .link_curves import LEGEND
-from .report import STYLES, figure, page_end, page_start, stylesheet
-
-__all__ = ["STYLES", "render"]
+from .report import STYLES, figure, page_end, page_start
+from .templates import asset
 
 
 def render(
@@ -34,18 +34,15 @@ def render(
     jupyter (bool or None): Whether to show it too. None does so in a notebook.
     RETURNS (str): The HTML.
     """
-    given = (
-        list(result) if isinstance(result, Iterable) and not isinstance(result, Doc) else [result]
-    )
+    is_several = isinstance(result, Iterable) and not isinstance(result, Doc)
+    given: Any = result if is_several else [result]
     results = [_result_of(item) if isinstance(item, Doc) else item for item in given]
     if style not in STYLES:
         raise AlignError(f"The style is {quote(style)}. Use {', '.join(STYLES)}.")
     if not all(isinstance(result, Alignment) for result in results):
         raise TypeError(f"`render` takes results of `align`, or aligned Docs, not {quote(result)}.")
     if gold is not None and (style != "matrix" or len(results) != 1):
-        raise AlignError(
-            "Gold links are laid over one result's matrix. Pass one, with style='matrix'."
-        )
+        raise AlignError("Gold is laid over one result's matrix. Pass one, with style='matrix'.")
     links = gold.pairs if isinstance(gold, Alignment) else gold
     body = "".join(
         figure(result, style, gold=links, number=number if page else None)
@@ -55,7 +52,7 @@ def render(
         html = page_start(style=style) + body + page_end()
     else:
         legend = f'<div class="spacy-align">{LEGEND}</div>' * (style == "links")
-        html = f"<style>{stylesheet()}</style>{body}{legend}"
+        html = f"<style>{asset('views/style.css')}</style>{body}{legend}"
     if jupyter or (jupyter is None and is_in_jupyter()):
         from IPython.display import HTML, display
 

@@ -59,34 +59,29 @@ def verdict(result: Alignment) -> str:
     }[result.verdict]
 
 
-def kind_label(difference: Difference) -> str:
-    """Name a difference's kind, and say so if it is unsure."""
-    return difference.kind + " (unsure)" * (difference.verdict == "unsure")
-
-
-def split_labels(result: Alignment) -> list[tuple[str, str, str]]:
-    """Name each split and merge, with the starts of the old sentences and of the new."""
+def findings(result: Alignment) -> list[tuple[str, str, str]]:
+    """Name each split, merge and difference, with its old words and its new ones."""
 
     def starts(*sentences: Span) -> str:
-        return " | ".join(
-            printable(shorten(sentence.text, 40, placeholder=" …")) for sentence in sentences
-        )
+        return " | ".join(_short(sentence, 40) for sentence in sentences)
 
-    return [("split", starts(whole), starts(*parts)) for whole, parts in result.splits] + [
-        ("merge", starts(*parts), starts(whole)) for whole, parts in result.merges
-    ]
+    rows = [("split", starts(whole), starts(*parts)) for whole, parts in result.splits]
+    rows += (("merge", starts(*parts), starts(whole)) for whole, parts in result.merges)
+    for difference in result.differences if is_judged(result) else ():
+        kind = difference.kind + " (unsure)" * (difference.verdict == "unsure")
+        rows.append((kind, *excerpts(difference)))
+    return rows
+
+
+def _short(span: Span, width: int) -> str:
+    return printable(shorten(span.text, width, placeholder=" …"))
 
 
 def excerpts(difference: Difference) -> tuple[str, str]:
     """The two sides on one line each. Words that changed their role come with their neighbours."""
     spans = difference.source, difference.target
     reach = 2 * (spans[0].text.casefold() == spans[1].text.casefold())
-    source, target = (
-        printable(
-            shorten(s.doc[max(s.start - reach, 0) : s.end + reach].text, 200, placeholder=" …")
-        )
-        for s in spans
-    )
+    source, target = (_short(s.doc[max(s.start - reach, 0) : s.end + reach], 200) for s in spans)
     return source, target
 
 

@@ -28,23 +28,16 @@ Weighted = tuple[int, int, float, bool]  # with its probability, and whether it 
 class _Words:
     """What is shown of each token, which is keyed by side and index."""
 
-    def __init__(
-        self, result: Alignment, links: Sequence[Weighted], rows: Sequence[TokenLines]
-    ) -> None:
-        self.row_of = {
-            (side, t.i): i for i, row in enumerate(rows) for side in (0, 1) for t in row[side]
-        }
+    def __init__(self, result: Alignment, links: list[Weighted], rows: list[TokenLines]) -> None:
+        self.row_of = {(n, t.i): i for i, row in enumerate(rows) for n in (0, 1) for t in row[n]}
         self.partners: dict[tuple[int, int], list[tuple[Token, float, bool]]] = defaultdict(list)
         self.notes: dict[tuple[int, int], int] = {}  # links between rows are numbered at both ends
-        self.kinds = {  # of the difference that a token is in, and whether it is the first
-            (side, token.i): (
-                difference.kind + "?" * (difference.verdict == "unsure"),
-                token.i == span.start,
-            )
-            for difference in (result.differences if is_judged(result) else ())
-            for side, span in enumerate((difference.source, difference.target))
-            for token in span
-        }
+        # The kind of the difference that a token is in, and whether it is the first
+        self.kinds: dict[tuple[int, int], tuple[str, bool]] = {}
+        for difference in result.differences if is_judged(result) else ():
+            kind = difference.kind + "?" * (difference.verdict == "unsure")
+            for side, span in enumerate((difference.source, difference.target)):
+                self.kinds |= {(side, token.i): (kind, token.i == span.start) for token in span}
         numbers = count(1)
         for i, j, prob, is_sure in links:
             self.partners[0, i].append((result.target[j], prob, is_sure))
@@ -59,9 +52,7 @@ class _Words:
     def markup(self, side: int, token: Token, x: float, room: float) -> str:
         """`room` is the width for its label, up to the next word that has one."""
         partners, y = self.partners[side, token.i], (_TOP, _BOTTOM)[side]
-        others = ", ".join(
-            f"{label(t)} {p:.2f}{'' if sure else ' (possible)'}" for t, p, sure in partners
-        )
+        others = ", ".join(f"{label(t)} {p:.2f}{' (possible)' * (not s)}" for t, p, s in partners)
         classes = "w" if any(is_sure for _, _, is_sure in partners) else "w lone"
         word_id = f"{'st'[side]}{token.i}"
         ids = " ".join(f"{'ts'[side]}{other.i}" for other, _, _ in partners)
@@ -69,17 +60,15 @@ class _Words:
         kind, is_first = self.kinds.get((side, token.i), ("", False))
         letters, beside = int(room / _LETTER), (-3, _BOX + 10)[side]
         short = kind if len(kind) <= letters else kind[: letters - 1] + ".?"[kind.endswith("?")]
-        return "".join(
-            [
-                f'<g class="{classes}" tabindex="-1"' + f' data-kind="{kind}"' * bool(kind),
-                f' data-id="{word_id}" data-to="{ids}" transform="translate({x:.0f} {y})">',
-                f"<title>{escape(label(token))}: {escape(others or 'unaligned')}</title>",
-                f'<rect width="{width(token):.0f}" height="{_BOX}" rx="4"/>',
-                f'<text x="{middle}" y="16">{escape(label(token))}</text>',
-                f'<text class="note" x="{middle}" y="{beside}">{note}</text>' * bool(note),
-                f'<text class="kind" y="{beside}">{short}</text>' * (is_first and not note),
-                "</g>",
-            ]
+        of_kind = f' data-kind="{kind}"' * bool(kind)
+        tag = f'<text class="kind" y="{beside}">{short}</text>' * is_first
+        tag = f'<text class="note" x="{middle}" y="{beside}">{note}</text>' if note else tag
+        return (
+            f'<g class="{classes}" tabindex="-1"{of_kind} data-id="{word_id}" data-to="{ids}"'
+            f' transform="translate({x:.0f} {y})">'
+            f"<title>{escape(label(token))}: {escape(others or 'unaligned')}</title>"
+            f'<rect width="{width(token):.0f}" height="{_BOX}" rx="4"/>'
+            f'<text x="{middle}" y="16">{escape(label(token))}</text>{tag}</g>'
         )
 
 
@@ -108,10 +97,8 @@ def _picture(row: TokenLines, links: Sequence[Weighted], words: _Words, mirrored
     whole = round(max(side_edges[-1] for side_edges in edges))
     for side, way in enumerate((1, -1)):
         indent = max(0, min(way * slant, whole - edges[side][-1]))
-        middles[side] = {
-            token: whole - x - indent if mirrored else x + indent
-            for token, x in middles[side].items()
-        }
+        for i, x in middles[side].items():
+            middles[side][i] = whole - x - indent if mirrored else x + indent
     parts = [_curve(link, middles[0][link[0]], middles[1][link[1]]) for link in links]
     for side, (name, y) in enumerate([("source", _TOP), ("target", _BOTTOM)]):
         if row[side]:

@@ -13,8 +13,10 @@ from .labels import columns, label
 GAP = 3  # pixels
 _CHARACTER = 8.45  # in a monospaced font of 14
 _PADDING = 4
+_FULL = 0.6  # the least share of the width that one line of a row fills
 _ROW_WIDTH = 990
 
+Partners = dict[int, list[int]]
 TokenLines = tuple[Sequence[Token], Sequence[Token]]
 
 
@@ -28,14 +30,9 @@ def _fitting(tokens: Sequence[Token]) -> int:
     return max(sum(end <= _ROW_WIDTH for end in ends), min(len(tokens), 1))
 
 
-def _rows(
-    source: Sequence[Token],
-    target: Sequence[Token],
-    partners: dict[int, list[int]],
-    backwards: dict[int, list[int]],
-) -> list[TokenLines]:
+def _rows(stretch: TokenLines, partners: Partners, backwards: Partners) -> list[TokenLines]:
     """Each row ends where the fewest links are cut."""
-    rows = []
+    (source, target), rows = stretch, []
     while source or target:
         n, m = _fitting(source), _fitting(target)
         if n < len(source) or m < len(target):
@@ -56,9 +53,8 @@ def _rows(
             ]
             a, b = np.ogrid[: n + 1, : m + 1]
             cost = out[0][:, None] + out[1] - 2 * inside - 0.02 * (a + b)
-            cost[((a < 0.6 * n) | (n == len(source))) & ((b < 0.6 * m) | (m == len(target)))] = (
-                np.inf
-            )
+            is_short = (a < _FULL * n) | (n == len(source)), (b < _FULL * m) | (m == len(target))
+            cost[is_short[0] & is_short[1]] = np.inf
             n, m = divmod(int(cost.argmin()), m + 1)
         rows.append((source[:n], target[:m]))
         source, target = source[n:], target[m:]
@@ -74,13 +70,9 @@ def _stretches(result: Alignment) -> list[TokenLines]:
         starts.setdefault(in_source.end, [])
         shown.update(range(in_target.start, in_target.end))
     bounds = sorted({*starts, len(result.source)})
-    stretches: list[TokenLines] = [
-        (list(result.source[a:b]), starts[a]) for a, b in pairwise(bounds)
-    ]
+    stretches = [(list(result.source[a:b]), starts[a]) for a, b in pairwise(bounds)]
     stretches.append(([], [token for token in result.target if token.i not in shown]))
-    return [
-        ([t for t in a if not t.is_space], [t for t in b if not t.is_space]) for a, b in stretches
-    ]
+    return [(_visible(source), _visible(target)) for source, target in stretches]
 
 
 def rows_of(result: Alignment) -> list[TokenLines]:
@@ -89,4 +81,8 @@ def rows_of(result: Alignment) -> list[TokenLines]:
     for i, j in result.pairs:
         forwards[i].append(j)
         backwards[j].append(i)
-    return [row for stretch in _stretches(result) for row in _rows(*stretch, forwards, backwards)]
+    return [row for stretch in _stretches(result) for row in _rows(stretch, forwards, backwards)]
+
+
+def _visible(tokens: Sequence[Token]) -> list[Token]:
+    return [token for token in tokens if not token.is_space]

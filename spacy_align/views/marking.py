@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -29,9 +29,8 @@ def versions_of(result: Alignment) -> Versions:
     shared = shared_runs(old, new)
     stretches = between(shared, ((0, len(old)), (0, len(new))))
     kept, changes = result._changes(stretches, [characters] * 2)
-    return Versions(
-        (old, new), sorted([*shared, *kept]), changes, result.similarity, result.is_paraphrase
-    )
+    scores = result.similarity, result.is_paraphrase
+    return Versions((old, new), sorted([*shared, *kept]), changes, *scores)
 
 
 class Marking:
@@ -42,10 +41,8 @@ class Marking:
     ) -> None:
         old, new = versions.texts
         self.versions, self.kinds = versions, kinds
-        self.texts = [
-            text.replace(PARAGRAPH, "\n")
-            for text in (unwrapped(old), unwrapped(new) if reflow else new)
-        ]
+        texts = unwrapped(old), unwrapped(new) if reflow else new
+        self.texts = [text.replace(PARAGRAPH, "\n") for text in texts]
         moves = sorted((c for c in versions.in_text() if c.op == "move"), key=lambda c: c.old)
         self.move_numbers = {move: number for number, move in enumerate(moves, 1)}
 
@@ -67,11 +64,8 @@ class Marking:
         lead = self._old((part.old[0], part.removed[0].old[0]))
         trail = self._old((part.removed[-1].old[1], part.old[1]))
         spacing = self._new((part.new[0], added[0].new[0] if added else part.new[1]))
-        yield (
-            spacing
-            if "\n" in spacing.text and (added or "\n" not in lead.text + trail.text)
-            else lead
-        )
+        breaks_line = "\n" in spacing.text and (added or "\n" not in lead.text + trail.text)
+        yield spacing if breaks_line else lead
         for before, change in pairwise([None, *removed]):
             if before and change:
                 space = self._old((before.old[1], change.old[0])).text
@@ -114,9 +108,7 @@ class Marking:
         for change in part.removed:
             yield self._old((offset, change.old[0]))
             if change.op == "move":
-                for run in (
-                    run for inner_part in parts_of(change) for run in self.old_side(inner_part)
-                ):
+                for run in chain.from_iterable(map(self.old_side, parts_of(change))):
                     yield run if run.change else run._replace(role="gone", change=change)
             else:
                 yield self._old(change.old, "old", change)

@@ -13,9 +13,7 @@ _BY_GOLD = {(True, True): "right", (True, False): "wrong", (False, True): "misse
 
 def matrix_view(result: Alignment, gold: Iterable[Link] | None) -> str:
     """Only stored cells are drawn, so a long text costs no more than its links."""
-    in_source, in_target = (
-        [label(token) for token in doc] for doc in (result.source, result.target)
-    )
+    in_source, in_target = list(map(label, result.source)), list(map(label, result.target))
     true = None if gold is None else {(i, j) for i, j in gold}
     for i, j in true or ():
         if not (0 <= i < len(in_source) and 0 <= j < len(in_target)):
@@ -40,13 +38,7 @@ def matrix_view(result: Alignment, gold: Iterable[Link] | None) -> str:
         for j, text in enumerate(in_target)
     )
     cells, sure, possible = result.cells, set(result.pairs), set(result.possible)
-    probs = dict(
-        zip(
-            zip(cells.source.tolist(), cells.target.tolist(), strict=True),
-            cells.prob.tolist(),
-            strict=True,
-        )
-    )
+    probs = dict(zip(cells.places, cells.prob.tolist(), strict=True))
     for link in sorted({*probs, *(true or ())}):
         i, j = link
         verdict = "linked" if link in sure else "possible" if link in possible else ""

@@ -11,19 +11,11 @@ from ..aligners.cells import NEITHER, SURE, Link
 from ..pipeline.results.alignment import Alignment
 from ..text.scripts import is_right_to_left
 from ..text.spreadsheet import text_cell, tokens_cell
-from .labels import (
-    escape_lines,
-    excerpts,
-    is_judged,
-    kind_label,
-    split_labels,
-    verdict,
-    with_whole_characters,
-)
+from .labels import escape_lines, findings, is_judged, verdict, with_whole_characters
 from .link_curves import LEGEND, links_view
 from .marking import MarkedText, Marking, versions_of
 from .matrix import matrix_view
-from .templates import Mark, asset, macros
+from .templates import Mark, macros
 
 STYLES = ("links", "matrix", "diff")
 
@@ -31,23 +23,12 @@ TAGS = {"old": "del", "new": "ins", "move": "mark", "gone": "small"}
 _REPORT = "views/report.html"
 
 
-def stylesheet() -> str:
-    """Return the styles of the views."""
-    return asset("views/style.css")
-
-
 def _mark(piece: MarkedText) -> Mark:
     if (change := piece.change) is None:
         return Mark(escape_lines(piece.text))
     key = f"c{change.old[0]}-{change.new[0]}"
-    attributes = {
-        "class": "w",
-        "tabindex": -1,
-        "title": change.kind,
-        "data-id": key,
-        "data-to": key,
-    }
-    return Mark(escape_lines(piece.text), TAGS[piece.role], attributes)
+    attributes = {"class": "w", "tabindex": -1, "title": change.kind, "data-id": key}
+    return Mark(escape_lines(piece.text), TAGS[piece.role], attributes | {"data-to": key})
 
 
 def _view(result: Alignment, style: str, gold: Iterable[Link] | None) -> Markup:
@@ -61,7 +42,6 @@ def _view(result: Alignment, style: str, gold: Iterable[Link] | None) -> Markup:
 def figure(
     result: Alignment,
     style: str,
-    *,
     gold: Iterable[Link] | None = None,
     number: int | None = None,
     name: str = "",
@@ -75,17 +55,9 @@ def figure(
         data = {"similarity": result.similarity or 0, "doubt": _doubt(result), "text": text}
         if style == "links":
             data |= _for_correcting(result, name or str(number))
-    judgement, differences = None, []
-    if is_judged(result):
-        judgement = result.verdict, verdict(result)
-        differences = [
-            (kind_label(difference), *excerpts(difference)) for difference in result.differences
-        ]
-    differences = split_labels(result) + differences
-    view = _view(result, style, gold)
-    return str(
-        macros(_REPORT).figure(data, number, name, result.similarity, judgement, view, differences)
-    )
+    judgement = (result.verdict, verdict(result)) if is_judged(result) else None
+    shown = result.similarity, judgement, _view(result, style, gold), findings(result)
+    return str(macros(_REPORT).figure(data, number, name, *shown))
 
 
 def _doubt(result: Alignment) -> float:

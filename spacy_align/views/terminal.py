@@ -12,28 +12,14 @@ from rich.text import Text
 
 from ..meaning.changes import Versions
 from ..pipeline.results.alignment import Alignment
-from .labels import (
-    columns,
-    excerpts,
-    is_judged,
-    kind_label,
-    label,
-    split_labels,
-    verdict,
-    with_line_breaks,
-    with_whole_characters,
-)
+from . import labels
+from .labels import columns, findings, is_judged, label, verdict, with_whole_characters
 from .marking import MarkedText, Marking, versions_of
 
 # Blue against yellow, which all common kinds of colour blindness tell apart
 STYLES = {"linked": "bright_blue", "lone": "yellow", "faint": "dim", "keep": ""}
-STYLES |= {
-    "old": "yellow strike",
-    "new": "bright_blue underline",
-    "move": "magenta",
-    "gone": "dim",
-    "alert": "bold",
-}
+STYLES |= {"old": "yellow strike", "new": "bright_blue underline", "move": "magenta"}
+STYLES |= {"gone": "dim", "alert": "bold"}
 _BRACKETS = {"old": ("[-", "-]"), "new": ("{+", "+}")}
 _MARGIN = 8
 
@@ -66,9 +52,8 @@ def as_text(lines: list[Text], colour: bool) -> str:
 
 def wrap(line: Text, width: int) -> list[Text]:
     """Break a line to fit a width."""
-    return (
-        [line] if columns(line.plain) <= width else list(line.wrap(_console(False), max(width, 8)))
-    )
+    fits = columns(line.plain) <= width
+    return [line] if fits else list(line.wrap(_console(False), max(width, 8)))
 
 
 def wrapped(pieces: Iterable[tuple[str, str]], width: int) -> list[Text]:
@@ -81,13 +66,16 @@ def wrapped(pieces: Iterable[tuple[str, str]], width: int) -> list[Text]:
     return [row for line in lines for row in wrap(line, width)]
 
 
+def old_and_new(old: str, new: str) -> list[tuple[str, str]]:
+    """Return the two sides of a change as pieces of text with their roles."""
+    return [(old, "lone"), (" → " * bool(old and new), "faint"), (new, "linked")]
+
+
 def _labelled(name: str, line: Text) -> Text:
     return Text.assemble((name.ljust(_MARGIN), STYLES["faint"]), line)
 
 
-def _stacked(
-    stacks: Sequence[Sequence[tuple[str, str]]], names: Sequence[str], width: int
-) -> list[Text]:
+def _stacked(stacks: list[list[tuple[str, str]]], names: Sequence[str], width: int) -> list[Text]:
     """Cells side by side, each of one text for every name, continued in further blocks."""
     lines: list[Text] = []
     used = width
@@ -112,13 +100,8 @@ def links_text(result: Alignment, width: int, colour: bool) -> str:
     for token in result.source:
         if linked := partners.get(token.i):
             words, probs = zip(*linked, strict=True)
-            stacks.append(
-                [
-                    (label(token), "linked"),
-                    (" ".join(words), "linked"),
-                    (f"{max(probs):.2f}", "faint"),
-                ]
-            )
+            best = f"{max(probs):.2f}", "faint"
+            stacks.append([(label(token), "linked"), (" ".join(words), "linked"), best])
         elif not token.is_space:
             stacks.append([(f"[{label(token)}]", "lone"), ("", "keep"), ("", "keep")])
     lines = _stacked(stacks, ("source", "linked", ""), width)
@@ -135,7 +118,7 @@ def links_text(result: Alignment, width: int, colour: bool) -> str:
 def bracketed(run: MarkedText, colour: bool) -> str:
     """Return a run's text, in brackets if there is no colour to mark it."""
     before, after = ("", "") if colour else _BRACKETS.get(run.role, ("", ""))
-    return before + with_line_breaks(run.text) + after
+    return before + labels.with_line_breaks(run.text) + after
 
 
 def whole_text(versions: Versions, width: int, colour: bool) -> str:
@@ -156,10 +139,6 @@ def _verdict(result: Alignment, width: int) -> list[Text]:
     result = with_whole_characters(result)
     judged = f", {verdict(result)}" if is_judged(result) else ""
     lines = wrapped([(f"similarity {result.similarity:.2f}{judged}", "faint")], width)
-    differences = result.differences if judged else []
-    for kind, old, new in split_labels(result) + [
-        (kind_label(d), *excerpts(d)) for d in differences
-    ]:
-        pieces = [(old, "lone"), (" → " * bool(old and new), "faint"), (new, "linked")]
-        lines += wrapped([(f"  {kind}: ", "keep"), *pieces], width)
+    for kind, old, new in findings(result):
+        lines += wrapped([(f"  {kind}: ", "keep"), *old_and_new(old, new)], width)
     return lines

@@ -4,29 +4,7 @@ Read `grid.py` first. The paper's groups are in `lexical.py`, `dependencies.py`,
 `competition.py`. Importing a group's file registers it.
 """
 
-from . import (
-    competition,
-    dependencies,
-    letters,
-    lexical,
-    link_support,
-    surface,
-    word_classes,
-    word_meaning,
-    word_pairs,
-)
-from .grid import Features, Grid
+from . import competition, dependencies, lexical, surface  # isort: split
 
-__all__ = [
-    "Features",
-    "Grid",
-    "competition",
-    "dependencies",
-    "letters",
-    "lexical",
-    "link_support",
-    "surface",
-    "word_classes",
-    "word_meaning",
-    "word_pairs",
-]
+from . import letters, link_support, word_classes, word_meaning, word_pairs  # beyond the paper
+from .grid import Features, Grid

@@ -20,12 +20,8 @@ def competition(grid: Grid, probs: np.ndarray, whole_names: bool = False) -> Fea
     source, target = cooperating_groups(grid, whole_names)
     cooperating = np.maximum(source.best_within(probs), target.best_within(probs))
     competing = np.maximum(source.best_outside(probs), target.best_outside(probs))
-    return {
-        "own": probs,
-        "cooperating": cooperating,
-        "competing": competing,
-        "wins": cooperating > competing,
-    }
+    wins = cooperating > competing
+    return {"own": probs, "cooperating": cooperating, "competing": competing, "wins": wins}
 
 
 @second_stage_features.register("spacy_align.Matching.v1")
@@ -52,12 +48,9 @@ def cooperating_similarity(grid: Grid, probs: np.ndarray, whole_names: bool = Fa
     return {"similarity": similarity}
 
 
-second_stage_features.register(
-    "spacy_align.Competition.v1", func=partial(competition, whole_names=True)
-)
-second_stage_features.register(
-    "spacy_align.CooperatingSimilarity.v1", func=partial(cooperating_similarity, whole_names=True)
-)
+_register = second_stage_features.register
+_register("spacy_align.Competition.v1")(partial(competition, whole_names=True))
+_register("spacy_align.CooperatingSimilarity.v1")(partial(cooperating_similarity, whole_names=True))
 
 
 @dataclass(frozen=True)
@@ -73,9 +66,8 @@ class Groups:
     def best_within(self, values: np.ndarray) -> np.ndarray:
         firsts = np.flatnonzero(self.starts)
         best = np.maximum.reduceat(self._turn(values).ravel(), firsts)
-        return self._turn(
-            np.repeat(best, np.diff(firsts, append=values.size)).reshape(self.starts.shape)
-        )
+        spread = np.repeat(best, np.diff(firsts, append=values.size))
+        return self._turn(spread.reshape(self.starts.shape))
 
     def best_outside(self, values: np.ndarray) -> np.ndarray:
         values, run = self._turn(values), np.cumsum(self.starts, axis=2, dtype=np.int16)
@@ -110,11 +102,8 @@ def _shortens_name(grid: Grid, side: Side) -> np.ndarray:
     """
     other, acronym, same_entity = grid.source, grid.acronym, grid.same_entity
     if side is grid.source:
-        other, acronym, same_entity = (
-            grid.target,
-            acronym.swapaxes(1, 2),
-            same_entity.swapaxes(1, 2),
-        )
+        other = grid.target
+        acronym, same_entity = acronym.swapaxes(1, 2), same_entity.swapaxes(1, 2)
     labels = (map("PERSON".__eq__, sentence.labels) for sentence in side.sentences)
     is_longer = side.same_group.sum(axis=2)[:, None, :] > other.same_group.sum(axis=2)[:, :, None]
     return acronym | same_entity & is_longer & pad(labels, side.mask, bool)[:, None, :]

@@ -34,9 +34,7 @@ def _dependencies(view: View) -> Features:
     return {name: values * no_punctuation for name, values in columns.items()}
 
 
-def equivalent_arcs(
-    matches: np.ndarray, source: Units, target: Units
-) -> tuple[np.ndarray, np.ndarray]:
+def equivalent_arcs(matches: np.ndarray, source: Units, target: Units) -> tuple[np.ndarray, ...]:
     """The pairs of arcs, as indices, whose relations are equivalent and whose neighbours match."""
     pair, i, j = flagged(matches)
     cell, in_source = _arcs_to(source, pair, i)
@@ -49,10 +47,8 @@ def equivalent_arcs(
 
 def _arcs_to(layout: Units, pair: np.ndarray, word: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Every arc that has one of the words as its neighbour: which of the words, and the arc."""
-    width = layout.mask.shape[1]
-    counts = np.bincount(
-        layout.arcs.pair * width + layout.arcs.neighbour, minlength=layout.mask.size
-    )
+    arcs, width = layout.arcs, layout.mask.shape[1]
+    counts = np.bincount(arcs.pair * width + arcs.neighbour, minlength=layout.mask.size)
     wanted = pair * width + word
     first, counts = (np.cumsum(counts) - counts)[wanted], counts[wanted]
     which = np.repeat(np.arange(len(word)), counts)
@@ -62,12 +58,8 @@ def _arcs_to(layout: Units, pair: np.ndarray, word: np.ndarray) -> tuple[np.ndar
 def _share_of_arcs(matches: np.ndarray, source: Units, target: Units) -> list[np.ndarray]:
     """The share of the two words' parents that have a match, and the share of their children."""
     in_source, in_target = equivalent_arcs(matches, source, target)
-    coordinates = (
-        source.arcs.pair[in_source],
-        source.arcs.word[in_source],
-        target.arcs.word[in_target],
-    )
-    cells = np.ravel_multi_index(coordinates, matches.shape)
+    words = source.arcs.word[in_source], target.arcs.word[in_target]
+    cells = np.ravel_multi_index((source.arcs.pair[in_source], *words), matches.shape)
 
     def count(arcs: Arcs, which: np.ndarray, is_parent: bool) -> np.ndarray:
         wanted = arcs.is_parent[which] == is_parent

@@ -45,11 +45,8 @@ def _matches(grid: Grid) -> tuple[Features, np.ndarray]:
     rivals = matches.sum(axis=1, keepdims=True) + matches.sum(axis=2, keepdims=True) - matches
     likely = _exact(matches / np.sqrt(np.maximum(rivals, 1)))
     run = np.minimum(sequence_length(words.same_lemma, words.same_lemma), 8)
-    return (
-        {"run": run, "other_run": np.maximum(best_other(run, 1), best_other(run, 2))}
-        | _rivals(grid, likely)
-        | _in_text(grid, likely, _NEAR[:2] + _FURTHER[:2])
-    ), likely
+    runs = {"run": run, "other_run": np.maximum(best_other(run, 1), best_other(run, 2))}
+    return runs | _rivals(grid, likely) | _in_text(grid, likely, _NEAR[:2] + _FURTHER[:2]), likely
 
 
 @second_stage_features.register("spacy_align.Rivals.v1")
@@ -73,9 +70,8 @@ def tree_support(grid: Grid, probs: np.ndarray) -> Features:
     source, target = grid.source, grid.target
     source_arcs, target_arcs = source.by_word.arcs, target.by_word.arcs
     a, b = equivalent_arcs(probs > 0.2, source.by_word, target.by_word)
-    cells = np.ravel_multi_index(
-        (source_arcs.pair[a], source_arcs.word[a], target_arcs.word[b]), grid.shape
-    )
+    coordinates = source_arcs.pair[a], source_arcs.word[a], target_arcs.word[b]
+    cells = np.ravel_multi_index(coordinates, grid.shape)
     weights = probs[source_arcs.pair[a], source_arcs.neighbour[a], target_arcs.neighbour[b]]
     by_relation = np.bincount(cells, weights, probs.size).reshape(grid.shape)
     in_source, in_target = source.same_group @ probs, probs @ target.same_group
@@ -129,9 +125,8 @@ def _nearest(flags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     position = np.arange(width)
     before, after = np.full(flags.shape, -1), np.full(flags.shape, width)
     before[:, 1:] = np.maximum.accumulate(np.where(flags, position, -1), axis=1)[:, :-1]
-    after[:, -2::-1] = np.minimum.accumulate(np.where(flags, position, width)[:, ::-1], axis=1)[
-        :, :-1
-    ]
+    backwards = np.where(flags, position, width)[:, ::-1]
+    after[:, -2::-1] = np.minimum.accumulate(backwards, axis=1)[:, :-1]
     return before, after
 
 
@@ -154,9 +149,8 @@ def _gaps(grid: Grid, probs: np.ndarray) -> Features:
             "right_is_linked": beside[:, 2:],
             "head_is_linked": np.take_along_axis(best, side.heads, axis=1),
         }
-        columns |= {
-            f"{name}_{key}": np.expand_dims(values, axis) for key, values in gap_columns.items()
-        }
+        for key, values in gap_columns.items():
+            columns[f"{name}_{key}"] = np.expand_dims(values, axis)
     for i, j in ((0, 0), (1, 1), (0, 1), (1, 0)):
         columns[f"gap_{i}{j}"] = take_cells(padded, anchors[0][i], anchors[1][j])
     return columns
@@ -164,12 +158,12 @@ def _gaps(grid: Grid, probs: np.ndarray) -> Features:
 
 def _in_tree(grid: Grid, probs: np.ndarray) -> Features:
     source, target = grid.source, grid.target
-    rows, columns = (
-        np.broadcast_to(np.arange(s.mask.shape[1]), s.mask.shape) for s in (source, target)
-    )
+    rows, columns = (np.indices(side.mask.shape)[1] for side in (source, target))
     below_source, below_target = source.dependents @ probs, probs @ target.dependents.swapaxes(1, 2)
     heads = cell_index(grid.shape, source.heads, target.heads)
     children = below_source @ target.dependents.swapaxes(1, 2)
+    inverted = take_cells(below_source, rows, target.heads)
+    inverted += take_cells(below_target, source.heads, columns)
     is_root = (source.heads == rows)[:, :, None], (target.heads == columns)[:, None, :]
     return {
         "heads": probs.take(heads) * ~(is_root[0] | is_root[1]),
@@ -179,9 +173,5 @@ def _in_tree(grid: Grid, probs: np.ndarray) -> Features:
         "siblings": np.minimum(children.take(heads) - probs, 4),
         "source_children": np.minimum(below_source, 2),
         "target_children": np.minimum(below_target, 2),
-        "inverted": np.minimum(
-            take_cells(below_source, rows, target.heads)
-            + take_cells(below_target, source.heads, columns),
-            2,
-        ),
+        "inverted": np.minimum(inverted, 2),
     }

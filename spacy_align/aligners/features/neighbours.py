@@ -51,16 +51,10 @@ def best_matching(weights: np.ndarray, source: np.ndarray, target: np.ndarray) -
         cells = np.flatnonzero(buckets == bucket)
         height, width = int(row_counts[cells].max()), int(column_counts[cells].max())
         for chunk in np.array_split(cells, 1 + len(cells) * height * width // _MOST_WEIGHTS):
-            chunk_pairs = pair[chunk]
-            first = (
-                chunk_pairs * padded.shape[1] + rows[chunk_pairs, i[chunk], :height].T
-            ) * padded.shape[2]
-            problems = padded.take(
-                first[:, None, :] + columns[chunk_pairs, j[chunk], :width].T[None, :, :]
-            )
-            best[chunk_pairs, i[chunk], j[chunk]] = _solve(
-                problems.swapaxes(0, 1) if bucket % 2 else problems
-            )
+            p, a, b = pair[chunk], i[chunk], j[chunk]
+            first = (p * padded.shape[1] + rows[p, a, :height].T) * padded.shape[2]
+            problems = padded.take(first[:, None, :] + columns[p, b, :width].T[None, :, :])
+            best[p, a, b] = _solve(problems.swapaxes(0, 1) if bucket % 2 else problems)
     return best
 
 
@@ -76,13 +70,8 @@ def _solve(problems: np.ndarray) -> np.ndarray:
     if width > _SUBSET_LIMITS[-1]:
         from scipy.optimize import linear_sum_assignment
 
-        each = problems.transpose(2, 0, 1)
-        return np.array(
-            [
-                neighbours[linear_sum_assignment(neighbours, maximize=True)].sum()
-                for neighbours in each
-            ]
-        )
+        singly = problems.transpose(2, 0, 1)
+        return np.array([each[linear_sum_assignment(each, maximize=True)].sum() for each in singly])
     # best[s] is the best matching of the rows so far that uses only the columns in the subset s.
     best = np.zeros((2**width, count), np.float32)
     for row in problems:

@@ -156,9 +156,8 @@ class Side:
         codes = np.zeros((2, *self.mask.shape), np.int16)
         for pair, opens in enumerate(self.words["opens_country"].tolist()):
             sentence = self.sentences[pair]
-            for start, end, country, is_people in self.words.tables.countries.find(
-                sentence.forms, compress(count(), opens)
-            ):
+            mentions = self.words.tables.countries.find(sentence.forms, compress(count(), opens))
+            for start, end, country, is_people in mentions:
                 if sentence.pos[start] != "PRON":  # "us"
                     codes[int(is_people), pair, start:end] = country
         return codes[0], codes[1]

@@ -31,26 +31,19 @@ def word_meaning(grid: Grid) -> Features:
         "different_numbers": words.different_numbers,
         "abbreviation": words.abbreviation,
         "siblings": words.siblings,
-        "same_category": equal(
-            *(side.tables.category[side["lemma_id"]] for side in (source, target))
-        ),
+        "same_category": equal(*(s.tables.category[s["lemma_id"]] for s in (source, target))),
     }
-    return columns | {
-        str(relation.name).lower(): words.relations & np.uint32(relation) != 0
-        for relation in Relation
-    }
+    for relation in Relation:
+        columns[str(relation.name).lower()] = words.relations & np.uint32(relation) != 0
+    return columns
 
 
 def _phrases(grid: Grid) -> Features:
     """WordNet's entries of several words: "pass away" is a synonym of "die"."""
-    source, target, look_up = (
-        grid.source.words,
-        grid.target.words,
-        grid.source.words.tables.wordnet.look_up,
-    )
-    relations = look_up(source.phrase_ids, target["lemma_id"]) | look_up(
-        source["lemma_id"], target.phrase_ids
-    )
+    source, target = grid.source.words, grid.target.words
+    look_up = source.tables.wordnet.look_up
+    relations = look_up(source.phrase_ids, target["lemma_id"])
+    relations |= look_up(source["lemma_id"], target.phrase_ids)
     relations |= look_up(source.phrase_ids, target.phrase_ids)
     return {
         "phrase_synonym": relations & int(Relation.SYNONYM) != 0,

@@ -6,6 +6,7 @@ is applied several times faster in NumPy than boosted trees, and it can be adapt
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from .fixed_point import CODES, fixed_point
 
 CODE_WIDTH = 6
 _BATCH = 512
+_HELD = 0.3  # in adapting, the weight of an output that the new pairs say nothing about
 _EASY = 0.04  # the share of clearly unlinked cells that an epoch looks at
 
 
@@ -44,9 +46,7 @@ def _encode(model: Model, table: FeatureTable, is_train: bool) -> tuple[np.ndarr
     rows = (table.codes.T + CODES * np.arange(len(table.codes))).astype(np.int32, order="C")
     encoded = np.empty((len(rows), len(mean) + rows.shape[1] * CODE_WIDTH), np.float32)
     encoded[:, : len(mean)] = table.values.T
-    encoded[:, len(mean) :] = embeddings.take(rows, axis=0).reshape(
-        len(rows), encoded.shape[1] - len(mean)
-    )
+    encoded[:, len(mean) :] = embeddings.take(rows, axis=0).reshape(encoded[:, len(mean) :].shape)
     encoded[:, : len(mean)] -= mean
     encoded[:, : len(mean)] *= scale
 
@@ -104,11 +104,9 @@ class Network:
             "0.E": random.normal(0, 0.1, (CODES * len(table.codes), CODE_WIDTH)),
         }
         sizes = [len(sample) + CODE_WIDTH * len(table.codes), *self.widths, len(CONVENTIONS)]
-        for index in range(1, len(sizes)):
-            weights[f"{index}.W"] = random.normal(
-                0, sizes[index - 1] ** -0.5, (sizes[index], sizes[index - 1])
-            )
-            weights[f"{index}.b"] = np.zeros(sizes[index])
+        for index, (inputs, outputs) in enumerate(pairwise(sizes), 1):
+            weights[f"{index}.W"] = random.normal(0, inputs**-0.5, (outputs, inputs))
+            weights[f"{index}.b"] = np.zeros(outputs)
         return weights
 
     def fit(
@@ -118,31 +116,26 @@ class Network:
         model = self.trainable(start or self._initial(table, random))
         targets, known = targets_of(labels)
         if start:  # outputs that the new pairs say nothing about are held where they are
-            targets, known = (
-                np.where(known, targets, _predict(model, table)),
-                np.maximum(known, 0.3),
-            )
+            targets = np.where(known, targets, _predict(model, table))
+            known = np.maximum(known, _HELD)
         else:
             fill_unseen(targets, known)
         rate = self.adapt_rate if start else self.learn_rate
         optimizer = Adam(rate, L2=0.0, use_averages=False, grad_clip=0.0)
         linked = (labels.kinds != NEITHER) | (labels.teacher_probs > 0.05)
-        chances = np.where(
-            linked, 1, min(1, 3 * linked.mean() / max(1 - linked.mean(), 1e-6) + _EASY)
-        )
+        share = min(1, 3 * linked.mean() / max(1 - linked.mean(), 1e-6) + _EASY)
+        chances = np.where(linked, 1, share)
         # Few cells need more passes to get anywhere.
         steps = max(1, chances.sum() // _BATCH)
         epochs = int(np.ceil(self.adapt_steps / steps) if start else max(self.epochs, 300 // steps))
         for epoch in range(epochs):
             if epoch in (1, epochs // 2):  # from now on, mostly the cells that are still in doubt
-                chances = np.where(
-                    linked, 1, (20 * _predict(model, table).max(axis=1)).clip(_EASY, 1)
-                )
+                doubt = 20 * _predict(model, table).max(axis=1)
+                chances = np.where(linked, 1, doubt.clip(_EASY, 1))
             cells = random.permutation(np.flatnonzero(random.random(len(chances)) < chances))
             batches = np.array_split(cells, max(1, len(cells) // _BATCH))
             for step, batch in enumerate(batches):
-                now = rate * (1 - (epoch + step / len(batches)) / epochs)
-                optimizer.learn_rate = now
+                now = optimizer.learn_rate = rate * (1 - (epoch + step / len(batches)) / epochs)
                 logits, backprop = model.begin_update(table.select(batch))
                 errors = (sigmoid(logits) - targets[batch]) * known[batch] / chances[batch, None]
                 backprop((errors / _BATCH).astype(np.float32))

@@ -30,10 +30,8 @@ def fixed_point(network: Model) -> Model[FeatureTable, np.ndarray]:
     # `_forward` lays the embeddings out component by component.
     codes = codes.reshape(len(codes), -1, embeddings.shape[1]).swapaxes(1, 2)
     weights[0] = np.hstack([numbers, codes.reshape(len(codes), -1)])
-    params: dict[str, Any] = {
-        "scale": _UNIT * scale[:, None],
-        "E": np.rint(_UNIT * embeddings.T.copy()),
-    }
+    params: dict[str, Any] = {"scale": _UNIT * scale[:, None]}
+    params["E"] = np.rint(_UNIT * embeddings.T.copy())
     for index, (matrix, bias) in enumerate(zip(weights, biases, strict=True)):
         # Rows as long as a tile make NumPy's loops longer.
         params |= {f"W{index}": matrix.T.copy(), f"b{index}": np.tile(_UNIT * bias, (_TILE, 1))}

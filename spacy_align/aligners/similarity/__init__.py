@@ -4,5 +4,3 @@ Read `papers.py` first. Importing a scorer's file registers it.
 """
 
 from . import coverage, linked_share, papers
-
-__all__ = ["coverage", "linked_share", "papers"]

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import AlignError, require
+from ...errors import AlignError, require, unreadable
 from ...text.layout import PARAGRAPH
 from ...text.spelling import code_points
 from .document import PAGE_NUMBER, Attachment, Block, Document, Source, Style
@@ -37,7 +37,7 @@ def open_pdf(path: Path) -> Any:
     try:
         pdf = pdfium.PdfDocument(path.read_bytes())
     except OSError as error:
-        raise AlignError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+        raise unreadable(path, error) from None
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise AlignError(f"{path}: is encrypted. Save a copy without the password.") from None

@@ -25,9 +25,8 @@ def telling_styles(page: Page, is_visible: np.ndarray) -> dict[str, np.ndarray]:
         is_line = what in ("rule", "drawing") and y1 - y0 < min(x1 - x0, 6)
         if is_line or what == "StrikeOut annotation":
             depth = ((y0 + y1) / 2 - top) / height
-            is_struck |= (
-                (x0 <= centre) & (centre <= x1) & (_MIDDLE[0] < depth) & (depth < _MIDDLE[1])
-            )
+            is_across = (_MIDDLE[0] < depth) & (depth < _MIDDLE[1])
+            is_struck |= is_across & (x0 <= centre) & (centre <= x1)
     shown = np.flatnonzero(is_visible)
     this, last = shown[1:], shown[:-1]
     shift = np.zeros(len(left))
@@ -36,12 +35,8 @@ def telling_styles(page: Page, is_visible: np.ndarray) -> dict[str, np.ndarray]:
     baseline = bottom - DESCENT * height
     shift[this] = (baseline[last] - baseline[this]) / height[last] * is_next * is_no_larger
     is_shifted = (_SHIFT[0] < abs(shift)) & (abs(shift) < _SHIFT[1])
-    styles = {
-        STRUCK: is_struck,
-        RAISED: is_shifted & (shift > 0),
-        LOWERED: is_shifted & (shift < 0),
-        UNSEEN: ~page.is_inked,
-    }
+    is_raised, is_lowered = is_shifted & (shift > 0), is_shifted & (shift < 0)
+    styles = {STRUCK: is_struck, RAISED: is_raised, LOWERED: is_lowered, UNSEEN: ~page.is_inked}
     return styles | _columns(page, shown)
 
 
@@ -67,16 +62,11 @@ def _columns(page: Page, shown: np.ndarray) -> dict[str, np.ndarray]:
     heads: list[tuple[float, float]] = []  # the left and right ends of the table's columns
     for row in rows:
         spans = [(left[first], right[first : last + 1].max()) for first, last in row]
-        under = [
-            [n for n, (a, b) in enumerate(heads) if a < end and start < b] for start, end in spans
-        ]
-        if any(len(underlays) > 1 for underlays in under):  # running text, or another table
+        above = {(x0, x1): sum(a < x1 and x0 < b for a, b in heads) for x0, x1 in spans}
+        if max(above.values()) > 1:  # running text, or another table
             heads = spans * (len(row) > 1)
         elif len(row) > 1:
-            heads = sorted(
-                heads
-                + [span for span, underlays in zip(spans, under, strict=True) if not underlays]
-            )
+            heads = sorted(heads + [span for span in spans if not above[span]])
         for (first, last), (start, _) in zip(row, spans, strict=True):
             if column := sum(b <= start for _, b in heads):
                 columns[f"in column {column + 1}"][shown[first] : shown[last] + 1] = True

@@ -37,10 +37,6 @@ class Page(NamedTuple):
     pixels: str  # a digest
 
 
-def _raw() -> Any:
-    return require("pypdfium2.raw", "documents")
-
-
 def _string(function: Callable[..., int], *arguments: Any, encoding: str = "utf-16-le") -> str:
     """Call a function of PDFium that gives a string's size first, and then fills a buffer."""
     buffer = ctypes.create_string_buffer(size := function(*arguments, None, 0))
@@ -76,19 +72,18 @@ def render(page: Any, scale: float = 1) -> np.ndarray:
 
 class _PageReader:
     def __init__(self, pdf: Any, page: Any) -> None:
-        self.pdf, self.page, self.raw = pdf, page, _raw()
+        self.pdf, self.page, self.pdfium = pdf, page, require("pypdfium2", "documents")
+        self.raw = self.pdfium.raw
         self.looks: list[Any] = []
         left, bottom, right, top = page.get_bbox()
         # From the page's own space to the page as it is shown
-        self.matrix = np.array(
-            {
-                0: [[1, 0], [0, -1], [-left, top]],
-                90: [[0, 1], [1, 0], [-bottom, -left]],
-                180: [[-1, 0], [0, 1], [right, -bottom]],
-                270: [[0, -1], [-1, 0], [top, right]],
-            }[page.get_rotation()],
-            np.float32,
-        )
+        by_rotation = {
+            0: [[1, 0], [0, -1], [-left, top]],
+            90: [[0, 1], [1, 0], [-bottom, -left]],
+            180: [[-1, 0], [0, 1], [right, -bottom]],
+            270: [[0, -1], [-1, 0], [top, right]],
+        }
+        self.matrix = np.array(by_rotation[page.get_rotation()], np.float32)
 
     def shown(self, corners: Any) -> np.ndarray:
         """Convert rows of two opposite corners to boxes."""
@@ -128,15 +123,12 @@ class _PageReader:
         return corners
 
     def objects(self, form: Any = None, outer: Any = None) -> Iterator[Drawing]:
-        raw, matrix_of = self.raw, require("pypdfium2", "documents").PdfMatrix
+        raw, matrix_of = self.raw, self.pdfium.PdfMatrix
         outer = outer or matrix_of()
         for item in self.page.get_objects(max_depth=1, form=form):
-            colours = [
-                _numbers(function, item, 4, ctypes.c_uint)
-                for function in (raw.FPDFPageObj_GetFillColor, raw.FPDFPageObj_GetStrokeColor)[
-                    : 1 + (item.type != raw.FPDF_PAGEOBJ_TEXT)
-                ]
-            ]
+            colours = [_numbers(raw.FPDFPageObj_GetFillColor, item, 4, ctypes.c_uint)]
+            if item.type != raw.FPDF_PAGEOBJ_TEXT:
+                colours.append(_numbers(raw.FPDFPageObj_GetStrokeColor, item, 4, ctypes.c_uint))
             self.looks.append(colours)
             if item.type == raw.FPDF_PAGEOBJ_FORM:
                 yield from self.objects(item, item.get_matrix().multiply(outer))
@@ -150,23 +142,19 @@ class _PageReader:
 
     def _image(self, item: Any) -> str:
         """Digest a picture's data, and a small copy as it is drawn, which shows its mask."""
-        matrix, matrix_of = item.get_matrix(), require("pypdfium2", "documents").PdfMatrix
+        matrix, matrix_of = item.get_matrix(), self.pdfium.PdfMatrix
         item.set_matrix(matrix_of(*(256 * np.sign(matrix.get()[:4])).tolist(), 0, 0))
         bitmap = self.raw.FPDFImageObj_GetRenderedBitmap(self.pdf, self.page, item)
         item.set_matrix(matrix)
-        drawn = require("pypdfium2", "documents").PdfBitmap.from_raw(bitmap) if bitmap else None
+        drawn = self.pdfium.PdfBitmap.from_raw(bitmap) if bitmap else None
         data = bytes(item.get_data(decode_simple=True))
         return digest(data + (bytes(drawn.buffer) if drawn else b""))
 
     def _path(self, item: Any, matrix: Any, box: Box, colours: list[Any]) -> Drawing:
         raw, count = self.raw, max(self.raw.FPDFPath_CountSegments(item), 0)
         segments = [raw.FPDFPath_GetPathSegment(item, i) for i in range(count)]
-        points = np.array(
-            [
-                matrix.on_point(*_numbers(raw.FPDFPathSegment_GetPoint, segment, 2, ctypes.c_float))
-                for segment in segments
-            ]
-        ).reshape(-1, 2)
+        given = (_numbers(raw.FPDFPathSegment_GetPoint, s, 2, ctypes.c_float) for s in segments)
+        points = np.array([matrix.on_point(*point) for point in given]).reshape(-1, 2)
         kinds = [raw.FPDFPathSegment_GetType(segment) for segment in segments]
         fill, stroke = _numbers(raw.FPDFPath_GetDrawMode, item, 2, ctypes.c_int)
         steps = np.diff(points, axis=0)
@@ -187,10 +175,7 @@ class _PageReader:
         for index in range(raw.FPDFPage_GetAnnotCount(self.page)):
             if not (annotation := raw.FPDFPage_GetAnnot(self.page, index)):
                 continue
-            kind, contents, name = (
-                _string(raw.FPDFAnnot_GetStringValue, annotation, key)
-                for key in (b"Subtype", b"Contents", b"Name")
-            )
+            kind, contents, name = self._values(annotation, b"Subtype", b"Contents", b"Name")
             raw.FPDFAnnot_GetRect(annotation, corners := raw.FS_RECTF())
             box: Any = tuple(self.shown(np.frombuffer(corners, np.float32))[0].tolist())
             self.looks.append((kind, box))
@@ -204,6 +189,9 @@ class _PageReader:
                     drawn = _string(raw.FPDFAnnot_GetAP, annotation, 0)
                     yield Drawing(box, f"{kind} annotation", digest(f"{name} {drawn}".encode()))
             raw.FPDFPage_CloseAnnot(annotation)
+
+    def _values(self, annotation: Any, *keys: bytes) -> list[str]:
+        return [_string(self.raw.FPDFAnnot_GetStringValue, annotation, key) for key in keys]
 
     def _link(self, link: Any, box: Box) -> Drawing:
         raw, pdf = self.raw, self.pdf
@@ -223,9 +211,7 @@ class _PageReader:
     def _field(self, widget: Any) -> tuple[str, str]:
         raw, form = self.raw, self.pdf.formenv
         if not form:  # the file has widgets, and no form that they belong to
-            name, value = (
-                _string(raw.FPDFAnnot_GetStringValue, widget, key) for key in (b"T", b"V")
-            )
+            name, value = self._values(widget, b"T", b"V")
             return f"Field {name}".strip(), value.strip()
         name = _string(raw.FPDFAnnot_GetFormFieldName, form, widget)
         value = _string(raw.FPDFAnnot_GetFormFieldValue, form, widget)
@@ -262,12 +248,7 @@ def read_page(pdf: Any, number: int) -> Page:
     is_inked = _inked(pixels, boxes, pixels.shape[1] / max(page.get_width(), 1))
     items = [*reader.objects(), *reader.annotations()]
     page.close()
-    return Page(
-        text,
-        boxes,
-        is_inked,
-        [item for item in items if isinstance(item, Drawing)],
-        [item for item in items if not isinstance(item, Drawing)],
-        digest(boxes.tobytes() + repr((pixels.shape, reader.looks)).encode()),
-        digest(np.ascontiguousarray(pixels).data),
-    )
+    drawings = [item for item in items if isinstance(item, Drawing)]
+    fields = [item for item in items if not isinstance(item, Drawing)]
+    look = digest(boxes.tobytes() + repr((pixels.shape, reader.looks)).encode())
+    return Page(text, boxes, is_inked, drawings, fields, look, digest(np.ravel(pixels).data))

@@ -5,6 +5,7 @@ import os
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -77,9 +78,7 @@ class _Actor:
                     " Install the same versions on every node."
                 )
             elif not job.output.is_dir():
-                self.problem = (
-                    f"A Ray worker cannot see {job.output}. Use a file system that all nodes share."
-                )
+                self.problem = f"A Ray worker cannot see {job.output}. Use a shared file system."
         except AlignError as error:
             self.problem = f"On a Ray worker: {error}"
 
@@ -106,23 +105,16 @@ def ray_engine(address: str | None, workers: int | None) -> Engine:
             context.enable_progress_bars = context.print_on_execution_start = False
             context.target_max_block_size = 1  # each part is a block, so that workers share evenly
             size = workers or max(1, int(ray.cluster_resources().get("CPU", 1)))
-            files = ray.data.range(
-                len(job.inputs), override_num_blocks=len(job.inputs)
-            ).materialize()
+            count = len(job.inputs)
+            files = ray.data.range(count, override_num_blocks=count).materialize()
             # Reading is light, and takes no core from the workers.
-            parts = files.map_batches(
-                _read,
-                fn_args=(job,),
-                batch_size=None,
-                num_cpus=0,
-                compute=ray.data.TaskPoolStrategy(size=1 + size // 16),
-            )
+            readers = ray.data.TaskPoolStrategy(size=1 + size // 16)
+            read = partial(_read, job=job)
+            parts = files.map_batches(read, batch_size=None, num_cpus=0, compute=readers)
+            actors = ray.data.ActorPoolStrategy(size=size, max_tasks_in_flight_per_actor=2)
+            given = job, worker.aligner.signature
             reports = parts.map_batches(
-                _Actor,
-                fn_constructor_args=(job, worker.aligner.signature),
-                batch_size=None,
-                num_cpus=1,
-                compute=ray.data.ActorPoolStrategy(size=size, max_tasks_in_flight_per_actor=2),
+                _Actor, fn_constructor_args=given, batch_size=None, num_cpus=1, compute=actors
             )
             for report in reports.iter_rows():
                 if report["problem"]:

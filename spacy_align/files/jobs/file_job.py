@@ -11,7 +11,7 @@ from typing import ClassVar
 
 from spacy.tokens import DocBin
 
-from ...errors import AlignError, printable
+from ...errors import AlignError, tell
 from ...pipeline.aligning import BATCH_SIZE
 from ...pipeline.processes import in_processes
 from ..output import beside, has_stopped_work, is_replaceable, writing
@@ -47,11 +47,8 @@ class FileJob:
 
     def run(self, resume: bool = False) -> None:
         output, self.failures = self.output, 0
-        resumable = (
-            is_replaceable(output)
-            and self.writer.format != "docbin"
-            and all(path.is_file() for path in self.inputs)
-        )
+        are_files = is_replaceable(output) and all(path.is_file() for path in self.inputs)
+        resumable = are_files and self.writer.format != "docbin"
         self.rows = self.read()
         first = list(islice(self.rows, SAMPLE_LINES if self.writer.format in SEPARATORS else 1))
         self.rows = chain(first, self.rows)
@@ -73,9 +70,8 @@ class FileJob:
 
     def _batches(self, done: int) -> Iterator[OutputBatch]:
         batches = chunks(islice(enumerate(self.rows, 1), done, None), self.batch_size)
-        with progress.Reporter(
-            self.skip, done, self.output is None and sys.stdout.isatty()
-        ) as report:
+        is_quiet = self.output is None and sys.stdout.isatty()
+        with progress.Reporter(self.skip, done, is_quiet) as report:
             for written in in_processes(self.task, batches, self.n_process):
                 self.failures += written.failures
                 yield written
@@ -114,8 +110,7 @@ class FileJob:
                     done, size = state["pairs"], state["bytes"]
                     self.failures = state.get("failures", 0)
             elif resume:
-                message = f"Nothing to resume for {output}: starting from the first pair."
-                print(printable(message), file=sys.stderr)
+                tell(f"Nothing to resume for {output}: starting from the first pair.")
             has_begun = True
             if not done:
                 note.unlink(missing_ok=True)
@@ -127,10 +122,8 @@ class FileJob:
                 if time.monotonic() - saved > _CHECKPOINT_SECONDS:
                     stream.flush()
                     os.fsync(stream.fileno())
-                    size = os.fstat(stream.fileno()).st_size
-                    resuming.save(
-                        note, {**job, "pairs": done, "bytes": size, "failures": self.failures}
-                    )
+                    state = {"pairs": done, "bytes": os.fstat(stream.fileno()).st_size}
+                    resuming.save(note, job | state | {"failures": self.failures})
                     saved = time.monotonic()
             stream.write(self.writer.end())
         note.unlink(missing_ok=True)

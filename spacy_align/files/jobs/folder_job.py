@@ -1,14 +1,13 @@
 """Many files of pairs to a folder of parts. A part is whole or absent, so it can be made again."""
 
 import shutil
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ...errors import AlignError, printable
+from ...errors import AlignError, tell
 from ...pipeline.processes import in_processes
 from ..output import cannot_write, locked, writing
 from ..pairs import parquet
@@ -27,22 +26,18 @@ _SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet", ".pq", ".tsv", ".csv", ".
 
 def files_in(folder: Path) -> list[Path]:
     """List the files of pairs in a folder, and name those that are passed over."""
-    paths = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and not any(part.startswith(("_", ".", "~$")) for part in path.relative_to(folder).parts)
-    ]
+
+    def is_hidden(path: Path) -> bool:
+        return any(part.startswith(("_", ".", "~$")) for part in path.relative_to(folder).parts)
+
+    paths = [path for path in sorted(folder.rglob("*")) if path.is_file() and not is_hidden(path)]
     known = [path for path in paths if suffix_of(path) in _SUFFIXES]
     if not known:
         raise AlignError(
             f"{folder}: holds no file of pairs. Their names must end in {', '.join(_SUFFIXES)}."
         )
     for path in sorted(set(paths) - set(known)):
-        print(
-            f"Not read, as its name ends in no known format: {printable(str(path))}",
-            file=sys.stderr,
-        )
+        tell(f"Not read, as its name ends in no known format: {path}")
     return known
 
 
@@ -83,18 +78,11 @@ class FolderJob:
     def run(self, engine: "Engine", resume: bool) -> None:
         files = [path for paths in self.inputs for path in paths]
         if any(self.output.resolve() in path.resolve().parents for path in files):
-            raise AlignError(
-                f"{self.output}: holds an input, which results would be mixed with. Choose another"
-                " folder."
-            )
+            raise AlignError(f"{self.output}: holds an input. Choose another folder for results.")
         worker = Worker(self)
-        job = resuming.identity(
-            files,
-            worker.aligner.signature,
-            (self.format, self.layout, self.tokenized, self.extras.edits, self.part_size)
-            + ("differences",) * self.extras.differences,
-            self.layout,
-        )
+        options = self.format, self.layout, self.tokenized, self.extras.edits, self.part_size
+        meaning = ("differences",) * self.extras.differences
+        job = resuming.identity(files, worker.aligner.signature, options + meaning, self.layout)
         self._prepare(job, resume)
         with locked(self.output / "_lock", self.output), progress.Reporter(self.skip) as report:
             if not (self.output / SUCCESS).exists():
@@ -104,16 +92,14 @@ class FolderJob:
                 self._finish()
         shutil.rmtree(self.output / _PENDING_ERRORS, ignore_errors=True)
         if (errors := self.output / ERRORS).exists():
-            print(f"Some rows were bad. They are in {printable(str(errors))}.", file=sys.stderr)
+            tell(f"Some rows were bad. They are in {errors}.")
 
     def _prepare(self, job: dict, resume: bool) -> None:
         if resume and (self.output / JOB).exists():
             resuming.load(self.output / JOB, job, self.output)
             return
-        if self.output.exists() and (
-            not self.output.is_dir()
-            or any(not p.name.endswith((".partial", ".lock")) for p in self.output.iterdir())
-        ):
+        held = (p for p in self.output.glob("*") if not p.name.endswith((".partial", ".lock")))
+        if self.output.exists() and (not self.output.is_dir() or any(held)):
             fix = "Go on with --resume, or name" if (self.output / JOB).exists() else "Name"
             raise AlignError(f"{self.output}: exists, and is no empty folder. {fix} a new folder.")
         try:
@@ -129,10 +115,8 @@ class FolderJob:
             with writing(self.output / ERRORS) as stream:
                 for path in pending:
                     stream.write(path.read_bytes())
-        for path in [
-            *self.output.glob(".*.partial"),
-            *self.output.glob(".*.lock"),
-        ]:  # of killed workers
+        # Those of killed workers
+        for path in [*self.output.glob(".*.partial"), *self.output.glob(".*.lock")]:
             path.unlink(missing_ok=True)
         (self.output / SUCCESS).touch()
 
@@ -158,9 +142,8 @@ class Worker:
             with writing(self.job.output / _PENDING_ERRORS / f"{part.name}.jsonl") as stream:
                 stream.write(_lines(errors))
         with writing(self.job.output / f"{part.name}.{self.job.format}") as stream:
-            stream.write(
-                _lines(items) if self.job.format == "jsonl" else self._parquet(part, items)
-            )
+            is_parquet = self.job.format == "parquet"
+            stream.write(self._parquet(part, items) if is_parquet else _lines(items))
         return len(part.rows)
 
     def _parquet(self, part: Shard, items: list[dict]) -> bytes:

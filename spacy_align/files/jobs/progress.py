@@ -13,14 +13,7 @@ class Reporter:
 
     def __init__(self, skip: bool, done: int = 0, quiet: bool = False) -> None:
         self.skip, self.skipped = skip, 0
-        self.bar = tqdm(
-            unit=" pairs",
-            initial=done,
-            disable=quiet or None,
-            leave=False,
-            delay=0.5,
-            smoothing=0.1,
-        )
+        self.bar = tqdm(unit=" pairs", initial=done, disable=quiet or None, leave=False, delay=0.5)
 
     def __call__(self, pairs: int, problems: Sequence[str] = ()) -> None:
         if problems and not self.skip:

@@ -6,16 +6,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ...errors import AlignError
+from ...errors import AlignError, unreadable
 from ..output import start_anew, writing
 from ..pairs.rows import Layout
 
 FORMAT_VERSION = 1
 
 
-def identity(
-    inputs: Sequence[Path], signature: str, options: Any, layout: Layout
-) -> dict[str, Any]:
+def identity(inputs: Sequence[Path], signature: str, options: Any, layout: Layout) -> dict:
     """All that must stay the same for a job to go on."""
     digest = hashlib.sha256()
     for path in inputs:
@@ -25,9 +23,7 @@ def identity(
                     digest.update(block)
                 digest.update(str(stream.tell()).encode())
         except OSError as error:
-            raise AlignError(
-                f"{path}: cannot be read ({error.strerror}). Check the path."
-            ) from None
+            raise unreadable(path, error) from None
     return {
         "version": FORMAT_VERSION,
         "input": digest.hexdigest(),
@@ -51,8 +47,6 @@ def load(path: Path, job: Mapping[str, Any], output: Path) -> dict[str, Any]:
     except (OSError, ValueError, KeyError, TypeError):
         raise AlignError(f"{output}: cannot be resumed, as {path.name} is damaged. {fix}") from None
     if changed:
-        raise AlignError(
-            f"{output}: cannot be resumed, as the {' and the '.join(changed)} changed since the"
-            f" first run. {fix}"
-        )
+        cause = f"the {' and the '.join(changed)} changed since the first run"
+        raise AlignError(f"{output}: cannot be resumed, as {cause}. {fix}")
     return state

@@ -39,9 +39,7 @@ class Settings:
     def load_for(self, path: object, pairs: Iterable[Any]) -> Language:
         """With a warning if the pairs of this file do not fit the language."""
         nlp = self.load()
-        check_language(
-            nlp, str(path), (text for pair in pairs for text in (pair.source, pair.target))
-        )
+        check_language(nlp, str(path), (text for p in pairs for text in (p.source, p.target)))
         return nlp
 
 
@@ -101,8 +99,6 @@ class RowAligner:
             self._has_looked = True
         results = iter(self.align.aligned(pairs))
         return [
-            AlignedRow(
-                number, row, None if number in problems else next(results), problems.get(number)
-            )
-            for number, row in rows
+            AlignedRow(n, row, None if n in problems else next(results), problems.get(n))
+            for n, row in rows
         ]

@@ -27,12 +27,10 @@ from .row_aligner import AlignedRow, NumberedRows, RowAligner
 
 def as_item(done: AlignedRow, extras: Extras) -> dict[str, Any]:
     """Return a row's own fields and its result's, as one JSON object."""
-    result_fields = (
-        {"error": done.problem}
-        if done.result is None
-        else done.result._fields(extras.edits, extras.differences, done.row.exact)
-    )
-    return {**kept_fields(done.row.fields, extras.keys), **result_fields}
+    fields = kept_fields(done.row.fields, extras.keys)
+    if done.result is None:
+        return fields | {"error": done.problem}
+    return fields | done.result._fields(extras.edits, extras.differences, done.row.exact)
 
 
 @dataclass
@@ -87,11 +85,9 @@ class Writer:
                 f"{done.row.place}: has the field {min(new)!r}, which the first rows lack, so the "
                 "table has no column for it. Use --format jsonl."
             )
-        fields |= (
-            {"error": done.problem}
-            if done.result is None
-            else tsv_fields(done.result, self.extras, done.row.exact)
-        )
+        if done.result is not None:
+            fields |= tsv_fields(done.result, self.extras, done.row.exact)
+        fields["error"] = done.problem
         return table_line([fields.get(name) for name in self._header], self.format)
 
     _csv = _tsv

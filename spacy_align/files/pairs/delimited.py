@@ -84,9 +84,7 @@ def find_separator(sample: Sequence[str], name: str, suffix: str) -> str:
     `csv.Sniffer` takes the commas of prose for separators, even in a file with tabs.
     """
     shares = {}
-    for separator in (
-        separator for separator in SEPARATORS if any(separator in line for line in sample)
-    ):
+    for separator in (mark for mark in SEPARATORS if any(mark in line for line in sample)):
         rows = [row.cells for row in parse(sample, separator, separator not in (BARS, "\t"), True)]
         if any(usual_columns(cells) for cells in rows[:20]):
             return separator
@@ -132,11 +130,8 @@ def is_quoted(lines: Iterable[str], separator: str, name: str) -> bool:
             text = "".join(row.lines)
             for cell in filter(re.compile(r"[^\W\d]").search, row.cells):
                 (wrapped if f'"{cell}"' in text else bare)["," in cell] += 1
-            needed |= (
-                '"' in text
-                and any(re.search('["\t]', cell) for cell in row.cells)
-                and len(row.lines) == 1
-            )
+            has_syntax = any(re.search('["\t]', cell) for cell in row.cells)
+            needed |= '"' in text and has_syntax and len(row.lines) == 1
             spans_lines |= len(row.lines) > 1
     if separator != "\t":
         return not (is_broken and len(widths) == 1)
@@ -146,9 +141,5 @@ def is_quoted(lines: Iterable[str], separator: str, name: str) -> bool:
             "--quoted if it is one cell, or --no-quoted."
         )
     # Some writers quote all texts, and Excel those with a comma.
-    return (
-        needed
-        or spans_lines
-        or (bool(wrapped) and not bare)
-        or (wrapped[True] > 1 and not bare[True])
-    )
+    is_habit = (bool(wrapped) and not bare) or (wrapped[True] > 1 and not bare[True])
+    return needed or spans_lines or is_habit

@@ -5,12 +5,13 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ...aligners import Cells
-from ...errors import AlignError
+from ...errors import AlignError, unreadable
 from ...pipeline.as_doc import from_tokens
 from ...pipeline.correcting import store_gold
 from ...pipeline.extensions import get_alignment
@@ -37,13 +38,12 @@ def read_docs(path: Path, vocab: Vocab) -> Iterator[tuple[str, Doc]]:
     try:
         data = path.read_bytes()
         _check_size(data)
-        for number, doc in enumerate(
-            DocBin(store_user_data=True).from_bytes(data).get_docs(vocab), 1
-        ):
+        docs = DocBin(store_user_data=True).from_bytes(data).get_docs(vocab)
+        for number, doc in enumerate(docs, 1):
             _look_over(doc)
             yield f"{path}, Doc {number}", doc
     except OSError as error:
-        raise AlignError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+        raise unreadable(path, error) from None
     except Exception as error:  # zlib, msgpack and spaCy each fail in several ways
         raise AlignError(
             f"{path}: damaged, or not a DocBin ({type(error).__name__}: {error}). Write it again."
@@ -86,21 +86,17 @@ def read_gold_docbin(path: Path) -> Iterator[GoldPair]:
                 f"{place}: has no links. Make the file with `spacy-align convert`, or save aligned "
                 "Docs with DocBin(store_user_data=True)."
             )
-        source, target = ([token.text for token in side] for side in (gold.source, gold.target))
-        spaces = [
-            [bool(token.whitespace_) for token in side] for side in (gold.source, gold.target)
-        ]
-        yield GoldPair(
-            place, source, target, set(gold.pairs), set(gold.possible), (spaces[0], spaces[1])
-        )
+        docs = gold.source, gold.target
+        source, target = ([token.text for token in doc] for doc in docs)
+        spaces: Any = tuple([bool(token.whitespace_) for token in doc] for doc in docs)
+        yield GoldPair(place, source, target, set(gold.pairs), set(gold.possible), spaces)
 
 
 def token_docs(pair: GoldPair, vocab: Vocab) -> tuple[Doc, Doc]:
     """Make the two Docs of a gold pair."""
     if pair.spaces is None:
-        return from_tokens(vocab, pair.source, "source", False), from_tokens(
-            vocab, pair.target, "target", False
-        )
+        source = from_tokens(vocab, pair.source, "source", False)
+        return source, from_tokens(vocab, pair.target, "target", False)
     return Doc(vocab, pair.source, pair.spaces[0]), Doc(vocab, pair.target, pair.spaces[1])
 
 

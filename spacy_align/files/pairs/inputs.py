@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ...errors import AlignError
@@ -26,10 +25,7 @@ from .rows import NO_TEXTS, Layout, Row
 def read_rows(paths: Sequence[Path], layout: Layout, tokenized: bool) -> Iterator[Row]:
     """One file of pairs, or two of parallel lines. With `tokenized`, texts are split at spaces."""
     if len(paths) > 2:
-        raise AlignError(
-            f"{len(paths)} files were named. Give one file of pairs, two of parallel lines, or a"
-            " folder."
-        )
+        raise AlignError(f"{len(paths)} files were named. Give one or two, or a folder.")
     if len(paths) == 2:
         rows = read_parallel_pairs(paths[0], paths[1], layout.encoding)
     elif is_parquet(paths[0]):
@@ -57,11 +53,8 @@ def _from_result(row: Row) -> Row:
     result_keys = FIELDS + MEANING_FIELDS * (row.fields.keys() >= set(MEANING_FIELDS[:2]))
     fields = {name: value for name, value in row.fields.items() if name not in result_keys}
     if row.fields.get("error"):
-        return replace(
-            row,
-            fields=fields,
-            problem=f"was not aligned before ({row.fields['error']}). Mend or remove it.",
-        )
+        problem = f"was not aligned before ({row.fields['error']}). Mend or remove it."
+        return replace(row, fields=fields, problem=problem)
     if isinstance(row.fields["links"], str):
         fields = {name: unguarded(str(value)) for name, value in fields.items()}
     sides: list[Any] = []
@@ -83,17 +76,8 @@ def _docbin_rows(path: Path) -> Iterator[Row]:
             continue
         fields = json.loads(doc.user_data.pop(FIELDS_KEY, "{}"))
         if partner is None:
-            yield Row(
-                place,
-                fields=fields,
-                problem=(
-                    "has no partner. Make the Docs with `spacy_align.pair`, and save them with"
-                    " DocBin(store_user_data=True)."
-                ),
-            )
+            fix = "Make the Docs with `spacy_align.pair`, and save them with store_user_data=True."
+            yield Row(place, fields=fields, problem=f"has no partner. {fix}")
         else:
-            yield Row(place, PackedDoc.of(doc), PackedDoc.of(_alone(partner)), fields)
-
-
-def _alone(doc: Doc) -> Doc:
-    return unpack_doc(pack_doc(doc), doc.vocab)
+            alone = unpack_doc(pack_doc(partner), partner.vocab)
+            yield Row(place, PackedDoc.of(doc), PackedDoc.of(alone), fields)

@@ -18,11 +18,9 @@ def is_json(sample: Sequence[str], suffix: str) -> bool:
     if suffix in (".csv", ".tsv") and not isinstance(_loads(next(filter(str.strip, sample))), dict):
         return False
     start = _start(sample)
-    return (
-        suffix in (".json", ".jsonl", ".ndjson")
-        or start.startswith(('{"', '[{"', '[["'))
-        or (start.startswith('["') and next(filter(str.strip, sample)).rstrip().endswith("]"))
-    )
+    is_list = start.startswith('["') and next(filter(str.strip, sample)).rstrip().endswith("]")
+    is_named = suffix in (".json", ".jsonl", ".ndjson")
+    return is_named or is_list or start.startswith(('{"', '[{"', '[["'))
 
 
 def _start(sample: Sequence[str]) -> str:
@@ -66,9 +64,7 @@ def _by_row(table: dict[str, Any]) -> list[Any]:
         if usual_columns(list(values[0])):
             return values
         index = dict.fromkeys(chain.from_iterable(values))
-        return [
-            {name: column.get(row_label) for name, column in table.items()} for row_label in index
-        ]
+        return [{name: column.get(label) for name, column in table.items()} for label in index]
     is_square = all(isinstance(v, list) and len(v) == len(values[0]) for v in values)
     if is_square and any(" " in str(cell) for column in values for cell in column):
         return [dict(zip(table, row, strict=True)) for row in zip(*values, strict=True)]
@@ -76,38 +72,27 @@ def _by_row(table: dict[str, Any]) -> list[Any]:
 
 
 def _is_token_pair(item: Any) -> bool:
-    return (
-        isinstance(item, list)
-        and len(item) == 2
-        and all(_is_tokens(side) and " " not in "".join(side) for side in item)
-    )
+    is_pair = isinstance(item, list) and len(item) == 2
+    return is_pair and all(_is_tokens(side) and " " not in "".join(side) for side in item)
 
 
 def _is_tokens(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(token, str) for token in value)
 
 
+def _as_object(item: Any) -> Any:
+    return {str(i): value for i, value in enumerate(item, 1)} if isinstance(item, list) else item
+
+
 def json_rows(items: Iterable[Item], layout: Layout) -> Iterator[Row]:
     """The texts' keys are chosen once: in the first object with usual ones, or else the first."""
-    objects = (
-        (
-            place,
-            {str(number): v for number, v in enumerate(item, 1)}
-            if isinstance(item, list)
-            else item,
-        )
-        for place, item in items
-    )
+    objects = ((place, _as_object(item)) for place, item in items)
     sample = list(islice(objects, SAMPLE_LINES))
     keys, problem = ["source", "target"], None
-    for place, item in sorted(
-        (placed_item for placed_item in sample if isinstance(placed_item[1], dict)),
-        key=lambda placed_item: not usual_columns(list(placed_item[1])),
-    ):
+    dicts = [(place, item) for place, item in sample if isinstance(item, dict)]
+    for place, item in sorted(dicts, key=lambda placed: not usual_columns(list(placed[1]))):
         names = list(item)
-        alike = [
-            other for _, other in sample if isinstance(other, dict) and other.keys() == item.keys()
-        ]
+        alike = [other for _, other in dicts if other.keys() == item.keys()]
         columns = {i: [other[name] for other in alike] for i, name in enumerate(names)}
         try:
             chosen = choose_columns(names, columns, layout.source, layout.target, place)

@@ -38,12 +38,9 @@ def read_parallel_pairs(source: Path, target: Path, encoding: str | None = None)
 
 
 def _side_by_side(paths: Sequence[Path], encoding: str | None) -> Iterator[tuple[int, list[str]]]:
-    given = 0
-    counts = [0] * len(paths)
-    uneven = False
-    for number, lines in enumerate(
-        zip_longest(*(read_exact_lines(path, encoding) for path in paths)), 1
-    ):
+    given, counts, uneven = 0, [0] * len(paths), False
+    readers = [read_exact_lines(path, encoding) for path in paths]
+    for number, lines in enumerate(zip_longest(*readers), 1):
         counts = [count + (line is not None) for count, line in zip(counts, lines, strict=True)]
         texts = [(line or "").strip() for line in lines]
         uneven |= any(texts) and None in lines
@@ -52,11 +49,8 @@ def _side_by_side(paths: Sequence[Path], encoding: str | None) -> Iterator[tuple
             yield number, texts
             given = number
     if uneven:
-        sizes = " and ".join(
-            f"{name_of(p)} has {n:,} line{'s' * (n != 1)}"
-            for p, n in zip(paths, counts, strict=True)
-        )
+        a, b = (f"{name_of(paths[i])} has {n:,} line{'s' * (n != 1)}" for i, n in enumerate(counts))
         raise AlignError(
-            f"{sizes}. Parallel files need one line each for every pair; an empty side is an empty"
-            " line."
+            f"{a} and {b}. Parallel files need one line each for every pair; an empty side is an "
+            "empty line."
         )

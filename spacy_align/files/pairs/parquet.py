@@ -14,6 +14,8 @@ from .columns import choose_columns
 from .json_pairs import json_row
 from .rows import Layout, Row
 
+_HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
+
 
 def is_parquet(path: Path) -> bool:
     """Tell by its suffix whether a file is Parquet."""
@@ -62,9 +64,7 @@ def partitions(path: Path) -> dict[str, str | None]:
     """The columns that Hive keeps in the names of a file's folders, such as `split=train`."""
     folders = takewhile(lambda folder: "=" in folder.name, path.parents)
     settings = (unquote(folder.name).split("=", 1) for folder in reversed(list(folders)))
-    return {
-        key: None if value == "__HIVE_DEFAULT_PARTITION__" else value for key, value in settings
-    }
+    return {key: None if value == _HIVE_NULL else value for key, value in settings}
 
 
 def give_one_schema(paths: Sequence[Path]) -> None:
@@ -72,9 +72,7 @@ def give_one_schema(paths: Sequence[Path]) -> None:
     pa, schemas = require("pyarrow", "parquet"), [_open(path).schema_arrow for path in paths]
     types = {}
     for name in dict.fromkeys(name for schema in schemas for name in schema.names):
-        field_schemas = [
-            pa.schema([schema.field(name)]) for schema in schemas if name in schema.names
-        ]
+        field_schemas = [pa.schema([s.field(name)]) for s in schemas if name in s.names]
         try:
             types[name] = pa.unify_schemas(field_schemas, promote_options="permissive").types[0]
         except pa.ArrowException:
@@ -82,14 +80,10 @@ def give_one_schema(paths: Sequence[Path]) -> None:
     for path, schema in zip(paths, schemas, strict=True):
         if schema != pa.schema(types):
             table = require("pyarrow.parquet", "parquet").read_table(path, partitioning=None)
-            columns = {
-                name: _values(table[name]) if name in schema.names else [None] * len(table)
-                for name in types
-            }
+            rows = zip(*map(_values, table.columns), strict=True)
+            items = [dict(zip(schema.names, row, strict=True)) for row in rows]
             with writing(path) as stream:
-                stream.write(
-                    table_bytes(pa.table({n: _array(v, types[n]) for n, v in columns.items()}))
-                )
+                stream.write(table_bytes(as_table(items, types).select(list(types))))
 
 
 def column_types(path: Path) -> dict[str, Any]:
@@ -104,8 +98,7 @@ def result_types(extras: Extras) -> dict[str, Any]:
     change = {"kind": text, "source": numbers, "target": numbers}
     change |= {"source_text": text, "target_text": text}
     edit = {"op": text, **change}
-    span = pa.list_(pa.int32())
-    splits = pa.list_(pa.struct({"whole": span, "parts": pa.list_(span)}))
+    splits = pa.list_(pa.struct({"whole": numbers, "parts": pa.list_(numbers)}))
     edits = pa.list_(pa.struct({**edit, "changes": pa.list_(pa.struct(edit))}))
     difference = {**change, "prob": pa.float64(), "verdict": text, "reason": text}
     meaning = pa.float64(), pa.list_(pa.struct(difference)), text, edits
@@ -129,11 +122,8 @@ def _array(values: list[Any], wanted: Any) -> Any:
     """A column without a type is inferred, or written as JSON if its values are of several."""
     pa = require("pyarrow", "parquet")
     try:
-        if (
-            wanted is not None
-            and pa.types.is_temporal(wanted)
-            and any(isinstance(v, str) for v in values)
-        ):
+        is_temporal = wanted is not None and pa.types.is_temporal(wanted)
+        if is_temporal and any(isinstance(value, str) for value in values):
             return pa.array([v and str(v) for v in values]).cast(wanted)
         return pa.array(values, wanted)
     except (pa.ArrowException, OverflowError, UnicodeError):

@@ -46,15 +46,11 @@ class Row:
 
     def __post_init__(self) -> None:
         given = self.source, self.target
-        sizes = [
-            len(t) if isinstance(t, str) else sum(map(len, t)) if isinstance(t, list) else 0
-            for t in given
-        ]
-        if max(sizes) > MAX_TEXT:
+        texts = ("".join(t) if isinstance(t, list) else t for t in given)
+        size = max((len(text) for text in texts if isinstance(text, str)), default=0)
+        if size > MAX_TEXT:
             self.source = self.target = ""
-            self.problem = (
-                f"a text has {max(sizes):,} characters, and the limit is {MAX_TEXT:,}. Split it."
-            )
+            self.problem = f"a text has {size:,} characters; the limit is {MAX_TEXT:,}. Split it."
         elif (tidied := (_tidy(given[0]), _tidy(given[1]))) != given:
             (self.source, self.target), self.exact = tidied, given
 
@@ -64,9 +60,8 @@ class Row:
 
     @property
     def is_empty(self) -> bool:
-        return (
-            self.problem in (None, NO_TEXTS) and self.source in ("", []) and self.target in ("", [])
-        )
+        are_empty = self.source in ("", []) and self.target in ("", [])
+        return are_empty and self.problem in (None, NO_TEXTS)
 
     def checked(self) -> "Row":
         if self.problem is not None:

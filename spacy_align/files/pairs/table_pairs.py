@@ -130,11 +130,9 @@ def table_rows(
         elif any(map(has_bad_bytes, cells)):
             yield Row(place, problem=BAD_BYTES)
         elif len(cells) <= max(source, target) or (separator and "".join(cells[width:]).strip()):
-            fix = (
-                f"Is the separator {mark}? If not, give --separator."
-                if len(cells) < width
-                else f"Does a text hold {mark}? Then put it in double quotes, or remove that."
-            )
+            fix = f"Does a text hold {mark}? Then put it in double quotes, or remove that."
+            if len(cells) < width:
+                fix = f"Is the separator {mark}? If not, give --separator."
             count = f"{len(cells)} column{'s' * (len(cells) != 1)}"
             yield Row(place, problem=f"found {count}, expected {width} ({expected}). {fix}")
         else:

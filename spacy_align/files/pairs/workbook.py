@@ -27,11 +27,7 @@ def _choose_sheet(book: Any, wanted: str | None, path: Path) -> Any:
         if chosen := sheets.get(wanted):
             return chosen
         raise AlignError(f"{path}: has no sheet {quote(wanted)}. Give --sheet one of {names}.")
-    filled = [
-        worksheet
-        for worksheet in book.worksheets
-        if any(map(any, worksheet.iter_rows(values_only=True)))
-    ]
+    filled = [s for s in book.worksheets if any(map(any, s.iter_rows(values_only=True)))]
     visible = [worksheet for worksheet in filled if worksheet.sheet_state == "visible"]
     if filled and not visible:
         raise AlignError(f"{path}: only hidden sheets hold anything. Give --sheet one of {names}.")
@@ -60,13 +56,8 @@ def sheet_rows(path: Path, sheet: str | None) -> Iterator[TableRow]:
             chosen = _choose_sheet(book, sheet, path)
             as_written = _choose_sheet(written, chosen.title, path)
             for number, (cells, given) in enumerate(zip(chosen, as_written, strict=True), 1):
-                formulas = {
-                    i: written_cell.coordinate
-                    for i, (cell, written_cell) in enumerate(zip(cells, given, strict=True))
-                    if written_cell.data_type == "f"
-                    and cell.value is None
-                    and cell.data_type == "n"
-                }
+                unknown = (i for i, c in enumerate(cells) if c.value is None and c.data_type == "n")
+                formulas = {i: given[i].coordinate for i in unknown if given[i].data_type == "f"}
                 values = ["" if cell.value is None else unescape(str(cell.value)) for cell in cells]
                 yield TableRow(number, values, formulas=formulas)
     except AlignError:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ...learning.feature_network import Features
 from ...text.english.terms import IGNORED_TYPES
 from ...text.spelling import bare
-from .candidates import Candidate
+from .candidates import Candidate, terms_of
 from .matching import Matching, Statement
 
 _TENSES = {"VBD": "past", "VBZ": "present", "VBP": "present"}
@@ -37,9 +37,7 @@ def find_inflections(matching: Matching) -> Iterator[Candidate]:
 
 def _neighbours_kept(side: Statement, index: int) -> int:
     """Count the neighbours that the other text has too. An end of the text counts as one."""
-    return sum(
-        near in side.equal or not 0 <= near < len(side.terms) for near in (index - 1, index + 1)
-    )
+    return sum(i in side.equal or not 0 <= i < len(side.terms) for i in (index - 1, index + 1))
 
 
 def find_marks(matching: Matching, others: Sequence[Candidate]) -> Iterator[Candidate]:
@@ -66,11 +64,7 @@ def find_marks(matching: Matching, others: Sequence[Candidate]) -> Iterator[Cand
 
 
 def _mark(matching: Matching, source: list[int], target: list[int]) -> Candidate:
-    places = [
-        (side, i)
-        for side, terms in zip(matching.sides, (source, target), strict=True)
-        for i in terms
-    ]
+    places = [(matching.sides[number], i) for number, i in terms_of((source, target))]
     forms = sorted(side.form(i) for side, i in places)
     features: Features = {"mark": 1, f"mark {' '.join(forms)}": 1}
     for side, index in places:

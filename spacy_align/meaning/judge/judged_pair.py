@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import groupby, product
+from functools import cached_property, partial
+from itertools import chain, groupby, product
 from operator import attrgetter
 from typing import Any
 
@@ -68,11 +68,8 @@ class JudgedPair:
         """Tokens are counted in the `retokenised` Docs, if those are given, apart from `cells`."""
         self.is_parsed = all(doc.has_annotation(name) for doc in docs for name in PARSE)
         self.judge, self.entail = judge, entail
-        texts = (
-            read_parsed(doc) if self.is_parsed else read_unparsed(doc, load_tables(TABLES))
-            for doc in docs
-        )
-        given = Pair(*texts)
+        read = read_parsed if self.is_parsed else partial(read_unparsed, tables=load_tables(TABLES))
+        given = Pair(*map(read, docs))
         words, ordered = to_words(cells, *given), longer_first(given)
         self.is_swapped = ordered is not given
         self.docs, self._as_read = self.reordered(retokenised or docs), self.reordered(docs)
@@ -102,27 +99,18 @@ class JudgedPair:
         return [self.named(candidate.kind) for candidate in self.candidates]
 
     @cached_property
-    def passage_texts(self) -> dict[int, Sequence[str]]:
+    def passage_texts(self) -> dict[int, list[str]]:
         """The two texts of each passage that differs, is on both sides, and is not too long."""
-        parts: dict[int, tuple[list[str], list[str]]] = {
-            candidate.passage: ([], []) for candidate in self.candidates
-        }
+        parts: dict[int, list[list[str]]] = {c.passage: [[], []] for c in self.candidates}
         for number, (side, doc) in enumerate(zip(self.matching.sides, self.docs, strict=True)):
             sentences = [term.sentence for term in side.terms]
             for _, run in groupby(range(len(sentences)), sentences.__getitem__):
                 terms = list(run)
                 if (passage := side.passages[terms[0]]) in parts:
-                    start, end = (
-                        self._tokens(number, terms[0])[0],
-                        self._tokens(number, terms[-1])[1],
-                    )
+                    start, end = self._tokens(number, terms[0], terms[-1])
                     parts[passage][number].append(doc[start:end].text_with_ws)
-        texts = {
-            key: [" ".join("".join(side).split()) for side in both] for key, both in parts.items()
-        }
-        return {
-            key: both for key, both in texts.items() if all(0 < len(t) <= LONGEST for t in both)
-        }
+        texts = {key: [" ".join("".join(s).split()) for s in both] for key, both in parts.items()}
+        return {n: both for n, both in texts.items() if all(0 < len(t) <= LONGEST for t in both)}
 
     @cached_property
     def entailments(self) -> dict[int, Features]:
@@ -132,12 +120,8 @@ class JudgedPair:
         return {key: both_ways(self.entail, *both) for key, both in self.passage_texts.items()}
 
     def phrase_texts(self, phrases: Phrases) -> list[str]:
-        return [
-            " ".join(word for i in phrase for word in side.text.texts[slice(*side.terms[i][:2])])[
-                :LONGEST
-            ]
-            for side, phrase in zip(self.matching.sides, phrases, strict=True)
-        ]
+        sides = zip(self.matching.sides, phrases, strict=True)
+        return [" ".join(map(side.written, phrase))[:LONGEST] for side, phrase in sides]
 
     @cached_property
     def log_odds(self) -> np.ndarray:
@@ -156,10 +140,8 @@ class JudgedPair:
 
     def judged(self, log_odds: np.ndarray) -> Judgement:
         probs = sigmoid(calibrated(log_odds, self.kinds, self.judge.checked_calibration()))
-        passed = ["grammar"] * self.judge.copy_editing
-        return grade(
-            self.candidates, probs, self.findings, self.judge.strictness, passed, self._is_synonym
-        )
+        settings = self.judge.strictness, ["grammar"] * self.judge.copy_editing
+        return grade(self.candidates, probs, self.findings, *settings, self._is_synonym)
 
     @cached_property
     def judgement(self) -> Judgement:
@@ -178,20 +160,11 @@ class JudgedPair:
     @cached_property
     def differences(self) -> list[Difference]:
         """The places that are not `same`, in the target's order."""
-        places = (
-            place for place in self.judgement.places if place.is_listed and place.verdict != SAME
-        )
-        by_spans: dict[tuple, Difference] = {}
-        for difference in sorted(
-            map(self.difference, places), key=lambda difference: difference.prob
-        ):
-            by_spans[
-                difference.target.start,
-                difference.target.end,
-                difference.source.start,
-                difference.source.end,
-            ] = difference
-        return [by_spans[spans] for spans in sorted(by_spans)]
+        places = (p for p in self.judgement.places if p.is_listed and p.verdict != SAME)
+        by_prob = sorted(map(self.difference, places), key=attrgetter("prob"))
+        spans_of = attrgetter("target.start", "target.end", "source.start", "source.end")
+        likeliest = {spans_of(difference): difference for difference in by_prob}
+        return sorted(likeliest.values(), key=spans_of)
 
     def spans(self, phrases: Phrases) -> tuple[Span, Span]:
         """The source's and the target's."""
@@ -201,7 +174,7 @@ class JudgedPair:
                 first, last = min(phrase), max(phrase)
                 if not all(phrases):
                     first, last = self.matching.sides[index].with_its_marks(first, last)
-                start, end = self._tokens(index, first)[0], self._tokens(index, last)[1]
+                start, end = self._tokens(index, first, last)
             else:
                 before = self._last_equals[1 - index][phrases[1 - index][0]]
                 start = end = 0 if before is None else self._tokens(index, before)[1]
@@ -218,16 +191,15 @@ class JudgedPair:
                 side_equals.append(side.equal.get(index, side_equals[-1]))
         return equals
 
-    def _tokens(self, at_side: int, index: int) -> tuple[int, int]:
+    def _tokens(self, at_side: int, first: int, last: int | None = None) -> tuple[int, int]:
+        """Return the range of the tokens of a term, or of all up to the `last`."""
         side = self.matching.sides[at_side]
-        term = side.terms[index]
-        start, end = token_range(side.text, (term.start, term.end))
+        words = side.terms[first].start, side.terms[first if last is None else last].end
+        start, end = token_range(side.text, words)
         if self._as_read[at_side] is self.docs[at_side]:
             return start, end
-        read = self._as_read[at_side][start:end]
-        now: Any = self.docs[at_side].char_span(
-            read.start_char, read.end_char, alignment_mode="expand"
-        )
+        read, doc = self._as_read[at_side][start:end], self.docs[at_side]
+        now: Any = doc.char_span(read.start_char, read.end_char, alignment_mode="expand")
         return now.start, now.end
 
     @cached_property
@@ -254,12 +226,9 @@ class JudgedPair:
     def with_values_in_place(self, links: Sequence[Link]) -> list[Link]:
         """Links of tokens, mended where a value was linked with its equal in another role."""
         mended: list[Link] = []
-        for path in self.matching.paths:
-            for link in path:
-                a, b = self.reordered(
-                    [range(*self._tokens(side, i)) for side, i in enumerate(link)]
-                )
-                mended += zip(a, b, strict=True) if len(a) == len(b) else product(a, b)
+        for link in chain(*self.matching.paths):
+            a, b = self.reordered([range(*self._tokens(side, i)) for side, i in enumerate(link)])
+            mended += zip(a, b, strict=True) if len(a) == len(b) else product(a, b)
         taken = [{link[side] for link in mended} for side in (0, 1)]
         return mended + [(i, j) for i, j in links if i not in taken[0] and j not in taken[1]]
 
@@ -285,15 +254,12 @@ class JudgedPair:
         source, target = self.reordered(by_side)
         for difference in self.differences:  # equal words in another role do not say the same
             for values, span in ((source, difference.source), (target, difference.target)):
-                values[span.start : span.end].clip(
-                    difference.prob / 2, out=values[span.start : span.end]
-                )
+                within = values[span.start : span.end]
+                within.clip(difference.prob / 2, out=within)
         return source, target
 
 
 def calibrate(meanings: Iterable[JudgedPair], same: np.ndarray) -> Calibration:
     """Fit how much each kind of difference matters to a user's verdicts on whole pairs."""
-    scored = [(meaning.log_odds, meaning.kinds) for meaning in meanings]
-    return fit_calibration(
-        [log_odds for log_odds, _ in scored], [kinds for _, kinds in scored], same
-    )
+    log_odds, kinds = zip(*((pair.log_odds, pair.kinds) for pair in meanings), strict=True)
+    return fit_calibration(list(log_odds), list(kinds), same)

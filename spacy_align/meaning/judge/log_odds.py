@@ -36,9 +36,7 @@ def find_candidates(matching: Matching, findings: Sequence[Finding]) -> list[Can
     for candidate in candidates:
         side = int(not candidate.phrases[0])
         candidate.passage = matching.sides[side].passages[candidate.phrases[side][0]]
-    counts = Counter(
-        (candidate.passage, candidate.is_reordering) for candidate in candidates[:words]
-    )
+    counts = Counter((c.passage, c.is_reordering) for c in candidates[:words])
     for candidate in candidates:
         share, size = matching.shares[candidate.passage]
         features = candidate.features
@@ -57,21 +55,14 @@ def _add_findings(candidates: Sequence[Candidate], findings: Sequence[Finding]) 
 
     A phrase that others moved past shares none, and gets those beside it.
     """
-    by_term = {
-        (finding.is_reordering, *term): finding
-        for finding in findings
-        for term in terms_of(finding.phrases)
-    }
+    by_term = {(f.is_reordering, *term): f for f in findings for term in terms_of(f.phrases)}
     for candidate in candidates:
         terms, is_order = terms_of(candidate.phrases), candidate.is_reordering
         choices = [[(is_order, *term) for term in terms]]
         if is_order:
             choices.append([(True, side, i + step) for side, i in terms for step in range(-3, 4)])
             choices.append([(False, *term) for term in terms])
-        shared = (
-            {id(finding): finding for finding in map(by_term.get, keys) if finding}
-            for keys in choices
-        )
+        shared = ({id(f): f for f in map(by_term.get, keys) if f} for keys in choices)
         candidate.findings = [*next(filter(None, shared), {}).values()]
 
 

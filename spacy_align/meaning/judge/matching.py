@@ -42,10 +42,8 @@ class Statement:
     def roles(self) -> dict[int, set[Role]]:
         by_term: dict[int, set[Role]] = defaultdict(set)
         for word, roles in find_roles(self.text).items():
-            index = self.of_word[word]
-            by_term[index] |= {
-                (self.of_word[w], name) for w, name in roles if self.of_word[w] != index
-            }
+            index, heads = self.of_word[word], ((self.of_word[head], name) for head, name in roles)
+            by_term[index] |= {(head, name) for head, name in heads if head != index}
         return by_term
 
     @cached_property
@@ -96,29 +94,22 @@ class Statement:
         return first, last
 
     def form(self, index: int | None) -> str:
-        return (
-            self.terms[index].word.form
-            if index is not None and 0 <= index < len(self.terms)
-            else ""
-        )
+        is_term = index is not None and 0 <= index < len(self.terms)
+        return self.terms[index or 0].word.form if is_term else ""
 
 
 class Matching:
     """Equal terms are matched wherever they stand, except that a value keeps to its place."""
 
     def __init__(self, source: Sentence, target: Sentence, cells: Cells) -> None:
-        self.sides = source_side, target_side = tuple(
-            map(Statement, (source, target), linked_mentions(Pair(source, target), cells))
-        )
+        mentions = linked_mentions(Pair(source, target), cells)
+        self.sides = source_side, target_side = tuple(map(Statement, (source, target), mentions))
         self.probs: dict[tuple[int, int], float] = {}
-        columns = (column.tolist() for column in (cells.source, cells.target, cells.prob))
-        for word, other, prob, kind in zip(*columns, cells.kind, strict=True):
-            i, j = source_side.of_word[word], target_side.of_word[other]
+        for (a, b), prob, kind in zip(cells.places, cells.prob.tolist(), cells.kind, strict=True):
+            i, j = source_side.of_word[a], target_side.of_word[b]
             self.probs[i, j] = max(self.probs.get((i, j), 0), prob)
-            source_side.probs[i], target_side.probs[j] = (
-                max(source_side.probs[i], prob),
-                max(target_side.probs[j], prob),
-            )
+            source_side.probs[i] = max(source_side.probs[i], prob)
+            target_side.probs[j] = max(target_side.probs[j], prob)
             if kind == SURE:
                 self._link(i, j)
                 equate_verbs(source_side.terms, target_side.terms, i, j)
@@ -174,15 +165,11 @@ class Matching:
         self.paths: list[list[tuple[int, int]]] = []  # each ends in the link of two values
         forms = [term.word.form for term in source.terms]
         for i in (i for i, term in enumerate(source.terms) if term.type == "value"):
-            near = [i for i in (i - 2, i + 2) if 0 <= i < len(source.terms)]
-            if any(
-                source.terms[index].type == "value" and source.form((index + i) // 2) in SEPARATORS
-                for index in near
-            ):
+            near = [n for n in (i - 2, i + 2) if source.pos(n) and source.terms[n].type == "value"]
+            if any(source.form((n + i) // 2) in SEPARATORS for n in near):
                 continue  # the order of a list is free
-            path = path_to_value(
-                forms, i, _REACH, self._is_anchor, self._equal_partners, self._may_replace
-            )
+            tests = self._is_anchor, self._equal_partners, self._may_replace
+            path = path_to_value(forms, i, _REACH, *tests)
             for link in path:
                 for side, other, index in zip(self.sides, (target, source), link, strict=True):
                     for partner in side.links.pop(index, ()):
@@ -209,20 +196,13 @@ class Matching:
         return is_equal(in_source[i], in_target[j])
 
     def _match_the_rest(self) -> None:
-        taken = [{path[-1][side] for path in self.paths} for side in (0, 1)]
-        free: list[list[tuple[int, tuple[int, Hashable]]]] = [
-            [
-                (i, (side.passages[i], term.key))
-                for i, term in enumerate(side.terms)
-                if i not in side.equal
-                and i not in placed
-                and (
-                    term.type in (*CONTENT_TYPES, "negation", "modality")
-                    or isinstance(term.key, Bound)
-                )
-            ]
-            for side, placed in zip(self.sides, taken, strict=True)
-        ]
+        free: list[list[tuple[int, tuple[int, Hashable]]]] = [[], []]
+        for number, side in enumerate(self.sides):
+            taken = side.equal.keys() | {path[-1][number] for path in self.paths}
+            for i, term in enumerate(side.terms):
+                says = term.type in (*CONTENT_TYPES, "negation", "modality")
+                if i not in taken and (says or isinstance(term.key, Bound)):
+                    free[number].append((i, (side.passages[i], term.key)))
         waiting = defaultdict(deque)  # type: ignore[var-annotated]
         for j, key in free[1]:
             waiting[key].append(j)

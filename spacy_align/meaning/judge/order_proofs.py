@@ -4,7 +4,7 @@ Four patterns do: a list, a passive, a possessive and a fronted phrase. They nee
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from ...aligners.cells import Link
@@ -30,6 +30,10 @@ class Lead(NamedTuple):
     def terms(self) -> list[int]:
         return [*self.before, *self.joint, *self.own]
 
+    @property
+    def outer(self) -> list[int]:
+        return self.before + self.joint
+
 
 def lead_of(side: Statement, terms: list[int], anchor: int) -> Lead:
     """Divide the terms before an anchor into those of an earlier sentence, a joint, and its own."""
@@ -40,12 +44,13 @@ def lead_of(side: Statement, terms: list[int], anchor: int) -> Lead:
     return Lead(terms[:start], terms[start:end], terms[end:])
 
 
+Leads = Sequence[dict[int, Lead]]  # for each side, by anchor
+
+
 class Crossing:
     """Anchors that stand in another order, with none between them that stays."""
 
-    def __init__(
-        self, sides: Sequence[Statement], leads: Sequence[dict[int, Lead]], anchors: Block
-    ) -> None:
+    def __init__(self, sides: Sequence[Statement], leads: Leads, anchors: Block) -> None:
         self.sides, self.leads, self.anchors = sides, leads, anchors
         self.changed_voice: list[Link] = []
 
@@ -53,9 +58,8 @@ class Crossing:
         rank = {link: i for i, link in enumerate(sorted(self.anchors, key=lambda link: link[1]))}
         blocks = [self.anchors[:1]]
         for last, link in pairwise(self.anchors):
-            is_item = cut_at_lists and any(
-                LIST_WORDS & {*self._forms(n, self.leads[n][link[n]].joint)} for n in (0, 1)
-            )
+            joints = (self._forms(n, self.leads[n][link[n]].joint) for n in (0, 1))
+            is_item = cut_at_lists and not LIST_WORDS.isdisjoint(chain(*joints))
             blocks += [[]] * (is_item or rank[link] != rank[last] + 1)
             blocks[-1].append(link)
         return blocks
@@ -89,9 +93,8 @@ class Crossing:
         return None
 
     def _list(self, items: list[Block]) -> Gaps | None:
-        rows = [
-            [self._lead(n, item) for item in sorted(items, key=lambda b: b[0][n])] for n in (0, 1)
-        ]
+        in_order = sorted(items), sorted(items, key=lambda item: item[0][1])
+        rows = [[self._lead(n, item) for item in in_order[n]] for n in (0, 1)]
         for number, (side, leads) in enumerate(zip(self.sides, rows, strict=True)):
             before, after = self._ends(number)
             joints = [{*self._forms(number, lead.joint)} for lead in leads[1:]]
@@ -102,15 +105,14 @@ class Crossing:
             is_ordered |= "respectively" in self._forms(number, sentence)
             if is_ordered or not is_whole or not all(j and j <= LIST_WORDS for j in joints):
                 return None
-        gaps: Gaps = [(a.before + a.joint, b.before + b.joint) for a, b in zip(*rows, strict=True)]
+        gaps: Gaps = [(a.outer, b.outer) for a, b in zip(*rows, strict=True)]
         if not any(lead.own for leads in rows for lead in leads[1:]):
             return [*gaps, (rows[0][0].own, rows[1][0].own)]
         return gaps + [(self._lead(0, item).own, self._lead(1, item).own) for item in items]
 
-    def _passive(
-        self, base: int, other: int, agent: Block, verb: Block, theme: Block
-    ) -> Gaps | None:
+    def _passive(self, base: int, other: int, *blocks: Block) -> Gaps | None:
         """The side `base` is active."""
+        agent, verb, theme = blocks
         active, passive = self.sides[base], self.sides[other]
         i, j = verb[-1][base], verb[-1][other]
         helpers, others = self._lead(base, verb).terms, self._lead(other, verb).terms
@@ -120,11 +122,8 @@ class Crossing:
         if not be or joints != ([], ["by"]) or is_passive(active.text, active.terms[i].start):
             return None
         for number in (base, other):  # each phrase is whole
-            before, after = self._ends(number)
-            if (
-                self.sides[number].pos(before) in ("ADP", "ADJ")
-                or self.sides[number].form(after) == "of"
-            ):
+            side, (before, after) = self.sides[number], self._ends(number)
+            if side.pos(before) in ("ADP", "ADJ") or side.form(after) == "of":
                 return None
         tenses = inflection(active.terms[(do or [i])[0]]), inflection(passive.terms[be[0]])
         if tenses[0].removesuffix("s") != tenses[1] or inflection(passive.terms[j]) == "ing":
@@ -132,7 +131,7 @@ class Crossing:
         self.changed_voice = verb[-1:]
         first, second = self._lead(base, agent), self._lead(other, theme)
         return [
-            (first.before + first.joint, second.before + second.joint),
+            (first.outer, second.outer),
             (first.own, self._lead(other, agent).own),
             (self._lead(base, theme).own, second.own),
             ([i for i in helpers if i not in do], [i for i in others if i not in be]),
@@ -141,16 +140,11 @@ class Crossing:
     def _possessive(self, base: int, other: int, owner: Block, thing: Block) -> Gaps | None:
         """The side `base` has "the party's consent", and the other "the consent of the party"."""
         first, second = self._lead(base, owner), self._lead(other, thing)
-        words = [
-            self._forms(base, self._lead(base, thing).terms),
-            self._forms(other, [*second.own, *self._lead(other, owner).joint]),
-        ]
-        if words[0] not in (["'s"], ["'"]) or words[1] != ["the", "of"]:
+        mark = self._forms(base, self._lead(base, thing).terms)
+        words = self._forms(other, [*second.own, *self._lead(other, owner).joint])
+        if mark not in (["'s"], ["'"]) or words != ["the", "of"]:
             return None
-        return [
-            (first.before + first.joint, second.before + second.joint),
-            (first.own, self._lead(other, owner).own),
-        ]
+        return [(first.outer, second.outer), (first.own, self._lead(other, owner).own)]
 
     def _fronted(self, base: int, other: int, phrase: Block, rest: Block) -> Gaps | None:
         """The side `base` opens a sentence with the phrase that the other ends it with."""

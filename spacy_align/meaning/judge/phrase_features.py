@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 from math import log1p
 from typing import Any
 
@@ -32,15 +33,17 @@ def head_of(side: Statement, phrase: Sequence[int]) -> int:
     return phrase[-1] if head is None else head
 
 
+def type_counts(terms: Sequence[Term]) -> Features:
+    """Count the terms of each type, on a logarithmic scale."""
+    return {f"{name}s": log1p(count) for name, count in Counter(t.type for t in terms).items()}
+
+
 def _alone(side: Statement, phrase: Sequence[int]) -> Features:
     terms = [side.terms[i] for i in phrase]
     if not terms:
         return {"empty": 1}
     head = side.terms[head_of(side, phrase)]
-    features: Features = {
-        f"{name}s": log1p(count) for name, count in Counter(t.type for t in terms).items()
-    }
-    return features | {
+    return type_counts(terms) | {
         f"head {head.pos}": 1,
         f"head {head.type}": 1,
         f"first {terms[0].pos}": 1,
@@ -54,7 +57,7 @@ def _unmatched(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
 
 def _left_over(terms: Sequence[Term], others: Sequence[Term], is_source: bool) -> Features:
     """Of the terms that the other phrase lacks, beside the other's terms that these lack."""
-    features: Features = {f"{n}s": log1p(c) for n, c in Counter(t.type for t in terms).items()}
+    features = type_counts(terms)
     best = []
     for term in terms:
         frequency = entry(term.word).frequency
@@ -64,9 +67,8 @@ def _left_over(terms: Sequence[Term], others: Sequence[Term], is_source: bool) -
         if term.type in CONTENT_TYPES:
             every = [_likeness(term, other, is_source) for other in others]
             alike = any(name in measures for measures in every for name in _ALIKE)
-            best.append(
-                1 if alike else max((measures.get("cosine", 0) for measures in every), default=0)
-            )
+            cosine = max((measures.get("cosine", 0) for measures in every), default=0)
+            best.append(1 if alike else cosine)
             features["rarity"] = max(features.get("rarity", 0), 1 - frequency / 7)
     if best:
         features |= {"worst": min(best), "mean": sum(best) / len(best), "says": 1}
@@ -80,19 +82,15 @@ def _likeness(term: Term, other: Term, is_source: bool = True) -> dict[str, floa
 
 def as_wholes(in_source: Sequence[Term], in_target: Sequence[Term]) -> Features:
     """Compare two phrases as wholes: by letters, initials, countries and summed vectors."""
-    words = [
-        [t.word.form for t in terms if t.type not in IGNORED_TYPES]
-        for terms in (in_source, in_target)
-    ]
+    sides = in_source, in_target
+    words = [[t.word.form for t in terms if t.type not in IGNORED_TYPES] for terms in sides]
     letters = ["".join(filter(str.isalnum, "".join(side))) for side in words]
     # 1/2 is not 12, nor 5% 5.
     figures = [re.findall(r"\d+|[^\w\s.,'\"/()-]", " ".join(side)) for side in words]
     saying = [[t for t in terms if t.type in CONTENT_TYPES] for terms in (in_source, in_target)]
     initials = ["".join(t.word.form[0] for t in terms) for terms in saying]
-    countries = [
-        {mention[2] for mention in load_tables(TABLES).countries.find(side, range(len(side)))}
-        for side in words
-    ]
+    find = load_tables(TABLES).countries.find
+    countries = [{mention[2] for mention in find(side, range(len(side)))} for side in words]
     sums = [sum(entry(t.word).vector for t in terms) * np.ones(1) for terms in saying]
     lengths = [max(float(np.linalg.norm(total)), 1e-6) for total in sums]
     return {
@@ -131,38 +129,25 @@ def compare_phrases(matching: Matching, phrases: Phrases) -> Features:
     terms = [[side.terms[i] for i in phrase[:_MOST]] for side, phrase in sides]
     rest = [_unmatched(terms[0], terms[1]), _unmatched(terms[1], terms[0])]
     rest = [[term for term in side if term.type not in IGNORED_TYPES] for side in rest]
-    for side_number, (name, (side, phrase)) in enumerate(
-        zip(("source", "target"), sides, strict=True)
-    ):
+    for number, (side, phrase) in enumerate(sides):
+        name, own = ("source", "target")[number], rest[number]
         features |= prefixed(name, _alone(side, phrase))
-        features |= prefixed(
-            f"{name} only", _left_over(rest[side_number], rest[1 - side_number], not side_number)
-        )
+        features |= prefixed(f"{name} only", _left_over(own, rest[1 - number], not number))
         if phrase:
-            other = matching.sides[1 - side_number]
             features[f"{name} link"] = sum(side.probs[i] for i in phrase) / len(phrase)
-            recurs = [
-                (side.passages[phrase[0]], term.key) in other.keys for term in rest[side_number]
-            ]
+            keys = matching.sides[1 - number].keys
+            recurs = [(side.passages[phrase[0]], term.key) in keys for term in own]
             features[f"{name} recurs"] = sum(recurs) / max(len(recurs), 1)
     if not all(phrases):
         return features
     says = [[term for term in side if term.type in CONTENT_TYPES] or side for side in rest]
-    for a in says[0]:
-        for b in says[1]:
-            for name, value in _likeness(a, b).items():
-                features[f"rest {name}"] = max(features.get(f"rest {name}", 0), value)
+    for a, b in product(*says):
+        for name, value in _likeness(a, b).items():
+            features[f"rest {name}"] = max(features.get(f"rest {name}", 0), value)
     heads = [side.terms[head_of(side, phrase)] for side, phrase in sides]
     links = [matching.probs.get((i, j), 0) for i in phrases[0][:_MOST] for j in phrases[1][:_MOST]]
-    shared = sum(t.type in CONTENT_TYPES for t in terms[0]) - sum(
-        t.type in CONTENT_TYPES for t in rest[0]
-    )
-    return {
-        **features,
-        **prefixed("heads", _likeness(heads[0], heads[1])),
-        **as_wholes(*terms),
-        **_of_values(*rest),
-        "best link": max(links),
-        "shared": log1p(shared),
-        "any shared": shared > 0,
-    }
+    whole, unmatched = (sum(t.type in CONTENT_TYPES for t in side) for side in (terms[0], rest[0]))
+    features |= prefixed("heads", _likeness(heads[0], heads[1]))
+    features |= as_wholes(*terms) | _of_values(*rest)
+    shared = whole - unmatched
+    return features | {"best link": max(links), "shared": log1p(shared), "any shared": shared > 0}

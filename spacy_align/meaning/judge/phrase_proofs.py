@@ -35,6 +35,7 @@ COMMA = Ruling("a comma can change what a clause applies to", "grammar")
 PUNCTUATION = Ruling("the punctuation groups the words otherwise", "grammar")
 SMALL_WORD = Ruling("a small word differs", "grammar")
 
+
 Sides = Sequence[Sequence[Place]]
 
 _SPACING = re.compile(
@@ -44,14 +45,13 @@ _SPACING = re.compile(
 _EXCLUSIVE = ({"allow", "permit", "forbid", "prohibit"}, {"true", "false"}, {"present", "absent"})
 _EMPTY_PREPOSITION = 6.0  # the Zipf frequency from which one says little: "of", "in", "at"
 _POINTERS = ("that", "this", "these", "those", "it", "there")
+_SUBJECT_STARTS = ("DT", "PRP", "PRP$", "EX", "NNP", "NNS")  # "that" does not point at these
 _ITEM = 5  # terms, at most, of a list's item
 
 
 def compare_gap(matching: Matching, gap: Phrases) -> Iterator[Finding]:
     """Rule on each place where two rows of terms are written differently."""
-    rows = [
-        [Place(side, i) for i in terms] for side, terms in zip(matching.sides, gap, strict=True)
-    ]
+    rows = [[Place(matching.sides[n], i) for i in gap[n]] for n in (0, 1)]
     if [place.written for place in rows[0]] == [place.written for place in rows[1]]:
         return
     runs = list(equal_runs(*([place.term.shade or place.form for place in row] for row in rows)))
@@ -83,9 +83,9 @@ def _compare_phrases(sides: Sides) -> Iterator[Finding]:
         return
     if len(sides[0]) == len(sides[1]):
         pairs = list(zip(*sides, strict=True))
-        rulings = [compare_words(*both) for both in pairs]
-        if UNPROVED not in rulings:
-            yield from (_finding([[a], [b]], r) for (a, b), r in zip(pairs, rulings, strict=True))
+        by_word = [compare_words(*both) for both in pairs]
+        if UNPROVED not in by_word:
+            yield from (_finding([[a], [b]], r) for (a, b), r in zip(pairs, by_word, strict=True))
             return
     idle = [[(place, _why_idle(place)) for place in side] for side in sides]
     rest = [[place for place, ruling in side if not ruling] for side in idle]
@@ -140,9 +140,8 @@ def _same_phrase(sides: Sides) -> Ruling | None:
         lemmas = {word.word.lemma, last.word.lemma}
         is_prefixed = bare(word.word.form).removesuffix(last.word.form) in ("un", "in", "im", "non")
         is_exclusive = is_prefixed or any(lemmas <= words for words in _EXCLUSIVE)
-        return (
-            SAME_PHRASE if is_exclusive and "opposite" in likeness(word.word, last.word) else None
-        )
+        is_opposite = is_exclusive and "opposite" in likeness(word.word, last.word)
+        return SAME_PHRASE if is_opposite else None
     forms, head = [place.form for place in long], 0 if word.pos == "VERB" else -1
     forms[head] = long[head].term.word.lemma
     is_alike = inflection(word) == inflection(long[head].term)
@@ -154,10 +153,7 @@ def _why_idle(place: Place) -> Ruling | None:
     """Prove that a term says nothing, so that it can come or go."""
     side, index, form = place.side, place.at, place.form
     after = side.terms[index + 1] if side.pos(index + 1) else None
-    is_doubled = form in (side.form(index - 1), side.form(index + 1)) and form not in (
-        "had",
-        "that",
-    )
+    is_doubled = form in {side.form(index - 1), side.form(index + 1)} - {"had", "that"}
     if is_doubled and place.term.type in ("mark", "article", "function"):
         return MENDED
     if isinstance(place.term.key, Bound):  # "5 or more" has it after the value
@@ -166,29 +162,11 @@ def _why_idle(place: Place) -> Ruling | None:
         return TYPOGRAPHY if _is_idle_comma(side, index) else None
     if form == "." and (after is None or side.text.starts_block[after.start]):
         return TYPOGRAPHY
-    is_helper = (
-        form in ("is", "are", "am")
-        and after
-        and after.type == "modality"
-        and after.end > after.start + 1
-    )
-    opens_clause = (
-        form == "that" and side.pos(index - 1) == "VERB" and _opens_subject(side, index + 1, True)
-    )
+    is_long_modal = after and after.type == "modality" and after.end > after.start + 1
+    is_helper = form in ("is", "are", "am") and is_long_modal
+    is_before_subject = side.tag(index + 1) in _SUBJECT_STARTS
+    opens_clause = form == "that" and side.pos(index - 1) == "VERB" and is_before_subject
     return SAME_PHRASE if is_helper or opens_clause or place.term.type == "particle" else None
-
-
-def _opens_subject(side: Statement, index: int, is_plain: bool = False) -> bool:
-    """With `is_plain`, it is no noun, before which "that" may point at something."""
-    return side.tag(index) in (
-        "DT",
-        "PRP",
-        "PRP$",
-        "EX",
-        "NNP",
-        "NNS",
-        *["NN", "CD", "JJ"] * (not is_plain),
-    )
 
 
 def _is_idle_comma(side: Statement, index: int) -> bool:
@@ -206,22 +184,21 @@ def _is_idle_comma(side: Statement, index: int) -> bool:
     is_verb = side.tag(after) in ("VBZ", "VBP", "MD") or side.form(after) in ("was", "were", "had")
     is_verb |= is_main and side.tag(after) == "VBD"
     is_verb &= side.pos(index - 1) != "VERB"
-    return bool(
-        (is_opening and _opens_subject(side, index + 1)) or is_verb or side.form(index + 1) == '"'
-    )
+    is_opening &= side.tag(after) in (*_SUBJECT_STARTS, "NN", "CD", "JJ")
+    return is_opening or is_verb or side.form(after) == '"'
 
 
 def _doubt(sides: Sides) -> Ruling:
     """Name what may differ. It is grammar if no word on either side says anything by itself."""
-    rulings: set[Ruling] = set()
+    doubts: set[Ruling] = set()
     for side, other in (sides, sides[::-1]):
         for place in side:
             same = (o for o in other if o.term.word.lemma == place.term.word.lemma)
             partner = next(same, None) if place.term.type in CONTENT_TYPES else None
             ruling = compare_words(place, partner) if partner else _small_word(place, bool(other))
-            rulings.add(ruling if ruling.doubt else SMALL_WORD)
+            doubts.add(ruling if ruling.doubt else SMALL_WORD)
     vague = (ARTICLE, COMMA, PUNCTUATION, SMALL_WORD)
-    return min(rulings, key=lambda r: (r.doubt == "grammar", r in vague and vague.index(r) + 1, r))
+    return min(doubts, key=lambda r: (r.doubt == "grammar", r in vague and vague.index(r) + 1, r))
 
 
 def _small_word(place: Place, is_replaced: bool) -> Ruling:

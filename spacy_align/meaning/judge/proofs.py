@@ -14,9 +14,9 @@ from rapidfuzz.distance import LCSseq
 
 from ...aligners.cells import Link
 from ...text.english.terms import CONTENT_TYPES
-from .candidates import Finding, Ruling
+from .candidates import Finding, Phrases, Ruling
 from .matching import Matching, Statement
-from .order_proofs import Block, Crossing, Gaps, Lead, lead_of
+from .order_proofs import Block, Crossing, Gaps, Lead, Leads, lead_of
 from .phrase_proofs import compare_gap
 from .word_proofs import OTHER_SCOPE, Place, are_synonyms, compare_words
 
@@ -34,15 +34,12 @@ def find_proofs(matching: Matching) -> list[Finding]:
             passages[passage][number].append(index)
     findings: list[Finding] = []
     for terms in passages.values():
-        first, second = (
-            map(s.written, side_terms) for s, side_terms in zip(matching.sides, terms, strict=True)
-        )
-        if list(first) != list(second):
+        first, second = (list(map(matching.sides[n].written, terms[n])) for n in (0, 1))
+        if first != second:
             findings += _joined(_with_exchanges(matching, _compare_passage(matching, terms)))
     starts = {(a[0], b[0]): (a, b) for a, b in passages.values() if a and b}
-    return findings + [
-        Finding(starts[start], MOVED_SENTENCE, True) for start in _moved(sorted(starts))
-    ]
+    findings += (Finding(starts[start], MOVED_SENTENCE, True) for start in _moved(sorted(starts)))
+    return findings
 
 
 def _moved(links: Sequence[Link]) -> list[Link]:
@@ -55,10 +52,8 @@ def _is_cut(side: Statement, index: int, whole: str) -> bool:
     """Tell whether a term and the next are another term's letters, as "club 's" is "clubs"."""
     if side.form(index) == whole:
         return False
-    both, letters = (
-        re.sub(r"\W", "", text) for text in (side.form(index) + side.form(index + 1), whole)
-    )
-    return both == letters and any(map(str.isalpha, side.form(index + 1)))
+    both = re.sub(r"\W", "", side.form(index) + side.form(index + 1))
+    return both == re.sub(r"\W", "", whole) and any(map(str.isalpha, side.form(index + 1)))
 
 
 def _anchors(matching: Matching, terms: Sequence[Sequence[int]]) -> Iterator[Link]:
@@ -68,9 +63,8 @@ def _anchors(matching: Matching, terms: Sequence[Sequence[int]]) -> Iterator[Lin
         if i in source.equal:
             j = source.equal[i]
             is_anchor = term.type in CONTENT_TYPES or source.tag(i) == "PRP"
-            is_anchor &= not (
-                _is_cut(source, i, target.form(j)) or _is_cut(target, j, term.word.form)
-            )
+            is_anchor &= not _is_cut(source, i, target.form(j))
+            is_anchor &= not _is_cut(target, j, source.form(i))
             yield from [(i, j)] * (is_anchor and source.passages[i] == target.passages[j])
         elif len(others) == 1 and (j := min(others)) not in target.equal:
             is_alone = len(target.links[j]) == 1 and source.passages[i] == target.passages[j]
@@ -121,21 +115,18 @@ def _compare_passage(matching: Matching, terms: Sequence[Sequence[int]]) -> Iter
         yield from compare_gap(matching, gap)
 
 
-def _extent(
-    leads: Sequence[dict[int, Lead]], block: Block, whole_lead: bool = False
-) -> tuple[list[int], list[int]]:
+def _extent(leads: Leads, block: Block, whole_lead: bool = False) -> Phrases:
     """Return the terms of some anchors, with those between them and the first one's determiners."""
     sides = []
     for number, lead in enumerate(leads):
         first, *others = sorted(link[number] for link in block)
         opening = lead[first].joint * whole_lead + lead[first].own
-        sides.append(
-            [*opening, first, *(i for other in others for i in (*lead[other].terms, other))]
-        )
+        rest = (i for other in others for i in (*lead[other].terms, other))
+        sides.append([*opening, first, *rest])
     return sides[0], sides[1]
 
 
-def _gaps_within(leads: Sequence[dict[int, Lead]], blocks: Sequence[Block]) -> Gaps:
+def _gaps_within(leads: Leads, blocks: Sequence[Block]) -> Gaps:
     return [(leads[0][i].terms, leads[1][j].terms) for block in blocks for i, j in block[1:]]
 
 
@@ -149,9 +140,7 @@ def _moved_blocks(crossing: Crossing) -> list[tuple[Block, Ruling]]:
     return [(block, OTHER_ORDER) for block in blocks if not moved.isdisjoint(block)]
 
 
-def _gaps_around(
-    leads: Sequence[dict[int, Lead]], region: Block, moved: Sequence[tuple[Block, Ruling]]
-) -> Gaps:
+def _gaps_around(leads: Leads, region: Block, moved: Sequence[tuple[Block, Ruling]]) -> Gaps:
     """Pair the gaps of the anchors that stay, as if the moved blocks were not there."""
     firsts, gone = {block[0] for block, _ in moved}, {link for block, _ in moved for link in block}
     rows: list[list[list[int]]] = [[[]], [[]]]
@@ -161,7 +150,7 @@ def _gaps_around(
             if link not in gone:
                 row[-1:] = [row[-1] + lead.terms, []]
             elif link in firsts:
-                row[-1] += lead.before + lead.joint
+                row[-1] += lead.outer
     *around, last = zip(*rows, strict=True)
     determiners = [(leads[0][block[0][0]].own, leads[1][block[0][1]].own) for block, _ in moved]
     return [*around, *determiners, *_gaps_within(leads, [block for block, _ in moved]), last]
@@ -182,9 +171,7 @@ def _with_exchanges(matching: Matching, findings: Iterable[Finding]) -> Iterator
         elif (other := waiting.pop(key[::-1], None)) is None:
             waiting[key] = finding
         else:
-            source, target = (
-                sorted([*a, *b]) for a, b in zip(finding.phrases, other.phrases, strict=True)
-            )
+            source, target = (sorted([*finding.phrases[n], *other.phrases[n]]) for n in (0, 1))
             yield Finding((source, target), OTHER_SCOPE if is_moved else OTHER_ROLES)
     yield from waiting.values()
 

@@ -15,6 +15,7 @@ from .phrase_features import compare_phrases
 RELATIONS = ("same", "more specific", "less specific", "similar", "related", "opposite", "none")
 
 _VERBAL = ("VERB", "AUX", "PART")
+_CONTENT_VOTES = 3  # of a content word for its partner's chunk, where any other word has one
 _LONGEST = 10  # terms in a chunk
 
 
@@ -81,9 +82,8 @@ def term_features(matching: Matching, at_side: int) -> dict[int, Features]:
         votes: Counter[tuple[int, ...]] = Counter()
         for index in chunk:
             for partner, prob in cells.get(index, ()):
-                votes[chunk_of[partner]] += prob * (
-                    3 if side.terms[index].type in CONTENT_TYPES else 1
-                )  # type: ignore[assignment]
+                weight = _CONTENT_VOTES if side.terms[index].type in CONTENT_TYPES else 1
+                votes[chunk_of[partner]] += prob * weight  # type: ignore[assignment]
         best = max(votes, key=votes.__getitem__, default=())
         phrases = (best, chunk) if at_side else (chunk, best)
         whole = (relation_features if best else compare_phrases)(matching, phrases)
@@ -91,12 +91,8 @@ def term_features(matching: Matching, at_side: int) -> dict[int, Features]:
             whole = {mirrored_name(name): value for name, value in whole.items()}
         for index in chunk:
             term = side.terms[index]
-            term_row = {
-                "link": side.probs[index],
-                "equal": index in side.equal,
-                term.pos: 1,
-                term.type: 1,
-            }
+            term_row = {"link": side.probs[index], "equal": index in side.equal}
+            term_row |= {term.pos: 1, term.type: 1}
             term_row[f"{term.type} link"] = side.probs[index]
             term_row["unmatched"] = 1 - share
             for step in (-2, -1, 1, 2):
@@ -118,9 +114,7 @@ def mirrored_name(name: str) -> str:
 def term_differences(matching: Matching, at_side: int, network: FeatureNetwork) -> np.ndarray:
     """From 0 to 1 for each term. A mark differs if it has no link."""
     side, rows = matching.sides[at_side], term_features(matching, at_side)
-    values = np.array(
-        [term.type in IGNORED_TYPES and not side.links.get(i) for i, term in enumerate(side.terms)],
-        float,
-    )
+    lone = [t.type in IGNORED_TYPES and not side.links.get(i) for i, t in enumerate(side.terms)]
+    values = np.array(lone, float)
     values[list(rows)] = sigmoid(network(list(rows.values()))[:, 0])
     return values

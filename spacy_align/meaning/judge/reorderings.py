@@ -11,10 +11,11 @@ from ...text.english.terms import CONTENT_TYPES, IGNORED_TYPES
 from .candidates import Candidate
 from .matching import Matching, Statement
 from .order_proofs import LIST_WORDS
-from .phrase_features import head_of
+from .phrase_features import head_of, type_counts
 
 Block = list[tuple[int, int]]  # terms that follow each other in both texts
 
+_NOMINAL = ("NOUN", "PROPN", "PRON")
 _LIGHTLY_EDITED = 0.7  # the share of a passage's terms that have an equal
 
 
@@ -124,7 +125,7 @@ class _Passage:
         terms = [source.terms[i] for i, _ in block]
         head = source.terms[head_of(source, [i for i, _ in block])]
         features: Features = {name: log1p(count) for name, count in self.changes[index].items()}
-        features |= {f"{n}s": log1p(c) for n, c in Counter(term.type for term in terms).items()}
+        features |= type_counts(terms)
         features |= {f"first {terms[0].pos}": 1, f"last {terms[-1].pos}": 1, f"head {head.pos}": 1}
         features |= {"one term": len(terms) == 1, "share": len(terms) / self.size}
         features |= {f"label {source.text.labels[head.start]}": 1, f"head {head.type}": 1}
@@ -133,13 +134,9 @@ class _Passage:
             features[f"opens with {terms[0].word.lemma}"] = 1
         for name, end, step in (("before", 0, -1), ("after", -1, 1)):
             i, j = block[end]
-            near = [
-                (side, side.beside(term_at, step)) for side, term_at in ((source, i), (target, j))
-            ]
-            forms = [side.form(term_at) for side, term_at in near]
-            kinds = sorted(
-                "edge" if term_at is None else side.terms[term_at].pos for side, term_at in near
-            )
+            near = (source, source.beside(i, step)), (target, target.beside(j, step))
+            forms = [side.form(term) for side, term in near]
+            kinds = sorted("edge" if term is None else side.pos(term) for side, term in near)
             marks = {source.form(i + step), target.form(j + step)}
             features[f"same word {name}"] = forms[0] == forms[1]
             features[f"{name} {' '.join(kinds)}"] = 1
@@ -180,9 +177,7 @@ def _changed_voice(matching: Matching, block: Block) -> list[int]:
     ]
 
 
-def _candidate(
-    matching: Matching, block: Block, features: Features, swap: Sequence[int] = ()
-) -> Candidate:
+def _candidate(matching: Matching, block: Block, features: Features, swap: list[int]) -> Candidate:
     types = {matching.sides[0].terms[i].type for i, _ in block} - {"function"}
     kind = types.pop() if types in ({"value"}, {"negation"}, {"modality"}) else "roles"
     phrases = [i for i, _ in block], [j for _, j in block]
@@ -200,12 +195,11 @@ def _are_other_roles(matching: Matching, block: Block, features: Features, is_sw
     if any(name.startswith("voice") for name in features):
         return share >= _LIGHTLY_EDITED and "voice by True" in features
     is_exchange = features.get("twins alike") and not features["between a list"]
-    is_nominal = any(f"head {pos}" in features for pos in ("NOUN", "PROPN", "PRON"))
+    is_nominal = any(f"head {pos}" in features for pos in _NOMINAL)
     is_exchange = (is_exchange or "twin other role object subject" in features) and is_nominal
     is_between = is_swap and "swapped 0" in features
-    return share >= _LIGHTLY_EDITED and bool(
-        is_between or (is_exchange and "swapped 2" in features)
-    )
+    is_clear = is_between or (is_exchange and "swapped 2" in features)
+    return share >= _LIGHTLY_EDITED and bool(is_clear)
 
 
 def find_reorderings(matching: Matching, rewordings: Sequence[Candidate]) -> Iterator[Candidate]:
@@ -224,17 +218,11 @@ def find_reorderings(matching: Matching, rewordings: Sequence[Candidate]) -> Ite
                 yield _candidate(matching, blocks[index], features, swap)
         for block, verbs in zip(blocks, voices, strict=True):
             for index in verbs:  # with words on both sides that have stayed there
-                after = next(
-                    (
-                        n
-                        for n in range(index + 1, len(block))
-                        if source.terms[block[n][0]].pos in ("NOUN", "PROPN", "PRON")
-                    ),
-                    None,
-                )
+                nouns = (n for n, (i, _) in enumerate(block) if source.pos(i) in _NOMINAL)
+                after = next((n for n in nouns if n > index), None)
                 if index and after:
                     stretch = block[index : after + 1]
                     changes = _role_changes(matching, partner, block[max(index - 4, 0) : after + 1])
                     by = "by" in (source.form(stretch[0][0] + 1), target.form(stretch[0][1] + 1))
                     features = prefixed("voice", {**dict.fromkeys(changes, 1), f"by {by}": 1})
-                    yield _candidate(matching, stretch, features)
+                    yield _candidate(matching, stretch, features, [])

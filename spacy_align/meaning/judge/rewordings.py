@@ -46,10 +46,10 @@ class _Pairing:
     def __init__(self, matching: Matching) -> None:
         self.matching, self.sides = matching, matching.sides
         self.free = [{i for run in _runs(side) for i in run} for side in self.sides]
-        self.found: list[Phrases] = []
+        self.taken: list[Phrases] = []
 
     def take(self, in_source: Sequence[int], in_target: Sequence[int]) -> None:
-        self.found.append((in_source, in_target))
+        self.taken.append((in_source, in_target))
         self.free[0].difference_update(in_source)
         self.free[1].difference_update(in_target)
 
@@ -103,12 +103,8 @@ class _Pairing:
 
         def partners(index: int, terms: Sequence[int]) -> list[int]:
             linked = {j for i in terms for j in self.sides[index].links.get(i, ())}
-            other = self.sides[1 - index]
-            return sorted(
-                j
-                for j in linked & self.free[1 - index]
-                if other.terms[j].type not in (*_CUES, *IGNORED_TYPES)
-            )
+            others, free = self.sides[1 - index].terms, linked & self.free[1 - index]
+            return sorted(j for j in free if others[j].type not in (*_CUES, *IGNORED_TYPES))
 
         for i in sorted(self.free[0]):
             is_open = i in self.free[0] and source.terms[i].type not in (*_CUES, *IGNORED_TYPES)
@@ -147,9 +143,7 @@ class _Pairing:
 
 
 def _kind(matching: Matching, phrases: Phrases) -> str:
-    terms = [
-        [s.terms[i] for i in phrase] for s, phrase in zip(matching.sides, phrases, strict=True)
-    ]
+    terms = [[matching.sides[n].terms[i] for i in phrases[n]] for n in (0, 1)]
     types = [{term.type for term in phrase} for phrase in terms]
     for cue in _CUES[1:]:
         if types[0] | types[1] == {cue}:
@@ -186,11 +180,8 @@ def _without_double_negations(matching: Matching, rewordings: list[tuple[Phrases
         if kind == "negation":
             scope = matching.sides[index].scope(phrases[index][0])
             if (other := opposites.pop((index, scope), None)) is not None:  # type: ignore[arg-type]
-                other_phrases = rewordings[other][0]
-                rewordings[other] = (
-                    ([*phrases[0], *other_phrases[0]], [*phrases[1], *other_phrases[1]]),
-                    "other",
-                )
+                source, target = ([*phrases[n], *rewordings[other][0][n]] for n in (0, 1))
+                rewordings[other] = (source, target), "other"
                 merged.add(number)
     return [rewording for number, rewording in enumerate(rewordings) if number not in merged]
 
@@ -218,11 +209,8 @@ def find_rewordings(matching: Matching) -> list[Candidate]:
     pairing.pair_cues()
     pairing.pair_links()
     pairing.pair_runs()
-    kinds = [
-        (phrases, _kind(matching, phrases))
-        for phrases in pairing.found
-        if not _is_wordy(matching, phrases)
-    ]
+    taken = (phrases for phrases in pairing.taken if not _is_wordy(matching, phrases))
+    kinds = [(phrases, _kind(matching, phrases)) for phrases in taken]
     candidates = []
     for phrases, kind in _without_double_negations(matching, kinds):
         features = compare_phrases(matching, phrases)

@@ -77,10 +77,8 @@ def _by_probability(
     candidates: Sequence[Candidate], probs: np.ndarray, strictness: float
 ) -> tuple[list[Graded], float]:
     """Grade the candidates by their probabilities alone. Also return that of the same meaning."""
-    graded = [
-        Graded(candidate.phrases, candidate.kind, prob, SAME, "")
-        for candidate, prob in zip(candidates, probs.tolist(), strict=True)
-    ]
+    scored = zip(candidates, probs.tolist(), strict=True)
+    graded = [Graded(c.phrases, c.kind, prob, SAME, "") for c, prob in scored]
     flagged, harmless = 1.0, 1.0
     for indices in by_passage(candidates).values():
         indices.sort(key=lambda index: -probs[index])
@@ -102,10 +100,8 @@ def _hand_over(giver: Graded, takers: Iterable[Graded]) -> None:
     """Let other places answer for one, so that it is not listed beside them."""
     takers = list(takers)
     for taker in takers:
-        taker.verdict, taker.prob = (
-            worst([taker.verdict, giver.verdict]),
-            max(taker.prob, giver.prob),
-        )
+        taker.verdict = worst([taker.verdict, giver.verdict])
+        taker.prob = max(taker.prob, giver.prob)
     if takers and not any(taker is giver for taker in takers):
         giver.verdict, giver.is_listed = SAME, False
 
@@ -114,22 +110,12 @@ def _blame_reorderings(candidates: Sequence[Candidate], graded: Sequence[Graded]
     """Move a reordering's verdict to the two phrases that it swaps, or to its reworded words."""
     both = list(zip(candidates, graded, strict=True))
     swapped = {candidate.phrases[0][0]: place for candidate, place in both if candidate.swap}
-    reworded = {
-        i: place
-        for candidate, place in both
-        if "best link" in candidate.features
-        for i in candidate.phrases[0]
-    }
-    for candidate, place in [
-        (candidate, place) for candidate, place in both if place.verdict != SAME
-    ]:
+    reworded = {i: place for c, place in both if "best link" in c.features for i in c.phrases[0]}
+    for candidate, place in [(c, place) for c, place in both if place.verdict != SAME]:
         _hand_over(place, (swapped[first] for first in candidate.swap if first in swapped))
     for candidate, place in both:
-        if (
-            candidate.is_reordering
-            and not candidate.swap
-            and all(i in reworded for i in candidate.phrases[0])
-        ):
+        is_reworded = all(i in reworded for i in candidate.phrases[0])
+        if candidate.is_reordering and not candidate.swap and is_reworded:
             _hand_over(place, (reworded[i] for i in candidate.phrases[0]))
 
 
@@ -154,10 +140,8 @@ def grade(
         _join(candidate, place, [ruled for ruled in its_rulings if ruled.kind])
         if place.verdict == CHANGED and not candidate.is_reordering:
             phrases = [candidate.phrases, *(ruled.phrases for ruled in its_rulings)]
-            is_harmless = candidate.is_proved or (
-                place.kind in _VAGUE and any(map(is_synonym, phrases))
-            )
-            place.verdict = UNSURE if is_harmless else CHANGED
+            is_alike = place.kind in _VAGUE and any(map(is_synonym, phrases))
+            place.verdict = UNSURE if candidate.is_proved or is_alike else CHANGED
         place.reason = _reason(candidate, place, its_rulings)
     _hide_near_reorderings(candidates, graded, rulings.values())
     places = [*(place for place in graded if place.is_listed), *rulings.values()]
@@ -173,9 +157,8 @@ def _join(candidate: Candidate, place: Graded, doubts: Sequence[Graded]) -> None
     if place.verdict == SAME or (is_named and (place.kind in _VAGUE or is_moved)):
         _hand_over(place, doubts)
         for doubt in doubts:
-            doubt.kind = (
-                place.kind if doubt.kind == "other" and place.kind in _TELLING else doubt.kind
-            )
+            if doubt.kind == "other" and place.kind in _TELLING:
+                doubt.kind = place.kind
     elif not candidate.is_reordering:
         for doubt in doubts:
             doubt.is_listed = False

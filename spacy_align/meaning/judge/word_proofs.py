@@ -84,12 +84,9 @@ class Place(NamedTuple):
         if any("*" in part and part.count("A") >= _SHOUTED for part in run.split("-")):
             return True
         is_whole = len(sentence) > 1 and {sentence[0], sentence[-1]} <= words.keys()
-        is_title = (
-            is_whole
-            and side.form(sentence[-1] + 1) != "."
-            and all(not words[i].islower() or side.terms[i].type != "word" for i in sentence)
-        )
-        return is_title or (is_whole and "-" not in run)
+        is_title = is_whole and side.form(sentence[-1] + 1) != "."
+        lower = (i for i in sentence if words[i].islower() and side.terms[i].type == "word")
+        return (is_title and not list(lower)) or (is_whole and "-" not in run)
 
     @property
     def may_open(self) -> bool:
@@ -116,13 +113,8 @@ def compare_words(a: Place, b: Place) -> Ruling:
         if texts[0] != texts[1]:
             return WORD_FORM if stem(texts[0]) == stem(texts[1]) else SHORT_FORM
     ruling = _compare_forms(a, b)
-    if (
-        not ruling.doubt
-        and ruling not in (SHORT_FORM, VALUE)
-        and is_recased(a, b, (a.written, b.written))
-    ):
-        return CAPITAL
-    return ruling
+    is_settled = ruling.doubt or ruling in (SHORT_FORM, VALUE)
+    return ruling if is_settled or not is_recased(a, b, (a.written, b.written)) else CAPITAL
 
 
 def _compare_values(a: Place, b: Place) -> Ruling:
@@ -147,11 +139,8 @@ def _is_other_symbol(a: Place, b: Place) -> bool:
 def _compare_forms(a: Place, b: Place) -> Ruling:
     first, second, forms = a.term, b.term, frozenset((a.form, b.form))
     if len(forms) == 1:
-        return (
-            TYPOGRAPHY
-            if first.type == "mark" or first.key == second.key or a.form.isalpha()
-            else UNPROVED
-        )
+        is_alike = first.type == "mark" or first.key == second.key or a.form.isalpha()
+        return TYPOGRAPHY if is_alike else UNPROVED
     if "value" in (first.type, second.type):
         return UNPROVED
     if isinstance(first.key, Bound) or isinstance(second.key, Bound):
@@ -181,9 +170,7 @@ def may_be_joined(parts: Sequence[str]) -> bool:
     """Tell whether closing up some words makes no other word, as "re-sign" and "not able" do."""
     joined = "".join(parts)
     entries = (entry(Word(word, word)) for word in (joined, parts[-1]))
-    are_words = all(
-        entry.is_spelt_right or entry.above or entry.frequency >= _FAMILIAR for entry in entries
-    )
+    are_words = all(e.is_spelt_right or e.above or e.frequency >= _FAMILIAR for e in entries)
     return not (are_words and len(parts) == 2 and parts[0] in ("re", "a", "not", "no", "in"))
 
 
@@ -203,9 +190,8 @@ def _compare_inflections(a: Place, b: Place) -> Ruling:
         return MENDED
     if not all(tag.startswith("VB") for tag in tags):
         is_degree = any(tag[:2] in ("JJ", "RB") and tag[2:] for tag in tags)
-        return (
-            UNPROVED if is_degree else NUMBER if _differ_by_s(forms) or "NNS" in tags else WORD_FORM
-        )
+        is_number = _differ_by_s(forms) or "NNS" in tags
+        return UNPROVED if is_degree else NUMBER if is_number else WORD_FORM
     before = a.side.pos(a.at - 1)
     agrees = (tags <= {*_PRESENT} and "be" not in forms) or forms == {"was", "were"}
     if agrees and (a.term.pos == "AUX" or before not in ("DET", "ADJ", "ADP")):
@@ -241,14 +227,9 @@ def _compare_lemmas(a: Place, b: Place) -> Ruling:
         return SPELLING
     if are_synonyms(a, b):
         return SYNONYM if has_same_inflection(a, b) else TENSE if first.pos == "VERB" else NUMBER
-    return (
-        WORD_FORM if alike.keys() & {"stem", "derivation"} and _is_other_class(a, b) else UNPROVED
-    )
-
-
-def _is_other_class(a: Place, b: Place) -> bool:
-    """Unlike "employer" and "employee", "personal" and "personally" differ only in grammar."""
-    return not {a.term.pos, b.term.pos} <= {"NOUN", "PROPN"}
+    # Unlike "employer" and "employee", "personal" and "personally" differ only in grammar.
+    is_other_class = not {first.pos, second.pos} <= {"NOUN", "PROPN"}
+    return WORD_FORM if alike.keys() & {"stem", "derivation"} and is_other_class else UNPROVED
 
 
 def _is_slip(a: Term, b: Term) -> bool:
@@ -274,10 +255,7 @@ def are_synonyms(a: Place, b: Place) -> bool:
     """Tell whether two words share a usual sense. Merely similar words differ in strength."""
     if not a.term.type == b.term.type == "word":
         return False
-    if any(
-        place.written[0].isupper() and not (place.may_open or place.is_in_capitals)
-        for place in (a, b)
-    ):
+    if any(p.written[0].isupper() and not (p.may_open or p.is_in_capitals) for p in (a, b)):
         return False  # it may be a defined term
     alike = likeness(a.term.word, b.term.word)
     # Verbs before "that" differ in how sure they are: "show that", "prove that".

@@ -30,9 +30,8 @@ def annotation_of(token: Token) -> Annotation:
     form = spell(token.text)
     if token.pos:
         lemma = spell(token.lemma_) or form
-        return Annotation(
-            lemma, token.pos_, token.tag_, token.ent_type_, word_kind(form, token.pos_)
-        )
+        kind = word_kind(form, token.pos_)
+        return Annotation(lemma, token.pos_, token.tag_, token.ent_type_, kind)
     if language == "en":
         return look_up_word(form, load_tables())
     if form[:1].isdigit():

@@ -1,9 +1,9 @@
 """The edits that turn the source into the target."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby, product
+from itertools import product
 from operator import attrgetter
 from typing import Any
 
@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Span
 from ...aligners.cells import Link
 from ...text.sentence import FUNCTION_POS
 from .annotations import annotation_of
-from .pieces import Piece, displaced_runs, in_order, joined, one_to_one, size
+from .pieces import Piece, displaced_runs, equal_stretches, in_order, joined, one_to_one, size
 from .substitutions import kind_of
 from .visible_tokens import cut_characters
 
@@ -69,13 +69,11 @@ def apply_edits(edits: Iterable[Edit]) -> str:
     """
     parts = []
     for edit in edits:
+        words = [token.text for token in edit.source]
+        is_copied = edit.op in ("keep", "move") and words == [token.text for token in edit.target]
         if edit.changes:
             parts.append(apply_edits(edit.changes))
-        elif (
-            edit.op in ("keep", "move")
-            and not any(t.is_space for t in (*edit.source, *edit.target))
-            and [t.text for t in edit.source] == [t.text for t in edit.target]
-        ):
+        elif is_copied and not any(token.is_space for token in edit.source):
             parts += [a.text + b.whitespace_ for a, b in zip(edit.source, edit.target, strict=True)]
         else:
             parts += [token.text_with_ws for token in edit.target]
@@ -86,11 +84,10 @@ def find_edits(source: Doc, target: Doc, links: Sequence[Link]) -> list[Edit]:
     """The edits' Spans cover each text once, and follow the target's order."""
     pieces = _pieces(source, target, links)
     staying = in_order(pieces)
-    moves = [run for run in displaced_runs(pieces, staying) if _has_content_word(source, run)]
-    moved = {run[0].target[0]: _move(source, target, run) for run in moves}
-    taken = {i for edit in moved.values() for i in range(edit.source.start, edit.source.end)}
+    runs = (run for run in displaced_runs(pieces, staying) if _has_content_word(source, run))
+    moves = [_move(source, target, run) for run in runs]
     whole = Piece((0, len(source)), (0, len(target)), False)
-    return _walk(source, target, whole, [p for p in pieces if p in staying], moved, taken)
+    return edits_within(source, target, whole, [p for p in pieces if p in staying], moves)
 
 
 def _pieces(source: Doc, target: Doc, links: Sequence[Link]) -> list[Piece]:
@@ -117,65 +114,41 @@ def _has_content_word(source: Doc, run: Sequence[Piece]) -> bool:
     """A comma or an article that turns up elsewhere has not moved."""
     span = source[run[0].source[0] : run[-1].source[1]]
     words = [token for token in span if not (token.is_punct or token.is_space)]
-    return len(words) > 1 or any(
-        annotation_of(token).pos not in FUNCTION_POS - {"PRON"} for token in words
-    )
-
-
-def edits_within(source: Doc, target: Doc, whole: Piece, pieces: Sequence[Piece]) -> list[Edit]:
-    """Of two ranges, whose `pieces` are in order on both sides."""
-    return _walk(source, target, whole, pieces, {}, set())
+    return len(words) > 1 or any(annotation_of(t).pos not in FUNCTION_POS - {"PRON"} for t in words)
 
 
 def _move(source: Doc, target: Doc, run: Sequence[Piece]) -> Edit:
     whole = joined(run)
     changes = edits_within(source, target, whole, run)
     in_source, in_target = source[slice(*whole.source)], target[slice(*whole.target)]
-    if (
-        len(changes) == 1
-        and changes[0].op == "substitute"
-        and in_source.text.casefold() != in_target.text.casefold()
-    ):
+    ops = [edit.op for edit in changes]
+    if ops == ["substitute"] and in_source.text.casefold() != in_target.text.casefold():
         return changes[0]
-    return Edit(
-        "move", in_source, in_target, () if [e.op for e in changes] == ["keep"] else changes
-    )
+    return Edit("move", in_source, in_target, () if ops == ["keep"] else changes)
 
 
-def _walk(
-    source: Doc,
-    target: Doc,
-    whole: Piece,
-    pieces: Sequence[Piece],
-    moved: dict[int, Edit],
-    taken: set[int],
+def edits_within(
+    source: Doc, target: Doc, whole: Piece, pieces: Sequence[Piece], moves: Sequence[Edit] = ()
 ) -> list[Edit]:
-    """`pieces` are in order on both sides. `moved` edits start at their keys in the target."""
+    """Cover two ranges with edits, around `pieces` that are in order on both sides, and `moves`."""
+    moved = {edit.target.start: edit for edit in moves}
+    taken = {token.i for edit in moves for token in edit.source}
     edits: list[Edit] = []
     i, j = whole.source[0], whole.target[0]
     last = Piece((whole.source[1],) * 2, (whole.target[1],) * 2, True)
     for piece in (*pieces, last):
         (start, end), (first, stop) = piece.source, piece.target
-        edits += (Edit("delete", source[a:b], target[j:j]) for a, b in _stretches(i, start, taken))
+        for a, b, is_taken in equal_stretches([token in taken for token in range(i, start)]):
+            edits += [] if is_taken else [Edit("delete", source[i + a : i + b], target[j:j])]
         while j < first:
             until = next((i for i in range(j, first) if i in moved), first)
-            edits.append(
-                moved[j] if until == j else Edit("insert", source[start:start], target[j:until])
-            )
+            edits.append(moved.get(j) or Edit("insert", source[start:start], target[j:until]))
             j = edits[-1].target.end
         if piece.same and edits and edits[-1].op == "keep" and edits[-1].source.end == start:
             kept = edits.pop()
             start, first = kept.source.start, kept.target.start
         if end > start:
-            edits.append(
-                Edit("keep" if piece.same else "substitute", source[start:end], target[first:stop])
-            )
+            op = "keep" if piece.same else "substitute"
+            edits.append(Edit(op, source[start:end], target[first:stop]))
         i, j = end, stop
     return edits
-
-
-def _stretches(start: int, end: int, taken: set[int]) -> Iterator[tuple[int, int]]:
-    for is_taken, run in groupby(range(start, end), taken.__contains__):
-        if not is_taken:
-            tokens = list(run)
-            yield tokens[0], tokens[-1] + 1

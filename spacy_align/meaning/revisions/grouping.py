@@ -52,9 +52,8 @@ class Reviser:
             for side in (0, 1)
         ]
         in_units = ((source_side.of_token(i), target_side.of_token(j)) for i, j in links)
-        linked: Any = sorted(
-            {(i, j) for i, j in in_units if i in self._places[0] and j in self._places[1]}
-        )
+        old, new = self._places
+        linked: Any = sorted({(i, j) for i, j in in_units if i in old and j in new})
         # A sentence can turn out to be lone once its links that are out of order are gone.
         for _ in range(2):
             linked, self.lone = without_chance(self.sides, linked)
@@ -78,19 +77,13 @@ class Reviser:
     def _pieces(self, links: Sequence[Link]) -> list[Piece]:
         """Within the stretches, and outside the lone sentences."""
         places, lone = self._places, self.lone
-        texts = [
-            [
-                text if i in side_places and i not in out else f" {n}"
-                for i, text in enumerate(side.texts)
-            ]
-            for n, (side, side_places, out) in enumerate(zip(self.sides, places, lone, strict=True))
-        ]
+        texts = [list(side.texts) for side in self.sides]
+        for n, side_texts in enumerate(texts):
+            for i in set(range(len(side_texts))) - places[n].keys() | lone[n]:
+                side_texts[i] = f" {n}"  # which equals nothing on the other side
 
         def is_whole(piece: Piece) -> bool:
-            spans = zip(places, piece[:2], strict=True)
-            return all(
-                side_places[start] == side_places[end - 1] for side_places, (start, end) in spans
-            )
+            return all(places[n][a] == places[n][b - 1] for n, (a, b) in enumerate(piece[:2]))
 
         return list(filter(is_whole, one_to_one(texts[0], texts[1], links)))
 
@@ -169,9 +162,6 @@ class Reviser:
         pieces = [p._replace(same=p.same and size(p.source) == size(p.target)) for p in paired]
         return Edit(op, *spans, edits_within(source, target, whole, pieces))
 
-    def move_steps(self, run: Sequence[Piece]) -> Steps:
-        return find_steps(self.sides, joined(run), run)
-
     def revisions(self, network: FeatureNetwork) -> list[Edit]:
         """With the text that is kept within the stretches."""
         edits: list[Edit] = []
@@ -179,7 +169,8 @@ class Reviser:
             edits += (self._edit(group) for group in groups if is_kept(group[0]))
             edits += map(self._edit, self._paired([group for group in groups if not group[0].same]))
         for run in self.moves:
-            inner = list(map(self._edit, self._grouped(self.move_steps(run), network)))
+            steps = find_steps(self.sides, joined(run), run)
+            inner = list(map(self._edit, self._grouped(steps, network)))
             whole = self._edit([joined(run, True)])
             is_plain = all(edit.op == "keep" for edit in inner)
             edits.append(Edit("move", whole.source, whole.target, () if is_plain else inner))

@@ -42,9 +42,7 @@ def find_phrases(links: Sequence[Link]) -> list[tuple[Range, Range]]:
     sources, targets = {i for i, _ in links}, {j for _, j in links}
     phrases: set[tuple[Range, Range]] = set()
     for members in components(links):
-        in_source, in_target = (
-            _runs((i for i, _ in members), sources),
-            _runs((j for _, j in members), targets),
-        )
+        in_source = _runs((i for i, _ in members), sources)
+        in_target = _runs((j for _, j in members), targets)
         phrases.update((in_source[i], in_target[j]) for i, j in members)
     return sorted(phrases)

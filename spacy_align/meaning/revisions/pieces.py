@@ -1,11 +1,13 @@
 """From links to pairs of ranges that do not overlap, and which of those keep their order."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from ...aligners.cells import Link, Range
 from ...text.english.words import stem
+from ...text.shared_runs import Ranges
 from .linked_phrases import find_phrases
 
 _WIDEST_GAP = 4  # unlinked tokens within a move
@@ -32,9 +34,8 @@ def one_to_one(source: Sequence[str], target: Sequence[str], links: Sequence[Lin
             return False
         free[0].difference_update(range(*in_source))
         free[1].difference_update(range(*in_target))
-        pieces.append(
-            Piece(in_source, in_target, source[slice(*in_source)] == target[slice(*in_target)])
-        )
+        is_same = source[slice(*in_source)] == target[slice(*in_target)]
+        pieces.append(Piece(in_source, in_target, is_same))
         return True
 
     def shared(phrase: tuple[Range, Range]) -> tuple[int, int]:
@@ -53,9 +54,7 @@ def one_to_one(source: Sequence[str], target: Sequence[str], links: Sequence[Lin
     return sorted(pieces)
 
 
-def _trimmed(
-    source: Sequence[str], target: Sequence[str], phrase: tuple[Range, Range]
-) -> tuple[Range, Range]:
+def _trimmed(source: Sequence[str], target: Sequence[str], phrase: Ranges) -> Ranges:
     """From "house" to "brick houses" a word is inserted. A name's longer form stays whole."""
     (start, end), (first, stop) = phrase
     in_source, in_target = source[start:end], target[first:stop]
@@ -80,9 +79,7 @@ def in_order(pieces: Sequence[Piece]) -> set[Piece]:
     for piece in pieces:
         index = bisect_left(ends, piece.target[0])
         total, before[piece] = chains[index - 1]
-        total += min(piece.source[1] - piece.source[0], piece.target[1] - piece.target[0]) * (
-            2 + piece.same
-        )
+        total += min(size(piece.source), size(piece.target)) * (2 + piece.same)
         beaten = index
         while beaten < len(chains) and chains[beaten][0] <= total:
             beaten += 1
@@ -98,19 +95,17 @@ def displaced_runs(
     pieces: Sequence[Piece], staying: set[Piece], place: Callable[[Piece], Link] = lambda _: (0, 0)
 ) -> list[list[Piece]]:
     """Pieces that are out of order, grouped where they follow each other on both sides."""
-    rank = {piece: i for i, piece in enumerate(sorted(pieces, key=lambda p: p.target))}
+    by_target = sorted(pieces, key=lambda piece: piece.target)
+    neighbours = set(pairwise(pieces)) & set(pairwise(by_target))
+
+    def follows(before: Piece, piece: Piece) -> bool:
+        gap = max(piece.source[0] - before.source[1], piece.target[0] - before.target[1])
+        is_near = (before, piece) in neighbours and gap <= _WIDEST_GAP
+        return is_near and place(before) == place(piece)
+
     runs: list[list[Piece]] = []
-    for before, piece in zip([None, *pieces], pieces, strict=False):
-        if piece in staying:
-            continue
-        follows = before is not None and before not in staying and rank[piece] == rank[before] + 1
-        if not (
-            follows
-            and before
-            and place(before) == place(piece)
-            and max(piece.source[0] - before.source[1], piece.target[0] - before.target[1])
-            <= _WIDEST_GAP
-        ):
+    for piece in (piece for piece in pieces if piece not in staying):
+        if not (runs and follows(runs[-1][-1], piece)):
             runs.append([])
         runs[-1].append(piece)
     return runs
@@ -125,3 +120,9 @@ def joined(steps: Sequence[Piece], same: bool = False) -> Piece:
     """From the first to the last."""
     first, last = steps[0], steps[-1]
     return Piece((first.source[0], last.source[1]), (first.target[0], last.target[1]), same)
+
+
+def equal_stretches(values: Sequence[Any]) -> Iterator[tuple[int, int, Any]]:
+    """Yield the start, the end and the value of each run of equal values."""
+    bounds = [i for i in range(len(values)) if not i or values[i] != values[i - 1]]
+    return ((start, end, values[start]) for start, end in pairwise([*bounds, len(values)]))

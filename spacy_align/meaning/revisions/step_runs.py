@@ -33,20 +33,13 @@ class StepRuns:
         source, target = sides
         self.is_english = language_of(source.doc) == "en"
         self._step = lru_cache(4 * _MOST_STEPS)(self._describe)  # each is in many runs
-        self.probs: list[dict[int | None, dict[Any, float]]] = [
-            defaultdict(dict),
-            defaultdict(dict),
-        ]
-        for i, j, prob in zip(
-            cells.source.tolist(), cells.target.tolist(), cells.prob.tolist(), strict=True
-        ):
+        self.probs: list[dict[Any, dict[Any, float]]] = [defaultdict(dict), defaultdict(dict)]
+        for (i, j), prob in zip(cells.places, cells.prob.tolist(), strict=True):
             a, b = source.of_token(i), target.of_token(j)
             self.probs[0][a][b] = self.probs[1][b][a] = prob
 
     def is_lone(self, step: Piece) -> bool:
-        return any(
-            size(step.side(side)) and step.side(side)[0] in self.lone[side] for side in (0, 1)
-        )
+        return any(start < end and start in self.lone[n] for n, (start, end) in enumerate(step[:2]))
 
     def words(self, side: int, span: Range) -> list:
         return self.sides[side].annotations[slice(*span)]
@@ -87,15 +80,9 @@ class StepRuns:
             totals.update(self._step(step))
         features = {name: log1p(value) for name, value in totals.items()}
         features |= {f"steps {min(len(run_steps), 5)}": 1, "steps": log1p(len(run_steps))}
-        for name, index in (
-            ("first", first),
-            ("last", end - 1),
-            ("before", first - 1),
-            ("after", end),
-        ):
-            features |= prefixed(
-                name, self._step(steps[index] if 0 <= index < len(steps) else None)
-            )
+        places = {"first": first, "last": end - 1, "before": first - 1, "after": end}
+        for name, i in places.items():
+            features |= prefixed(name, self._step(steps[i] if 0 <= i < len(steps) else None))
         for name, near, far in (("before", first - 1, first - 2), ("after", end, end + 1)):
             if 0 <= far < len(steps) and steps[near].same:
                 features[f"more {name}"] = 1 / max(size(steps[near].source), 1)
@@ -120,17 +107,10 @@ class StepRuns:
         best = []
         for side in (0, 1):
             others = range(*whole.side(1 - side))
-            changed = (
-                i for step in steps if not step.same for i in range(*step.side(side))[:_MOST_STEPS]
-            )
+            changed = (i for s in steps if not s.same for i in range(*s.side(side))[:_MOST_STEPS])
             cells = (self.probs[side].get(i, {}).items() for i in changed)
-            best.append(
-                [
-                    max((p for i, p in word_cells if i in others), default=0) ** 0.5
-                    for word_cells in cells
-                ]
-                or [0]
-            )
+            within = ([prob for j, prob in of_word if j in others] for of_word in cells)
+            best.append([max(probs, default=0) ** 0.5 for probs in within] or [0])
         means = sorted(sum(word_cells) / len(word_cells) for word_cells in best)
         return {
             "best link": max(best[0]),

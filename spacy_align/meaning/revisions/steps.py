@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import Any
 
 import regex
 from rapidfuzz.distance import LCSseq
 
 from ...aligners.cells import Range
-from .pieces import Piece, joined, size
+from .pieces import Piece, equal_stretches, joined, size
 from .visible_tokens import Units
 
 _WIDEST = 500  # words on a side of a gap in which equal words are sought
@@ -44,12 +43,8 @@ def _gap(
 ) -> Iterator[Piece]:
     """Equal words that the links have missed are kept. So is what moved, on its one side."""
     blocks = []
-    if (
-        0
-        < min(size(in_source), size(in_target))
-        <= max(size(in_source), size(in_target))
-        <= _WIDEST
-    ):
+    sizes = size(in_source), size(in_target)
+    if all(sizes) and max(sizes) <= _WIDEST:
         a, b = (
             [(i, n) if i in apart[n] else sides[n].texts[i] for i in range(*span)]
             for n, span in enumerate((in_source, in_target))
@@ -68,7 +63,7 @@ def _gap(
 def _without_line_breaks(sides: Sequence[Units], steps: Steps) -> Steps:
     """A word that is only broken at the end of a line is kept."""
     joined_steps: Steps = []
-    for start, end, is_same in _stretches([step.same for step in steps]):
+    for start, end, is_same in equal_stretches([step.same for step in steps]):
         whole = joined(steps[start:end], True)
         joined_steps += [whole] if not is_same and _is_layout(sides, whole) else steps[start:end]
     return joined_steps
@@ -83,20 +78,12 @@ def _is_layout(sides: Sequence[Units], piece: Piece) -> bool:
     return a == b
 
 
-def _stretches(flags: Sequence[Any]) -> Iterator[tuple[int, int, Any]]:
-    bounds = [i for i in range(len(flags)) if not i or flags[i] != flags[i - 1]]
-    return ((start, end, flags[start]) for start, end in pairwise([*bounds, len(flags)]))
-
-
 def _replaced(in_source: Range, in_target: Range, apart: Sequence[Apart]) -> Iterator[Piece]:
     """Deletions and then insertions, but words that follow a lone sentence stay together."""
-    sides = [
-        [
-            (span[0] + a, span[0] + b, name)
-            for a, b, name in _stretches(list(map(side_apart.get, range(*span))))
-        ]
-        for span, side_apart in zip((in_source, in_target), apart, strict=True)
-    ]
+    sides = []
+    for span, side_apart in zip((in_source, in_target), apart, strict=True):
+        stretches = equal_stretches(list(map(side_apart.get, range(*span))))
+        sides.append([(span[0] + a, span[0] + b, name) for a, b, name in stretches])
     names = [[name for *_, name in parts] for parts in sides]
     i, j = in_source[0], in_target[0]
     before = sides[1][:1] if names == [[None], ["lone", None]] else []

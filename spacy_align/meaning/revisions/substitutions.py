@@ -1,5 +1,6 @@
 """What kind of change one Span's replacement by another is."""
 
+from rapidfuzz.distance import OSA
 from spacy.tokens import Span
 
 from ...text.english import Lexicon, Words
@@ -18,9 +19,8 @@ _LONGEST_VARIANT = 60  # characters
 
 def _letters(span: Span) -> str:
     spell = normalise if language_of(span.doc) == "en" else normalise_with_accents
-    return "".join(
-        bare(spell(token.text)) for token in span if token.text != "-" or len(span) == 1
-    ).replace(" ", "")
+    tokens = (token for token in span if token.text != "-" or len(span) == 1)
+    return "".join(bare(spell(token.text)) for token in tokens).replace(" ", "")
 
 
 def _lemmas(span: Span) -> str:
@@ -44,7 +44,6 @@ def _is_name(span: Span) -> bool:
 
 def kind_of(source: Span, target: Span) -> str:
     """Name a substitution: case, spelling, inflection, synonym, name, number or other."""
-    from rapidfuzz.distance import OSA
 
     if source.text.casefold() == target.text.casefold() and source.text != target.text:
         return "case"
@@ -55,28 +54,21 @@ def kind_of(source: Span, target: Span) -> str:
         return "spelling"
     if max(len(in_source), len(in_target)) > _LONGEST_VARIANT or language_of(source.doc) != "en":
         return "other"
-    sides = [
-        Words([[normalise(span.text)]], [[_lemmas(span)]], load_tables())
-        for span in (source, target)
-    ]
+    wholes = [Word(normalise(span.text), _lemmas(span)) for span in (source, target)]
+    sides = [Words([[form]], [[lemma]], load_tables()) for form, lemma in wholes]
     words = Lexicon().compare(*sides)
     known = all(side.spelled.item() for side in sides)
-    if words.same_lemma.item() and (
-        known
-        or len(source) + len(target) > 2
-        or annotation_of(source[0]).tag != annotation_of(target[0]).tag
-    ):
+    is_retagged = annotation_of(source[0]).tag != annotation_of(target[0]).tag
+    if words.same_lemma.item() and (known or len(source) + len(target) > 2 or is_retagged):
         return "inflection"
     relations = words.relations.item()
     shorter = min(len(in_source), len(in_target))
     is_variant = shorter >= 3 and OSA.distance(in_source, in_target) <= 1 + (shorter >= 6)
     # "colour" and "color" are both right, and are synonyms.
-    alike = likeness(*(Word(normalise(span.text), _lemmas(span)) for span in (source, target)))
-    if "opposite" in alike:
+    if "opposite" in likeness(*wholes):
         return "other"
-    if is_variant and (
-        relations & Relation.SYNONYM or not (known or is_other_party(in_source, in_target))
-    ):
+    is_slip = not (known or is_other_party(in_source, in_target))
+    if is_variant and (relations & Relation.SYNONYM or is_slip):
         return "spelling"
     if _is_name(source) and _is_name(target):
         return "name"

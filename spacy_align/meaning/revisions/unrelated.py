@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 
 from ...aligners.cells import Link
 from ...text.layout import all_sentence_spans
@@ -20,19 +21,11 @@ def _sentences(side: Units) -> list[int]:
     return [bisect_right(starts, offset) for offset in side.offsets]
 
 
-def without_chance(
-    sides: Sequence[Units], links: Sequence[Link]
-) -> tuple[list[Link], list[set[int]]]:
+def without_chance(sides: Sequence[Units], links: list[Link]) -> tuple[list[Link], list[set[int]]]:
     """The links between related sentences, and each side's units in the other sentences."""
     numbers = list(map(_sentences, sides))
-    sizes = [
-        Counter(
-            n
-            for n, word in zip(side_numbers, side.annotations, strict=True)
-            if word.kind == CONTENT
-        )
-        for side_numbers, side in zip(numbers, sides, strict=True)
-    ]
+    kinds = ([word.kind == CONTENT for word in side.annotations] for side in sides)
+    sizes = list(map(Counter, map(compress, numbers, kinds)))
     shared: dict[Link, float] = Counter()  # type: ignore[assignment]
     for i, j in dict(links).items():
         a, b = sides[0].annotations[i], sides[1].annotations[j]
@@ -44,12 +37,8 @@ def without_chance(
         for side_numbers, size, number in zip(linked, sizes, pair, strict=True):
             side_numbers[number] += size[number] if is_held else weight
     lone = [
-        {
-            n
-            for n, size in side_numbers.items()
-            if size >= _FEWEST and linked_counts[n] < _SOME * size
-        }
-        for side_numbers, linked_counts in zip(sizes, linked, strict=True)
+        {n for n, size in sizes[side].items() if size >= _FEWEST and held[n] < _SOME * size}
+        for side, held in enumerate(linked)
     ]
 
     def is_sound(i: int, j: int) -> bool:
@@ -58,9 +47,7 @@ def without_chance(
         return s not in lone[0] and t not in lone[1] and (is_small or (s, t) in shared)
 
     sound = [link for link in links if is_sound(*link)]
-    related = [
-        {side_numbers[link[side]] for link in sound} for side, side_numbers in enumerate(numbers)
-    ]
+    related = [{numbers[side][link[side]] for link in sound} for side in (0, 1)]
     return sound, [
         {i for i, n in enumerate(side_numbers) if n not in held and size[n] >= _FEWEST}
         for side_numbers, held, size in zip(numbers, related, sizes, strict=True)

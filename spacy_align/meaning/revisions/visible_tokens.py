@@ -32,9 +32,7 @@ class Units:
 
     def __init__(self, doc: Doc) -> None:
         self.doc, self.text, cut = doc, doc.text, cut_characters(doc)
-        ranges = dict(
-            cut.get(token.i, (token.i, token.i + 1)) for token in doc if not token.is_space
-        )
+        ranges = dict(cut.get(t.i, (t.i, t.i + 1)) for t in doc if not t.is_space)
         self.starts, self.ends = list(ranges), list(ranges.values())
         self.texts = [doc[a:b].text for a, b in zip(self.starts, self.ends, strict=True)]
         self.offsets = [doc[i].idx for i in self.starts]

@@ -5,5 +5,3 @@ Read `model.py` first.
 
 from .model import Model
 from .model_file import BUNDLED, find_model, load_model, model_from_bytes, model_to_bytes
-
-__all__ = ["BUNDLED", "Model", "find_model", "load_model", "model_from_bytes", "model_to_bytes"]

@@ -29,18 +29,11 @@ def _from_version_1(header: dict[str, Any]) -> dict[str, Any]:
 
 def _from_version_2(header: dict[str, Any]) -> dict[str, Any]:
     """Keep its links: it gets the sentence pairing that all models shared then, and no repairs."""
-    return header | {
-        "judge": None,
-        "calibrated_to": 1,
-        "pairing": json.loads(Path(__file__).with_name("pairing-2.json").read_bytes()),
-        "repairs": False,
-    }
+    pairing = json.loads(Path(__file__).with_name("pairing-2.json").read_bytes())
+    return header | {"judge": None, "calibrated_to": 1, "pairing": pairing, "repairs": False}
 
 
 def _from_version_3(header: dict[str, Any]) -> dict[str, Any]:
     """Its function words come from tags, and it has no glossary and no rule for acronyms."""
-    return header | {
-        "stop_list": False,
-        "acronyms": False,
-        "glossary": {"origin": None, "rows": []},
-    }
+    glossary: dict[str, Any] = {"origin": None, "rows": []}
+    return header | {"stop_list": False, "acronyms": False, "glossary": glossary}

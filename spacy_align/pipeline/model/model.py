@@ -20,13 +20,8 @@ from ...aligners import (
     similarity,  # noqa: F401 - registers the scorers
 )
 from ...aligners.concepts import JoinedConcepts, linking_concepts
-from ...aligners.documents.long_texts import (
-    WHOLE,
-    LongTextSettings,
-    by_sentences,
-    deciding_block,
-    is_short,
-)
+from ...aligners.documents import long_texts
+from ...aligners.documents.long_texts import WHOLE, LongTextSettings, by_sentences, is_short
 from ...aligners.documents.passages import PairingWeights, current_pairing
 from ...aligners.features import Grid
 from ...aligners.grid_batches import batches
@@ -64,9 +59,7 @@ class Model:
     languages: Sequence[str] = ("en",)
     annotations: Sequence[str] = PARSE  # that a Doc must have; with none, words are looked up
     join_words: bool = False  # a number of several words, or a word in pieces, is aligned as one
-    calibration: Calibration | None = (
-        None  # of `same_meaning` and `support`, to a user's own labels
-    )
+    calibration: Calibration | None = None  # of `same_meaning` and `support`, to a user's labels
     judge_version: int = JUDGE_VERSION
     calibrated_to: int = JUDGE_VERSION  # the judge that `calibration` was fitted to
     pairing: PairingWeights = field(default_factory=current_pairing)  # of sentences
@@ -130,11 +123,8 @@ class Model:
         return f"{total:08x}"
 
     def __getstate__(self) -> Mapping[str, Any]:
-        return {
-            name: value
-            for name, value in vars(self).items()
-            if name not in ("decide", "for_support", "term_finder")
-        }
+        cached = "decide", "for_support", "term_finder"
+        return {name: value for name, value in vars(self).items() if name not in cached}
 
     def check(self, options: Options, language: str | None) -> None:
         if self.is_english and language != "en":
@@ -172,7 +162,8 @@ class Model:
         source, target, i, j = self._ordered(words)
         pair = Pair(source, target)
         if not is_short(*pair):
-            block = deciding_block(pair, i, j, self._for_short(options), self._long_texts)
+            predict = self._for_short(options)
+            block = long_texts.deciding_block(pair, i, j, predict, self._long_texts)
             if block is None:
                 return {}
             within = block.rows.tolist().index(i), block.columns.tolist().index(j)
@@ -192,9 +183,8 @@ class Model:
         if isinstance(scorer, str):
             look_up(scorers, scorer)
             scorer = next((s for s in self.scorers if s.scorer == scorer), SimilarityScorer(scorer))
-        return replace(
-            self, scorers=(scorer, *(s for s in self.scorers if s.scorer != scorer.scorer))
-        )
+        others = (other for other in self.scorers if other.scorer != scorer.scorer)
+        return replace(self, scorers=(scorer, *others))
 
     def with_calibration(self, fits: Calibration) -> "Model":
         """Add these fits. Those that it has are kept if they were made for the same judge."""
@@ -273,9 +263,8 @@ def _decisive(settings: Any) -> Any:
     """Where the encoder lies and runs, and what the columns are called, make no other model."""
     if not isinstance(settings, dict):
         return settings
-    return {
-        k: _decisive(v) for k, v in settings.items() if k not in ("encoder", "device", "columns")
-    }
+    idle = "encoder", "device", "columns"
+    return {name: _decisive(value) for name, value in settings.items() if name not in idle}
 
 
 def _obvious(source: Sentence, target: Sentence) -> Prediction | None:

@@ -14,7 +14,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ...aligners.similarity.calibrating import SimilarityScorer
-from ...errors import AlignError, quote
+from ...errors import AlignError, quote, unreadable
 from ...learning import under, within
 from ...meaning.judge.passage_entailment import Entail
 from ...meaning.judge.settings import JUDGE_VERSION, available_judge
@@ -66,9 +66,8 @@ def model_to_bytes(model: Model) -> bytes:
         archive.writestr(zipfile.ZipInfo("header.json"), json.dumps(header, indent=1))
         for name, array in arrays.items():
             np.save(member := io.BytesIO(), array, allow_pickle=False)
-            archive.writestr(
-                zipfile.ZipInfo(f"{name}.npy"), member.getvalue(), zipfile.ZIP_DEFLATED
-            )
+            info = zipfile.ZipInfo(f"{name}.npy")
+            archive.writestr(info, member.getvalue(), zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 
@@ -80,13 +79,8 @@ def model_from_bytes(data: bytes, place: str) -> Model:
                 raise ValueError(f"it unpacks to over {MAX_UNPACKED:,} bytes")
             header = json.loads(archive.read("header.json"))
             _check_versions(header)
-            arrays = {
-                name.removesuffix(".npy"): np.load(
-                    io.BytesIO(archive.read(name)), allow_pickle=False
-                )
-                for name in archive.namelist()
-                if name.endswith(".npy")
-            }
+        with np.load(io.BytesIO(data), allow_pickle=False) as members:
+            arrays = {name: members[name] for name in members if name != "header.json"}
         return _try_out(_assemble(migrate(header), arrays))
     except AlignError as error:
         raise AlignError(f"{place}: {error}") from None
@@ -117,29 +111,26 @@ def _assemble(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
         raise ValueError(f"it needs the unknown annotations {quote(unknown)}")
     paraphrases = Paraphrases.from_arrays(ppdb) if ppdb else None
     first, *others = (SimilarityScorer(**scorer) for scorer in header["scorers"])
+    resources, has_vectors = bool(header["resources"]), bool(header.get("pipeline_vectors"))
+    fits = (header.get("calibration") or {}).items()
+    glossary = Glossary(Glossary.of(header["glossary"]["rows"]).rows, header["glossary"]["origin"])
     return Model(
         str(header["name"]),
         header["aligner"],
         weights,
-        Lexicon(
-            paraphrases,
-            bool(header["resources"]),
-            header["tables"],
-            bool(header.get("pipeline_vectors")),
-        ),
+        Lexicon(paraphrases, resources, header["tables"], has_vectors),
         (first, *others),
         tuple(map(str, header["languages"])),
         tuple(header["annotations"]),
-        bool(header.get("join_words")),
-        {kind: [float(a), float(b)] for kind, (a, b) in (header.get("calibration") or {}).items()}
-        or None,
-        available_judge(header["judge"]),
-        int(header["calibrated_to"]),
-        {name: list(map(float, header["pairing"][name])) for name in ("links", "words")},
-        bool(header["repairs"]),
-        bool(header["stop_list"]),
-        Glossary(Glossary.of(header["glossary"]["rows"]).rows, header["glossary"]["origin"]),
-        bool(header["acronyms"]),
+        calibration={kind: [float(scale), float(shift)] for kind, (scale, shift) in fits} or None,
+        judge_version=available_judge(header["judge"]),
+        calibrated_to=int(header["calibrated_to"]),
+        pairing={name: list(map(float, header["pairing"][name])) for name in ("links", "words")},
+        glossary=glossary,
+        join_words=bool(header.get("join_words")),
+        repairs=bool(header["repairs"]),
+        stop_list=bool(header["stop_list"]),
+        acronyms=bool(header["acronyms"]),
     )
 
 
@@ -162,9 +153,8 @@ def find_model(name: str) -> Path:
     if len(matches) == 1:
         return matches[0]
     if matches:
-        raise AlignError(
-            f"{path} holds several aligners. Name one: {', '.join(map(str, sorted(matches)))}."
-        )
+        listed = ", ".join(map(str, sorted(matches)))
+        raise AlignError(f"{path} holds several aligners. Name one: {listed}.")
     problem = "holds no aligner" if path.exists() else "is no bundled model and no file or folder"
     raise AlignError(
         f"The model {name!r} {problem}. Use {', '.join(BUNDLED)}, or the folder that `spacy train`"
@@ -188,9 +178,7 @@ def read_model(path: Path) -> Model:
     try:
         data = path.read_bytes()
     except OSError as error:
-        raise AlignError(
-            f"{path}: cannot be read ({error.strerror}). Copy the model again."
-        ) from None
+        raise unreadable(path, error) from None
     return model_from_bytes(data, str(path))
 
 
@@ -200,12 +188,7 @@ def register_encoder(model: Model) -> None:
         _in_use[id(model)] = model
 
 
-@cache
-def _large() -> Model:
-    return load_model("large")
-
-
 def load_entailment() -> Entail:
     """All models that entail share one frozen encoder, so any of them gives the same answers."""
-    fitted: Any = (next(reversed(list(_in_use.values())), None) or _large()).decide
+    fitted: Any = (next(reversed(list(_in_use.values())), None) or load_model("large")).decide
     return fitted.entail

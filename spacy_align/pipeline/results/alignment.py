@@ -263,9 +263,7 @@ class Alignment:
             if (local := _within(span, doc, offset)) is not None:
                 if (ends := project(local, other, links[links.kind == SURE])) is None:
                     return None, 0.0
-                projected = Span(
-                    other, *ends, label=span.label_, kb_id=span.kb_id_, span_id=span.id_
-                )
+                projected = Span(other, *ends, span.label_, kb_id=span.kb_id_, span_id=span.id_)
                 return projected, confidence(local, projected, links)
         raise AlignError(
             f"The Span {quote(span.text)} is from neither text of this result. Take it from "
@@ -339,13 +337,8 @@ class Alignment:
         if differences:
             row["same_meaning"], row["verdict"] = self.same_meaning, self.verdict
             row["differences"] = [
-                {
-                    **change_fields(difference),
-                    "prob": difference.prob,
-                    "verdict": difference.verdict,
-                    "reason": difference.reason,
-                }
-                for difference in self.differences
+                change_fields(d) | {"prob": d.prob, "verdict": d.verdict, "reason": d.reason}
+                for d in self.differences
             ]
             row["revisions"] = edit_fields(self.revisions)
         return {**row, "format_version": FORMAT_VERSION}
@@ -383,11 +376,8 @@ def _within(span: Span, doc: Doc, offset: int) -> Span | None:
     for start in (0, offset):
         inside = start <= span.start and span.end <= start + len(doc)
         whole = start == offset or len(span_words) == len(doc)
-        if (
-            inside
-            and whole
-            and np.array_equal(span_words[start : start + len(doc)], doc.to_array("ORTH"))
-        ):
+        words = span_words[start : start + len(doc)]
+        if inside and whole and np.array_equal(words, doc.to_array("ORTH")):
             return doc[span.start - start : span.end - start]
     return None
 

@@ -1,10 +1,11 @@
 """Why two words are linked, or are not."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...errors import printable
+
+_AFFIXES = re.compile(r"^spacy_align\.|\.v\d+$")  # of a group's registered name
 
 
 @dataclass(frozen=True)
@@ -21,17 +22,10 @@ class Explanation:
     evidence: dict[str, float]
 
     @classmethod
-    def of(
-        cls, source: str, target: str, probability: float, weights: Mapping[str, float]
-    ) -> "Explanation":
+    def of(cls, source: str, target: str, prob: float, weights: dict[str, float]) -> "Explanation":
         ranked = sorted(weights, key=weights.__getitem__, reverse=True)
-        names = (re.sub(r"^spacy_align\.|\.v\d+$", "", name) for name in ranked)
-        return cls(
-            source,
-            target,
-            probability,
-            {short: round(weights[name], 2) for short, name in zip(names, ranked, strict=True)},
-        )
+        evidence = {_AFFIXES.sub("", name): round(weights[name], 2) for name in ranked}
+        return cls(source, target, prob, evidence)
 
     def __str__(self) -> str:
         lines = [f"{printable(self.source)} / {printable(self.target)}: {self.probability:.2f}"]

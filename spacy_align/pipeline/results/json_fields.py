@@ -19,13 +19,10 @@ def text_and_tokens(doc: Doc, exact: Any) -> tuple[str, list[str], list[list[int
     text, offsets = doc.text, doc.to_array(["IDX", "LENGTH"]).cumsum(axis=1)
     if isinstance(exact, str) and exact != text:
         # Composing accents keeps the count of decomposed characters.
-        tidy_ends, exact_ends = (
-            np.cumsum([0, *(len(normalize("NFD", c)) for c in t)]) for t in (text, exact)
-        )
-        text, offsets = (
-            exact,
-            exact_ends.searchsorted(tidy_ends[offsets] + len(exact) - len(exact.lstrip())),
-        )
+        sizes = ([len(normalize("NFD", character)) for character in t] for t in (text, exact))
+        tidy_ends, exact_ends = (np.cumsum([0, *of_text]) for of_text in sizes)
+        indent = len(exact) - len(exact.lstrip())
+        text, offsets = exact, exact_ends.searchsorted(tidy_ends[offsets] + indent)
     spans = offsets.tolist()
     return text, [text[start:end] for start, end in spans], spans
 
@@ -51,11 +48,8 @@ def split_fields(splits: Sequence[Split]) -> list[dict[str, Any]]:
 
 def edit_fields(edits: Sequence[Edit]) -> list[dict[str, Any]]:
     """Return each edit, with the changes within it."""
-    return [
-        {
-            "op": edit.op,
-            **change_fields(edit),
-            "changes": [{"op": e.op, **change_fields(e)} for e in edit.changes],
-        }
-        for edit in edits
-    ]
+
+    def fields(edit: Edit) -> dict[str, Any]:
+        return {"op": edit.op} | change_fields(edit)
+
+    return [fields(edit) | {"changes": list(map(fields, edit.changes))} for edit in edits]

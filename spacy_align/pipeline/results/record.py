@@ -143,10 +143,8 @@ def mirrored(record: Record, packed_source: Mapping[str, Any]) -> Record:
             packed_source = as_aligned if is_retokenised else packed_source
         if "added" in (fits := result.get("calibration") or {}):
             result["calibration"] = {**fits, "added": fits["dropped"], "dropped": fits["added"]}
-    return {
-        **new_record(record["partner"], packed_source, record["offsets"][::-1]),
-        "result": result,
-    }
+    swapped = new_record(record["partner"], packed_source, record["offsets"][::-1])
+    return {**swapped, "result": result}
 
 
 def _tokens(doc: Doc, starts: ArrayLike, ends: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
@@ -166,9 +164,8 @@ def cells_of(record: Record, source: Doc, target: Doc) -> Cells:
     sizes = height * width
     if (sizes != 1).any():  # a token has been split
         which = np.repeat(np.arange(len(cells)), sizes)
-        down, right = np.divmod(
-            np.arange(len(which)) - (np.cumsum(sizes) - sizes)[which], width[which]
-        )
+        within = np.arange(len(which)) - (np.cumsum(sizes) - sizes)[which]
+        down, right = np.divmod(within, width[which])
         cells = cells[which].at(rows[which] + down, columns[which] + right)
     return cells.merged()
 

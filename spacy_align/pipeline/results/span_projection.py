@@ -31,16 +31,12 @@ def project(span: Span, other: Doc, links: Cells) -> tuple[int, int] | None:
         gap = range(stretches[-1][1], j) if stretches else None
         if gap is not None and len(gap) <= _WIDEST_GAP + len(span) // 2:
             foreign = sum(i in elsewhere and _is_content(other[i]) for i in gap)
-            if foreign <= _MOST_FOREIGN and not any(
-                other[i].is_sent_start for i in gap if i > gap.start
-            ):
+            if foreign <= _MOST_FOREIGN and not any(other[i].is_sent_start for i in gap[1:]):
                 stretches[-1][1] = j + 1
                 continue
         stretches.append([j, j + 1])
-    start, end = max(
-        stretches,
-        key=lambda s: weights[(span_links.target >= s[0]) & (span_links.target < s[1])].sum(),
-    )
+    ends = span_links.target
+    start, end = max(stretches, key=lambda s: weights[(ends >= s[0]) & (ends < s[1])].sum())
     return start, end
 
 
@@ -50,6 +46,5 @@ def confidence(span: Span, projected: Span, cells: Cells) -> float:
     best = np.zeros(len(projected.doc))
     np.maximum.at(best, span_cells.target, span_cells.prob)
     ends = best[sorted({projected.start, projected.end - 1})]
-    return round(
-        float(ends.prod() * np.delete(1 - best, range(projected.start, projected.end)).prod()), 4
-    )
+    outside = np.delete(best, range(projected.start, projected.end))
+    return round(float(ends.prod() * (1 - outside).prod()), 4)

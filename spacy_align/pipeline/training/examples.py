@@ -24,11 +24,8 @@ _MAKE_GOLD = (
 
 def is_dummy(examples: Sequence[Example]) -> bool:
     """The one example that `nlp.initialize()` makes up when it is given none."""
-    return (
-        len(examples) == 1
-        and examples[0].reference.text.split() == ["x", "y", "z"]
-        and examples[0].reference._.alignment is None
-    )
+    docs = [example.reference for example in examples[:2]]
+    return [doc.text.split() for doc in docs] == [["x", "y", "z"]] and docs[0]._.alignment is None
 
 
 def gold_alignments(examples: Sequence[Example]) -> list[Alignment]:
@@ -47,15 +44,12 @@ def gold_alignments(examples: Sequence[Example]) -> list[Alignment]:
 
 def words_only(gold: Alignment, vocab: Vocab, lower: bool = False) -> tuple[Doc, Doc]:
     """The gold's own tokens, for the pipeline that is being trained or scored to annotate."""
-    source, target = (
-        Doc(
-            vocab,
-            [_lower(t.text) if lower else t.text for t in doc],
-            [bool(t.whitespace_) for t in doc],
-        )
-        for doc in (gold.source, gold.target)
-    )
-    return source, target
+
+    def copy(doc: Doc) -> Doc:
+        words = [_lower(token.text) if lower else token.text for token in doc]
+        return Doc(vocab, words, [bool(token.whitespace_) for token in doc])
+
+    return copy(gold.source), copy(gold.target)
 
 
 def _lower(word: str) -> str:
@@ -74,21 +68,15 @@ def read_gold(
 ) -> list[Gold]:
     """Turn spaCy's examples into training pairs, with their lower-cased and made-up variants."""
     alignments = gold_alignments(examples)
-    versions = [(alignment, False) for alignment in alignments] + [
-        (alignment, True)
-        for alignment in alignments
-        if lower_case
-        and alignment.convention
-        and alignment.similarity is None
-        and not (alignment.source.text + alignment.target.text).islower()
-    ]
+    marked = [pair for pair in alignments if pair.convention and pair.similarity is None]
+    cased = [pair for pair in marked if not (pair.source.text + pair.target.text).islower()]
+    versions = [(pair, False) for pair in alignments]
+    versions += [(pair, True) for pair in cased if lower_case]
     gold: list[Gold] = []
     parsed: list[Doc] = []
     for start in range(0, len(versions), _BATCH):
         batch = versions[start : start + _BATCH]
-        docs = parse(
-            [doc for alignment, lower in batch for doc in words_only(alignment, vocab, lower)]
-        )
+        docs = parse([doc for pair, lower in batch for doc in words_only(pair, vocab, lower)])
         for (alignment, lower), *both in zip(batch, docs[::2], docs[1::2], strict=True):
             source, target = map(read, both)
             if max(len(source), len(target)) > LONGEST:
@@ -116,9 +104,7 @@ def read_gold(
     sides = list(map(read, parse([Doc(vocab, words) for pair in made for words in pair[:2]])))
     # Every convention agrees on the made-up pairs, so they teach each in turn.
     conventions = cycle(sorted({pair.convention for pair in gold} - {"dense"}) or ["dense"])
-    return gold + [
-        Gold(source, target, to_words(Cells.certain(links, (), "gold"), source, target), convention)
-        for source, target, (_, _, links), convention in zip(
-            sides[::2], sides[1::2], made, conventions, strict=False
-        )
-    ]
+    for source, target, (_, _, sure) in zip(sides[::2], sides[1::2], made, strict=True):
+        cells = to_words(Cells.certain(sure, (), "gold"), source, target)
+        gold.append(Gold(source, target, cells, next(conventions)))
+    return gold

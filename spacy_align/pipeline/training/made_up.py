@@ -7,7 +7,7 @@ links an equal number elsewhere and not the one in the same role.
 
 import random
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from spacy.tokens import Doc, Token
@@ -41,14 +41,16 @@ def _prepositional_phrases(doc: Doc) -> Iterator[tuple[Phrase, Phrase]]:
     phrases = [(list(doc[t.i : t.right_edge.i + 1]), t) for t in doc if t.dep_ == "prep"]
     for first, second in pairwise(phrases):
         before = [t for t in first[0] if t.i < second[1].i]
-        if before[-1].i + 1 == second[1].i and all(
-            any(_is_value(t.text) for t in tokens) for tokens in (before, second[0])
-        ):
+        if before[-1].i + 1 == second[1].i and _count_values(before) and _count_values(second[0]):
             yield (before, first[1]), second
 
 
 def _is_value(word: str) -> bool:
     return word[0].isdigit() and number_value(word) is not None
+
+
+def _count_values(tokens: Iterable[Token]) -> int:
+    return sum(_is_value(token.text) for token in tokens)
 
 
 def _changed(words: list[str], chance: random.Random) -> list[str]:
@@ -77,13 +79,8 @@ def _reordered(doc: Doc, first: Phrase, second: Phrase, chance: random.Random) -
     # Often little is left around the two, so that the rest cannot give the answer away.
     reach = chance.choice([1, 2, 4, len(doc)])
     after = words[end:] if reach > 4 else words[-1:] if end < len(doc) and doc[-1].is_punct else []
-    parts = [
-        words[max(0, start - reach) : start],
-        a,
-        words[first[0][-1].i + 1 : second[0][0].i],
-        b,
-        after,
-    ]
+    between = words[first[0][-1].i + 1 : second[0][0].i]
+    parts = [words[max(0, start - reach) : start], a, between, b, after]
     places: list[range] = []
     source: list[str] = []
     for part in parts:
@@ -110,36 +107,28 @@ def _phrase_pairs(
 def reordered_pairs(docs: Sequence[Doc], count: int) -> list[MadeUpPair]:
     """Up to `count` examples, from parsed Docs."""
     swappable, chance = _phrase_pairs(docs, _parallel_phrases), random.Random(0)
-    return [
-        _reordered(*phrase_pair, chance)
-        for phrase_pair in chance.sample(swappable, min(count, len(swappable)))
-    ]
+    chosen = chance.sample(swappable, min(count, len(swappable)))
+    return [_reordered(*phrase_pair, chance) for phrase_pair in chosen]
 
 
 def changed_pairs(docs: Sequence[Doc], count: int) -> list[MadeUpPair]:
     """Up to `count` examples in which a number's role decides its link, whatever its value."""
     chance, pairs = random.Random(0), []
     # Here the numbers move with their phrases, so that position cannot be taken for the role.
-    moving = _phrase_pairs(docs, _prepositional_phrases) + [
-        phrase_pair
-        for phrase_pair in _phrase_pairs(docs, _parallel_phrases)
-        if all(
-            any(_is_value(t.text) for t in tokens if t != head) for tokens, head in phrase_pair[1:]
-        )
-    ]
+    moving = _phrase_pairs(docs, _prepositional_phrases)
+    for parallel in _phrase_pairs(docs, _parallel_phrases):
+        if all(_count_values(set(tokens) - {head}) for tokens, head in parallel[1:]):
+            moving.append(parallel)
     for phrase_pair in chance.sample(moving, min(count // 3, len(moving))):
         source, target, links = _reordered(*phrase_pair, chance)
         pairs.append((source, _changed(target, chance) if chance.random() < 0.3 else target, links))
-    texts = sorted(
-        {tuple(t.text for t in doc) for doc in docs if sum(_is_value(t.text) for t in doc) > 1}
-    )
+    texts = sorted({tuple(t.text for t in doc) for doc in docs if _count_values(doc) > 1})
     for words in chance.sample(texts, min(count - len(pairs), len(texts))):
         first, second = [i for i, word in enumerate(words) if _is_value(word)][:2]
         reach = chance.choice([2, 3, 5, len(words)])
         source = list(words[max(0, first - reach) : second + 1 + reach])
-        if (
-            chance.random() < 0.4
-        ):  # the same words stand around both, and only a further one differs
+        # The same words stand around both, and only a further one differs.
+        if chance.random() < 0.4:
             context = [*words[max(0, first - chance.randint(1, 2)) : first + chance.randint(1, 2)]]
             heads = chance.choices([word for word in words if len(word) > 3] or words, k=2)
             again = [words[second] if _is_value(word) else word for word in context]

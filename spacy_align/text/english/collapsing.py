@@ -5,16 +5,8 @@ from collections.abc import Sequence
 from .. import PUNCTUATION, Sentence
 from ..sentence import Arc
 
-_RENAMED = {
-    "compound": "nn",
-    "nmod": "nn",
-    "nummod": "num",
-    "relcl": "rcmod",
-    "dative": "iobj",
-    "attr": "dobj",
-    "oprd": "acomp",
-    "case": "possessive",
-}
+_RENAMED = {"compound": "nn", "nmod": "nn", "nummod": "num", "relcl": "rcmod"}
+_RENAMED |= {"dative": "iobj", "attr": "dobj", "oprd": "acomp", "case": "possessive"}
 _PREPOSITIONS = ("prep", "agent", "dative")
 # The labels that `collapse` looks for among children, and those that it has a branch for.
 # All others take its short path.
@@ -108,9 +100,7 @@ def _demote_copulas(
         return heads, deps
     new_heads, new_deps = [predicates.get(head, head) for head in heads], list(deps)
     for copula, predicate in predicates.items():
-        new_heads[predicate], new_deps[predicate] = (
-            predicates.get(heads[copula], heads[copula]),
-            deps[copula],
-        )
+        new_heads[predicate] = predicates.get(heads[copula], heads[copula])
+        new_deps[predicate] = deps[copula]
         new_heads[copula], new_deps[copula] = predicate, "cop"
     return new_heads, new_deps

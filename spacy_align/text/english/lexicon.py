@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import permutations
 from typing import Any
 
 import numpy as np
+from rapidfuzz.distance import OSA, Postfix, Prefix
+from rapidfuzz.process import cpdist
 
 from ..padding import flagged, pad
 from .ppdb import Paraphrases
@@ -106,9 +109,7 @@ class Comparison:
     @cached_property
     def siblings(self) -> np.ndarray:
         """The lemmas' first senses have the same hypernym, like "Monday" and "Tuesday"."""
-        return equal(
-            *(side.tables.hypernym[side["lemma_id"]] for side in (self.source, self.target))
-        )
+        return equal(*(s.tables.hypernym[s["lemma_id"]] for s in (self.source, self.target)))
 
     @cached_property
     def cosine(self) -> np.ndarray:
@@ -155,7 +156,6 @@ class Comparison:
 
     def measure(self, cells: np.ndarray, scorer: Callable[..., float]) -> np.ndarray:
         """A RapidFuzz scorer's value in the given cells. 0 elsewhere and for overlong words."""
-        from rapidfuzz.process import cpdist
 
         short = both(self.source["length"] <= LONGEST_WORD, self.target["length"] <= LONGEST_WORD)
         pair, i, j = flagged(cells & short)
@@ -172,7 +172,6 @@ class Comparison:
     @cached_property
     def misspelt(self) -> np.ndarray:
         """One edit apart, a swap of neighbours included, with exactly one correctly spelt."""
-        from rapidfuzz.distance import OSA
 
         source, target = self.source, self.target
         cells = source.spelled[:, :, None] != target.spelled[:, None, :]
@@ -186,9 +185,8 @@ class Comparison:
         exact = self.same_stem | self.misspelt
         if not self.lexicon.resources:
             return exact.astype(np.float32)
-        ridge = self.source.tables.word_similarity[
-            "wordnet" if self.lexicon.ppdb is None else "ppdb"
-        ]
+        name = "wordnet" if self.lexicon.ppdb is None else "ppdb"
+        ridge = self.source.tables.word_similarity[name]
         listed = np.float32(ridge["paraphrase"] + UNLISTED_PENALTY) * self.listed
         value = ridge["cosine"] * self.cosine + listed + (ridge["bias"] - UNLISTED_PENALTY)
         # In steps of 1/1024 sums are exact, so that padding a batch cannot change a result.
@@ -204,34 +202,26 @@ class Comparison:
     @cached_property
     def prefix(self) -> np.ndarray:
         """The share of one word that the other covers, where the other is its prefix."""
-        from rapidfuzz.distance import Prefix
 
         return self._affix("start", Prefix.similarity)
 
     @cached_property
     def suffix(self) -> np.ndarray:
-        from rapidfuzz.distance import Postfix
 
         return self._affix("end", Postfix.similarity)
 
     @cached_property
-    def _parts(self) -> tuple["Comparison", "Comparison"]:
-        return (
-            self.lexicon.compare(self.source.parts[0], self.target),
-            self.lexicon.compare(self.target.parts[0], self.source),
-        )
+    def _parts(self) -> list["Comparison"]:
+        sides = permutations((self.source, self.target))
+        return [self.lexicon.compare(words.parts[0], other) for words, other in sides]
 
-    def by_parts(
-        self, measure: Callable[["Comparison"], np.ndarray]
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def by_parts(self, measure: Callable[["Comparison"], np.ndarray]) -> tuple[np.ndarray, ...]:
         """A measure's highest value between the parts of a hyphenated word and a whole word.
 
         The first array is for hyphenated source words, the second for hyphenated target words.
         """
         by_side = []
-        for side, (words, other) in enumerate(
-            [(self.source, self.target), (self.target, self.source)]
-        ):
+        for side, (words, other) in enumerate(permutations((self.source, self.target))):
             parts, owners = words.parts
             best = np.zeros((*words.mask.shape, other.mask.shape[1]), np.float32)
             if parts.mask.any():

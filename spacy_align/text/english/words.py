@@ -85,9 +85,7 @@ class Words:
     ) -> None:
         self.forms, self.lemmas, self.tables, self.full = forms, lemmas, tables, full
         self.mask = mask_of(forms)
-        entries = map(
-            _entry, chain.from_iterable(forms), chain.from_iterable(lemmas), repeat(tables)
-        )
+        entries = map(_entry, chain(*forms), chain(*lemmas), repeat(tables))
         flat = np.frombuffer(b"".join(entries), np.uint8).reshape(-1, _ENTRY.itemsize)
         self._entries = spread(flat, self.mask).view(_ENTRY)[:, :, 0]
         self._fields: dict[str, np.ndarray] = {}
@@ -145,17 +143,16 @@ class Words:
     def phrase_ids(self) -> np.ndarray:
         """The id of the WordNet entry of two or three words that each word is in, or 0."""
         ids, phrases = self.tables.ids.get, np.zeros(self.mask.shape, np.int32)
-        for row, index in np.argwhere(self["opens_phrase"]).tolist():
+        for row, index in np.argwhere(self["opens_phrase"][:, :-1] & self.mask[:, 1:]).tolist():
             forms, lemmas = self.forms[row], self.lemmas[row]
-            if index + 1 < len(forms):
-                # A verb inflects at the start, and a noun at the end.
-                two = f"{lemmas[index]} {forms[index + 1]}"
-                if index + 2 < len(forms) and (phrase := ids(f"{two} {forms[index + 2]}")):
-                    phrases[row, index : index + 3] = phrase
-                elif (
-                    phrase := ids(two)
-                    or ids(f"{forms[index]} {lemmas[index + 1]}")
-                    or ids(f"{forms[index]} {forms[index + 1]}")
-                ):
-                    phrases[row, index : index + 2] = phrase
+            # A verb inflects at the start, and a noun at the end.
+            first, two = forms[index], f"{lemmas[index]} {forms[index + 1]}"
+            if index + 2 < len(forms) and (phrase := ids(f"{two} {forms[index + 2]}")):
+                phrases[row, index : index + 3] = phrase
+            elif phrase := (
+                ids(two)
+                or ids(f"{first} {lemmas[index + 1]}")
+                or ids(f"{first} {forms[index + 1]}")
+            ):
+                phrases[row, index : index + 2] = phrase
         return phrases

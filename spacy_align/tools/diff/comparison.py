@@ -27,6 +27,7 @@ from .capitals import recased
 from .clause_pairs import pair_clauses
 from .defined_terms import judge_item_letters, judge_references, judge_terms, judge_titles
 from .masking import Reference, drawn_in_place, find_references, masked, tidied
+from .non_text_changes import KeptCharacters
 from .outline import Clause, Outline
 from .small_words import join_small_words
 from .source_changes import Correspondence, source_changes
@@ -74,11 +75,8 @@ class Comparison:
 
     def _side(self, change: Change, side: int) -> Fields:
         document, span = self._documents[side], (change.old, change.new)[side]
-        text = (
-            change.texts[side]
-            if change.texts
-            else document.text[slice(*span)].replace(PARAGRAPH, "\n")
-        )
+        text = document.text[slice(*span)].replace(PARAGRAPH, "\n")
+        text = change.texts[side] if change.texts else text
         start, end = document.as_read(span)
         return Fields(text=text, at=document.number(span[0]), start=start, end=end)
 
@@ -103,27 +101,20 @@ class Comparison:
 
     @cached_property
     def _clause_names(self) -> dict[Clause, str]:
-        return {
-            clause: outline.name(clause) for outline in self._outlines for clause in outline.clauses
-        }
+        return {c: outline.name(c) for outline in self._outlines for c in outline.clauses}
 
     @cached_property
     def clauses(self) -> dict[str, list[str]]:
         """The names of the clauses that were `added`, `removed`, `moved` and `changed`."""
-        by_fate: dict[str, dict[str, None]] = {
-            name: {} for name in ("added", "removed", "moved", "changed")
-        }
+        by_fate: dict[str, dict] = {name: {} for name in ("added", "removed", "moved", "changed")}
         paired, new = set(self._pairs.values()), set(self._outlines[1].clauses)
         for change in (*self._versions.in_text(), *self._versions.beside):
             clause = self._clause_of(change)
             if change.kind == "form" or not self._clause_names[clause]:
                 continue
             if clause in paired or clause.cell:
-                is_moved = (
-                    change.op == "move"
-                    and change.verdict == SAME
-                    and self._starts_clause(change.new[0])
-                )
+                is_moved = change.op == "move" and change.verdict == SAME
+                is_moved = is_moved and self._starts_clause(change.new[0])
                 by_fate["moved" if is_moved else "changed"][self._clause_names[clause]] = None
             else:
                 by_fate["added" if clause in new else "removed"][self._clause_names[clause]] = None
@@ -166,9 +157,7 @@ def compile_patterns(patterns: Iterable[str | re.Pattern] | str) -> list[re.Patt
     compiled = []
     for pattern in [patterns] if isinstance(patterns, str | re.Pattern) else patterns:
         try:
-            compiled.append(
-                pattern if isinstance(pattern, re.Pattern) else re.compile(pattern, re.MULTILINE)
-            )
+            compiled.append(re.compile(pattern, re.MULTILINE * isinstance(pattern, str)))
         except re.error as error:
             raise AlignError(
                 f"The pattern to ignore, {quote(pattern)}, is no regular expression ({error}). "
@@ -182,9 +171,7 @@ def _as_document(version: Any, name: str) -> Document:
         return plain_document(name, version)
     if isinstance(version, PathLike):
         return read_document(Path(version))
-    raise NotText(
-        f"The {name} version is {quote(version)}. Pass a Path to a file, or the text as a string."
-    )
+    raise NotText(f"The {name} version is {quote(version)}. Pass a Path, or the text as a string.")
 
 
 def compare(
@@ -198,9 +185,8 @@ def compare(
     ignore (Iterable): Regular expressions. What they match is left out of both.
     RETURNS (Comparison): The changes, each with its verdict.
     """
-    return compare_documents(
-        nlp, [_as_document(old, "old"), _as_document(new, "new")], compile_patterns(ignore)
-    )
+    documents = [_as_document(old, "old"), _as_document(new, "new")]
+    return compare_documents(nlp, documents, compile_patterns(ignore))
 
 
 def _ignored(
@@ -208,14 +194,8 @@ def _ignored(
 ) -> tuple[list[list[Range]], int]:
     """Return the ranges that the patterns match, and in how many the versions differ."""
     texts = [document.text.replace(PARAGRAPH, "\n") for document in documents]
-    spans = [
-        sorted(m.span() for pattern in patterns for m in pattern.finditer(text) if m[0])
-        for text in texts
-    ]
-    old, new = (
-        [text[slice(*span)].split() for span in side_spans]
-        for text, side_spans in zip(texts, spans, strict=True)
-    )
+    spans = [sorted(m.span() for p in patterns for m in p.finditer(text) if m[0]) for text in texts]
+    old, new = ([texts[n][slice(*span)].split() for span in spans[n]] for n in (0, 1))
     gaps = between(equal_runs(map(tuple, old), map(tuple, new)), ((0, len(old)), (0, len(new))))
     return spans, sum(max(b - a, d - c) for (a, b), (c, d) in gaps)
 
@@ -226,9 +206,7 @@ def _symbols(
     pairs: dict[Clause, Clause],
 ) -> list[list[tuple[Range, int]]]:
     """Number the clauses that are referred to. Paired ones, or two of one title, share a number."""
-    titles = [
-        Counter(clause.title for clause in outline.by_number.values()) for outline in outlines
-    ]
+    titles = [Counter(c.title for c in outline.by_number.values()) for outline in outlines]
     numbers: dict[Clause | str, int] = {}
 
     def number(clause: Clause) -> int:
@@ -236,10 +214,7 @@ def _symbols(
         key = clause.title if is_named else pairs.get(clause, clause)
         return numbers.setdefault(key, len(numbers))
 
-    return [
-        [(reference.span, number(reference.target)) for reference in side_references]
-        for side_references in references
-    ]
+    return [[(r.span, number(r.target)) for r in of_side] for of_side in references]
 
 
 def _check_sizes(nlp: Language, documents: Sequence[Document]) -> None:
@@ -257,51 +232,39 @@ def compare_documents(
 ) -> Comparison:
     """Compare two documents that have been read."""
     _check_sizes(nlp, given)
-    documents, edits = zip(
-        *(tidied(document, [other.text for other in given]) for document in given), strict=True
-    )
+    originals = [document.text for document in given]
+    documents, edits = zip(*(tidied(document, originals) for document in given), strict=True)
     formats = [document.format for document in documents]
-    outlines = [
-        Outline(document, "pdf" not in formats and "text" not in formats) for document in documents
-    ]
+    outlines = [Outline(document, not {"pdf", "text"} & {*formats}) for document in documents]
     pairs = pair_clauses(outlines)
     references = [list(find_references(outline)) for outline in outlines]
     blank, ignored = _ignored(documents, patterns)
     if sorted(formats) == ["pdf", "word"]:
         word = formats.index("word")
-        for side, spans in zip(
-            (word, 1 - word), drawn_in_place(documents[word], documents[1 - word]), strict=True
-        ):
-            blank[side] += spans
-    titles = (
-        [*spans, *(reference.title for reference in side_references)]
-        for spans, side_references in zip(blank, references, strict=True)
-    )
+        in_word, in_pdf = drawn_in_place(documents[word], documents[1 - word])
+        blank[word] += in_word
+        blank[1 - word] += in_pdf
+    titles = ([*blank[n], *(reference.title for reference in references[n])] for n in (0, 1))
     symbols = _symbols(references, outlines, pairs)
     texts, capitals = recased(list(map(masked, documents, titles, symbols)), pairs)
 
     comparer = TextComparer(nlp, texts, outlines, pairs)
     in_text = comparer.compare()
-    every = sorted(
-        (inner for change in in_text.changes for inner in change.with_inner()),
-        key=lambda change: change.new,
-    )
+    every = [inner for change in in_text.changes for inner in change.with_inner()]
+    every.sort(key=lambda change: change.new)
     judge_item_letters(every, texts)
     judge_titles(every, outlines)
     judge_terms(every, texts)
     judge_references(every, references)
 
-    kept = non_text_changes.KeptCharacters(
-        texts, [*in_text.kept, *(both for change in every for both in change.kept)]
-    )
+    kept = KeptCharacters(texts, [*in_text.kept, *(both for c in every for both in c.kept)])
     links = Correspondence(kept, every, pairs)
     blocks = links.groups([[block.start for block in document.blocks] for document in documents])
     notes = {a.title: b.title for a, b in pairs.items() if a.kind == "note"}
+    attached = non_text_changes.attachment_changes(documents, kept, notes, blocks)
     others = [
         *(non_text_changes.form_change(both, "capitals") for both in capitals),
-        *non_text_changes.without_implied(
-            non_text_changes.attachment_changes(documents, kept, notes, blocks), documents, every
-        ),
+        *non_text_changes.without_implied(attached, documents, every),
         *non_text_changes.style_changes(documents, kept, references),
         *non_text_changes.label_changes(documents, links.block_starts(documents, blocks)),
         *non_text_changes.reference_changes(kept, references),
@@ -309,12 +272,9 @@ def compare_documents(
         *non_text_changes.break_changes(documents, kept),
     ]
     if formats[0] == formats[1]:
-        others += source_changes(
-            documents, links, [*every, *others], blank if ignored else [[], []]
-        )
-    whole = Change(
-        "substitute", (0, len(texts[0])), (0, len(texts[1])), (), in_text.kept, in_text.changes
-    )
+        others += source_changes(documents, links, every + others, blank if ignored else [[], []])
+    ranges = (0, len(texts[0])), (0, len(texts[1]))
+    whole = Change("substitute", *ranges, (), in_text.kept, in_text.changes)
     if nlp.lang == "en":
         join_small_words(whole, texts)
     changes = list(whole.changes)
@@ -327,7 +287,6 @@ def compare_documents(
         1 - comparer.unparaphrased / size >= PARAPHRASED_SHARE,
         sorted(others, key=lambda change: change.new),
     )
-    changes.sort(
-        key=lambda change: (change.new, change.old)
-    )  # only now has each deletion its place
+    # Only now has each deletion its place.
+    changes.sort(key=lambda change: (change.new, change.old))
     return Comparison(versions, outlines, pairs, ignored)

@@ -47,22 +47,13 @@ class Correspondence:
         numbers = connected_components(graph, directed=False)[1].tolist()
         return [numbers[:size], numbers[size:]]
 
-    def block_starts(
-        self, documents: Sequence[Document], groups: Sequence[Sequence[int]]
-    ) -> list[Link]:
+    def block_starts(self, documents: Sequence[Document], groups: list[list[int]]) -> list[Link]:
         """Pair the blocks that start alike, that start a group, or that start paired clauses."""
         old, new = documents
         if not (old.blocks and new.blocks):
             return []
-        firsts = [
-            {group: i for i, group in reversed(list(enumerate(side_groups)))}
-            for side_groups in groups
-        ]
-        pairs = {
-            first_index: firsts[1][group]
-            for group, first_index in firsts[0].items()
-            if group in firsts[1]
-        }
+        firsts = [{group: i for i, group in reversed(list(enumerate(of)))} for of in groups]
+        pairs = {i: firsts[1][group] for group, i in firsts[0].items() if group in firsts[1]}
         numbered = ((a, b) for a, b in self.clauses.items() if a.number or b.number)
         pairs |= {old.block_at(a.start): new.block_at(b.start) for a, b in numbered}
         for index, block in enumerate(old.blocks):
@@ -78,9 +69,7 @@ def _touched(
     """Return the sources that hold a change, or text that is ignored."""
     starts, touched = [source.start for source in document.sources], set()
     absent = "delete" if side else "insert"
-    spans = [
-        (change.old, change.new)[side] for change in changes if change.op not in (absent, "move")
-    ]
+    spans = [(c.old, c.new)[side] for c in changes if c.op not in (absent, "move")]
     for start, end in (*spans, *blank):
         if document.format == "pdf":  # its fields and headers stand after all its pages
             touched |= set(range(document.number(start) - 1, document.number(max(end - 1, start))))
@@ -99,27 +88,20 @@ def source_changes(
     blank: Sequence[Sequence[Range]],
 ) -> list[Change]:
     """Compare the sources of two files of one format. `changes` are those found so far."""
-    numbers = links.groups(
-        [[source.start for source in document.sources] for document in documents]
-    )
+    numbers = links.groups([[source.start for source in d.sources] for d in documents])
     groups: dict[int, tuple[list[Source], list[Source]]] = defaultdict(lambda: ([], []))
     accounted = set()
     for side, document in enumerate(documents):
         touched = _touched(document, side, changes, blank[side])
         paired, last = set(numbers[1 - side]), -1
-        for index, (source, number) in enumerate(
-            zip(document.sources, numbers[side], strict=False)
-        ):
+        for index, source in enumerate(document.sources):
+            number = numbers[side][index]
             # One without text or a counterpart, such as an empty cell, joins the one before it.
             last = number if number in paired or index in touched else last
             groups[last][side].append(source)
             accounted |= {last} if index in touched else set()
     what = _LOOKS.get(documents[0].format, "markup")
-    reported = [
-        change
-        for number, group in groups.items()
-        for change in _compare(group, number in accounted, what)
-    ]
+    reported = [c for n, group in groups.items() for c in _compare(group, n in accounted, what)]
     if not (reported or changes or any(blank)) and documents[0].rest() != documents[1].rest():
         reported.append(form_change(((0, 0), (0, 0)), "styles and settings", ("", "")))
     return reported
@@ -130,10 +112,7 @@ def _compare(group: Sequence[Sequence[Source]], has_change: bool, what: str) -> 
         return
     old, new = ((sources[0].start, sources[-1].end) if sources else (0, 0) for sources in group)
     # A paragraph that is split has its depth twice.
-    unread = [
-        " ".join(dict.fromkeys(source.unread for source in sources if source.unread))
-        for sources in group
-    ]
+    unread = [" ".join(dict.fromkeys(s.unread for s in sources if s.unread)) for sources in group]
     wholes = [" ".join(source.whole for source in sources) for sources in group]
     if unread[0] != unread[1]:
         change = Change("substitute", old, new, texts=(unread[0].strip(), unread[1].strip()))

@@ -12,7 +12,7 @@ from ...meaning.changes import NOT_COMPARED, UNJUDGED, Change
 from ...meaning.judge.candidates import KINDS
 from ...meaning.judge.verdicts import CHANGED, SAME, reason_for
 from ...views.marking import Marking, excerpts_of
-from ...views.terminal import STYLES, as_text, bracketed, whole_text, wrap, wrapped
+from ...views.terminal import STYLES, as_text, bracketed, old_and_new, whole_text, wrap, wrapped
 from .comparison import Comparison
 from .summary import label_of, summary
 
@@ -30,13 +30,11 @@ def _lines(marking: Marking, numbers: dict[Change, int], colour: bool) -> list[_
         style: Style | str = ""
         if run.change:
             role = run.role if run.change.op == "move" else ""
-            style = Style.parse(STYLES[run.role]) + Style(
-                meta={"mark": (numbers[run.change], role)}
-            )
+            mark = Style(meta={"mark": (numbers[run.change], role)})
+            style = Style.parse(STYLES[run.role]) + mark
         start = run.start
-        for index, (shown, plain) in enumerate(
-            zip(bracketed(run, colour).split("\n"), run.text.split("\n"), strict=True)
-        ):
+        both = zip(bracketed(run, colour).split("\n"), run.text.split("\n"), strict=True)
+        for index, (shown, plain) in enumerate(both):
             lines += [_Line(Text(), [])] * bool(index)
             lines[-1].text.append(shown, style)
             if start is not None:
@@ -53,22 +51,17 @@ def _near(marked: Sequence[object], context: int) -> Iterator[int]:
 
 
 def _note(change: Change, role: str, documents: Sequence[Document]) -> list[tuple[str, str]]:
-    old, new = map(
-        printable, excerpts_of(change, [document.text for document in documents], _EXCERPT)
-    )
+    old, new = map(printable, excerpts_of(change, [d.text for d in documents], _EXCERPT))
     kinds = [(f"{label_of(change)}: ", "alert")] * bool(change.kinds)
     if role == "gone":
         return [(f"moved to {documents[1].place(change.new[0])}: {new}", "faint")]
     if role == "move":
         return [*kinds, (f"moved from {documents[0].place(change.old[0])}", "faint")]
     # A kind says as much as the usual reason for it.
-    is_plain = not change.kinds or change.reason in (
-        reason_for(change.verdict, kind) for kind in KINDS
-    )
-    remarks = [f"{len(change.repeats) + 1} times"] * bool(change.repeats) + [
-        printable(change.reason)
-    ] * (not is_plain)
-    sides = [(old, "lone"), (" → " * bool(old and new), "faint"), (new, "linked")]
+    is_plain = change.reason in (reason_for(change.verdict, kind) for kind in KINDS)
+    remarks = [f"{len(change.repeats) + 1} times"] * bool(change.repeats)
+    remarks += [printable(change.reason)] * (not is_plain)
+    sides = old_and_new(old, new)
     return kinds and [*kinds, *sides, (f" ({'; '.join(remarks)})" * bool(remarks), "faint")]
 
 
@@ -76,11 +69,9 @@ def _heading(change: Change, role: str, comparison: Comparison) -> str:
     documents = comparison._documents
     old, new = documents[0].place(change.old[0]), documents[1].place(change.new[0])
     places = ", ".join([f"old {old}"] * (role != "move") + [f"new {new}"] * (role != "gone"))
-    clause = (
-        comparison._outlines[0].place(change.old[0])
-        if role == "gone"
-        else comparison._place(change)
-    )
+    clause = comparison._place(change)
+    if role == "gone":
+        clause = comparison._outlines[0].place(change.old[0])
     return f"@@ {places}" + f" @@ {printable(clause)}" * (clause not in (old, new))
 
 
@@ -90,19 +81,10 @@ def beside_lines(comparison: Comparison, kinds: Collection[str] | None, width: i
     for change in comparison._versions.beside:
         if change.is_of(kinds) and (change.kind != "form" or kinds is not None):
             old, new = map(printable, excerpts_of(change, comparison._versions.texts, 4 * _EXCERPT))
-            sides = [
-                (": ", "keep"),
-                (old, "lone"),
-                (" → " * bool(old and new), "faint"),
-                (new, "linked"),
-            ]
-            place = printable(comparison._place(change))
-            start = [
-                (f"@@ {place}: ", "move"),
-                (f"{label_of(change)}: ", "alert"),
-                (printable(change.reason), "keep"),
-            ]
-            lines += wrapped(start + sides * (change.kind != NOT_COMPARED), width)
+            pieces = [(f"@@ {printable(comparison._place(change))}: ", "move")]
+            pieces += [(f"{label_of(change)}: ", "alert"), (printable(change.reason), "keep")]
+            pieces += [(": ", "keep"), *old_and_new(old, new)] * (change.kind != NOT_COMPARED)
+            lines += wrapped(pieces, width)
     return lines
 
 
@@ -128,11 +110,8 @@ def hunks_text(
     shown = kinds if kinds is not None else {*KINDS, "wording", "move", UNJUDGED}
     lines = _lines(Marking(versions, shown), {c: i for i, c in enumerate(changes)}, colour)
     margin = len(str(len(new.starts))) + 2
-    rows = [
-        (i, row)
-        for i in _near([line.text.spans for line in lines], context)
-        for row in wrap(lines[i].text, width - margin)
-    ]
+    near = _near([line.text.spans for line in lines], context)
+    rows = [(i, row) for i in near for row in wrap(lines[i].text, width - margin)]
     marks = [[span.style.meta["mark"] for span in row.spans] for _, row in rows]  # type: ignore[union-attr]
     ends = {mark: place for place, line_marks in enumerate(marks) for mark in line_marks}
     out: list[Text] = []

@@ -3,23 +3,18 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc
 
+from ...aligners import link_scores
 from ...aligners.cells import Link
-from ...aligners.link_scores import (
-    count_links,
-    different_words,
-    harmonic_mean,
-    macro,
-    micro,
-    per_pair,
-)
+from ...aligners.link_scores import count_links, harmonic_mean, macro, micro, per_pair
 from ...files.gold_pair import GoldPair
 from ...files.pairs.docbin import token_docs
 from ...pipeline.aligning import align_pairs
@@ -47,9 +42,8 @@ class Predictions:
 
 def parse_gold(nlp: Language, gold: Sequence[GoldPair]) -> list[tuple[Doc, Doc]]:
     """Parse the gold's own tokens."""
-    docs = find_aligner(nlp).parser(nlp)(
-        [doc for pair in gold for doc in token_docs(pair, nlp.vocab)]
-    )
+    docs = [doc for pair in gold for doc in token_docs(pair, nlp.vocab)]
+    docs = find_aligner(nlp).parser(nlp)(docs)
     return list(zip(docs[::2], docs[1::2], strict=True))
 
 
@@ -63,16 +57,12 @@ def predict_from_text(nlp: Language, gold: Sequence[GoldPair]) -> Predictions:
     """spaCy tokenises, as it does for users."""
     texts = [(detokenise(pair.source), detokenise(pair.target)) for pair in gold]
     links = []
-    for ((_, in_source), (_, in_target)), result in zip(
-        texts, align_pairs(nlp, ((a, b) for (a, _), (b, _) in texts)), strict=True
-    ):
+    results = align_pairs(nlp, ((a, b) for (a, _), (b, _) in texts))
+    for ((_, in_source), (_, in_target)), result in zip(texts, results, strict=True):
+        rows, columns = _overlaps(result.source, in_source), _overlaps(result.target, in_target)
         sure, possible = (
-            {
-                link
-                for i, j in links
-                for link in map_back(result.source[i], result.target[j], in_source, in_target)
-            }
-            for links in (result.pairs, result.possible)
+            {link for i, j in of_kind for link in _linked(rows[i], columns[j])}
+            for of_kind in (result.pairs, result.possible)
         )
         links.append((sure, possible - sure))
     return Predictions(find_aligner(nlp).signature(nlp) + "|input:raw", links)
@@ -93,7 +83,6 @@ def report(
     predictions: Predictions,
     gold: Sequence[GoldPair],
     docs: Sequence[tuple[Doc, Doc]],
-    *,
     possible: bool = False,
     worst: int = 0,
     against: Predictions | None = None,
@@ -102,13 +91,13 @@ def report(
     predicted, expected = predictions.counted(possible), _gold_links(gold, possible)
     counts = count_links(predicted, expected)
     by_pair = harmonic_mean(*per_pair(counts))
-    different = different_words(predicted, expected, [(pair.source, pair.target) for pair in gold])
+    words = [(pair.source, pair.target) for pair in gold]
+    different = link_scores.different_words(predicted, expected, words)
     types = [[word_types(doc) for doc in pair] for pair in docs]
 
     def pair_type(pair_index: int, i: int, j: int) -> str:
-        return ", ".join(
-            WORD_TYPES[t] for t in sorted((types[pair_index][0][i], types[pair_index][1][j]))
-        )
+        source, target = types[pair_index]
+        return ", ".join(WORD_TYPES[number] for number in sorted((source[i], target[j])))
 
     def identity(pair_index: int, i: int, j: int) -> str:
         same = normalise(gold[pair_index].source[i]) == normalise(gold[pair_index].target[j])
@@ -120,7 +109,7 @@ def report(
         "pairs": len(gold),
         "macro": macro(counts)._asdict(),
         "micro": micro(counts)._asdict(),
-        "different_words": dict(zip(("precision", "recall", "f1"), different, strict=False)),
+        "different_words": _named(different),
         "intervals": {
             name: interval(lambda rows, column=i: macro(rows)[column], [counts])
             for i, name in enumerate(("precision", "recall", "f1", "exact"))
@@ -159,10 +148,8 @@ def word_types(doc: Doc) -> dict[int, int]:
     else:
         sentence = read_unparsed(doc, load_tables())
     types = defaultdict(lambda: WORD_TYPES.index("nne-p"))  # type: ignore[var-annotated]
-    for tokens, kind, is_name in zip(
-        map(sentence.tokens, range(len(sentence))), sentence.kinds, sentence.is_name, strict=True
-    ):
-        types.update({i: kind + 3 * is_name for i, _ in tokens})
+    for word, (kind, is_name) in enumerate(zip(sentence.kinds, sentence.is_name, strict=True)):
+        types.update({i: kind + 3 * is_name for i, _ in sentence.tokens(word)})
     return types
 
 
@@ -175,23 +162,17 @@ def _breakdown(
     counts: dict[Hashable, np.ndarray] = defaultdict(lambda: np.zeros((1, 3), np.int64))
     for index, (predicted, gold) in enumerate(zip(model_links, gold_links, strict=True)):
         for link in sorted(predicted | gold):
-            counts[group(index, *link)] += [
-                link in predicted and link in gold,
-                link in predicted,
-                link in gold,
-            ]
-    return {
-        name: {
-            **dict(zip(("precision", "recall", "f1"), micro(rows), strict=False)),
-            "gold": int(rows[0, 2]),
-        }
-        for name, rows in sorted(counts.items(), key=lambda item: -item[1][0, 2])
-    }
+            flags = link in predicted, link in gold
+            counts[group(index, *link)] += [all(flags), *flags]
+    largest = sorted(counts.items(), key=lambda item: -item[1][0, 2])
+    return {name: _named(micro(rows)) | {"gold": int(rows[0, 2])} for name, rows in largest}
 
 
-def _mistakes(
-    pair: GoldPair, predicted: set[Link], expected: set[Link], f1: float
-) -> dict[str, Any]:
+def _named(scores: Sequence[float]) -> dict[str, float]:
+    return dict(zip(("precision", "recall", "f1"), scores, strict=False))
+
+
+def _mistakes(pair: GoldPair, predicted: set[Link], expected: set[Link], f1: float) -> dict:
     def spelt(links: set[Link]) -> list[str]:
         return [f"{i}-{j} {pair.source[i]}/{pair.target[j]}" for i, j in sorted(links)]
 
@@ -222,17 +203,11 @@ def detokenise(tokens: Sequence[str]) -> tuple[str, list[int]]:
     return text, starts
 
 
-def _overlapping(token: Token, starts: list[int]) -> range:
-    return range(
-        bisect_right(starts, token.idx) - 1, bisect_right(starts, token.idx + len(token) - 1)
-    )
+def _overlaps(doc: Doc, starts: list[int]) -> list[range]:
+    """Return, for each of spaCy's tokens, the corpus's tokens that it overlaps."""
+    ends = ((token.idx, token.idx + len(token) - 1) for token in doc)
+    return [range(bisect_right(starts, a) - 1, bisect_right(starts, b)) for a, b in ends]
 
 
-def map_back(
-    source: Token, target: Token, source_starts: list[int], target_starts: list[int]
-) -> list[Link]:
-    """The links between the corpus's tokens that a link between two of spaCy's stands for."""
-    rows, columns = _overlapping(source, source_starts), _overlapping(target, target_starts)
-    if len(rows) == len(columns):
-        return list(zip(rows, columns, strict=True))
-    return [(i, j) for i in rows for j in columns]
+def _linked(rows: range, columns: range) -> Iterable[Link]:
+    return zip(rows, columns, strict=True) if len(rows) == len(columns) else product(rows, columns)

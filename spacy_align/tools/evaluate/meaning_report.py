@@ -39,10 +39,7 @@ def count_edits(predicted: Iterable[Marked], pair: EditedPair) -> tuple[int, int
         return {(a, b) for a, b in edits if words(pair.source, a) != words(pair.target, b)}
 
     proposed = counted(predicted)
-    golds = (
-        counted((edit.source, edit.target) for edit in alternative)
-        for alternative in pair.alternatives
-    )
+    golds = (counted((e.source, e.target) for e in edits) for edits in pair.alternatives)
     counts = ((len(proposed & gold), len(proposed), len(gold)) for gold in golds)
     return max(counts, key=lambda counts: counts[0] / max(counts[1] + counts[2], 1))
 
@@ -54,9 +51,7 @@ def edit_scores(counts: np.ndarray) -> dict[str, float]:
     return {"precision": precision, "recall": recall, "f1": float(harmonic_mean(precision, recall))}
 
 
-def edits_report(
-    results: Sequence[Alignment], gold: Sequence[EditedPair], worst: int = 0
-) -> dict[str, Any]:
+def edits_report(results: Sequence[Alignment], gold: Sequence[EditedPair], worst: int = 0) -> dict:
     """Score revisions against the edits that people marked."""
     predicted = [result.revisions for result in results]
     counts = np.array(list(map(count_edits, map(marked, predicted), gold)))
@@ -90,9 +85,7 @@ def gold_differences(pair: ChunkedPair) -> list[dict[int, float]]:
     return sides
 
 
-def chunks_report(
-    results: Sequence[Alignment], gold: Sequence[ChunkedPair], worst: int = 0
-) -> dict[str, Any]:
+def chunks_report(results: Sequence[Alignment], gold: list[ChunkedPair], worst: int = 0) -> dict:
     """A chunk with a gap is taken from its first token to its last."""
     from scipy.stats import spearmanr
 
@@ -107,9 +100,8 @@ def chunks_report(
             if (relation := result.relation(a, b)) != chunk.relation:
                 wrong[-1].append(f"{a} / {b}: {relation} for {chunk.relation}")
         counts.append((len(aligned) - len(wrong[-1]), len(aligned)))
-        for axis, (predicted, expected) in enumerate(
-            zip(result.token_differences, gold_differences(pair), strict=True)
-        ):
+        sides = zip(result.token_differences, gold_differences(pair), strict=True)
+        for axis, (predicted, expected) in enumerate(sides):
             by_links = 1 - result.matrix.max(axis=1 - axis, initial=0)
             tokens += [(value, predicted[i], by_links[i]) for i, value in expected.items()]
 
@@ -117,19 +109,14 @@ def chunks_report(
         return float(rows[:, 0].sum() / max(rows[:, 1].sum(), 1))
 
     values, *systems = np.array(tokens).reshape(-1, 3).T
-    ranks = [float(np.nan_to_num(spearmanr(values, system).statistic)) for system in systems]
+    ours, of_links = (float(np.nan_to_num(spearmanr(values, s).statistic)) for s in systems)
+    rows = np.array(counts)
+    worst_rows = sorted(range(len(gold)), key=lambda index: -len(wrong[index]))[:worst]
     return {
         "task": "relations",
         "signature": results[0].signature,
         "pairs": len(gold),
-        "scores": {
-            "accuracy": accuracy(np.array(counts)),
-            "spearman": ranks[0],
-            "spearman_of_links": ranks[1],
-        },
-        "intervals": {"accuracy": interval(accuracy, [np.array(counts)])},
-        "worst": [
-            _texts(gold[i]) | {"wrong": wrong[i]}
-            for i in sorted(range(len(gold)), key=lambda index: -len(wrong[index]))[:worst]
-        ],
+        "scores": {"accuracy": accuracy(rows), "spearman": ours, "spearman_of_links": of_links},
+        "intervals": {"accuracy": interval(accuracy, [rows])},
+        "worst": [_texts(gold[i]) | {"wrong": wrong[i]} for i in worst_rows],
     }

@@ -32,9 +32,8 @@ def predict(nlp: Language, sets: Sequence[RatedSet], same_meaning: bool = False)
     values = []
     for rated_set in sets:
         results = align_pairs(nlp, ((pair.source, pair.target) for pair in rated_set.scored))
-        values.append(
-            np.array([verdict(r) if rated_set.is_binary else r.similarity for r in results], float)
-        )
+        scores = [verdict(r) if rated_set.is_binary else r.similarity for r in results]
+        values.append(np.array(scores, float))
     return Predictions(find_aligner(nlp).signature(nlp), values)
 
 
@@ -49,10 +48,7 @@ def read_predictions(path: Path, sets: Sequence[RatedSet]) -> Predictions:
             if pair.rating is not None:
                 if value is None or (rated_set.is_binary and value not in (0, 1)):
                     wanted = "0 or 1" if rated_set.is_binary else "a number"
-                    raise AlignError(
-                        f"{path}, line {number}: the pair is scored in the gold. Give {wanted}"
-                        " for it."
-                    )
+                    raise AlignError(f"{path}, line {number}: the gold scores it. Give {wanted}.")
                 predictions.append(value)
         values.append(np.array(predictions))
     return Predictions(f"file:{path.name}", values)
@@ -76,20 +72,15 @@ def _classification(*sets: np.ndarray) -> dict[str, float]:
     return dict(zip(("accuracy", "precision", "recall", "f1"), map(float, scores), strict=True))
 
 
-def _similarity(*sets: np.ndarray) -> dict[str, float]:
-    return {"pearson": pearson(*sets)}
-
-
 def report(
     predictions: Predictions,
     sets: Sequence[RatedSet],
-    *,
     worst: int = 0,
     against: Predictions | None = None,
 ) -> dict[str, Any]:
     """All scores as JSON-safe data."""
     is_binary = sets[0].is_binary
-    score = _classification if is_binary else _similarity
+    score = _classification if is_binary else lambda *tables: {"pearson": pearson(*tables)}
 
     def rows_of(predicted: Predictions) -> list[np.ndarray]:
         gold = ([pair.rating for pair in rated_set.scored] for rated_set in sets)
@@ -107,16 +98,10 @@ def report(
         "pairs": len(pairs),
         "unscored": sum(len(rated_set.pairs) for rated_set in sets) - len(pairs),
         "scores": scores,
-        "intervals": {
-            name: interval(lambda *rows, name=name: score(*rows)[name], tables) for name in scores
-        },
+        "intervals": {n: interval(lambda *rows, n=n: score(*rows)[n], tables) for n in scores},
         "by_set": {
-            rated_set.name: {
-                **score(rows),
-                "pairs": len(rows),
-                "unscored": len(rated_set.pairs) - len(rows),
-            }
-            for rated_set, rows in zip(sets, tables, strict=True)
+            rated.name: score(rows) | {"pairs": len(rows), "unscored": len(rated.pairs) - len(rows)}
+            for rated, rows in zip(sets, tables, strict=True)
         },
         "worst": [
             {

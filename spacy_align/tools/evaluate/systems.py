@@ -17,6 +17,8 @@ from ...pipeline.aligning import align_pairs
 from . import link_report, rating_report
 from .meaning_report import chunks_report, edits_report
 
+_FILE = f"spacy-align:{__version__}|file:"  # the signature of a file's predictions
+
 
 class System(NamedTuple):
     """A file of predictions if there is one, and else the pipeline that is to make them."""
@@ -37,57 +39,38 @@ def on_ratings(
 ) -> dict[str, Any]:
     """Report on rated pairs."""
     if same_meaning and not sets[0].is_binary:
-        raise AlignError(
-            f"{sets[0].name} holds ratings, and --same-meaning needs labels of 0 and 1. "
-            "Leave it out."
-        )
+        raise AlignError(f"{sets[0].name} holds no labels of 0 and 1. Leave --same-meaning out.")
     predicted, *others = (
         rating_report.read_predictions(file, sets)
         if file
         else rating_report.predict(load(), sets, same_meaning)
         for file, load in systems
     )
-    report = rating_report.report(
-        predicted, sets, worst=worst, against=others[0] if others else None
-    )
+    report = rating_report.report(predicted, sets, worst, others[0] if others else None)
     return report | {"task": "same_meaning"} if same_meaning else report
 
 
 def on_links(
-    systems: Sequence[System],
-    gold: Sequence[GoldPair],
-    worst: int,
-    possible: bool,
-    raw: bool,
-    lower: bool,
+    systems: list[System], gold: list[GoldPair], worst: int, possible: bool, raw: bool, lower: bool
 ) -> dict[str, Any]:
     """Report on gold links."""
     if lower:
         gold = list(map(lower_cased, gold))
     # Files come first, so that a bad one shows before anything is parsed.
-    from_files = {
-        i: link_report.Predictions(
-            f"spacy-align:{__version__}|file:{file.name}", read_predicted_links(file, gold)
-        )
+    links = {
+        i: link_report.Predictions(f"{_FILE}{file.name}", read_predicted_links(file, gold))
         for i, (file, _) in enumerate(systems)
         if file
     }
     nlp = systems[0].load()
     docs = link_report.parse_gold(nlp, gold)  # the report needs these for its word types
-    if 0 not in from_files:
-        from_files[0] = (
-            link_report.predict_from_text(nlp, gold) if raw else link_report.predict(nlp, docs)
-        )
-    if len(systems) > 1 and 1 not in from_files:
-        other = systems[1].load()
-        from_files[1] = (
-            link_report.predict_from_text(other, gold)
-            if raw
-            else link_report.predict(other, link_report.parse_gold(other, gold))
-        )
-    report = link_report.report(
-        from_files[0], gold, docs, possible=possible, worst=worst, against=from_files.get(1)
-    )
+    for i in sorted(set(range(len(systems))) - links.keys()):
+        nlp = systems[i].load() if i else nlp
+        if raw:
+            links[i] = link_report.predict_from_text(nlp, gold)
+        else:
+            links[i] = link_report.predict(nlp, link_report.parse_gold(nlp, gold) if i else docs)
+    report = link_report.report(links[0], gold, docs, possible, worst, links.get(1))
     return report | {"signature": report["signature"] + "|case:lower" * lower}
 
 

@@ -18,25 +18,18 @@ _SHORT |= {
 
 
 def _line(scores: Mapping[str, Any]) -> str:
-    return "  ".join(
-        f"{_SHORT.get(name, name)}"
-        f" {value if isinstance(value, int) else format(100 * value, '.1f')}"
-        for name, value in scores.items()
-    )
+    shown = {n: v if isinstance(v, int) else f"{100 * v:.1f}" for n, v in scores.items()}
+    return "  ".join(f"{_SHORT.get(name, name)} {value}" for name, value in shown.items())
 
 
 def _lines(report: Mapping[str, Any]) -> Iterator[str]:
     yield _line(report.get("macro") or report["scores"])
-    yield f"{report['pairs']:,} pairs" + (
-        f", {report['unscored']:,} unscored" if "unscored" in report else ""
-    )
+    unscored = f", {report['unscored']:,} unscored" if "unscored" in report else ""
+    yield f"{report['pairs']:,} pairs{unscored}"
     yield report["signature"]
     yield ""
-    ranges = (
-        f"{_SHORT.get(n, n)} {100 * a:.1f} to {100 * b:.1f}"
-        for n, (a, b) in report["intervals"].items()
-    )
-    yield "95% intervals: " + ", ".join(ranges)
+    ranges = ((_SHORT.get(n, n), 100 * a, 100 * b) for n, (a, b) in report["intervals"].items())
+    yield "95% intervals: " + ", ".join(f"{name} {a:.1f} to {b:.1f}" for name, a, b in ranges)
     if "micro" in report:
         yield f"Micro average: {_line(report['micro'])}"
         yield f"Links between different words: {_line(report['different_words'])}"
@@ -45,28 +38,17 @@ def _lines(report: Mapping[str, Any]) -> Iterator[str]:
         if report.get(key):
             yield from ("", key.replace("_", " ").capitalize())
             width = max(map(len, report[key]))
-            yield from (
-                f"  {name:<{width}}  {_line(scores)}" for name, scores in report[key].items()
-            )
+            yield from (f"  {name:<{width}}  {_line(row)}" for name, row in report[key].items())
     if other := report.get("against"):
-        yield from (
-            "",
-            f"Against {other['signature']}",
-            f"  {_line(other.get('macro') or other['scores'])}",
-        )
+        yield from ("", f"Against {other['signature']}")
+        yield f"  {_line(other.get('macro') or other['scores'])}"
         yield f"  Wilcoxon signed-rank test (Pratt): p = {other['wilcoxon_p']:.2g}"
     for pair in report["worst"]:
         yield from ("", pair["place"])
         for name, value in pair.items():
             if name != "place":
-                text = (
-                    ", ".join(value)
-                    if isinstance(value, list)
-                    else f"{value:.2f}"
-                    if isinstance(value, float)
-                    else value
-                )
-                yield f"  {name}: {text}"
+                text = ", ".join(value) if isinstance(value, list) else value
+                yield f"  {name}: {text:.2f}" if isinstance(text, float) else f"  {name}: {text}"
 
 
 def as_text(report: Mapping[str, Any]) -> str:
@@ -78,11 +60,9 @@ def before_and_after(report: Mapping[str, Any]) -> str:
     """Of a report on links, against the model that this one was adapted from."""
     after, before = report["macro"], report["against"]["macro"]
     gain, p = 100 * (after["f1"] - before["f1"]), report["against"]["wilcoxon_p"]
-    verdict = (
-        f"F1 {'rose' if gain > 0 else 'fell'} by {abs(gain):.1f}" if gain else "F1 is the same"
-    )
+    change = f"{'rose' if gain > 0 else 'fell'} by {abs(gain):.1f}" if gain else "is the same"
     doubt = ", which may be chance" * bool(gain and p >= 0.05)
     return (
         f"before  {_line(before)}\nafter   {_line(after)}\n"
-        f"{verdict} on {report['pairs']:,} held-back pairs{doubt} (Wilcoxon p = {p:.2g})."
+        f"F1 {change} on {report['pairs']:,} held-back pairs{doubt} (Wilcoxon p = {p:.2g})."
     )
