@@ -7,6 +7,8 @@ import numpy as np
 
 from .cells import Link
 
+WordLists = Sequence[Sequence[str]]  # a pair's two sides
+
 
 class Scores(NamedTuple):
     """Precision, recall, F1, and the share of pairs that are exactly right."""
@@ -19,10 +21,7 @@ class Scores(NamedTuple):
 
 def count_links(predicted: Iterable[Set[Link]], gold: Iterable[Set[Link]]) -> np.ndarray:
     """One row per pair: the numbers of right, predicted and gold links."""
-    rows = [
-        (len(model_links & gold_links), len(model_links), len(gold_links))
-        for model_links, gold_links in zip(predicted, gold, strict=True)
-    ]
+    rows = [(len(a & b), len(a), len(b)) for a, b in zip(predicted, gold, strict=True)]
     return np.array(rows, np.int64).reshape(-1, 3)
 
 
@@ -55,11 +54,9 @@ def micro(counts: np.ndarray) -> Scores:
 
 
 def different_words(
-    predicted: Iterable[Set[Link]],
-    gold: Iterable[Set[Link]],
-    words: Sequence[Sequence[Sequence[str]]],
+    predicted: Iterable[Set[Link]], gold: Iterable[Set[Link]], words: Sequence[WordLists]
 ) -> Scores:
-    """Pool the links whose two words differ in lower case. `words` has each pair's two sides."""
+    """Pool the links whose two words differ in lower case."""
 
     def kept(links: Iterable[Set[Link]]) -> list[set[Link]]:
         return [

@@ -9,6 +9,7 @@ import numpy as np
 import peft
 import torch
 import transformers
+from torch.nn.utils.rnn import pad_sequence
 
 from .graph import OPSET
 from .pretrained import Pretrained
@@ -89,9 +90,7 @@ class Encoder(torch.nn.Module):
             and ".layer." in name
             and int(name.split(".layer.")[1].split(".")[0]) >= max(self.shared_layers, frozen)
         }
-        config = peft.LoraConfig(
-            r=rank, lora_alpha=rank, lora_bias=True, target_modules=list(linear)
-        )
+        config = peft.LoraConfig(r=rank, lora_alpha=rank, lora_bias=True, target_modules=[*linear])
         peft.inject_adapter_in_model(config, self.model)
         for module in linear.values() if _HALF else ():
             module.bfloat16()
@@ -106,19 +105,14 @@ class Encoder(torch.nn.Module):
     def padded(self, pairs: Sequence[Pieces], sides: Any) -> list[Any]:
         """The vectors of each pair's pieces. `sides` is added to a split encoder's states."""
         lengths = torch.tensor([len(pair.states) for pair in pairs])
-        states, types = (
-            torch.nn.utils.rnn.pad_sequence(list(map(torch.from_numpy, column)), batch_first=True)
-            for column in zip(*(pair[:2] for pair in pairs), strict=True)
-        )
+        columns = zip(*(map(torch.from_numpy, pair[:2]) for pair in pairs), strict=True)
+        states, types = (pad_sequence(list(column), batch_first=True) for column in columns)
         if sides is not None:
             states = states + torch.nn.functional.one_hot(types, 2).float() @ sides
         self._limit_distances(states.shape[1])
         with torch.autocast("cpu", enabled=_HALF):
             outputs = self(states, types, torch.arange(states.shape[1]) < lengths[:, None])
-        return [
-            row_vectors[:length]
-            for row_vectors, length in zip(outputs.float(), lengths, strict=True)
-        ]
+        return [vectors[:length] for vectors, length in zip(outputs.float(), lengths, strict=True)]
 
     def _limit_distances(self, length: int) -> None:
         """DeBERTa projects all its 512 distances in each layer, where a batch needs a fifth."""

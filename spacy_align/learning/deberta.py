@@ -71,9 +71,8 @@ def deberta_session(graph: Graph) -> Any:
 def _attention(graph: Graph, states: str, name: str, table: np.ndarray) -> str:
     """Score content against content, and each side's content against the distance."""
     heads, op = graph.config["num_attention_heads"], graph.op
-    query, key, value = graph.by_head(
-        states, [f"{name}.{x}_proj" for x in ("query", "key", "value")]
-    )
+    projections = [f"{name}.{part}_proj" for part in ("query", "key", "value")]
+    query, key, value = graph.by_head(states, projections)
 
     def with_distances(content: str, projection: str, index: str) -> str:
         matrix, bias = (graph.weights[f"{name}.{projection}.{x}"] for x in ("weight", "bias"))
@@ -95,10 +94,7 @@ class EntailmentModel:
 
     def __init__(self, base: Pretrained, gpu: bool = False) -> None:
         self.config = base.config
-        labels = {
-            name.lower(): int(label_id)
-            for label_id, name in base.config.get("id2label", {}).items()
-        }
+        labels = {name.lower(): int(i) for i, name in base.config.get("id2label", {}).items()}
         labels.setdefault("neutral", labels.get("not_entailment", -1))
         if not (is_deberta(base.config) and "entailment" in labels):
             raise AlignError(

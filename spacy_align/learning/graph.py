@@ -13,14 +13,8 @@ from ..errors import AlignError, require
 from . import Weights
 from .pretrained import Pretrained
 
-PROJECTIONS = (
-    "attention.self.query",
-    "attention.self.key",
-    "attention.self.value",
-    "attention.output.dense",
-    "intermediate.dense",
-    "output.dense",
-)
+PROJECTIONS = [f"attention.self.{name}" for name in ("query", "key", "value")]
+PROJECTIONS += ["attention.output.dense", "intermediate.dense", "output.dense"]
 # Without VNNI, x86 adds two products in 16 bits, which weights of 7 bits cannot overflow.
 _WEIGHT_STEPS = 63
 OPSET = 20
@@ -62,9 +56,8 @@ class Graph:
         step, zero = np.float32(1 / 127), np.uint8(128)
         whole = self.op("QuantizeLinear", self.op("Div", states, top), step, zero)
         rounded = np.rint(matrix / steps).astype(np.int8)
-        product = self.op(
-            "MatMulIntegerToFloat", whole, rounded, step, steps, zero, domain="com.microsoft"
-        )
+        inputs = whole, rounded, step, steps, zero
+        product = self.op("MatMulIntegerToFloat", *inputs, domain="com.microsoft")
         return self.op("Mul", product, top)
 
     def fill(self, exported: bytes) -> list[Any]:
@@ -89,10 +82,8 @@ class Graph:
                 self.nodes[-1].output[0] = node.output[0]
             else:
                 self.nodes.append(node)
-        used = {name for node in self.nodes for name in node.input} & self.weights.keys()
-        self.constants += [
-            self.onnx.numpy_helper.from_array(self.weights[n], n) for n in sorted(used)
-        ]
+        used = sorted({name for node in self.nodes for name in node.input} & self.weights.keys())
+        self.constants += (self.onnx.numpy_helper.from_array(self.weights[n], n) for n in used)
         return [graph_input for graph_input in graph.input if graph_input.name not in self.weights]
 
     def linear(self, states: str, *names: str) -> str:
@@ -101,13 +92,9 @@ class Graph:
         return self.op("Add", self.product(states, matrix), bias)
 
     def normalise(self, states: str, name: str) -> str:
-        scale, bias = (
-            self.weights[f"{name}.LayerNorm.weight"],
-            self.weights[f"{name}.LayerNorm.bias"],
-        )
-        return self.op(
-            "LayerNormalization", states, scale, bias, epsilon=self.config["layer_norm_eps"]
-        )
+        scale, bias = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        epsilon = self.config["layer_norm_eps"]
+        return self.op("LayerNormalization", states, scale, bias, epsilon=epsilon)
 
     def layers(self, states: str, numbers: range) -> str:
         """BERT's, for the models that cut it in two: their files hold no graph."""

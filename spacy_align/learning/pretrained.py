@@ -36,17 +36,13 @@ class Pretrained:
 
 def read_pretrained(name: str, digest: bytes | None, extra: str = "accurate") -> Pretrained:
     """`name` is a folder or a model on Hugging Face. `digest` is what a model was trained on."""
-    _, _, tokenizers, safetensors = (
-        require(module, extra)
-        for module in ("onnxruntime", "onnx", "tokenizers", "safetensors.numpy")
-    )
+    modules = "onnxruntime", "onnx", "tokenizers", "safetensors.numpy"
+    *_, tokenizers, safetensors = (require(module, extra) for module in modules)
     paths = [_find(name, file, extra) for file in _FILES]
     revision = f" --revision {_REVISIONS[name]}" if name in _REVISIONS else ""
-    fix = (
-        f"Fetch it again: hf download {name} {' '.join(_FILES)}{revision} --force-download"
-        if "snapshots" in paths[2].parts
-        else "Copy the encoder's files again."
-    )
+    fix = "Copy the encoder's files again."
+    if "snapshots" in paths[2].parts:
+        fix = f"Fetch it again: hf download {name} {' '.join(_FILES)}{revision} --force-download"
     try:
         config = json.loads(paths[0].read_bytes())
         tokenizer = tokenizers.Tokenizer.from_file(str(paths[1]))
@@ -63,30 +59,23 @@ def read_pretrained(name: str, digest: bytes | None, extra: str = "accurate") ->
         )
     tokenizer.no_padding()
     tokenizer.no_truncation()
-    weights = {
-        key.removeprefix(prefix)
-        .replace(".gamma", ".weight")
-        .replace(".beta", ".bias"): array.astype(np.float32, copy=False)
-        for key, array in weights.items()
-    }
+    names = (key.replace(".gamma", ".weight").replace(".beta", ".bias") for key in weights)
+    arrays = (array.astype(np.float32, copy=False) for array in weights.values())
+    weights = {key.removeprefix(prefix): array for key, array in zip(names, arrays, strict=True)}
     return Pretrained(paths[0].parent, config, tokenizer, weights, checksum.digest())
 
 
 def is_at_hand(name: str) -> bool:
     """Whether the encoder has been fetched."""
     cached = require("huggingface_hub", "accurate").try_to_load_from_cache
-    return all(
-        isinstance(cached(name, file, revision=_REVISIONS.get(name)), str) for file in _FILES
-    )
+    return all(isinstance(cached(name, f, revision=_REVISIONS.get(name)), str) for f in _FILES)
 
 
 def _find(name: str, file: str, extra: str) -> Path:
     folder = Path(name).expanduser()
     if folder.is_dir() or name.count("/") > 1 or name.startswith((".", "/", "~")):
         if not (folder / file).is_file():
-            raise AlignError(
-                f"{folder / file} is missing. An encoder's folder needs {', '.join(_FILES)}."
-            )
+            raise AlignError(f"{folder / file} is missing. The folder needs {', '.join(_FILES)}.")
         return folder / file
     revision, setting = _REVISIONS.get(name), "entailment" if extra == "support" else "encoder"
     download = require("huggingface_hub", extra).hf_hub_download

@@ -36,9 +36,8 @@ class BoostedTrees:
         while len(active):
             current = nodes[active]
             inputs = table.take(offsets[active] + self.features[current])
-            nodes[active] = following = self.children[
-                current, 1 * (inputs > self.thresholds[current])
-            ]
+            is_above = inputs > self.thresholds[current]
+            nodes[active] = following = self.children[current, 1 * is_above]
             active = active[following != current]
         return self.values[nodes].reshape(len(table), len(self.roots)).sum(axis=1, dtype=float)
 

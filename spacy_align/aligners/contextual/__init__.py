@@ -67,9 +67,7 @@ class Contextual:
         if self.device not in DEVICES:
             raise AlignError(f"device is {self.device!r}. Use {' or '.join(DEVICES)}.")
         if not isinstance(self.features, TwoStage) or self.features.learner.outputs != CONVENTIONS:
-            raise AlignError(
-                "`features` must be a TwoStage with a Network, as in `spacy-align config fast`."
-            )
+            raise AlignError("`features` must be a TwoStage with a Network, as in `fast.cfg`.")
 
     @property
     def styles(self) -> Sequence[str]:
@@ -109,11 +107,9 @@ class Contextual:
 
         base = self.pretrained(start)
         features = self.features.fit(gold, lexicon, start and within(start, "features"))
-        return {
-            "digest": np.frombuffer(base.digest, np.uint8),
-            **under(features, "features"),
-            **train(self, base, gold, lexicon, start),
-        }
+        trained = train(self, base, gold, lexicon, start)
+        digest = np.frombuffer(base.digest, np.uint8)
+        return {"digest": digest, **under(features, "features"), **trained}
 
     def build(self, weights: Weights) -> "FittedContextual":
         return FittedContextual(self, weights)
@@ -138,32 +134,26 @@ class FittedContextual:
         """For an encoder that was trained for that. It is loaded on first use."""
         with self._lock:
             if self._entailing is None:
-                gpu = self.settings.device == "gpu"
-                self._entailing = EntailmentModel(self.base, gpu)
+                self._entailing = EntailmentModel(self.base, self.settings.device == "gpu")
         return self._entailing(premise, hypothesis)
 
     @property
     def encoder(self) -> JointEncoder | SplitEncoder:
         with self._lock:
-            if self._encoder is None:
-                base, shared = self.base, self.settings.shared_layers
-                adapter = {
-                    n: w.astype(np.float32) for n, w in within(self.weights, "adapter").items()
-                }
-                gpu = self.settings.device == "gpu"
-                try:
-                    self._encoder = (
-                        SplitEncoder(base, adapter, shared, gpu)
-                        if shared
-                        else JointEncoder(base, adapter, self.weights["graph"].tobytes(), gpu)
-                    )
-                except AlignError:
-                    raise
-                except (KeyError, ValueError) as error:
-                    raise AlignError(
-                        f"The model's adapter is damaged ({error}). Copy the model again."
-                    ) from None
-            return self._encoder
+            self._encoder = self._encoder or self._load_encoder()
+        return self._encoder
+
+    def _load_encoder(self) -> JointEncoder | SplitEncoder:
+        base, gpu = self.base, self.settings.device == "gpu"
+        adapter = {n: w.astype(np.float32) for n, w in within(self.weights, "adapter").items()}
+        try:
+            if self.settings.shared_layers:
+                return SplitEncoder(base, adapter, self.settings.shared_layers, gpu)
+            return JointEncoder(base, adapter, self.weights["graph"].tobytes(), gpu)
+        except AlignError:
+            raise
+        except (KeyError, ValueError) as error:
+            raise AlignError(f"The model's adapter is damaged ({error}). Copy it again.") from None
 
     def _probabilities(self, grid: Grid, pairs: Sequence[Pieces]) -> tuple[np.ndarray, np.ndarray]:
         """The final ones, and those of the features alone: (conventions, pairs, n, m)."""
@@ -183,9 +173,8 @@ class FittedContextual:
     def explain(self, grid: Grid, options: Options, cell: int) -> dict[str, float]:
         """The features' own account, and how far the encoder has moved the result from theirs."""
         both = np.array(self._probabilities(grid, self.encoder(grid.pairs)))
-        final, others = log_odds_of(
-            both[:, CONVENTIONS.index(options.style)].reshape(2, -1)[:, cell]
-        )
+        of_style = both[:, CONVENTIONS.index(options.style)]
+        final, others = log_odds_of(of_style.reshape(2, -1)[:, cell])
         return {**self.features.explain(grid, options, cell), "Encoder": float(final - others)}
 
     def __call__(self, grid: Grid, options: Options) -> Decision:

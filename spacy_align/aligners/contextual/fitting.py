@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import torch
 from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 
 from ...learning import Weights, under, within
@@ -18,7 +19,7 @@ from ...learning.pretrained import Pretrained
 from ...learning.word_pieces import Pieces
 from ...text.english import Lexicon
 from ..features import Grid
-from ..learners import Labels, targets_of
+from ..learners import HELD, Labels, targets_of
 from ..protocol import Gold
 from ..stage import label_batches
 from .grid_network import Inputs, initial_weights, log_odds, read_inputs
@@ -50,10 +51,8 @@ class TorchBackend:
         return torch.cat(list(arrays), dim=-1)
 
     def convolve(self, values: Any, kernel: Any) -> Any:
-        convolved = functional.conv2d(
-            values.permute(0, 3, 1, 2), kernel.permute(3, 2, 0, 1), padding=1
-        )
-        return convolved.permute(0, 2, 3, 1)
+        images, filters = values.permute(0, 3, 1, 2), kernel.permute(3, 2, 0, 1)
+        return functional.conv2d(images, filters, padding=1).permute(0, 2, 3, 1)
 
 
 class TorchModel:
@@ -85,9 +84,7 @@ class TorchModel:
         for pair, states in zip(pairs, self.states(pairs), strict=True):
             source.append(torch.from_numpy(pair.source) @ states[: pair.source.shape[1]])
             target.append(torch.from_numpy(pair.target) @ states[pair.source.shape[1] :])
-        words = (
-            torch.nn.utils.rnn.pad_sequence(side, batch_first=True) for side in (source, target)
-        )
+        words = (pad_sequence(side, batch_first=True) for side in (source, target))
         tensors = Inputs(*(torch.from_numpy(np.ascontiguousarray(array)) for array in inputs))
         return log_odds(TorchBackend(), within(self.weights, "grid"), tensors, *words)
 
@@ -162,12 +159,8 @@ def train(
         torch.manual_seed(settings.seed)
         weights = _train(settings, base, gold, lexicon, start, adapt=start is not None)
         if start is None and settings.restart_epochs:
-            again = replace(
-                settings,
-                epochs=settings.restart_epochs,
-                learn_rate=settings.learn_rate / 2,
-                seed=settings.seed + 1,
-            )
+            again = replace(settings, epochs=settings.restart_epochs, seed=settings.seed + 1)
+            again = replace(again, learn_rate=settings.learn_rate / 2)
             first, weights = weights, _train(again, base, gold, lexicon, weights, adapt=False)
             if settings.average:
                 for name in weights.keys() - {"graph"}:
@@ -186,12 +179,9 @@ def _train(
 ) -> Weights:
     random, shared = np.random.default_rng(settings.seed), settings.shared_layers
     linked = [pair for pair in gold if pair.rating is None]
-    steps = _schedule(
-        linked if shared else gold, settings.epochs, _FEWEST_STEPS // (2 if adapt else 1), random
-    )
-    reader = (
-        SplitReader(base, shared, gpu=False, cached=2 * len(gold)) if shared else JointReader(base)
-    )
+    fewest = _FEWEST_STEPS // (2 if adapt else 1)
+    steps = _schedule(linked if shared else gold, settings.epochs, fewest, random)
+    reader = SplitReader(base, shared, False, 2 * len(gold)) if shared else JointReader(base)
 
     def read(batch: Sequence[Gold]) -> tuple[Inputs, list[Pieces]]:
         pieces = reader(pairs := [pair[:2] for pair in batch])
@@ -205,9 +195,8 @@ def _train(
         sample = [read(batch) for batch in steps[:40] if batch[0].rating is None]
         adapter = _initial_adapter(student, [pieces[0] for _, pieces in sample], random)
         width = len(adapter["sides"][0] if shared else adapter["mean"])
-        grid = initial_weights(
-            [s[0] for s in sample], width, settings.width, settings.blocks, random
-        )
+        first_inputs = [inputs for inputs, _ in sample]
+        grid = initial_weights(first_inputs, width, settings.width, settings.blocks, random)
     student.load(start or under(grid, "grid") | under(adapter, "adapter"))
     teacher = deepcopy(student) if adapt else None
     encoder.train()
@@ -238,7 +227,7 @@ def _train(
             if teacher is not None:  # outputs that the new pairs say nothing about are held
                 with torch.no_grad():
                     targets = torch.where(known > 0, targets, teacher(inputs, pieces).sigmoid())
-                known = known.clamp(min=0.3)
+                known = known.clamp(min=HELD)
             else:
                 targets[..., unseen], known[..., unseen] = targets[..., :1].clone(), 1
             logits, known = student(inputs, pieces), known * torch.from_numpy(inputs.mask)

@@ -19,6 +19,7 @@ from ..learners.cell_network import CODE_WIDTH
 from ..learners.fixed_point import CODES
 from ..stage import Stage, gather
 
+Arrays = Mapping[str, Any]  # of either library
 _COMPARISONS = 16  # learned dot products of the two words' vectors
 _COMPARISON_WIDTH = 24
 _TREE_WIDTH = 12
@@ -72,10 +73,8 @@ def word_vectors(grid: Grid, pairs: Sequence[Pieces]) -> tuple[np.ndarray, np.nd
     """Of shape (pairs, n or m, width)."""
     source = [pair.source @ pair.states[: pair.source.shape[1]] for pair in pairs]
     target = [pair.target @ pair.states[pair.source.shape[1] :] for pair in pairs]
-    return (
-        spread(np.concatenate(source), grid.source.mask),
-        spread(np.concatenate(target), grid.target.mask),
-    )
+    source_words = spread(np.concatenate(source), grid.source.mask)
+    return source_words, spread(np.concatenate(target), grid.target.mask)
 
 
 def read_inputs(grid: Grid, stage: Stage, pairs: Sequence[Pieces]) -> Inputs:
@@ -99,11 +98,7 @@ def read_inputs(grid: Grid, stage: Stage, pairs: Sequence[Pieces]) -> Inputs:
 
 
 def initial_weights(
-    sample: Sequence[Inputs],
-    vector_width: int,
-    width: int,
-    blocks: int,
-    random: np.random.Generator,
+    sample: list[Inputs], vector_width: int, width: int, blocks: int, random: np.random.Generator
 ) -> Weights:
     """Draw the weights of an untrained grid network."""
     values = np.concatenate([example.values[example.mask[..., 0] > 0] for example in sample])
@@ -143,45 +138,36 @@ def _times(values: Any, matrix: Any) -> Any:
     return (values.reshape(-1, values.shape[-1]) @ matrix).reshape(*values.shape[:-1], -1)
 
 
-def log_odds(
-    ops: Backend, weights: Mapping[str, Any], inputs: Inputs, source: Any, target: Any
-) -> Any:
+def log_odds(ops: Backend, weights: Arrays, inputs: Inputs, source: Any, target: Any) -> Any:
     """Word vectors of shape (pairs, n or m, width) to log-odds (pairs, n, m, conventions)."""
     states = _own_evidence(ops, weights, inputs, source, target)
     for block in range(sum(name.endswith(".text") for name in weights)):
         seen = ops.relu(states) * inputs.mask
         update = ops.convolve(seen, weights[f"{block}.text"])
         update = update + _times(_along_trees(ops, seen, inputs), weights[f"{block}.tree"])
-        update = update + (
-            _times(ops.top(seen, 2), weights[f"{block}.row"]) + weights[f"{block}.bias"]
-        )
+        of_row = _times(ops.top(seen, 2), weights[f"{block}.row"])
+        update = update + (of_row + weights[f"{block}.bias"])
         update = update + _times(ops.top(seen, 1), weights[f"{block}.column"])
         states = states + _times(ops.relu(update), weights[f"{block}.back"])
     return _times(ops.relu(states), weights["output"]) + weights["output_bias"]
 
 
-def _own_evidence(
-    ops: Backend, weights: Mapping[str, Any], inputs: Inputs, source: Any, target: Any
-) -> Any:
+def _own_evidence(ops: Backend, weights: Arrays, inputs: Inputs, source: Any, target: Any) -> Any:
     in_source, in_target = (
         _times(words, weights["compare"]).reshape(*words.shape[:2], _COMPARISONS, -1).swapaxes(1, 2)
         for words in (source, target)
     )
     comparisons = (in_source @ in_target.swapaxes(2, 3)).swapaxes(1, 2).swapaxes(2, 3)
-    rows, columns = (
-        _times(
-            ops.join([words, weights["codes"][codes].reshape(*codes.shape[:2], -1)]), weights[name]
-        )
-        for name, words, codes in (
-            ("source", source, inputs.source_codes),
-            ("target", target, inputs.target_codes),
-        )
-    )
+
+    def of_side(name: str, words: Any, codes: Any) -> Any:
+        embedded = weights["codes"][codes].reshape(*codes.shape[:2], -1)
+        return _times(ops.join([words, embedded]), weights[name])
+
+    rows = of_side("source", source, inputs.source_codes) + weights["bias"]
+    columns = of_side("target", target, inputs.target_codes)
     total = _times((inputs.values - weights["mean"]) * weights["scale"], weights["values"])
     total = total + _times(comparisons, weights["comparisons"] * _COMPARISON_WIDTH**-0.5)
-    return _times(
-        ops.relu(total + (rows + weights["bias"])[:, :, None] + columns[:, None]), weights["narrow"]
-    )
+    return _times(ops.relu(total + rows[:, :, None] + columns[:, None]), weights["narrow"])
 
 
 def _along_trees(ops: Backend, states: Any, inputs: Inputs) -> Any:

@@ -28,14 +28,12 @@ class JointReader:
         sides = _stretches(source, 0), _stretches(target, len(source))
         encoding = self.tokenizer.encode(*(texts for texts, _ in sides), is_pretokenized=True)
         # Each piece's first and last word, counted through both texts; -1 for the marks around them
-        first, last = np.array(
-            [
-                (-1, -1) if side is None else itemgetter(start, end - 1)(sides[side][1][word])
-                for side, word, (start, end) in zip(
-                    encoding.sequence_ids, encoding.word_ids, encoding.offsets, strict=True
-                )
-            ]
-        ).T
+        pieces = zip(encoding.sequence_ids, encoding.word_ids, encoding.offsets, strict=True)
+        ends = [
+            (-1, -1) if side is None else itemgetter(start, end - 1)(sides[side][1][word])
+            for side, word, (start, end) in pieces
+        ]
+        first, last = np.array(ends).T
         places = np.arange(len(first))
         depth = places - np.maximum.accumulate(places * (np.diff(first, prepend=-2) != 0))
         # A pair that is too long loses the ends of its longest words, and never a word.
@@ -58,9 +56,7 @@ def _stretches(sentence: Sentence, first: int) -> tuple[list[str], list[list[int
     """The text between spaces as the encoder knows it, and the word of each character there."""
     texts: list[str] = []
     words: list[list[int]] = []
-    for index, form in enumerate(
-        without_vowel_points(form)[:LONGEST_WORD] for form in sentence.forms
-    ):
+    for index, form in enumerate(without_vowel_points(f)[:LONGEST_WORD] for f in sentence.forms):
         unspaced = is_unspaced(texts[-1][-1]) + is_unspaced(form[0]) if texts else 0
         if unspaced <= sentence.spaces[index - 1]:
             texts.append("")

@@ -62,14 +62,11 @@ class SplitReader:
         self.keeps_all = bool(cached)
         self.tokenizer = base.tokenizer
         self.embeddings = base.weights[EMBEDDINGS]
-        self.positions = (
-            base.weights["embeddings.position_embeddings.weight"]
-            + base.weights["embeddings.token_type_embeddings.weight"][0]
-        )
+        positions = base.weights["embeddings.position_embeddings.weight"]
+        self.positions = positions + base.weights["embeddings.token_type_embeddings.weight"][0]
         self.window = min(_WINDOW, len(self.positions) - 2)
-        self.start, self.end, self.unknown = map(
-            base.tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]")
-        )
+        marks = "[CLS]", "[SEP]", "[UNK]"
+        self.start, self.end, self.unknown = map(base.tokenizer.token_to_id, marks)
         graph = Graph(base, {}, gpu)
         shared = graph.layers(graph.normalise("states", "embeddings"), range(shared_layers))
         final = graph.layers(shared, range(shared_layers, base.config["num_hidden_layers"]))
@@ -106,15 +103,13 @@ class SplitReader:
             cached = {key: self._recurring.get(key) for key in keys}
         new = {key: self._windows(key) for key, known in cached.items() if known is None}
         windows = chain.from_iterable(windows for windows, _ in new.values())
-        outputs = _run(
-            self.session, [self.embeddings[ids] + self.positions[: len(ids)] for ids in windows]
-        )
+        embedded = [self.embeddings[ids] + self.positions[: len(ids)] for ids in windows]
+        outputs = _run(self.session, embedded)
         ends = accumulate(len(windows) for windows, _ in new.values())
         for (key, (pieces, pooling)), end in zip(new.items(), ends, strict=True):
             states = np.concatenate(outputs[end - len(pieces) : end], axis=1)
-            cached[key] = encoding = Encoding(
-                states[0].copy(), pooling, _unit(pooling @ states), _unit(states[1].mean(axis=0))
-            )
+            vectors = _unit(pooling @ states), _unit(states[1].mean(axis=0))
+            cached[key] = encoding = Encoding(states[0].copy(), pooling, *vectors)
             if self.keeps_all or len(keys) <= 2 or keys.count(key) > 1:
                 with self._lock:
                     self._recurring[key] = encoding
@@ -145,10 +140,5 @@ class SplitEncoder:
 
     def __call__(self, pairs: Sequence[tuple[Sentence, Sentence]]) -> list[Pieces]:
         read = self.read(pairs)
-        outputs = _run(
-            self.session, [encoded.states + self.sides[encoded.types] for encoded in read]
-        )
-        return [
-            encoded._replace(states=states)
-            for encoded, (states,) in zip(read, outputs, strict=True)
-        ]
+        outputs = _run(self.session, [pair.states + self.sides[pair.types] for pair in read])
+        return [pair._replace(states=states) for pair, (states,) in zip(read, outputs, strict=True)]

@@ -2,8 +2,3 @@
 
 Read `long_texts.py` first.
 """
-
-from .blocks import Block
-from .long_texts import WHOLE, by_sentences, deciding_block, is_short
-
-__all__ = ["WHOLE", "Block", "by_sentences", "deciding_block", "is_short"]

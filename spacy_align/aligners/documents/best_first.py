@@ -4,7 +4,7 @@ The thresholds were set on documents built from training pairs: `benchmarks/docu
 """
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise, product
 
@@ -40,20 +40,16 @@ def match_segments(source: Segments, target: Segments, weights: PairingWeights) 
         matcher.add_pieces(pairs)
     if shares and np.mean(shares) < _LOOSE and len(shares) < _MOSTLY * max(map(len, texts)):
         links, matcher = matcher.links, _Matcher(source, target)
-        for link in filter(matcher.fits, _retold(source, target, links, one_to_one, weights)):
+        for link in filter(matcher.fits, _retold(texts, links, one_to_one, weights)):
             matcher.add(link)
     return sorted({id(group): sorted(group) for group in matcher.groups[0].values()}.values())
 
 
 def _retold(
-    source: Segments,
-    target: Segments,
-    links: set[Link],
-    anchors: Sequence[Link],
-    weights: PairingWeights,
+    texts: Sequence[Segments], links: set[Link], anchors: Sequence[Link], weights: PairingWeights
 ) -> Iterator[Link]:
     """A free retelling shares few words, so there the order has to say more."""
-    n, m = len(source), len(target)
+    (source, target), (n, m) = texts, map(len, texts)
     cuts = [(0, 0)]
     for (s, t), (after, following) in pairwise(anchors):
         is_in_order = 0 < following - t < 4 and after - s < 4
@@ -84,37 +80,30 @@ class _Matcher:
     def _matched(self, link: Link) -> list[np.ndarray]:
         """How much of each word of the two segments matches what the other has left over."""
         source, target = self.texts
-        in_source, in_target = (
-            self.left_over[0][source.words(link[0])],
-            self.left_over[1][target.words(link[1])],
-        )
-        lesser = np.minimum(in_source[:, None], in_target)
+        lesser = np.minimum(self._left(0, link[0])[:, None], self._left(1, link[1]))
         matches = source.matches(link[0], target, link[1]) * lesser
         # A word is used once, however often the other side says it.
         rows, columns = matches.sum(axis=1, keepdims=True), matches.sum(axis=0, keepdims=True)
         best = matches.max(axis=1), matches.max(axis=0)
-        return [
-            np.minimum(best[0], 2 * (matches * best[1] / np.maximum(columns, 1e-9)).sum(axis=1)),
-            np.minimum(
-                best[1], 2 * (matches * best[0][:, None] / np.maximum(rows, 1e-9)).sum(axis=0)
-            ),
-        ]
+        in_source = 2 * (matches * best[1] / np.maximum(columns, 1e-9)).sum(axis=1)
+        in_target = 2 * (matches * best[0][:, None] / np.maximum(rows, 1e-9)).sum(axis=0)
+        return [np.minimum(best[0], in_source), np.minimum(best[1], in_target)]
 
-    def _weight(self, link: Link) -> float:
-        sides = zip(self._matched(link), self.texts, link, strict=True)
-        return min(
-            float(matched @ text.weights[text.words(segment)]) for matched, text, segment in sides
-        )
+    def _left(self, side: int, segment: int) -> np.ndarray:
+        return self.left_over[side][self.texts[side].words(segment)]
+
+    def _weight(self, link: Link, amounts: Iterable[np.ndarray]) -> float:
+        """Weigh some amount of each word of the two segments, and return the lesser total."""
+        sides = zip(amounts, self.texts, link, strict=True)
+        return min(float(amount @ text.weights[text.words(i)]) for amount, text, i in sides)
 
     def _share(self, link: Link) -> float:
         totals = self.texts[0].totals[link[0]] + self.texts[1].totals[link[1]]
-        return 2 * self._weight(link) / totals
+        return 2 * self._weight(link, self._matched(link)) / totals
 
     def add(self, link: Link) -> None:
-        for left, matched, text, segment in zip(
-            self.left_over, self._matched(link), self.texts, link, strict=True
-        ):
-            left[text.words(segment)] -= matched
+        for side, matched in enumerate(self._matched(link)):
+            self._left(side, link[side])[:] -= matched
         self.links.add(link)
         group = self._group_with(link)
         for member in group:
@@ -124,18 +113,14 @@ class _Matcher:
         return sorted({link, *self.groups[0].get(link[0], ()), *self.groups[1].get(link[1], ())})
 
     def _is_free(self, link: Link) -> bool:
-        return (
-            self._exists(link) and link[0] not in self.groups[0] and link[1] not in self.groups[1]
-        )
+        is_taken = link[0] in self.groups[0] or link[1] in self.groups[1]
+        return self._exists(link) and not is_taken
 
     def link_equals(self) -> None:
         """In order, which alone tells apart the lines of a repetitive text."""
         for in_source, in_target in equal_runs(*(text.keys() for text in self.texts)):
-            for link in (
-                zip(range(*in_source), range(*in_target), strict=True)
-                if in_source[1] - in_source[0] > 1
-                else ()
-            ):
+            run = list(zip(range(*in_source), range(*in_target), strict=True))
+            for link in run if len(run) > 1 else ():
                 self.share(link)
                 self.add(link)
 
@@ -145,9 +130,7 @@ class _Matcher:
 
         def entry(link: Link) -> tuple[float, float, Link]:
             s, t = link
-            neighbours = sum(
-                near in self.links or near in ends for near in ((s - 1, t - 1), (s + 1, t + 1))
-            )
+            neighbours = sum(n in self.links or n in ends for n in ((s - 1, t - 1), (s + 1, t + 1)))
             return -round(self.share(link) + _IN_ORDER * neighbours, 6), abs(s / n - t / m), link
 
         heap = sorted(map(entry, pairs | {(n - 1, m - 1)}))
@@ -161,9 +144,8 @@ class _Matcher:
                         heapq.heappush(heap, entry(near))
 
     def add_pieces(self, pairs: set[Link]) -> None:
-        near = {
-            (s + i, t + j) for s, t in self.links for i, j in ((-1, 0), (1, 0), (0, -1), (0, 1))
-        }
+        steps = (-1, 0), (1, 0), (0, -1), (0, 1)
+        near = {(s + i, t + j) for s, t in self.links for i, j in steps}
         margins = {
             link: self._margin(link, link in near)
             for link in (near | pairs) - self.links
@@ -175,30 +157,15 @@ class _Matcher:
 
     def _margin(self, link: Link, is_near: bool) -> float:
         """By how much the matching weight passes what is needed."""
-        free = [
-            text.totals[segment]
-            for text, segment, groups in zip(self.texts, link, self.groups, strict=True)
-            if segment not in groups
-        ]
-        if not is_near:
-            needed = (
-                min(max(_FAR_PIECE * free[0], _LEAST_FAR), 2 * _FAR_CROSSING)
-                if free
-                else _FAR_CROSSING
-            )
-        else:
-            needed = min(_PIECE * free[0], 2 * _CROSSING) if free else _CROSSING
-        most = min(
-            self.left_over[side][text.words(segment)] @ text.weights[text.words(segment)]
-            for side, (text, segment) in enumerate(zip(self.texts, link, strict=True))
-        )
-        return self._weight(link) - needed if most > needed else -1.0
+        free = [self.texts[n].totals[link[n]] for n in (0, 1) if link[n] not in self.groups[n]]
+        needed = _CROSSING if is_near else _FAR_CROSSING
+        if free:
+            piece = _PIECE * free[0] if is_near else max(_FAR_PIECE * free[0], _LEAST_FAR)
+            needed = min(piece, 2 * needed)
+        most = self._weight(link, map(self._left, (0, 1), link))
+        return self._weight(link, self._matched(link)) - needed if most > needed else -1.0
 
     def fits(self, link: Link) -> bool:
-        return all(
-            sum(text.ranges[segment][1] - text.ranges[segment][0] for segment in set(members))
-            <= _MOST_WORDS
-            for text, members in zip(
-                self.texts, zip(*self._group_with(link), strict=True), strict=True
-            )
-        )
+        sides = zip(self.texts, zip(*self._group_with(link), strict=True), strict=True)
+        ranges = (map(text.ranges.__getitem__, set(members)) for text, members in sides)
+        return all(sum(end - start for start, end in side) <= _MOST_WORDS for side in ranges)

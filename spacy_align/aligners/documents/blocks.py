@@ -46,15 +46,13 @@ def divide(block: Block, cells: Cells, texts: Sequence[Segments]) -> list[Block]
     sure = cells[cells.kind == SURE]
     in_source, in_target = (text.weights[words] for text, words in zip(texts, block, strict=True))
     weights = np.zeros((len(in_source), len(in_target)))
-    weights[sure.source, sure.target] = (
-        sure.prob * (in_source[sure.source] + in_target[sure.target]) / 2
-    )
+    totals = in_source[sure.source] + in_target[sure.target]
+    weights[sure.source, sure.target] = sure.prob * totals / 2
     return list(_parts(block, weights, texts))
 
 
 def _parts(block: Block, weights: np.ndarray, texts: Sequence[Segments]) -> Iterator[Block]:
-    cut = _best_cut(block, weights, texts)
-    if cut is None:
+    if not (cut := _best_cut(block, weights, texts)):
         yield block
         return
     swapped, i, j = cut
@@ -63,14 +61,12 @@ def _parts(block: Block, weights: np.ndarray, texts: Sequence[Segments]) -> Iter
         yield from _parts(Block(block.rows[a], block.columns[b]), weights[a, b], texts)
 
 
-def _best_cut(
-    block: Block, weights: np.ndarray, texts: Sequence[Segments]
-) -> tuple[int, ...] | None:
+def _best_cut(block: Block, weights: np.ndarray, texts: Sequence[Segments]) -> tuple[int, ...]:
     """Whether the two halves have changed places, and the first row and column after the cut."""
     rows, columns = (words[_SHORTEST : 1 - _SHORTEST] for words in block)
     allowed = texts[0].is_start[rows, None] | texts[1].is_start[columns]
     if not allowed.any():
-        return None
+        return ()
     # The weight in each of the four corners around every cut
     sums = weights.cumsum(axis=0).cumsum(axis=1)
     inner = slice(_SHORTEST - 1, -_SHORTEST)
@@ -78,14 +74,10 @@ def _best_cut(
     right, below = sums[inner, -1:] - first, sums[-1:, inner] - first
     last = sums[-1, -1] - first - right - below
     margin = _CROSSING + texts[0].pauses[rows, None] + texts[1].pauses[columns] - sums[-1, -1]
-    margins = np.stack(
-        [
-            np.where(allowed & (np.minimum(a, b) >= _LEAST), margin + a + b, -1)
-            for a, b in ((first, last), (right, below))
-        ]
-    ).round(4)
+    a, b = np.stack([first, right]), np.stack([last, below])
+    margins = np.where(allowed & (np.minimum(a, b) >= _LEAST), margin + a + b, -1).round(4)
     swapped, i, j = np.unravel_index(margins.argmax(), margins.shape)
-    return (int(swapped), int(i) + _SHORTEST, int(j) + _SHORTEST) if margins.max() >= 0 else None
+    return (int(swapped), int(i) + _SHORTEST, int(j) + _SHORTEST) if margins.max() >= 0 else ()
 
 
 def rejoined(whole: Cells, parts: Sequence[Block], predictions: Sequence[Cells]) -> Cells:

@@ -12,9 +12,7 @@ from ..cells import SURE, Cells
 from .blocks import Block
 
 
-def across_borders(
-    cells: Cells, source: Sentence, target: Sentence, blocks: Sequence[Block]
-) -> Cells:
+def across_borders(cells: Cells, source: Sentence, target: Sentence, blocks: list[Block]) -> Cells:
     """`cells` are sorted."""
     texts = source, target
     owners = np.full(len(source), -1), np.full(len(target), -2)
@@ -27,23 +25,18 @@ def across_borders(
 def _with_runs(cells: Cells, texts: Sequence[Sentence], owners: Sequence[np.ndarray]) -> Cells:
     """Carry each run of links on through equal, unlinked words that no block holds together."""
     sure = cells[cells.kind == SURE]
-    free = [
-        set(range(len(text))) - set(taken.tolist())
-        for text, taken in zip(texts, (sure.source, sure.target), strict=True)
-    ]
+    old = set(range(len(texts[0]))).difference(sure.source.tolist())
+    new = set(range(len(texts[1]))).difference(sure.target.tolist())
     added = []
     for step in (1, -1):
         for index, (i, j) in enumerate(sure.links(SURE)):
             i, j = i + step, j + step
-            while (
-                i in free[0]
-                and j in free[1]
-                and owners[0][i] != owners[1][j]
-                and texts[0].forms[i] == texts[1].forms[j]
-            ):
+            while i in old and j in new and owners[0][i] != owners[1][j]:
+                if texts[0].forms[i] != texts[1].forms[j]:
+                    break
                 added.append((index, i, j))
-                free[0].remove(i)
-                free[1].remove(j)
+                old.remove(i)
+                new.remove(j)
                 i, j = i + step, j + step
     which, rows, columns = np.array(added, np.intp).reshape(-1, 3).T
     return Cells.join([cells, sure[which].at(rows, columns)]).merged()
@@ -61,31 +54,23 @@ def _with_quotes(
     every = set(links)
     settled: tuple[set[int], set[int]] = set(), set()
     for i, j in links:
-        if any(
-            (i + by, j + by) in every and texts[0].kinds[i + by] != PUNCTUATION for by in (-1, 1)
-        ):
+        beside = (i + step for step in (-1, 1) if (i + step, j + step) in every)
+        if any(texts[0].kinds[word] != PUNCTUATION for word in beside):
             settled[0].add(i)
             settled[1].add(j)
     added = []
     for step in (-1, 1):
-        outermost = dict(
-            list(zip(owners[sure.source].tolist(), range(len(sure)), strict=True))[::step]
-        )
+        outermost = {block: i for i, block in list(enumerate(owners[sure.source].tolist()))[::step]}
         for number, block in enumerate(blocks):
             i, j = map(_quote_beside, texts, block, (step, step))
-            if (
-                number in outermost
-                and min(i, j) >= 0
-                and i not in settled[0]
-                and j not in settled[1]
-            ):
+            is_open = min(i, j) >= 0 and i not in settled[0] and j not in settled[1]
+            if number in outermost and is_open:
                 if (i, j) not in every:
                     added.append((outermost[number], i, j))
                 settled[0].add(i)
                 settled[1].add(j)
     which, rows, columns = np.array(added, np.intp).reshape(-1, 3).T
-    replaced = np.isin(cells.source, rows) | np.isin(cells.target, columns)
-    return Cells.join([cells[~replaced], sure[which].at(rows, columns)]).merged()
+    return cells.replaced_by(sure[which].at(rows, columns))
 
 
 def _quote_beside(text: Sentence, words: np.ndarray, step: int) -> int:

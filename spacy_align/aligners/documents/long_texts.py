@@ -60,9 +60,8 @@ def _with_sentences(pair: Pair, prediction: Prediction, weights: PairingWeights)
     if shared.weights.size == 1:
         return prediction
     in_source, in_target = shared.ranges
-    return prediction._replace(
-        sentences=[(in_source[s], in_target[t]) for s, t in shared.pairs(weights)]
-    )
+    sentences = [(in_source[s], in_target[t]) for s, t in shared.pairs(weights)]
+    return prediction._replace(sentences=sentences)
 
 
 def deciding_block(
@@ -88,9 +87,7 @@ class _LongPair:
         else:
             in_target = Segments(pair.target, settings.tables, settings.by_capitals)
             groups = match_segments(in_source, in_target, settings.pairing)
-        ranges = [
-            [(in_source.ranges[s], in_target.ranges[t]) for s, t in group] for group in groups
-        ]
+        ranges = [[(in_source.ranges[s], in_target.ranges[t]) for s, t in g] for g in groups]
         self.pair, self.segments = pair, (in_source, in_target)
         self.matched = {link for group in ranges for link in group}
         self.blocks = list(map(Block.of, ranges))
@@ -105,10 +102,7 @@ class _LongPair:
         rows, columns = ((int(words[0]), int(words[-1]) + 1) for words in block)
         if (rows, columns) in self.matched:  # one sentence a side
             return [(rows, columns)]
-        starts = [
-            np.flatnonzero(text.is_start[words]).tolist()
-            for text, words in zip(self.segments, block, strict=True)
-        ]
+        starts = [np.flatnonzero(self.segments[n].is_start[block[n]]).tolist() for n in (0, 1)]
         shared = by_links(block.cut(self.pair), cells, starts)
         in_source, in_target = (
             [(int(words[start]), int(words[end - 1]) + 1) for start, end in ranges]
@@ -116,11 +110,8 @@ class _LongPair:
         )
         covered = np.argwhere(shared.weights >= _COVERED * shared.smaller).tolist()
         kept = self.matched & {(in_source[s], in_target[t]) for s, t in covered}
-        return [
-            *kept.union(
-                (in_source[s], in_target[t]) for s, t in shared.pairs(self.settings.pairing)
-            )
-        ]
+        kept |= {(in_source[s], in_target[t]) for s, t in shared.pairs(self.settings.pairing)}
+        return list(kept)
 
     def aligned(self, predict: Predict) -> Prediction:
         """Similarity is the mean over all words, with 0 for those of a sentence without a match."""
@@ -137,9 +128,6 @@ class _LongPair:
             sentences += self.sentences(block, whole.cells)
         shares = np.array([sum(map(len, b)) for b in self.blocks]) / sum(map(len, self.pair))
         cells = across_borders(Cells.join(predictions).merged(), *self.pair, smallest)
-        return Prediction(
-            cells,
-            round(float(shares @ [whole.similarity for whole in wholes]), 4),
-            bool(shares @ [whole.is_paraphrase for whole in wholes] >= PARAPHRASED_SHARE),
-            sorted(sentences),
-        )
+        similarity = round(float(shares @ [whole.similarity for whole in wholes]), 4)
+        is_paraphrase = shares @ [whole.is_paraphrase for whole in wholes] >= PARAPHRASED_SHARE
+        return Prediction(cells, similarity, bool(is_paraphrase), sorted(sentences))

@@ -6,7 +6,7 @@ The weights are fitted on two free translations of Aesop's fables.
 import json
 from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -86,9 +86,8 @@ def _detours(gains: np.ndarray) -> np.ndarray:
     def best(gains: np.ndarray) -> np.ndarray:
         totals = np.zeros(np.add(gains.shape, 1))
         for index, row in enumerate(gains):
-            np.maximum.accumulate(
-                np.maximum(totals[index, 1:], totals[index, :-1] + row), out=totals[index + 1, 1:]
-            )
+            with_row = np.maximum(totals[index, 1:], totals[index, :-1] + row)
+            totals[index + 1, 1:] = np.maximum.accumulate(with_row)
         return totals
 
     before, after = best(gains), best(gains[::-1, ::-1])[::-1, ::-1]
@@ -103,15 +102,10 @@ def by_links(
     words = [_WEIGHTS[text.kinds] for text in texts]
     sides = zip(starts, (cells.source, cells.target), strict=True)
     weights = np.zeros(list(map(len, starts)))
-    np.add.at(
-        weights,
-        tuple(np.searchsorted(side_starts, linked, "right") - 1 for side_starts, linked in sides),
-        cells.prob * np.minimum(words[0][cells.source], words[1][cells.target]),
-    )
-    ranges = [
-        list(pairwise([*side_starts, len(text)]))
-        for side_starts, text in zip(starts, texts, strict=True)
-    ]
+    places = tuple(np.searchsorted(firsts, linked, "right") - 1 for firsts, linked in sides)
+    lesser = np.minimum(words[0][cells.source], words[1][cells.target])
+    np.add.at(weights, places, cells.prob * lesser)
+    ranges = [list(pairwise([*starts[n], len(texts[n])])) for n in (0, 1)]
     return SentenceOverlap("links", weights, list(map(np.add.reduceat, words, starts)), ranges)
 
 
@@ -120,24 +114,12 @@ def by_words(source: Segments, target: Segments, rows: range, columns: range) ->
     matches = [[source.matches(s, target, t) for t in columns] for s in rows]
 
     def spread(best: Sequence[np.ndarray], text: Segments, segment: int) -> np.ndarray:
-        return (
-            np.square(best)
-            / np.maximum(np.sum(best, axis=0), 1)
-            @ text.weights[text.words(segment)]
-        )
+        shares = np.square(best) / np.maximum(np.sum(best, axis=0), 1)
+        return shares @ text.weights[text.words(segment)]
 
-    in_source = [
-        spread([row_match.max(axis=1) for row_match in row_matches], source, s)
-        for s, row_matches in zip(rows, matches, strict=True)
-    ]
-    in_target = [
-        spread([row_matches[i].max(axis=0) for row_matches in matches], target, t)
-        for i, t in enumerate(columns)
-    ]
-    sides = (source, rows), (target, columns)
-    return SentenceOverlap(
-        "words",
-        (np.array(in_source) + np.transpose(in_target)) / 2,
-        [text.totals[row_matches] for text, row_matches in sides],
-        [text.ranges[row_matches.start : row_matches.stop] for text, row_matches in sides],
-    )
+    in_source = [spread([m.max(axis=1) for m in matches[i]], source, s) for i, s in enumerate(rows)]
+    by_target = [[row[i].max(axis=0) for row in matches] for i in range(len(columns))]
+    in_target = list(map(spread, by_target, repeat(target), columns))
+    shared = (np.array(in_source) + np.transpose(in_target)) / 2
+    ranges = source.ranges[rows.start : rows.stop], target.ranges[columns.start : columns.stop]
+    return SentenceOverlap("words", shared, [source.totals[rows], target.totals[columns]], ranges)

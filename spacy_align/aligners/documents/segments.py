@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from rapidfuzz.distance import Indel
+from rapidfuzz.process import cdist
 
 from ...text import CONTENT, PUNCTUATION, Sentence
 from ...text.english import Words
@@ -88,8 +90,6 @@ class Segments:
 
     def matches(self, segment: int, other: "Segments", other_segment: int) -> np.ndarray:
         """How well each word of one segment matches each word of the other, from 0 to 1."""
-        from rapidfuzz.distance import Indel
-        from rapidfuzz.process import cdist
 
         a, b = self.words(segment), other.words(other_segment)
         same = (self.stems[a, None] == other.stems[b]) | (self.lemmas[a, None] == other.lemmas[b])

@@ -32,15 +32,12 @@ def candidates(source: Segments, target: Segments) -> set[tuple[int, int]]:
     terms = _terms(source), _terms(target)
     known, columns = np.unique(np.concatenate([terms[0][0], terms[1][0]]), return_inverse=True)
     matrices = []
-    for text, (_, weights, rows), per_text in zip(
-        (source, target), terms, np.split(columns, [len(terms[0][0])]), strict=True
-    ):
+    by_text = np.split(columns, [len(terms[0][0])])
+    for text, (_, weights, rows), per_text in zip((source, target), terms, by_text, strict=True):
         _, once = np.unique(rows * len(known) + per_text, return_index=True)
         holders = np.bincount(per_text[once], minlength=len(known))[per_text[once]]
-        kept = once[holders <= _MOST_HOLDERS]
-        values = np.sqrt(
-            weights[kept] / np.sqrt(text.totals[rows[kept]] * holders[holders <= _MOST_HOLDERS])
-        )
+        kept, holders = once[holders <= _MOST_HOLDERS], holders[holders <= _MOST_HOLDERS]
+        values = np.sqrt(weights[kept] / np.sqrt(text.totals[rows[kept]] * holders))
         matrices.append(csr_array((values, (rows[kept], per_text[kept])), (len(text), len(known))))
     shared = (matrices[0] @ matrices[1].T).tocoo()
     shortlist = {(s, s * len(target) // len(source)) for s in range(len(source))}
@@ -48,8 +45,7 @@ def candidates(source: Segments, target: Segments) -> set[tuple[int, int]]:
     distance = abs(shared.row / len(source) - shared.col / len(target))
     for per_text in (shared.row, shared.col):
         order = np.lexsort((distance, -shared.data, per_text))
-        best = order[
-            np.arange(len(order)) - np.searchsorted(per_text[order], per_text[order]) < _PER_SEGMENT
-        ]
+        ranks = np.arange(len(order)) - np.searchsorted(per_text[order], per_text[order])
+        best = order[ranks < _PER_SEGMENT]
         shortlist.update(zip(shared.row[best].tolist(), shared.col[best].tolist(), strict=True))
     return shortlist

@@ -4,6 +4,7 @@ import unicodedata
 from functools import lru_cache
 
 import numpy as np
+from rapidfuzz.distance import Indel, Postfix, Prefix
 
 from ...registry import features
 from ...text.english.lexicon import both, equal
@@ -59,7 +60,6 @@ def _describe(side: Side) -> Features:
 @features.register("spacy_align.Letters.v1")
 def letters(grid: Grid) -> Features:
     """Compare two words by their characters alone."""
-    from rapidfuzz.distance import Indel, Postfix, Prefix
 
     words, sides = grid.words, (grid.source, grid.target)
     plain, digits = (
@@ -92,13 +92,10 @@ def letters(grid: Grid) -> Features:
 @features.register("spacy_align.Places.v1")
 def places(grid: Grid) -> Features:
     """Where each word stands, and the runs of identical words through it."""
-    source, target = _describe(grid.source), _describe(grid.target)
+    source, target = map(_describe, sides := (grid.source, grid.target))
     same = grid.words.identical
     run = np.minimum(sequence_length(same, same), 8)
-    lengths = [
-        np.log(np.clip(side.lengths, 1, 80), dtype=np.float32)[:, None, None]
-        for side in (grid.source, grid.target)
-    ]
+    lengths = [np.log(s.lengths.clip(1, 80), dtype=np.float32)[:, None, None] for s in sides]
     return {
         **{f"source_{name}": values[:, :, None] for name, values in source.items()},
         **{f"target_{name}": values[:, None, :] for name, values in target.items()},

@@ -1,6 +1,7 @@
 """Beyond the paper: all that the lexicon knows about two words, left for the learner to weigh."""
 
 import numpy as np
+from rapidfuzz.distance import OSA, Prefix
 
 from ...registry import features
 from ...text.english.lexicon import both, equal
@@ -56,7 +57,6 @@ def _phrases(grid: Grid) -> Features:
 @features.register("spacy_align.Spelling.v1")
 def spelling(grid: Grid) -> Features:
     """How alike two words are in form, lemma, stem and letters."""
-    from rapidfuzz.distance import OSA, Prefix
 
     words, source, target = grid.words, grid.source.words, grid.target.words
     alike = equal(source["start"], target["start"]) | equal(source["end"], target["end"])

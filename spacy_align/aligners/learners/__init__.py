@@ -12,6 +12,8 @@ from thinc.api import Model
 from ...learning import Weights
 from ..cells import CONVENTIONS, NEITHER, SURE
 
+HELD = 0.3  # in adapting, the weight of an output that the new pairs say nothing about
+
 
 class FeatureTable(NamedTuple):
     """The features of some cells."""
@@ -28,9 +30,7 @@ class Labels(NamedTuple):
     """One item per cell."""
 
     kinds: np.ndarray  # NEITHER, POSSIBLE or SURE
-    teacher_probs: (
-        np.ndarray
-    )  # the probability from the model that made the links; negative in gold
+    teacher_probs: np.ndarray  # from the model that made the links; negative in gold
     conventions: np.ndarray  # index into CONVENTIONS
     pairs: np.ndarray  # the number of the cell's sentence pair
     marks_possible: np.ndarray  # the pair's corpus tells possible links from no links
@@ -67,10 +67,8 @@ def targets_of(labels: Labels) -> tuple[np.ndarray, np.ndarray]:
     is_gold = labels.teacher_probs < 0
     sure = np.where(is_gold, labels.kinds == SURE, labels.teacher_probs)
     targets = np.stack([sure, sure, labels.kinds != NEITHER], axis=-1)
-    known = np.stack(
-        [balanced | sparing & is_gold, sparing, dense | labels.marks_possible], axis=-1
-    )
-    return targets.astype(np.float32), known.astype(np.float32)
+    known = [balanced | sparing & is_gold, sparing, dense | labels.marks_possible]
+    return targets.astype(np.float32), np.stack(known, axis=-1).astype(np.float32)
 
 
 def fill_unseen(targets: np.ndarray, known: np.ndarray) -> None:

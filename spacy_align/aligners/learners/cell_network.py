@@ -16,12 +16,11 @@ from thinc.api import Adam, Linear, Model, NumpyOps, Relu, chain
 from ...learning import Weights, sigmoid
 from ...registry import part
 from ..cells import CONVENTIONS, NEITHER
-from . import FeatureTable, Labels, fill_unseen, targets_of
+from . import HELD, FeatureTable, Labels, fill_unseen, targets_of
 from .fixed_point import CODES, fixed_point
 
 CODE_WIDTH = 6
 _BATCH = 512
-_HELD = 0.3  # in adapting, the weight of an output that the new pairs say nothing about
 _EASY = 0.04  # the share of clearly unlinked cells that an epoch looks at
 
 
@@ -117,7 +116,7 @@ class Network:
         targets, known = targets_of(labels)
         if start:  # outputs that the new pairs say nothing about are held where they are
             targets = np.where(known, targets, _predict(model, table))
-            known = np.maximum(known, _HELD)
+            known = np.maximum(known, HELD)
         else:
             fill_unseen(targets, known)
         rate = self.adapt_rate if start else self.learn_rate

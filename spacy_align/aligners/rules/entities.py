@@ -22,7 +22,7 @@ class Entity(NamedTuple):
 
 def named_entities(state: PairState) -> None:
     """Link the named entities of the two sentences, and their acronyms."""
-    entities = [_recognised(sentence) for sentence in state.sentences]
+    entities = [[_entity(s, name, s.labels[name[0]]) for name in s.names] for s in state.sentences]
     if not any(entities):
         return
     sides = [
@@ -33,39 +33,27 @@ def named_entities(state: PairState) -> None:
 
     counts = [Counter(entity.forms for entity in side) for side in sides]
     for in_source, in_target in product(*sides):
-        if (
-            in_source.forms == in_target.forms
-            and counts[0][in_source.forms] == counts[1][in_source.forms] == 1
-        ):
+        is_unique = counts[0][in_source.forms] == counts[1][in_source.forms] == 1
+        if is_unique and in_source.forms == in_target.forms:
             for link in zip(in_source.words, in_target.words, strict=True):
                 if state.is_free(*link):
                     state.link(*link)
             done[0].add(in_source)
             done[1].add(in_target)
 
-    for side in (0, 1):
-        for short, long in product(sides[side], sides[1 - side]):
-            text = state.sentences[side].texts[short.words[0]]
-            is_free = short.words[0] not in state.taken[side]
-            is_free &= state.taken[1 - side].isdisjoint(long.words)
-            if (
-                is_free
-                and len(short.words) == 1
-                and _abbreviates(text, state.sentences[1 - side], long)
-            ):
-                for j in long.words:
-                    state.link(short.words[0], j, side)
+    across = [(side, *both) for side in (0, 1) for both in product(sides[side], sides[1 - side])]
+    for side, short, long in across:
+        text, other = state.sentences[side].texts[short.words[0]], state.sentences[1 - side]
+        is_free = all(state.is_free(short.words[0], j, side) for j in long.words)
+        if is_free and len(short.words) == 1 and _abbreviates(text, other, long):
+            for j in long.words:
+                state.link(short.words[0], j, side)
 
-    for side in (0, 1):
-        for short, long in product(sides[side], sides[1 - side]):
-            is_within = len(short.words) < len(long.words) and set(short.forms) <= set(long.forms)
-            if (
-                is_within
-                and short.type == long.type
-                and short not in done[side]
-                and long not in done[1 - side]
-            ):
-                _link_mentions(state, side, short, long, sides[side])
+    for side, short, long in across:
+        is_within = len(short.words) < len(long.words) and set(short.forms) <= set(long.forms)
+        is_open = short not in done[side] and long not in done[1 - side]
+        if is_within and is_open and short.type == long.type:
+            _link_mentions(state, side, short, long, sides[side])
 
 
 def _link_mentions(
@@ -73,11 +61,9 @@ def _link_mentions(
 ) -> None:
     """Equal words link, and the longer mention's other words link to the whole of the shorter."""
     shared = False
-    for (i, in_source), (j, in_target) in product(
-        zip(short.words, short.forms, strict=True), zip(long.words, long.forms, strict=True)
-    ):
-        if in_source == in_target:
-            if i not in state.taken[side] and j not in state.taken[1 - side]:
+    for i, j in product(short.words, long.words):
+        if state.sentences[side].forms[i] == state.sentences[1 - side].forms[j]:
+            if state.is_free(i, j, side):
                 state.link(i, j, side)
             shared |= ((j, i) if side else (i, j)) in state.links
     elsewhere = {form for entity in beside_short for form in entity.forms}
@@ -85,10 +71,6 @@ def _link_mentions(
         if shared and j not in state.taken[1 - side] and form not in elsewhere:
             for i in short.words:
                 state.link(i, j, side)
-
-
-def _recognised(sentence: Sentence) -> list[Entity]:
-    return [_entity(sentence, words, sentence.labels[words[0]]) for words in sentence.names]
 
 
 def _entity(sentence: Sentence, words: range, label: str) -> Entity:
@@ -104,9 +86,8 @@ def _with_learned(
     for i, text in enumerate(sentence.texts):
         teacher = None
         if text[0].isupper() and not sentence.is_name[i] and sentence.kinds[i] == CONTENT:
-            fitting = (
-                e for e in in_target if sentence.forms[i] in e.forms or _abbreviates(text, other, e)
-            )
+            form = sentence.forms[i]
+            fitting = (e for e in in_target if form in e.forms or _abbreviates(text, other, e))
             teacher = next(fitting, None)
         if teacher is not None:
             start = learned.pop().words.start if teacher is last_teacher else i
@@ -116,8 +97,5 @@ def _with_learned(
 
 
 def _abbreviates(text: str, sentence: Sentence, entity: Entity) -> bool:
-    return (
-        len(entity.words) > 1
-        and text.isupper()
-        and bare(text.lower()) in sentence.initials(entity.words)
-    )
+    is_spelt = bare(text.lower()) in sentence.initials(entity.words)
+    return is_spelt and text.isupper() and len(entity.words) > 1

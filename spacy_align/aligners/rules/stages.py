@@ -14,11 +14,8 @@ _WINDOW = 3  # tokens on either side
 def final_token(state: PairState) -> None:
     """Link the two last tokens if they are the same, or are both final marks."""
     in_source, in_target = (sentence.forms for sentence in state.sentences)
-    if (
-        in_source
-        and in_target
-        and (in_source[-1] == in_target[-1] or {in_source[-1], in_target[-1]} <= _FINAL_MARKS)
-    ):
+    last = {*in_source[-1:], *in_target[-1:]}
+    if in_source and in_target and (len(last) == 1 or last <= _FINAL_MARKS):
         state.link(len(in_source) - 1, len(in_target) - 1)
 
 
@@ -45,11 +42,8 @@ def identical_runs(state: PairState) -> None:
 
 
 def _free_hyphenated(state: PairState, side: int) -> list[tuple[int, list[str]]]:
-    return [
-        (i, parts)
-        for i, form in enumerate(state.sentences[side].forms)
-        if i not in state.taken[side] and (parts := hyphen_parts(form))
-    ]
+    free = ((i, f) for i, f in enumerate(state.sentences[side].forms) if i not in state.taken[side])
+    return [(i, parts) for i, form in free if (parts := hyphen_parts(form))]
 
 
 def hyphens(state: PairState) -> None:
@@ -84,11 +78,8 @@ def content_by_dependencies(state: PairState) -> None:
         evidence = {}
         for i, j in state.free_candidates():
             classes = WORD_CLASSES.get(source.pos[i]), WORD_CLASSES.get(target.pos[j])
-            if (
-                classes == (word_class, word_class)
-                and state.is_content[0][i]
-                and state.is_content[1][j]
-            ):
+            are_content = state.is_content[0][i] and state.is_content[1][j]
+            if are_content and classes == (word_class, word_class):
                 total = sum(state.candidates[link] for link in state.supporters.get((i, j), ()))
                 total += i not in with_parent[0] and j not in with_parent[1]
                 if total > 0:
@@ -99,17 +90,13 @@ def content_by_dependencies(state: PairState) -> None:
 def content_by_text(state: PairState) -> None:
     """Link similar content words that have similar content words near them."""
     in_source, in_target = state.is_content
-    content = {
-        (i, j): value for (i, j), value in state.candidates.items() if in_source[i] and in_target[j]
-    }
-    steps = [step for step in range(-_WINDOW, _WINDOW + 1) if step]
-    state.take_best(
-        {
-            (i, j): sum(content.get((i + down, j + right), 0) for down in steps for right in steps)
-            for i, j in content
-            if state.is_free(i, j)
-        }
-    )
+    content = {(i, j): s for (i, j), s in state.candidates.items() if in_source[i] and in_target[j]}
+    steps = list(product([step for step in range(-_WINDOW, _WINDOW + 1) if step], repeat=2))
+
+    def evidence(i: int, j: int) -> float:
+        return sum(content.get((i + down, j + right), 0) for down, right in steps)
+
+    state.take_best({link: evidence(*link) for link in content if state.is_free(*link)})
 
 
 def hyphen_parts_again(state: PairState) -> None:
@@ -117,11 +104,8 @@ def hyphen_parts_again(state: PairState) -> None:
     for side in (0, 1):
         for i, parts in _free_hyphenated(state, side):
             for j, form in enumerate(state.sentences[1 - side].forms):
-                if (
-                    form in parts
-                    and state.is_content[1 - side][j]
-                    and j not in state.taken[1 - side]
-                ):
+                is_open = state.is_content[1 - side][j] and j not in state.taken[1 - side]
+                if is_open and form in parts:
                     state.link(i, j, side)
                     parts.remove(form)
 

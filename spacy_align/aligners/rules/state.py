@@ -29,8 +29,8 @@ class PairState:
     taken: tuple[set[int], set[int]] = field(default_factory=lambda: (set(), set()))
     stage: int = 0
 
-    def is_free(self, i: int, j: int) -> bool:
-        return i not in self.taken[0] and j not in self.taken[1]
+    def is_free(self, i: int, j: int, side: int = 0) -> bool:
+        return i not in self.taken[side] and j not in self.taken[1 - side]
 
     def free_candidates(self) -> list[Link]:
         return [link for link in self.candidates if self.is_free(*link)]
@@ -63,9 +63,8 @@ def word_similarity(grid: Grid) -> np.ndarray:
     """Return 1 for equal stems, a lower constant for paraphrases, and else 0."""
     words, source, target = grid.words, grid.source, grid.target
     same_script = source.words["has_digit"][:, :, None] == target.words["has_digit"][:, None, :]
-    allowed = both(source.is_stop, target.is_stop) | both(
-        source.is_plain_content, target.is_plain_content
-    )
+    allowed = both(source.is_stop, target.is_stop)
+    allowed |= both(source.is_plain_content, target.is_plain_content)
     allowed &= ~(words.different_numbers & same_script)
     return np.where(words.same_stem, 1, PARAPHRASE * (words.listed & allowed))
 
@@ -73,29 +72,17 @@ def word_similarity(grid: Grid) -> np.ndarray:
 def pair_states(grid: Grid) -> list[PairState]:
     """Start one state for each pair of a grid."""
     sides = grid.source, grid.target
-    content, stop = (
-        [getattr(side, name).tolist() for side in sides] for name in ("is_plain_content", "is_stop")
-    )
-    states = [
-        PairState(sentences, [side[pair] for side in content], [side[pair] for side in stop])
-        for pair, sentences in enumerate(grid.pairs)
-    ]
+    states = []
+    for pair, sentences in enumerate(grid.pairs):
+        content = [side.is_plain_content[pair].tolist() for side in sides]
+        states.append(PairState(sentences, content, [s.is_stop[pair].tolist() for s in sides]))
     similarity = word_similarity(grid)
-    for (pair, i, j), value in zip(
-        np.argwhere(similarity).tolist(), similarity[similarity > 0].tolist(), strict=True
-    ):
-        states[pair].candidates[i, j] = value
+    for pair, i, j in np.argwhere(similarity).tolist():
+        states[pair].candidates[i, j] = similarity.item(pair, i, j)
     in_source, in_target = equivalent_arcs(similarity > 0, grid.source.by_word, grid.target.by_word)
     a, b = grid.source.by_word.arcs, grid.target.by_word.arcs
-    rows = np.stack(
-        [
-            a.pair[in_source],
-            a.word[in_source],
-            b.word[in_target],
-            a.neighbour[in_source],
-            b.neighbour[in_target],
-        ]
-    )
+    words = a.pair[in_source], a.word[in_source], b.word[in_target]
+    rows = np.stack([*words, a.neighbour[in_source], b.neighbour[in_target]])
     for pair, i, j, k, m in rows.T.tolist():
         states[pair].supporters.setdefault((i, j), set()).add((k, m))
     return states

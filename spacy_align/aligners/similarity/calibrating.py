@@ -93,7 +93,5 @@ def _best_threshold(scores: np.ndarray, labels: np.ndarray) -> float:
     values, which = np.unique(scores.round(6), return_inverse=True)
     # Raising the threshold past a value makes its negative pairs right and its positive ones wrong.
     gains = np.append(0, np.bincount(which, np.where(labels, -1, 1)).cumsum())
-    between = np.concatenate(
-        [values[:1] - 1e-3, (values[1:] + values[:-1]) / 2, values[-1:] + 1e-3]
-    )
+    between = [values[0] - 1e-3, *(values[1:] + values[:-1]) / 2, values[-1] + 1e-3]
     return round(float(between[gains.argmax()]), 7)

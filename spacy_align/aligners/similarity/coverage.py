@@ -5,7 +5,6 @@ import numpy as np
 from ...errors import AlignError
 from ...registry import scorers
 from ...text.english.lexicon import both
-from ...text.padding import pad
 from .. import Decision
 from ..features import Grid
 from ..features.grid import shift
@@ -13,9 +12,8 @@ from ..features.side import Side
 from ..link_scores import harmonic_mean
 from .papers import PARAPHRASE_ONLY, Evidence, counted_words, rarity
 
-_NEGATIONS = frozenset(
-    {"not", "n't", "no", "never", "none", "nobody", "nothing", "neither", "cannot", "without"}
-)
+_NEGATIONS = {"not", "n't", "no", "never", "none", "nobody", "nothing", "neither"}
+_NEGATIONS |= {"cannot", "without"}
 
 
 def _total(values: np.ndarray) -> np.ndarray:
@@ -29,15 +27,12 @@ def best_cells(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def shares(values: tuple[np.ndarray, ...], weights: list[np.ndarray]) -> np.ndarray:
     """Return the weighted mean of each side's values."""
-    return np.array(
-        [_total(v * w) / np.maximum(_total(w), 1e-6) for v, w in zip(values, weights, strict=True)]
-    )
+    sides = zip(values, weights, strict=True)
+    return np.array([_total(v * w) / np.maximum(_total(w), 1e-6) for v, w in sides])
 
 
 def _is_negated(side: Side) -> np.ndarray:
-    return pad(
-        (map(_NEGATIONS.__contains__, s.forms) for s in side.sentences), side.mask, bool
-    ).max(axis=1)
+    return np.array([not _NEGATIONS.isdisjoint(sentence.forms) for sentence in side.sentences])
 
 
 def _weights(side: Side) -> np.ndarray:
@@ -63,13 +58,8 @@ def coverage(grid: Grid, decision: Decision) -> Evidence:
     share = harmonic_mean(*(amounts / totals))
     lengths = np.array([_total(is_counted) for is_counted in counted]).clip(1)
 
-    def unmatched(flags: list[np.ndarray]) -> np.ndarray:
-        return np.array(
-            [_total(~m & is_counted) for m, is_counted in zip(matched, flags, strict=True)]
-        )
-
-    numbers = unmatched([side.words.is_number for side in sides])
-    names = unmatched([side.is_name for side in sides])
+    numbers = np.array([_total(~matched[n] & sides[n].words.is_number) for n in (0, 1)])
+    names = np.array([_total(~matched[n] & sides[n].is_name) for n in (0, 1)])
     # These tell paraphrases apart, but their bearing on similarity depends on the kind of text.
     wording = {
         "name_missing": np.log1p(names.max(axis=0)) * share,

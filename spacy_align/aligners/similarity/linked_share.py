@@ -18,26 +18,18 @@ def linked_share(grid: Grid, decision: Decision) -> Evidence:
     """A word counts by its length, which stands in for its rarity."""
     sides, same = (grid.source, grid.target), grid.words.identical
     counted = counted_words(grid, *(side.mask & ~side.is_punctuation for side in sides))
-    weights = [
-        side.words["length"].clip(0, 8) * is_counted
-        for side, is_counted in zip(sides, counted, strict=True)
-    ]
+    weights = [sides[n].words["length"].clip(0, 8) * counted[n] for n in (0, 1)]
     linked, identical = (shares(best_cells(cells), weights) for cells in (decision.probs, same))
     share, totals = harmonic_mean(*linked), np.array([w.sum(axis=1) for w in weights]).clip(1)
-    numbers = np.array(
-        [
-            (s.words["has_digit"] & ~is_counted).sum(axis=1)
-            for s, is_counted in zip(sides, best_cells(same), strict=True)
-        ]
-    )
+    matched = best_cells(same)
+    numbers = np.array([(sides[n].words["has_digit"] & ~matched[n]).sum(axis=1) for n in (0, 1)])
+    in_a_row = shares(best_cells(same & shift(same, 1, 1)), weights)
     evidence = {
         "linked": share,
         "identical": harmonic_mean(*identical),
         "numbers_differ": numbers.min(axis=0).clip(0, 1) * share,
         "number_missing": np.log1p(numbers.max(axis=0)) * share,
-        PARAPHRASE_ONLY + "same_neighbours": harmonic_mean(
-            *shares(best_cells(same & shift(same, 1, 1)), weights)
-        ),
+        PARAPHRASE_ONLY + "same_neighbours": harmonic_mean(*in_a_row),
         PARAPHRASE_ONLY + "length_ratio": totals.min(axis=0) / totals.max(axis=0),
     }
     if (encoder := decision.sentence_cosine) is not None:

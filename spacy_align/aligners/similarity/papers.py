@@ -22,9 +22,7 @@ Evidence = dict[str, np.ndarray]
 PARAPHRASE_ONLY = "paraphrase:"  # starts the name of an array that `similarity` does not use
 
 
-def counted_words(
-    grid: Grid, source: np.ndarray, target: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def counted_words(grid: Grid, source: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, ...]:
     """These content words; where a side has none, all words, and failing that all marks."""
     for fallback in (lambda side: side.mask & ~side.is_punctuation, lambda side: side.mask):
         lacking = ~(source.any(axis=1, keepdims=True) & target.any(axis=1, keepdims=True))
