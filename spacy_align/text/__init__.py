@@ -4,5 +4,3 @@ Read `sentence.py` first. All that only English has is in `english/`.
 """
 
 from .sentence import CONTENT, FUNCTION, PUNCTUATION, Sentence
-
-__all__ = ["CONTENT", "FUNCTION", "PUNCTUATION", "Sentence"]

@@ -5,7 +5,7 @@ A block is a paragraph, a heading, an item of a list, or a line of a text that i
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 PARAGRAPH = "\u2029"  # Unicode's separator, for formats that know their paragraphs
 
@@ -37,9 +37,7 @@ def block_starts(text: str) -> Iterator[int]:
         yield paragraph.start()
         if len(matches) > 1:
             breaks = _breaks([line[0] for line in matches])
-            yield from (
-                line.start() for line, is_break in zip(matches[1:], breaks, strict=True) if is_break
-            )
+            yield from (line.start() for line in compress(matches[1:], breaks))
 
 
 def _breaks(lines: Sequence[str]) -> list[bool]:

@@ -62,9 +62,8 @@ def _is_stray_capital(text: Sentence, index: int) -> bool:
 
 def _is_abbreviated(text: Sentence, word: int, following: int) -> bool:
     """The tokenizer knows only some of the words that keep their full stop."""
-    return following == word + 2 and bool(
-        ABBREVIATED.fullmatch("".join(text.texts[word:following]))
-    )
+    written = "".join(text.texts[word : word + 2])
+    return following == word + 2 and bool(ABBREVIATED.fullmatch(written))
 
 
 def _after_stop(text: Sentence, start: int, stop: int, word: int) -> int | None:

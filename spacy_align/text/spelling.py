@@ -9,23 +9,11 @@ import numpy as np
 
 WORDS_CACHED = 20_000  # in each cache by word; rarer words hardly recur
 
-TREEBANK_ESCAPES = {
-    **{
-        spelt: bracket
-        for name, bracket in zip(("LRB", "RRB", "LSB", "RSB", "LCB", "RCB"), "()[]{}", strict=True)
-        for spelt in (f"-{name}-", f"-{name.lower()}-")
-    },
-    "``": '"',
-    "''": '"',
-}
-_TYPOGRAPHY = str.maketrans(
-    {
-        **dict.fromkeys("‘’‚‛`´′", "'"),
-        **dict.fromkeys("“”„‟«»″", '"'),
-        **dict.fromkeys("‐‑‒–−", "-"),
-        **dict.fromkeys("—―", "--"),
-    }
-)
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+TREEBANK_ESCAPES = _BRACKETS | {name.lower(): bracket for name, bracket in _BRACKETS.items()}
+TREEBANK_ESCAPES |= {"``": '"', "''": '"'}
+_PLAIN_MARKS = {"'": "‘’‚‛`´′", '"': "“”„‟«»″", "-": "‐‑‒–−", "--": "—―"}
+_TYPOGRAPHY = {ord(mark): plain for plain, marks in _PLAIN_MARKS.items() for mark in marks}
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 # A mark between digits, or a sign or point before the first, is part of a number's value.
 _MUTE_MARKS = re.compile(r"[.,-](?!\d)|(?<=[^\W\d])[.,-]")

@@ -8,7 +8,6 @@ from ..errors import printable
 _NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 _ESCAPE = re.compile(r"\\(\\|x[0-9a-f]{2}|u[0-9a-f]{4})")
 _GAP = re.compile(r"\s|(\\[nrt]|\\x(?:0[bc]|1[c-f]|85)|\\u202[89])")
-_UNSAFE_IN_TOKEN = re.compile(r"\s")
 
 
 def text_cell(text: str, separator: str = "\t") -> str:
@@ -24,9 +23,7 @@ def text_cell(text: str, separator: str = "\t") -> str:
 def tokens_cell(tokens: Sequence[str]) -> str:
     """Tokens with spaces between them. White space within one is spelt like `\\u0020`."""
     doubled = (token.replace("\\", "\\\\") for token in tokens)
-    return " ".join(
-        _UNSAFE_IN_TOKEN.sub(lambda m: f"\\u{ord(m[0]):04x}", token) for token in doubled
-    )
+    return " ".join(re.sub(r"\s", lambda m: f"\\u{ord(m[0]):04x}", token) for token in doubled)
 
 
 def unguarded(cell: str) -> str:

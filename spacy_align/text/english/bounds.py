@@ -31,10 +31,8 @@ class Bound(NamedTuple):
         return self.sign in "≥>"
 
 
-def _is_measured(key: Hashable) -> bool:
-    return (
-        isinstance(key, Value) and len(key.numbers) == 1 and (key.is_measure or not key.dimension)
-    )
+def _is_measured(value: Value) -> bool:
+    return len(value.numbers) == 1 and (value.is_measure or not value.dimension)
 
 
 def find_bound(text: Sentence, index: int, before: Hashable) -> tuple[int, Bound] | None:

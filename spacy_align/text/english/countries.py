@@ -5,6 +5,8 @@ from itertools import product
 
 from ..spelling import bare
 
+CountryMention = tuple[int, int, int, bool]
+
 
 class Countries:
     """The names of countries and of their people."""
@@ -22,9 +24,7 @@ class Countries:
         # With None for the first words of a longer name
         self.names = {" ".join(w[:end]): None for w in words for end in range(1, len(w))} | by_name
 
-    def find(
-        self, forms: Sequence[str], starts: Iterable[int]
-    ) -> Iterator[tuple[int, int, int, bool]]:
+    def find(self, forms: Sequence[str], starts: Iterable[int]) -> Iterator[CountryMention]:
         """Yield start, end, the country's number and whether this names its people.
 
         The longest name is taken at each of `starts`, unless that is within the name before.

@@ -72,11 +72,8 @@ def date_readings(text: str) -> frozenset[Date]:
 def contains_date(whole: str, part: str) -> bool:
     """Tell whether a date of `find_date` holds all of another, or a bare month or year."""
     if " " not in whole:
-        readings = date_readings(whole)
-        return any(
-            contains_date(f"{day} {MONTHS[month - 1]} {year}", part)
-            for year, month, day in readings
-        )
+        dates = (f"{day} {MONTHS[month - 1]} {year}" for year, month, day in date_readings(whole))
+        return any(contains_date(date, part) for date in dates)
     return set(part.split()) <= set(whole.split())
 
 
@@ -88,10 +85,8 @@ def find_time(forms: Sequence[str]) -> tuple[int, int] | None:
     # "Five to ten" is mostly a range.
     is_spoken = minutes in _MINUTES and (is_past or (minutes, direction) == ("quarter", "to"))
     if is_spoken and (value := number_value(hour)) in range(1, 13):
-        size, time = _on_the_clock([hour, *forms[start + 3 : start + 4]]) or (
-            1,
-            60 * int(value or 0),
-        )
+        on_the_clock = _on_the_clock([hour, *forms[start + 3 : start + 4]])
+        size, time = on_the_clock or (1, 60 * int(value or 0))
         return start + 2 + size, time + _MINUTES[minutes] * (1 if is_past else -1)
     return _on_the_clock(forms)
 

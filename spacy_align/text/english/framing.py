@@ -15,9 +15,9 @@ _OF_THE_ANSWER = """answer approach aspect background breakdown brief briefly co
 concise conclusion consider consideration couple detail detailed differ difference different example
 explain explanation factor few happen follow following here highlight important include key
 instruction keep list main method mind note objective option outline overall overview point
-possible pro purpose
-quick recap relevant response serve several short similarity specification step summarise summarize
-summary takeaway thing tip topic tradeoff trade-off use useful various way word below above"""
+possible pro purpose quick recap relevant response serve several short similarity specification step
+summarise summarize summary takeaway thing tip topic tradeoff trade-off use useful various way word
+below above"""
 _OF_THE_SOURCES = """accord according article available base content context data datum document
 documentation excerpt find give information json format mention news passage provide read say source
 describe structured text write"""
@@ -26,9 +26,8 @@ further glad great good happy hear help helpful hesitate hope interest just know
 need other please question reach request sure tell thank understand want also"""
 _FRAMING = frozenset(f"{_OF_THE_ANSWER} {_OF_THE_SOURCES} {_TO_THE_READER}".split())
 _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
-_LENGTH = re.compile(
-    r"\b\d+[ -]words?\b(?: or (?:less|fewer))?|'\w+"
-)  # of the answer itself; and clitics
+# The answer's own length, and clitics
+_LENGTH = re.compile(r"\b\d+[ -]words?\b(?: or (?:less|fewer))?|'\w+")
 
 
 def is_framing_word(form: str) -> bool:

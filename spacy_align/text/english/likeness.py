@@ -31,6 +31,8 @@ _SERIES = frozenset(
     queen black white sit stand lie""".split()  # noqa: SIM905
 )
 _NEGATING = ("un", "in", "im", "il", "ir", "dis", "non", "anti")
+# The least cosines of a word and its negation, and of two words whose hypernyms are antonyms
+_NEGATED_COSINE, _OPPOSED_COSINE = 0.35, 0.45
 _FAR = 9  # steps between two senses
 
 
@@ -54,11 +56,8 @@ def entry(word: Word) -> _Entry:
     tables = load_tables(TABLES)
     form = tables.ids.get(word.form) or tables.ids.get(bare(word.form), 0)
     lemma = tables.ids.get(word.lemma, form)
-    row = next(
-        (word_id for word_id in (lemma, form) if word_id and word_id < len(tables.packed_vectors)),
-        0,
-    )
-    vector = tables.vectors(np.array([row]))[0]
+    rows = [word_id for word_id in (lemma, form) if 0 < word_id < len(tables.packed_vectors)]
+    vector = tables.vectors(np.array(rows[:1] or [0]))[0]
     return _Entry(
         lemma,
         vector / max(float(np.linalg.norm(vector)), 1),
@@ -105,9 +104,8 @@ def likeness(a: Word, b: Word) -> dict[str, float]:
     entry_a, entry_b = entry(a), entry(b)
     x, y = bare(a.form), bare(b.form)
     relations = _relations(entry_a.id, entry_b.id)
-    shared = [
-        (entry_a.above[s], entry_b.above[s]) for s in entry_a.above.keys() & entry_b.above.keys()
-    ]
+    common = entry_a.above.keys() & entry_b.above.keys()
+    shared = [(entry_a.above[sense], entry_b.above[sense]) for sense in common]
     opposed = load_tables(TABLES).senses.opposed(entry_a.above, entry_b.above)
     cosine = max(float(entry_a.vector @ entry_b.vector), 0)
     shorter = min(len(x), len(y))
@@ -115,25 +113,20 @@ def likeness(a: Word, b: Word) -> dict[str, float]:
     same_sense = (0, 0) in shared
     # "information" and "invaluable" are not negated. "Un" and rare words are taken as spelt.
     is_rare = not (entry_a.above and entry_b.above)
-    negated = (_is_negated(x, y) or _is_negated(y, x)) and (
-        cosine > 0.35 or is_rare or max(x, y, key=len).startswith(("un", "non"))
-    )
-    opposite = frozenset((a.form, b.form)) in _OPPOSED or (
-        not (same_sense or relations & Relation.SIMILAR or {a.lemma, b.lemma} <= _SERIES)
-        and bool(
-            relations & Relation.ANTONYM or negated or opposed == 0 or (opposed and cosine > 0.45)
-        )
-    )
+    is_plain = cosine > _NEGATED_COSINE or is_rare or max(x, y, key=len).startswith(("un", "non"))
+    is_negated = is_plain and (_is_negated(x, y) or _is_negated(y, x))
+    are_near = opposed == 0 or (opposed and cosine > _OPPOSED_COSINE)
+    are_antonyms = bool(relations & Relation.ANTONYM or is_negated or are_near)
+    are_alike = same_sense or relations & Relation.SIMILAR or {a.lemma, b.lemma} <= _SERIES
+    opposite = frozenset((a.form, b.form)) in _OPPOSED or (are_antonyms and not are_alike)
+    is_slip = shorter > 2 and edits <= 1 + (shorter > 6) and not is_other_party(x, y)
     both_right = entry_a.is_spelt_right and entry_b.is_spelt_right
     measures = {
         "same": x == y or a.lemma == b.lemma,
         "cosine": cosine,
         "stem": entry_a.stem == entry_b.stem,
         "spelling": 1 - edits / max(len(x), len(y), edits, 1),
-        "misspelt": not (both_right or opposite)
-        and shorter > 2
-        and edits <= 1 + (shorter > 6)
-        and not is_other_party(x, y),
+        "misspelt": is_slip and not (both_right or opposite),
         "short form": ABBREVIATIONS.get(x, 0) == ABBREVIATIONS.get(y, -1),
         "prefix": shorter > 2 and (x.startswith(y) or y.startswith(x)),
         "same sense": same_sense,

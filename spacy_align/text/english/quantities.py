@@ -39,9 +39,8 @@ def parts_of(word: str) -> list[str]:
     """Split a word such as "-$5" or "250mg" into numbers, letters and signs, in their case."""
     word = _VULGAR.sub(r" \g<0>", _RAISED.sub(r"^\g<0>", word))
     word = unicodedata.normalize("NFKC", word).replace("⁄", "/")
-    return _PART.findall(
-        "".join(c if c.isalpha() else normalise(c) or " " * (c == " ") for c in word)
-    )
+    plain = "".join(c if c.isalpha() else normalise(c) or " " * (c == " ") for c in word)
+    return _PART.findall(plain)
 
 
 @lru_cache(maxsize=WORDS_CACHED)
@@ -101,9 +100,7 @@ def _fraction(words: Sequence[str]) -> tuple[int, float] | None:
         if second == "a" and (scale := _scale(third)):
             return 3, scale / 2
         return (2 if second in ("a", "an") and third in _AFTER_ARTICLE else 1), 0.5
-    count: float = (
-        1 if first == "a" and third == "of" else (first.isalpha() and number_value(first)) or 0
-    )
+    count = (first.isalpha() and number_value(first)) or float(first == "a" and third == "of")
     parts = 2 if second == "half" else _denominator(second.removesuffix("s"))
     return (2, count / parts) if 0 < count < parts and second.endswith("s") == (count > 1) else None
 

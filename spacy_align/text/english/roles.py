@@ -34,6 +34,5 @@ def find_roles(text: Sentence) -> dict[int, set[Role]]:
 def is_passive(text: Sentence, verb: int) -> bool:
     """By the words before it, so that it needs no parse."""
     before = text.lemmas[max(verb - 3, 0) : verb]
-    return text.tags[verb] in ("VBN", "VBD") and (
-        "be" in before or "get" in before or text.forms[verb + 1 : verb + 2] == ["by"]
-    )
+    is_marked = "be" in before or "get" in before or text.forms[verb + 1 : verb + 2] == ["by"]
+    return is_marked and text.tags[verb] in ("VBN", "VBD")

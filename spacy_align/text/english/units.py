@@ -41,18 +41,15 @@ def _table() -> _Table:
     for name, unit in units.items():
         by_lower[name.lower()].add(unit)
     # "KW" is "kW", but "mw" may be "mW" or "MW".
-    in_any_case = {
-        name: min(spellings) for name, spellings in by_lower.items() if len(spellings) == 1
-    }
+    in_any_case = {name: min(meant) for name, meant in by_lower.items() if len(meant) == 1}
     symbols = {symbol.lower(): code for symbol, code in stored["symbols"].items()}
     return _Table(units, in_any_case, symbols, stored["readings"])
 
 
 def currency_code(symbol: str) -> str | None:
     """Return the code of a symbol such as "€" or "CHF". A code counts only in capitals."""
-    return (
-        None if symbol.isalpha() and not symbol.isupper() else _table().symbols.get(symbol.lower())
-    )
+    is_word = symbol.isalpha() and not symbol.isupper()
+    return None if is_word else _table().symbols.get(symbol.lower())
 
 
 def unit_readings(dimension: str) -> Sequence[Unit]:

@@ -164,11 +164,8 @@ def _label(text: Sentence, index: int) -> Value | None:
     is_labelled = index > 0 and text.forms[index - 1] in _LABELLED
     if is_labelled and text.texts[index] in ROMAN:
         return Value("", ROMAN[text.texts[index]])
-    is_named = (
-        index > 0
-        and text.pos[index - 1] in ("NOUN", "PROPN")
-        and text.texts[index - 1][0].isupper()
-    )
+    is_named = index > 0 and text.pos[index - 1] in ("NOUN", "PROPN")
+    is_named &= text.texts[index - 1][0].isupper()
     is_numeral = (is_labelled or is_named) and _ENDS_IN_ZERO.fullmatch(text.forms[index])
     return Value("", text.forms[index]) if is_numeral else None
 
