@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ..aligners.cells import Range
 from ..errors import AlignError, quote
 from ..text.lines import name_of, read_exact_lines
-from .pairs.columns import choose_key, find_column
+from .pairs.columns import choose_key, field_of, find_column
 from .pairs.json_pairs import json_items, json_row
 from .pairs.non_pairs import Skipped, why_no_pair
 from .pairs.one_file import is_table, rows_of_table
@@ -83,20 +83,14 @@ def _items(path: Path, layout: Layout) -> Iterator[tuple[str, Any]]:
         yield from json_items(sample, lines, name_of(path), ".jsonl" if is_lines else ".json")
 
 
-def _field(item: dict[str, Any], names: Sequence[str]) -> Any:
-    """Return the value under the first of these names that the object has."""
-    column = find_column(list(item), *names)
-    return None if column is None else list(item.values())[column]
-
-
 def question_of(fields: dict[str, Any]) -> str | None:
     """Return the question among a row's fields, if there is one."""
-    return question if isinstance(question := _field(fields, _QUESTIONS), str) else None
+    return question if isinstance(question := field_of(fields, *_QUESTIONS), str) else None
 
 
 def _as_source(value: Any) -> Any:
     """An object with only a `text` and a retriever's notes on it is that text; else a record."""
-    text = _field(value, _TEXTS) if isinstance(value, dict) else None
+    text = field_of(value, *_TEXTS) if isinstance(value, dict) else None
     is_text = isinstance(text, str) and sum(key.lower() not in _ABOUT_A_TEXT for key in value) == 1
     return text if is_text else value
 
@@ -105,7 +99,7 @@ def _sources(value: Any) -> Any:
     """Return the sources as `Sources` takes them. Those of a list keep the names that they have."""
     if not isinstance(value, list):
         return _as_source(value)
-    names = [_field(source, _NAMES) if isinstance(source, dict) else None for source in value]
+    names = [field_of(source, *_NAMES) if isinstance(source, dict) else None for source in value]
     names = [None if name in (None, "") else str(name) for name in names]
     if not any(names):
         return list(map(_as_source, value))
@@ -121,8 +115,8 @@ def _row(place: str, item: Any, layout: Layout) -> Row:
         problem = problem.replace('"source"', '"context"').replace("target", "answer")
         return Row(place, problem=problem)
     # DeepEval writes both. `retrieval_context` is what the model saw.
-    unused = "context" if _field(item, ["retrieval_context"]) else "retrieval_context"
-    has_rival = not layout.source and (unused == "context" or _field(item, ["context"]))
+    unused = "context" if field_of(item, "retrieval_context") else "retrieval_context"
+    has_rival = not layout.source and (unused == "context" or field_of(item, "context"))
     names = [name for name in item if not (has_rival and name == unused)]
     try:
         answer = choose_key(names, _ANSWERS, layout.target, "answer", "--answer-column")

@@ -1,5 +1,6 @@
 """Two token lists with their true links."""
 
+import re
 from dataclasses import dataclass, field
 
 from ..aligners.cells import Link
@@ -24,8 +25,5 @@ class GoldPair:
 
 def overlap_key(source: str, target: str) -> frozenset[str]:
     """The same for a pair in either order, in any case, and however it was tokenised."""
-    escapes = ("-lrb-", "-rrb-")
-    texts = (
-        text.casefold().replace(escapes[0], "").replace(escapes[1], "") for text in (source, target)
-    )
+    texts = (re.sub("-[lr]rb-", "", text.casefold()) for text in (source, target))
     return frozenset("".join(filter(str.isalnum, text)) for text in texts)

@@ -77,6 +77,9 @@ PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:page |p\. ?)?#(?: ?(?:of|/) ?#)?[-– 
 STRUCK, RAISED, LOWERED, UNSEEN = "struck through", "raised", "lowered", "hard to see"
 
 
+TELLING_TAGS = {"s": STRUCK, "del": STRUCK, "strike": STRUCK, "sup": RAISED, "sub": LOWERED}  # HTML
+
+
 def digest(data: bytes | memoryview) -> str:
     """Return a short hash that stands for data which cannot be shown."""
     return hashlib.sha256(data).hexdigest()[:16]

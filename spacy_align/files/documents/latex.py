@@ -23,9 +23,7 @@ def file_beside(document: Path, name: str, suffixes: tuple[str, ...] = ("",)) ->
     folder = document.parent.resolve()
     try:
         paths = [(folder / (name.strip() + suffix)).resolve() for suffix in suffixes]
-        return next(
-            (path for path in paths if path.is_relative_to(folder) and path.is_file()), None
-        )
+        return next((p for p in paths if p.is_relative_to(folder) and p.is_file()), None)
     except (OSError, ValueError):  # it is no name of a file
         return None
 
@@ -61,9 +59,8 @@ class _Expansion:
             self._add(text[last : match.end()], len(chain) == 1)
             last = match.end()
             if match["other"]:
-                self.attachments.append(
-                    Attachment(self.size, f"file {name}", digest(path.read_bytes()), False)
-                )
+                content = digest(path.read_bytes())
+                self.attachments.append(Attachment(self.size, f"file {name}", content, False))
             else:
                 self._add("\n\n", False)
                 self.read([*chain, path])

@@ -14,18 +14,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from ...text.markdown_blocks import line_starts, parse_markdown
-from .document import (
-    LOWERED,
-    RAISED,
-    STRUCK,
-    Attachment,
-    Block,
-    Cell,
-    Document,
-    Source,
-    Style,
-    digest,
-)
+from .document import TELLING_TAGS, Attachment, Block, Cell, Document, Source, Style, digest
 from .latex import file_beside
 from .numbering import text_blocks, with_labels
 
@@ -36,7 +25,6 @@ _HARMLESS_TAGS = frozenset(
     """span a b i em strong u mark small big code kbd abbr font div p center section ul ol
     li h1 h2 h3 h4 h5 h6 blockquote pre br hr table thead tbody tr td th""".split()  # noqa: SIM905
 )
-_TELLING_TAGS = {**dict.fromkeys(("s", "del", "strike"), STRUCK), "sup": RAISED, "sub": LOWERED}
 _BREAKING_TAGS = ("br", "hr", "p", "div", "li", "tr", "td", "th")
 # The attributes and rules of style that only name an element or alter its look
 _LOOKS = re.compile(
@@ -72,11 +60,14 @@ class _Rendering:
             self.parts.append(line)
             self.size += len(line)
 
+    def _attach(self, what: str, value: str, is_readable: bool = True) -> None:
+        self.attachments.append(Attachment(self.size, what, value, is_readable))
+
     def _close(self, tag: str) -> None:
         for index in reversed(range(len(self.open))):
             if self.open[index][0] == tag:
                 _, name, start = self.open.pop(index)
-                self.styles.append(Style(start, self.size, name, tag not in _TELLING_TAGS))
+                self.styles.append(Style(start, self.size, name, tag not in TELLING_TAGS))
                 return
 
     def _html(self, markup: str) -> None:
@@ -88,35 +79,31 @@ class _Rendering:
         self.add(html.unescape(markup[last:]))
 
     def _tag(self, markup: str) -> None:
-        self.cursor = max(
-            self.source.find(markup, self.cursor, self.limit) + len(markup), self.cursor
-        )
+        end = self.source.find(markup, self.cursor, self.limit) + len(markup)
+        self.cursor = max(end, self.cursor)
         if not (named := _TAG.match(markup)):
-            self.attachments.append(Attachment(self.size, "comment", markup[4:-3].strip()))
+            self._attach("comment", markup[4:-3].strip())
             return
         tag = named[1].lower()
         self.add(" " * (tag in _BREAKING_TAGS), False)
         if markup.startswith("</"):
             self._close(tag)
-        elif tag in _TELLING_TAGS:
-            self.open.append((tag, _TELLING_TAGS[tag], self.size))
+        elif tag in TELLING_TAGS:
+            self.open.append((tag, TELLING_TAGS[tag], self.size))
         elif tag in _HARMLESS_TAGS and not re.search(r"\w", _LOOKS.sub("", markup[named.end() :])):
             self.open.append((tag, re.sub(r' (?:id|href)="[^"]*"', "", markup), self.size))
             for target in re.findall(r"href=[\"']?([^\"' >]+)", markup):
-                self.attachments.append(Attachment(self.size, "link", target))
+                self._attach("link", target)
             if tag == "td":
-                self.attachments.append(Attachment(self.size, "cell of an HTML table", "", False))
+                self._attach("cell of an HTML table", "", False)
         else:
-            self.attachments.append(
-                Attachment(self.size, f"HTML <{tag}>", digest(markup.encode()), False)
-            )
+            self._attach(f"HTML <{tag}>", digest(markup.encode()), False)
 
     def inline(self, token: Any) -> None:
         for child in token.children or ():
             if child.type in ("text", "code_inline"):
-                self.styles += [Style(self.size, self.size + len(child.content), "code")] * (
-                    child.tag == "code"
-                )
+                if child.tag == "code":
+                    self.styles.append(Style(self.size, self.size + len(child.content), "code"))
                 self.add(child.content)
             elif child.type in ("softbreak", "hardbreak"):
                 self.add("\n")
@@ -126,21 +113,14 @@ class _Rendering:
                 target = str(child.attrs["src"])
                 file = self.path and file_beside(self.path, unquote(target))
                 self.targets.add(unquote(target))
-                self.attachments.append(
-                    Attachment(self.size, "image's source", f"{child.content}: {target}")
-                )
-                self.attachments += (
-                    [Attachment(self.size, "image", digest(file.read_bytes()), False)]
-                    if file
-                    else []
-                )
+                self._attach("image's source", f"{child.content}: {target}")
+                if file:
+                    self._attach("image", digest(file.read_bytes()), False)
             elif child.nesting > 0:
-                self.open.append((child.tag, STRUCK if child.tag == "s" else child.tag, self.size))
+                self.open.append((child.tag, TELLING_TAGS.get(child.tag, child.tag), self.size))
                 if child.type == "link_open":
-                    target = " ".join(
-                        str(child.attrs[key]) for key in ("href", "title") if key in child.attrs
-                    )
-                    self.attachments.append(Attachment(self.size, "link", target))
+                    given = (child.attrs[key] for key in ("href", "title") if key in child.attrs)
+                    self._attach("link", " ".join(map(str, given)))
                     self.targets.add(unquote(str(child.attrs["href"])))
             else:
                 self._close(child.tag)
@@ -148,9 +128,8 @@ class _Rendering:
     def _go_to(self, lines: list[int]) -> None:
         """Start a block, after as many line breaks as the source has, up to two."""
         start = self.lines[lines[0]]
-        self.add(
-            "\n" * min(self.source.count("\n", self.cursor, start) or 1, 2) * bool(self.size), False
-        )
+        breaks = min(self.source.count("\n", self.cursor, start) or 1, 2)
+        self.add("\n" * breaks * bool(self.size), False)
         self.cursor, self.limit = max(self.cursor, start), self.lines[lines[1]]
 
     def _text_block(self, token: Any, label: str, number: str, kind: str) -> None:
@@ -169,9 +148,8 @@ class _Rendering:
         blocks = list(text_blocks("".join(self.parts[first_part:])))
         for index, block in enumerate(blocks):
             first, end = body + block.start, body + block.end
-            self.blocks.append(
-                Block(first, end) if index else Block(start, end, kind, first, number)
-            )
+            whole = Block(first, end) if index else Block(start, end, kind, first, number)
+            self.blocks.append(whole)
 
     def render(self) -> None:
         front = _FRONT_MATTER.match(self.source)
@@ -194,10 +172,8 @@ class _Rendering:
                 count = counts[-1] = None if counts[-1] is None else counts[-1] + 1
                 label = "- " if count is None else f"{count}. "
                 number = "" if count is None else ".".join(str(n) for n in counts if n is not None)
-                is_alone = (
-                    tokens[index - 1].type.endswith("list_open")
-                    and tokens[index - 1].map == token.map
-                )
+                before = tokens[index - 1]
+                is_alone = before.type.endswith("list_open") and before.map == token.map
                 if is_alone and _FIGURE.match(self.source, self.lines[token.map[0]]):
                     self.unread[len(self.blocks)] = f"the sign {token.markup}"
             elif token.type == "heading_open":
@@ -222,7 +198,7 @@ class _Rendering:
                 self._text_block(token, label, number, kind)
                 label, number, kind = "", "", "paragraph"
             elif token.type == "hr":
-                self.attachments.append(Attachment(self.size, "layout", "rule"))
+                self._attach("layout", "rule")
 
 
 def _residue(source: str, text: str, targets: set[str]) -> str:
@@ -247,12 +223,9 @@ def _sources(document: Document, rendering: _Rendering) -> Iterator[Source]:
         source, text = rendering.source[start:end], document.text[block.body : block.end]
         unread = rendering.unread.get(index, ""), _residue(source, text, rendering.targets)
         # The marks of a quotation's further lines are part of its wrapping.
-        whole = re.sub(
-            r"(?<=[^\s>])\n[ >]+(?=[^\s>])", "\n", re.sub(r"(?<=\S)  +\n(?=.)", "\\\\\n", source)
-        )
-        yield Source(
-            block.start, block.end, " ".join(whole.split()), " ".join(filter(None, unread))
-        )
+        whole = re.sub(r"(?<=\S)  +\n(?=.)", "\\\\\n", source)
+        whole = " ".join(re.sub(r"(?<=[^\s>])\n[ >]+(?=[^\s>])", "\n", whole).split())
+        yield Source(block.start, block.end, whole, " ".join(filter(None, unread)))
 
 
 def markdown_document(name: str, source: str, path: Path | None = None) -> Document:
@@ -263,10 +236,8 @@ def markdown_document(name: str, source: str, path: Path | None = None) -> Docum
     in_source = [origin for _, origin in origins]
     firsts = (bisect_left(in_source, start) for start in rendering.lines[:-1])
     starts = [origins[i][0] if i < len(origins) else rendering.size + 1 for i in firsts]
-    document = Document(
-        name, "".join(rendering.parts), "line", starts, rendering.blocks, "markdown"
-    )
+    text = "".join(rendering.parts)
+    document = Document(name, text, "line", starts, rendering.blocks, "markdown", origins=origins)
     document.attachments, document.styles = rendering.attachments, rendering.styles
-    document.origins = origins
     document.sources = list(_sources(document, rendering))
     return with_labels(document)

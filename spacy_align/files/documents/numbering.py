@@ -37,9 +37,8 @@ def text_blocks(
     part = text[start:end]
     for first, last in block_spans(part):
         lines = _NUMBERED_LINE.finditer(part, first + 1, last) if is_wrapped else ()
-        for cut in (
-            m.start() for m in lines if not _CITING.search(part[max(m.start() - 15, 0) : m.start()])
-        ):
+        starts = (line.start() for line in lines)
+        for cut in (i for i in starts if not _CITING.search(part[max(i - 15, 0) : i])):
             yield Block(start + first, start + first + len(part[first:cut].rstrip()))
             first = cut
         kind = "heading" if _LATEX_HEADING.match(part, first) else "paragraph"

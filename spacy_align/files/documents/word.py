@@ -19,14 +19,8 @@ from .word_source import block_sources, content_of, rest_of, signature, target_o
 from .word_styles import CAPITALS, HIDDEN, OFF, WordStyles, number_text
 
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
-CHARACTERS = {
-    "tab": "\t",
-    "ptab": "\t",
-    "br": "\n",
-    "cr": "\n",
-    "noBreakHyphen": "-",
-    "softHyphen": "",
-}
+CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n"}
+CHARACTERS |= {"noBreakHyphen": "-", "softHyphen": ""}
 # These only hold other elements.
 WRAPPERS = ("sdt", "sdtContent", "customXml", "smartTag", "hyperlink", "fldSimple", "dir", "bdo")
 HARMLESS = frozenset(
@@ -34,13 +28,8 @@ HARMLESS = frozenset(
     bookmarkStart bookmarkEnd permStart permEnd commentRangeStart commentRangeEnd annotationRef
     lastRenderedPageBreak footnoteRef endnoteRef separator continuationSeparator""".split()  # noqa: SIM905
 )
-_NAMES = {
-    "drawing": "image",
-    "pict": "image",
-    "object": "embedded object",
-    "altChunk": "embedded file",
-}
-_NAMES |= {"oMath": "equation", "oMathPara": "equation", "sym": "symbol"}
+_NAMES = {"drawing": "image", "pict": "image", "object": "embedded object", "sym": "symbol"}
+_NAMES |= {"oMath": "equation", "oMathPara": "equation", "altChunk": "embedded file"}
 _UNSEEN_PROPERTIES = ("lang", "noProof", "webHidden", "rPr", "numPr", "sectPr", "vanish")
 _PAGE_FIELDS = ("PAGE", "NUMPAGES", "PAGEREF", "SECTIONPAGES")
 _PAGE = re.compile(r"(?i)[-– ]*(?:\d*|[ivxlc]+|[a-z])[-– ]*")  # what such a field shows
@@ -52,15 +41,11 @@ def is_note_reference(element: Any) -> bool:
     return element.tag in (W + "footnoteReference", W + "endnoteReference")
 
 
-def _formatting(properties: Any) -> str:
-    children = (
-        ()
-        if properties is None
-        else (setting for setting in properties if isinstance(setting.tag, str))
-    )
-    return "".join(
-        signature(child, None) for child in children if local_name(child) not in _UNSEEN_PROPERTIES
-    )
+def _formatting(start: int, end: int, properties: Any) -> list[Style]:
+    """Return the look that a run's or a paragraph's own properties give it, if they do."""
+    children = () if properties is None else properties
+    look = "".join(signature(c, None) for c in children if local_name(c) not in _UNSEEN_PROPERTIES)
+    return [Style(start, end, look)] if look else []
 
 
 class _Field(NamedTuple):
@@ -159,11 +144,8 @@ class _Reader:
         elif kind == "begin":
             self.fields.append(_Field(self.size, []))
         if (box := element.find(f"{W}ffData/{W}checkBox")) is not None:
-            return (
-                "☐"
-                if value_of(box, "checked", default=value_of(box, "default", default="0")) in OFF
-                else "☒"
-            )
+            state = value_of(box, "checked", default=value_of(box, "default", default="0"))
+            return "☐" if state in OFF else "☒"
         if (menu := element.find(f"{W}ffData/{W}ddList")) is not None:
             entries = [entry.get(W + "val", "") for entry in menu.iter(W + "listEntry")]
             chosen = value_of(menu, "result", default=value_of(menu, "default", default="0"))
@@ -175,9 +157,8 @@ class _Reader:
         if (note := self.notes[kind].get(reference.get(W + "id"))) is None:
             return
         if kind == "comment":
-            self._attach(
-                "comment", " ".join("".join(p.itertext(W + "t")) for p in note.iter(W + "p"))
-            )
+            paragraphs = ("".join(p.itertext(W + "t")) for p in note.iter(W + "p"))
+            self._attach("comment", " ".join(paragraphs))
             return
         self.counts[kind] += 1
         number = number_text(self.counts[kind], "decimal" if kind == "footnote" else "lowerRoman")
@@ -212,12 +193,8 @@ class _Reader:
                 text = "".join(letter.upper()[0] for letter in text)
             self.hidden += text * (HIDDEN in telling)
             self._add(text * (HIDDEN not in telling))
-        self.styles += (
-            Style(start, self.size, name, False) for name in telling if name != CAPITALS
-        )
-        self.styles += [
-            Style(start, self.size, name) for name in [_formatting(run.find(W + "rPr"))] if name
-        ]
+        self.styles += (Style(start, self.size, n, False) for n in telling if n != CAPITALS)
+        self.styles += _formatting(start, self.size, run.find(W + "rPr"))
 
     def _paragraph(self, paragraph: Any, like: Block) -> None:
         before, count = self.size, len(self.parts)
@@ -232,10 +209,8 @@ class _Reader:
                 self._unknown(child)
         if self.hidden.strip():
             self._attach("hidden text", self.hidden.strip())
-        self.hidden, text = "", "".join(self.parts[first:])
-        is_blank = not text.strip() or (
-            like.kind == "header" and PAGE_NUMBER.fullmatch(text.strip())
-        )
+        self.hidden, text = "", "".join(self.parts[first:]).strip()
+        is_blank = not text or (like.kind == "header" and PAGE_NUMBER.fullmatch(text))
         if is_blank and like.cell is None:  # it is layout
             del self.parts[count:]
             self.size = before
@@ -246,16 +221,9 @@ class _Reader:
             while self.styles and self.styles[-1].start >= before:
                 self.styles.pop()
             return
-        self.styles += [
-            Style(body, self.size, name)
-            for name in [_formatting(paragraph.find(W + "pPr"))]
-            if name
-        ]
-        kind = (
-            "heading"
-            if like.kind == "paragraph" and self.definitions.is_heading(paragraph)
-            else like.kind
-        )
+        self.styles += _formatting(body, self.size, paragraph.find(W + "pPr"))
+        is_heading = like.kind == "paragraph" and self.definitions.is_heading(paragraph)
+        kind = "heading" if is_heading else like.kind
         match = re.search(r"\d+(?:\.\d+)*|[IVX]+\b|(\w+)\W*$", label)
         number = "" if not match else f"({match[1]})" if match[1] else match[0]
         depth = self.definitions.depth(paragraph)
@@ -279,10 +247,8 @@ class _Reader:
             skipped = value_of(element, "trPr", "gridBefore", default="0")
             column = int(skipped) if skipped.isdecimal() else 0
             for cell in self._children(element):
-                is_body = like.kind in ("paragraph", "cell")
-                self.read(
-                    cell, Block(0, 0, "cell", cell=Cell(number, row, column)) if is_body else like
-                )
+                place = Block(0, 0, "cell", cell=Cell(number, row, column))
+                self.read(cell, place if like.kind in ("paragraph", "cell") else like)
                 span = value_of(cell, "tcPr", "gridSpan", default="1")
                 column += int(span) if span.isdecimal() else 1
                 merge = value_of(cell, "tcPr", "vMerge")
@@ -327,10 +293,8 @@ def word_document(name: str, package: WordPackage) -> tuple[Document, dict[Any, 
     places = {}
     for paragraph, (offset, depth) in reader.paragraphs.items():
         block = document.blocks[offset]
-        places[paragraph] = (
-            block,
-            depth + columns_of(re.sub(" +", " ", text[block.body : block.end])),
-        )
+        columns = columns_of(re.sub(" +", " ", text[block.body : block.end]))
+        places[paragraph] = block, depth + columns
     document.sources = block_sources(package, stories, places)
     document.rest = partial(rest_of, package)
     document.left_out = ["earlier tracked changes (read as accepted)"] * package.had_tracked_changes

@@ -7,7 +7,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from ...errors import AlignError, require
+from ...errors import AlignError, require, unreadable
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
@@ -18,13 +18,10 @@ _MAX_WHOLE = 1_000_000_000  # with the images
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _GONE = (W + "del", W + "moveFrom", W + "cellDel")
 _ADDED = (W + "ins", W + "moveTo")
-_FORMER = [
-    f"{W}{name}Change"
-    for name in ["rPr", "pPr", "trPr", "tcPr", "tblPr", "tblPrEx", "tblGrid", "sectPr", "numbering"]
-]
-_FORMER += [f"{W}move{side}Range{end}" for side in ("From", "To") for end in ("Start", "End")]
-_FORMER += [f"{W}customXml{name}Range{end}" for name in ("Ins", "Del") for end in ("Start", "End")]
-_FORMER += [W + "cellIns"]
+_CHANGEABLE = ("rPr", "pPr", "trPr", "tcPr", "tblPr", "tblPrEx", "tblGrid", "sectPr", "numbering")
+_RANGES = ("moveFrom", "moveTo", "customXmlIns", "customXmlDel")
+_FORMER = [W + "cellIns", *(f"{W}{name}Change" for name in _CHANGEABLE)]
+_FORMER += [f"{W}{name}Range{end}" for name in _RANGES for end in ("Start", "End")]
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 _NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
@@ -74,9 +71,7 @@ class WordPackage:
             raise
         except Exception as error:  # those of zipfile, zlib, lxml and python-docx
             if isinstance(error, OSError) and error.strerror:
-                raise AlignError(
-                    f"{path}: cannot be read ({error.strerror}). Check the path."
-                ) from None
+                raise unreadable(path, error) from None
             raise AlignError(
                 f"{path}: is damaged, or no Word file ({error}). Save it again from Word."
             ) from None
@@ -99,34 +94,21 @@ class WordPackage:
 
     def part(self, name: str) -> Any:
         """Find the part such as "footnotes" or "styles", if there is one."""
-        related = self.document.part.rels.values()
-        return next(
-            (
-                r.target_part
-                for r in related
-                if r.reltype.endswith(f"/{name}") and not r.is_external
-            ),
-            None,
-        )
+        related = (r for r in self.document.part.rels.values() if not r.is_external)
+        return next((r.target_part for r in related if r.reltype.endswith(f"/{name}")), None)
 
     def related(self, name: str) -> Any:
         return None if (part := self.part(name)) is None else self.root(part)
 
     def part_of(self, element: Any) -> Any:
-        root = element.getroottree().getroot()
-        return next(
-            (part for part, other in self._roots.items() if other is root), self.document.part
-        )
+        parts = {root: part for part, root in self._roots.items()}
+        return parts.get(element.getroottree().getroot(), self.document.part)
 
     def notes(self, kind: str) -> dict[str, Any]:
         """Return the footnotes, endnotes or comments by their ids, without separators."""
         root = self.related(kind + "s")
         every = () if root is None else root.iterchildren(W + kind)
-        return {
-            element.get(W + "id"): element
-            for element in every
-            if element.get(W + "type", "normal") == "normal"
-        }
+        return {e.get(W + "id"): e for e in every if e.get(W + "type", "normal") == "normal"}
 
     def sections(self) -> list[Any]:
         """Return the properties of each section, without any record of former ones."""
@@ -209,9 +191,7 @@ def _accept(root: Any) -> bool:
         if parent.tag == W + "rPr":  # of a paragraph's end
             merged.append(parent.getparent().getparent())
         _remove(parent.getparent() if parent.tag in (W + "trPr", W + "tcPr") else mark)
-    for table in [
-        table for table in root.iter(W + "tbl") if next(table.iter(W + "tr"), None) is None
-    ]:
+    for table in [table for table in root.iter(W + "tbl") if table.find(f".//{W}tr") is None]:
         _remove(table)
     for holder in list(root.iter(W + "hyperlink", W + "sdt")):
         if next(holder.iter(W + "r", W + "p"), None) is None:

@@ -28,6 +28,7 @@ _FOREIGN_LOOKS = frozenset(
 )
 # What a picture shows, beside its file: its description, its cropping and its turning
 _OF_A_PICTURE = re.compile(r"(?:descr|alt|crop\w+|rot|flip[HV])$")
+_DRAWN = ("wgp", "wpc", "group", "custGeom")  # groups of shapes, and free shapes
 _OF_AN_EQUATION = ("t", "chr", "begChr", "endChr", "sepChr", "type", "pos", "scr")
 _USUAL_IN_EQUATIONS = {"begChr": "(", "endChr": ")", "type": "bar", "scr": "roman"}
 MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
@@ -48,11 +49,8 @@ def target_of(part: Any, relation: str) -> str:
         return ""
     if relationship.is_external:
         return str(relationship.target_ref)
-    return (
-        ""
-        if relationship.reltype.endswith(("/header", "/footer"))
-        else digest(relationship.target_part.blob)
-    )
+    is_margin = relationship.reltype.endswith(("/header", "/footer"))
+    return "" if is_margin else digest(relationship.target_part.blob)
 
 
 def _shell(element: Any, part: Any) -> str:
@@ -94,17 +92,10 @@ def content_of(element: Any, part: Any) -> str:
     names = set(map(_short_name, every))
     if element.tag.startswith(MATH):
         return "".join(_equation(element))
-    if local_name(element) not in ("drawing", "pict") or names & {
-        "wgp",
-        "wpc",
-        "group",
-        "custGeom",
-    }:
+    if local_name(element) not in ("drawing", "pict") or not names.isdisjoint(_DRAWN):
         return signature(element, part, False)
     if not names & {"blip", "imagedata"}:
-        shapes = {
-            descendant.get("prst") for descendant in every if _short_name(descendant) == "prstGeom"
-        } - {"rect"}
+        shapes = {e.get("prst") for e in every if _short_name(e) == "prstGeom"} - {"rect"}
         return "" if "txbxContent" in names and not shapes else signature(element, part, False)
     shown = {
         target_of(part, value) if name.startswith(R) else f"{name}={value}"

@@ -9,16 +9,12 @@ from .document import LOWERED, RAISED, STRUCK, UNSEEN
 from .word_package import W, WordPackage, value_of
 from .word_source import signature
 
-_ROMAN = list(
-    zip(
-        (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1),
-        ["m", "cm", "d", "cd", "c", "xc", "l", "xl", "x", "ix", "v", "iv", "i"],
-        strict=True,
-    )
-)
+_ROMAN = {1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl"}
+_ROMAN |= {10: "x", 9: "ix", 5: "v", 4: "iv", 1: "i"}
 _LEVELS = 9
 _SYMBOL_CHARSET = "02"
 _SYMBOL_FONT = re.compile(r"(?i)^symbol|dings|dingbat|^MT Extra|^Marlett")
+_SHIFTED = 3  # half points, beyond which a run is raised or lowered
 _SMALLEST = 8  # half points that can still be read
 HIDDEN, CAPITALS = "hidden", "capitals"
 OFF = ("0", "false", "off", "none")
@@ -30,7 +26,7 @@ def number_text(count: int, style: str) -> str:
         text = chr(ord("a") + (count - 1) % 26) * ((count + 25) // 26)
     elif style.endswith("Roman") and 0 < count < 4000:
         text = ""
-        for size, letters in _ROMAN:
+        for size, letters in _ROMAN.items():
             times, count = divmod(count, size)
             text += letters * times
     else:
@@ -43,11 +39,7 @@ def _integer(text: str | None, default: int) -> int:
 
 
 def _by_id(root: Any, tag: str, attribute: str) -> dict[str, Any]:
-    return (
-        {}
-        if root is None
-        else {element.get(W + attribute): element for element in root.iter(W + tag)}
-    )
+    return {} if root is None else {e.get(W + attribute): e for e in root.iter(W + tag)}
 
 
 class WordStyles:
@@ -66,11 +58,8 @@ class WordStyles:
         ]
         styles, fonts = package.related("styles"), package.related("fontTable")
         self.defaults += [] if styles is None else styles.iter(W + "rPrDefault")
-        self.symbol_fonts = {
-            name
-            for name, font in _by_id(fonts, "font", "name").items()
-            if value_of(font, "charset") == _SYMBOL_CHARSET
-        }
+        charsets = {n: value_of(f, "charset") for n, f in _by_id(fonts, "font", "name").items()}
+        self.symbol_fonts = {name for name in charsets if charsets[name] == _SYMBOL_CHARSET}
         self.counts: dict[str, dict[int, int]] = defaultdict(dict)  # by abstract list and level
         self._telling: dict[tuple, list[str]] = {}
         self.begun: set[tuple[str, int]] = set()
@@ -98,23 +87,20 @@ class WordStyles:
     def _resolve(self, holders: list[Any]) -> list[str]:
         def setting(name: str, attribute: str = "val") -> str:
             settings = (holder.find(f"{W}rPr/{W}{name}") for holder in (*holders, *self.defaults))
-            values = (
-                element.get(W + attribute, "1" * (attribute == "val"))
-                for element in settings
-                if element is not None
-            )
+            default = "1" * (attribute == "val")
+            values = (e.get(W + attribute, default) for e in settings if e is not None)
             return next(filter(None, values), "0")
 
         colour = {"0": "000000", "AUTO": "000000"}.get(colour := setting("color").upper(), colour)
         is_covered = setting("shd", "fill").upper() == colour or setting("highlight") == "black"
         font, position = setting("rFonts", "ascii"), setting("position")
+        below = position.partition("-")[2]
         styles = {
             HIDDEN: setting("vanish") not in OFF,
             CAPITALS: setting("caps") not in OFF,
             STRUCK: setting("strike") not in OFF or setting("dstrike") not in OFF,
-            RAISED: setting("vertAlign") == "superscript" or _integer(position, 0) > 3,
-            LOWERED: setting("vertAlign") == "subscript"
-            or _integer(position.partition("-")[2], 0) > 3,
+            RAISED: setting("vertAlign") == "superscript" or _integer(position, 0) > _SHIFTED,
+            LOWERED: setting("vertAlign") == "subscript" or _integer(below, 0) > _SHIFTED,
             UNSEEN: colour == "FFFFFF" or is_covered or 0 < _integer(setting("sz"), 0) < _SMALLEST,
             "in a symbol font": font in self.symbol_fonts or bool(_SYMBOL_FONT.search(font)),
         }
@@ -169,8 +155,7 @@ class WordStyles:
         def written(match: re.Match) -> str:
             referenced = int(match[1]) - 1
             style = value_of(self._level(list_id, referenced)[0], "numFmt", default="decimal")
-            return number_text(
-                counts.get(referenced, 1), "decimal" if value_of(definition, "isLgl") else style
-            )
+            is_legal = value_of(definition, "isLgl")
+            return number_text(counts.get(referenced, 1), "decimal" if is_legal else style)
 
         return re.sub(r"%([1-9])", written, value_of(definition, "lvlText", default="")).strip()

@@ -46,9 +46,8 @@ def _msr_pair(path: Path, block: list[tuple[int, str]]) -> GoldPair:
             )
         if position:  # the first word is NULL
             for index in filter(None, indices):
-                (pair.possible if index[1] else pair.sure).add(
-                    (int(index[2]) - 1, len(pair.target))
-                )
+                links = pair.possible if index[1] else pair.sure
+                links.add((int(index[2]) - 1, len(pair.target)))
             pair.target.append(word[1])
         position = word.end()
     return pair

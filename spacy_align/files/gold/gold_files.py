@@ -1,8 +1,7 @@
 """Read gold links from a file of any known format."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -18,7 +17,9 @@ from ..pairs.rows import Layout
 from ..pairs.workbook import is_workbook
 from ..pharaoh import check_range, parse_links
 from .corpora import MSR_START, is_multimwa, read_msr, read_multimwa
-from .gold_rows import read_gold_rows, without_links
+from .gold_rows import line_for_each, read_gold_rows, without_links
+
+SureAndPossible = tuple[set[Link], set[Link]]
 
 
 def read_gold(
@@ -28,16 +29,12 @@ def read_gold(
     if str(path) == "-":
         raise AlignError("Gold links cannot be read from standard input. Name a file.")
     if links is not None:
-        rows = (
-            read_pairs(path, layout)
-            if target is None
-            else read_parallel_pairs(path, target, layout.encoding)
-        )
+        rows = read_pairs(path, layout)
+        if target is not None:
+            rows = read_parallel_pairs(path, target, layout.encoding)
         pairs = [without_links(row.checked()) for row in rows]
-        pairs = [
-            replace(pair, sure=s, possible=p)
-            for pair, (s, p) in zip(pairs, read_links(links, pairs), strict=True)
-        ]
+        for pair, of_pair in zip(pairs, read_links(links, pairs), strict=True):
+            pair.sure, pair.possible = of_pair
     elif target is not None:
         raise AlignError(f"{path} and {target} hold no links. Give their file with --links.")
     else:
@@ -52,20 +49,26 @@ def read_gold(
     return pairs
 
 
+def _same_pairs(path: Path, pairs: Sequence[GoldPair], key: Callable) -> list[GoldPair]:
+    """Read another file of links, whose tokens must equal those of `pairs` by `key`."""
+    others = read_gold(path)
+    if len(others) != len(pairs):
+        raise AlignError(
+            f"{others[min(len(others), len(pairs) + 1) - 1].place}: the file has {len(others):,} "
+            f"pairs, and the gold has {len(pairs):,}. Both must hold the same pairs."
+        )
+    for pair, other in zip(pairs, others, strict=True):
+        if key(pair.source) != key(other.source) or key(pair.target) != key(other.target):
+            raise AlignError(
+                f"{other.place}: has other tokens than {pair.place}. Both files must hold the same "
+                "pairs, with the gold's own tokens and in its order."
+            )
+    return others
+
+
 def add_possible(pairs: Sequence[GoldPair], path: Path) -> None:
     """Take the further links of a denser gold file for the same pairs as possible links."""
-    denser = read_gold(path)
-    if len(denser) != len(pairs):
-        raise AlignError(
-            f"{path}: has {len(denser):,} pairs, and the gold has {len(pairs):,}. Both must hold"
-            " the same pairs."
-        )
-    for pair, other in zip(pairs, denser, strict=True):
-        if (pair.source, pair.target) != (other.source, other.target):
-            raise AlignError(
-                f"{other.place}: has other tokens than {pair.place}. Both files must hold the same"
-                " pairs."
-            )
+    for pair, other in zip(pairs, _same_pairs(path, pairs, list), strict=True):
         pair.possible |= (other.sure | other.possible) - pair.sure
 
 
@@ -75,53 +78,23 @@ def without(pairs: Iterable[GoldPair], others: Iterable[GoldPair]) -> list[GoldP
     return [pair for pair in pairs if pair.key not in seen]
 
 
-def read_predicted_links(
-    path: Path, pairs: Sequence[GoldPair]
-) -> list[tuple[set[Link], set[Link]]]:
+def read_predicted_links(path: Path, pairs: Sequence[GoldPair]) -> list[SureAndPossible]:
     """Another aligner's links for these pairs: Pharaoh lines, or a file in any gold format."""
-    first = (
-        "?"
-        if is_docbin(path) or is_parquet(path) or is_workbook(path)
-        else next(filter(str.strip, read_lines(path)), "")
-    )
+    is_binary = is_docbin(path) or is_parquet(path) or is_workbook(path)
+    first = "?" if is_binary else next(filter(str.strip, read_lines(path)), "")
     if not first.strip() or (first.split()[0][0].isdigit() and not is_multimwa(first)):
         return read_links(path, pairs)
-    predicted = read_gold(path)
-    if len(predicted) != len(pairs):
-        raise AlignError(
-            f"{predicted[min(len(predicted), len(pairs) + 1) - 1].place}: the file has "
-            f"{len(predicted):,} "
-            f"pairs, and the gold has {len(pairs):,}. Both must hold the same pairs."
-        )
-    for pair, other in zip(pairs, predicted, strict=True):
-        if (len(pair.source), len(pair.target)) != (len(other.source), len(other.target)):
-            raise AlignError(
-                f"{other.place}: has other tokens than {pair.place}. Align the gold's own tokens,"
-                " in its order."
-            )
-    return [(pair.sure, pair.possible) for pair in predicted]
+    return [(pair.sure, pair.possible) for pair in _same_pairs(path, pairs, len)]
 
 
-def read_links(path: Path, pairs: Sequence[GoldPair]) -> list[tuple[set[Link], set[Link]]]:
+def read_links(path: Path, pairs: Sequence[GoldPair]) -> list[SureAndPossible]:
     """The sure and possible links of each pair, from one line each, numbered or not."""
-    lines = list(read_lines(path))
-    while len(lines) > len(pairs) and not lines[-1].strip():
-        lines.pop()
-    if len(lines) != len(pairs):
-        raise AlignError(
-            f"{path}, line {min(len(lines), len(pairs)) + 1}: the file has {len(lines):,} lines "
-            f"for {len(pairs):,} pairs. Give one line for each pair, empty where it has no links."
-        )
     links = []
-    for number, (line, pair) in enumerate(zip(lines, pairs, strict=True), 1):
-        place = f"{path}, line {number}"
+    for number, line in enumerate(line_for_each(path, len(pairs), "the gold", "has no links"), 1):
+        pair, place = pairs[number - 1], f"{path}, line {number}"
         links.append(parse_links(re.sub(r"^\d+(\t|\s*$)", "", line), place))
-        check_range(
-            set.union(*links[-1]),
-            len(pair.source),
-            len(pair.target),
-            f"{place} (pair {number}, {quote(' '.join(pair.source))})",
-        )
+        place += f" (pair {number}, {quote(' '.join(pair.source))})"
+        check_range(set.union(*links[-1]), len(pair.source), len(pair.target), place)
     return links
 
 

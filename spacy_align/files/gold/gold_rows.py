@@ -8,9 +8,10 @@ from typing import Any
 
 from ...aligners.cells import Link
 from ...errors import AlignError, quote
+from ...text.lines import read_lines
 from ...text.spreadsheet import tokens_from_cell
 from ..gold_pair import GoldPair
-from ..pairs.columns import find_column
+from ..pairs.columns import field_of
 from ..pairs.one_file import read_pairs
 from ..pairs.parquet import is_parquet, read_parquet
 from ..pairs.rows import Layout, Row
@@ -35,7 +36,7 @@ def read_gold_rows(path: Path, layout: Layout) -> Iterator[GoldPair]:
         first = next(rows, None)
     if first is None:
         return
-    if _field(first, *_SURE) is None:
+    if field_of(first.fields, *_SURE) is None:
         raise AlignError(
             f"{first.place}: found no links, so this is no known corpus format. Expected Jacana "
             "JSON, MSR text, MultiMWA TSV, a DocBin, the results of `align`, or the columns "
@@ -43,14 +44,14 @@ def read_gold_rows(path: Path, layout: Layout) -> Iterator[GoldPair]:
         )
     unchecked = 0
     for row in (first, *rows):
-        if str(_field(row, "checked")).lower() == "false" and not layout.unchecked:
+        if str(field_of(row.fields, "checked")).lower() == "false" and not layout.unchecked:
             unchecked += 1
             continue
-        if error := _field(row.checked(), "error"):
+        if error := field_of(row.checked().fields, "error"):
             raise AlignError(f"{row.place}: this row was not aligned ({error}). Mend or remove it.")
         pair = without_links(row)
-        pair.sure, pair.possible = _links(_field(row, *_SURE), row.place)
-        pair.possible.update(*_links(_field(row, *_POSSIBLE) or "", row.place))
+        pair.sure, pair.possible = _links(field_of(row.fields, *_SURE), row.place)
+        pair.possible.update(*_links(field_of(row.fields, *_POSSIBLE) or "", row.place))
         yield pair
     if unchecked:
         warnings.warn(
@@ -60,33 +61,28 @@ def read_gold_rows(path: Path, layout: Layout) -> Iterator[GoldPair]:
         )
 
 
-def _field(row: Row, *names: str) -> Any:
-    column = find_column(list(row.fields), *names)
-    return None if column is None else list(row.fields.values())[column]
-
-
 def _links(value: Any, place: str) -> tuple[set[Link], set[Link]]:
     if isinstance(value, str):
         return parse_links(value, place)
-    if isinstance(value, list) and all(
-        isinstance(link, list) and [type(i) for i in link] == [int, int] for link in value
-    ):
+    if isinstance(value, list) and all(map(_is_link, value)):
         return {(i, j) for i, j in value}, set()
     raise AlignError(f'{place}: the links are {quote(value)}. Write "0-0 1-2" or [[0, 0], [1, 2]].')
+
+
+def _is_link(value: Any) -> bool:
+    return isinstance(value, list) and list(map(type, value)) == [int, int]
 
 
 def without_links(row: Row) -> GoldPair:
     """Make a gold pair of a row's tokens, with no links yet."""
     sides, spaces = [], []
     for side, text in (("source", row.source), ("target", row.target)):
-        given = _field(row, f"{side}_tokens")
+        given = field_of(row.fields, f"{side}_tokens")
         if given is None:
             tokens = text.split() if isinstance(text, str) else text
         else:
             tokens = tokens_from_cell(given) if isinstance(given, str) else given
-        if not isinstance(tokens, list) or not all(
-            isinstance(t, str) and _is_storable(t) for t in tokens
-        ):
+        if not isinstance(tokens, list) or not all(map(_is_storable, tokens)):
             raise AlignError(
                 f"{row.place}: the {side} tokens are {quote(tokens)}. Give a list of strings that"
                 " are valid text and not empty."
@@ -96,8 +92,8 @@ def without_links(row: Row) -> GoldPair:
     return GoldPair(row.place, sides[0], sides[1], spaces=(spaces[0], spaces[1]))
 
 
-def _is_storable(token: str) -> bool:
-    return bool(token) and token.encode(errors="ignore").decode() == token
+def _is_storable(token: Any) -> bool:
+    return isinstance(token, str) and token.encode(errors="ignore").decode() == token != ""
 
 
 def _spaces(text: Any, tokens: list[str]) -> list[bool]:
@@ -110,6 +106,18 @@ def _spaces(text: Any, tokens: list[str]) -> list[bool]:
                 break
             spaces.append(text.startswith(" ", offset + len(token)))
             offset += len(token) + spaces[-1]
-    return (
-        spaces if len(spaces) == len(tokens) else [i < len(tokens) - 1 for i in range(len(tokens))]
-    )
+    is_spelt_out = len(spaces) == len(tokens)
+    return spaces if is_spelt_out else [i < len(tokens) - 1 for i in range(len(tokens))]
+
+
+def line_for_each(path: Path, count: int, of: object, when_empty: str) -> list[str]:
+    """Read a file that must have one line for each of the `count` pairs of another."""
+    lines = list(read_lines(path))
+    while len(lines) > count and not lines[-1].strip():
+        lines.pop()
+    if len(lines) != count:
+        raise AlignError(
+            f"{path}, line {min(len(lines), count) + 1}: the file has {len(lines):,} lines for "
+            f"{count:,} pairs of {of}. Give one line for each pair, empty where it {when_empty}."
+        )
+    return lines

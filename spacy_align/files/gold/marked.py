@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,10 +45,8 @@ class ChunkedPair(NamedTuple):
 
 def has_edits(path: Path) -> bool:
     """Tell whether a file is in the format of arXivEdits."""
-    return ".json" in path.suffixes and any(
-        '"edits-combination-0"' in line
-        for line, _ in zip(read_lines(path), range(50), strict=False)
-    )
+    start = islice(read_lines(path), 50)
+    return ".json" in path.suffixes and any('"edits-combination-0"' in line for line in start)
 
 
 def has_chunks(path: Path) -> bool:
@@ -63,9 +62,7 @@ def read_edits(path: Path) -> list[EditedPair]:
         for key, item in json.loads("\n".join(read_lines(path))).items():
             place = f"{path}, pair {key}"
             sets = [item[name] for name in item if name.startswith("edits-combination")]
-            alternatives = [
-                list(map(_edit, alternative.values())) for alternative in sets if alternative
-            ] or [[]]
+            alternatives = [list(map(_edit, edits.values())) for edits in sets if edits] or [[]]
             sides = (item[f"sentence-{number}"].split() for number in (1, 2))
             pairs.append(EditedPair(place, next(sides), next(sides), alternatives))
         return pairs
@@ -79,12 +76,9 @@ def read_edits(path: Path) -> list[EditedPair]:
 
 
 def _edit(item: dict) -> GoldEdit:
-    source, target = (item[f"sentence-{number}-token-indices"] for number in (1, 2))
-    return GoldEdit(
-        (source[0], source[1]) if source else None,
-        (target[0], target[1]) if target else None,
-        item["intention"],
-    )
+    ranges = (item[f"sentence-{number}-token-indices"] for number in (1, 2))
+    source, target = ((ends[0], ends[1]) if ends else None for ends in ranges)
+    return GoldEdit(source, target, item["intention"])
 
 
 def read_chunks(path: Path) -> list[ChunkedPair]:

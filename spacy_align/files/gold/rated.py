@@ -11,19 +11,10 @@ from ...text.lines import read_lines
 from ..pairs.columns import find_column
 from ..pairs.one_file import read_pairs
 from ..pairs.rows import Layout
-from .gold_rows import LINK_COLUMNS
+from .gold_rows import LINK_COLUMNS, line_for_each
 
-_LABEL_COLUMNS = (
-    "quality",
-    "label",
-    "score",
-    "gold",
-    "rating",
-    "is_duplicate",
-    "is_paraphrase",
-    "similarity",
-    "3",
-)
+_LABEL_COLUMNS = ["quality", "label", "score", "gold", "rating", "is_duplicate", "is_paraphrase"]
+_LABEL_COLUMNS += ["similarity", "3"]
 _TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
@@ -67,18 +58,14 @@ def has_ratings(path: Path, layout: Layout = Layout()) -> bool:
 def read_rated(path: Path, layout: Layout = Layout(), label: str | None = None) -> list[RatedSet]:
     """One set for a file, and one for each test set in a year's folder of STS."""
     if is_sts(path):
-        inputs = sorted(path.glob("STS.input.*.txt")) or [
-            path.with_name(path.name.replace(".gs.", ".input.", 1))
-        ]
-        sets = list(map(_read_sts, inputs))
+        named = path.parent / path.name.replace(".gs.", ".input.", 1)
+        sets = list(map(_read_sts, sorted(path.glob("STS.input.*.txt")) or [named]))
     else:
         pairs = list(_read_table(path, layout, label))
         sets = [RatedSet(path.name, pairs, {pair.rating for pair in pairs} <= {0, 1, None})]
     for rated_set in sets:
         if not rated_set.scored:
-            raise AlignError(
-                f"{path}: {rated_set.name} has no rated pair. Check that it is the right file."
-            )
+            raise AlignError(f"{path}: {rated_set.name} has no rated pair. Is it the right file?")
     return sets
 
 
@@ -101,34 +88,20 @@ def parse_rating(value: Any, place: str) -> float | None:
 
 def read_ratings(path: Path, count: int, of: object) -> list[float | None]:
     """One line for each of `count` pairs. A second column, such as a confidence, is ignored."""
-    lines = list(read_lines(path))
-    while len(lines) > count and not lines[-1].strip():
-        lines.pop()
-    if len(lines) != count:
-        raise AlignError(
-            f"{path}, line {min(len(lines), count) + 1}: the file has {len(lines):,} lines for the "
-            f"{count:,} pairs of {of}. Give one line for each pair, empty if it is not scored."
-        )
-    return [
-        parse_rating(line.strip().split("\t")[0], f"{path}, line {n}")
-        for n, line in enumerate(lines, 1)
-    ]
+    lines = enumerate(line_for_each(path, count, of, "is not scored"), 1)
+    return [parse_rating(line.strip().split("\t")[0], f"{path}, line {n}") for n, line in lines]
 
 
 def _read_sts(path: Path) -> RatedSet:
     lines = list(read_lines(path))
     while lines and not lines[-1].strip():
         lines.pop()
-    ratings = read_ratings(
-        path.with_name(path.name.replace(".input.", ".gs.", 1)), len(lines), path
-    )
+    ratings = read_ratings(path.parent / path.name.replace(".input.", ".gs.", 1), len(lines), path)
     pairs = []
     for number, (line, rating) in enumerate(zip(lines, ratings, strict=True), 1):
         place, cells = f"{path}, line {number}", line.split("\t")
         if len(cells) < 2:
-            raise AlignError(
-                f"{place}: found 1 column, expected 2 (source, target). Is the separator a tab?"
-            )
+            raise AlignError(f"{place}: found 1 column, expected 2. Is the separator a tab?")
         pairs.append(RatedPair(place, cells[0].strip(), cells[1].strip(), rating))
     return RatedSet(path.name.removeprefix("STS.input.").removesuffix(".txt"), pairs, False)
 
@@ -147,6 +120,5 @@ def _read_table(path: Path, layout: Layout, label: str | None) -> Iterator[Rated
                 f"{row.place}: has no column {quote(label or 'label')} beside the two texts, only "
                 f"{quote(names)}. Name the column with --label-column."
             )
-        yield RatedPair(
-            row.place, row.source, row.target, parse_rating(row.fields[names[column]], row.place)
-        )
+        rating = parse_rating(row.fields[names[column]], row.place)
+        yield RatedPair(row.place, row.source, row.target, rating)

@@ -45,6 +45,11 @@ def find_column(names: Sequence[str], *wanted: str) -> int | None:
     return None
 
 
+def field_of(fields: Mapping[str, Any], *wanted: str) -> Any:
+    """Return the value under the first of the wanted names that is there, or None."""
+    return dict(enumerate(fields.values())).get(find_column(list(fields), *wanted))  # type: ignore[arg-type]
+
+
 def named_column(names: Sequence[str], wanted: str, place: str) -> int:
     """A column given by name, or by number from 1."""
     numbers = {str(index + 1): index for index in range(len(names))}
