@@ -91,7 +91,7 @@ def project(
         reported = text.outcomes if is_kept else text.lost
         rows += filter(None, (report_row(number, outcome) for outcome in reported))
         for outcome in text.lost if report is None else ():
-            now = f" ({outcome.found.text!r})" if outcome.found else ""
+            now = f" ({outcome.projected.text!r})" if outcome.projected else ""
             what = f"{outcome.span.label_} {outcome.span.text!r} in {outcome.group}"
             tell(f"{text.item.place}: {what} was not carried: {outcome.problem}{now}.")
     is_converted = written.name != given.format.name

@@ -51,6 +51,10 @@ class Change:
     is_repeat: bool = False
 
     @property
+    def spans(self) -> Ranges:
+        return self.old, self.new
+
+    @property
     def kind(self) -> str:
         if self.label or self.kinds or self.op == "move":
             return self.label or (self.kinds[0] if self.kinds else "move")

@@ -1,7 +1,8 @@
 """The sentences that two versions of a text share, found without a tokenizer."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Sized
 from itertools import pairwise
+from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
@@ -49,3 +50,23 @@ def between(runs: Iterable[Ranges], whole: Ranges) -> list[Ranges]:
     (start, end), (first, stop) = whole
     every = [((start, start), (first, first)), *runs, ((end, end), (stop, stop))]
     return [((a[0][1], b[0][0]), (a[1][1], b[1][0])) for a, b in pairwise(every)]
+
+
+def gaps_and_runs(runs: Iterable[Ranges], old: Sized, new: Sized) -> list[tuple[Ranges, Ranges]]:
+    """Return each gap between the runs of two sequences, with the run that follows it.
+
+    An empty run follows the last gap.
+    """
+    runs = list(runs)
+    gaps = between(runs, ((0, len(old)), (0, len(new))))
+    return list(zip(gaps, [*runs, ((0, 0), (0, 0))], strict=True))
+
+
+def parts_at(sequences: Iterable[Any], both: Iterable[tuple[int, int]]) -> list[Any]:
+    """Cut a range out of each of two texts or lists."""
+    return [items[start:end] for items, (start, end) in zip(sequences, both, strict=True)]
+
+
+def links_in(runs: Iterable[Ranges]) -> list[tuple[int, int]]:
+    """Pair the indices of some equal runs."""
+    return [link for old, new in runs for link in zip(range(*old), range(*new), strict=True)]

@@ -46,7 +46,7 @@ class Block:
 class Attachment(NamedTuple):
     """Something at a place in the text that is no part of it, such as a link's target."""
 
-    at: int
+    offset: int
     what: str
     value: str
     is_readable: bool = True  # else `value` is only a digest
@@ -155,7 +155,8 @@ class Document:
             ],
             attachments=[
                 attachment._replace(
-                    at=moved(attachment.at), target=attachment.target and moved(attachment.target)
+                    offset=moved(attachment.offset),
+                    target=attachment.target and moved(attachment.target),
                 )
                 for attachment in self.attachments
             ],

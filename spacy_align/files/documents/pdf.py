@@ -94,7 +94,7 @@ def _add_layout(document: Document, pages: Sequence[Page], kept: Sequence[np.nda
                 target = offset(goal, place_of((0, height, 0, height), pages[goal], visible[goal]))
                 attachment = attachment._replace(target=target + 1)
             if drawing in logos:  # it is attached once
-                attachment = attachment._replace(at=0)
+                attachment = attachment._replace(offset=0)
                 document.attachments += [attachment] * bool(counts.pop(drawing, 0))
             elif not (drawing.what == "link" and _goes_on(document, attachment)):
                 document.attachments.append(attachment)
@@ -104,7 +104,7 @@ def _goes_on(document: Document, link: Attachment) -> bool:
     """Tell whether a link is the second line of the one before it."""
     last = document.attachments[-1] if document.attachments else None
     is_same = last is not None and last[1:-1] == link[1:-1]
-    return is_same and document.text.count("\n", last.at, link.at + 1) <= 1  # type: ignore[union-attr]
+    return is_same and document.text.count("\n", last.offset, link.offset + 1) <= 1  # type: ignore[union-attr]
 
 
 def _blocks(text: str, heights: np.ndarray) -> Iterator[Block]:

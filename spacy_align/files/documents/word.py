@@ -131,7 +131,7 @@ class _Reader:
         plain = list(takewhile(lambda word: not word.startswith("\\"), arguments))
         if name.upper() == "HYPERLINK":
             self._link("".join(plain[:1]), dict(pairwise(arguments)).get("\\l", ""))
-            self.attachments[-1] = self.attachments[-1]._replace(at=min(field.start, self.size))
+            self.attachments[-1] = self.attachments[-1]._replace(offset=min(field.start, self.size))
         elif name.upper() in ("REF", "NOTEREF"):
             self._link("", "".join(plain[:1]), "cross-reference")
         elif plain and name.upper() not in _PAGE_FIELDS:
@@ -215,9 +215,9 @@ class _Reader:
             del self.parts[count:]
             self.size = before
             for index in reversed(range(len(self.attachments))):
-                if self.attachments[index].at <= before:
+                if self.attachments[index].offset <= before:
                     break
-                self.attachments[index] = self.attachments[index]._replace(at=before)
+                self.attachments[index] = self.attachments[index]._replace(offset=before)
             while self.styles and self.styles[-1].start >= before:
                 self.styles.pop()
             return

@@ -72,7 +72,9 @@ def compare_gap(matching: Matching, gap: Phrases) -> Iterator[Finding]:
 
 
 def _finding(sides: Sides, ruling: Ruling) -> Finding:
-    return Finding(([place.at for place in sides[0]], [place.at for place in sides[1]]), ruling)
+    return Finding(
+        ([place.position for place in sides[0]], [place.position for place in sides[1]]), ruling
+    )
 
 
 def _compare_phrases(sides: Sides) -> Iterator[Finding]:
@@ -151,7 +153,7 @@ def _same_phrase(sides: Sides) -> Ruling | None:
 
 def _why_idle(place: Place) -> Ruling | None:
     """Prove that a term says nothing, so that it can come or go."""
-    side, index, form = place.side, place.at, place.form
+    side, index, form = place.side, place.position, place.form
     after = side.terms[index + 1] if side.pos(index + 1) else None
     is_doubled = form in {side.form(index - 1), side.form(index + 1)} - {"had", "that"}
     if is_doubled and place.term.type in ("mark", "article", "function"):
@@ -213,7 +215,7 @@ def _small_word(place: Place, is_replaced: bool) -> Ruling:
         return TENSE
     if term.pos == "ADP" or term.key == "to":
         # Before a value it says which side of it is meant: "by June", "from June".
-        after = side.beside(place.at, 1)
+        after = side.beside(place.position, 1)
         is_limit = is_replaced and after is not None and side.terms[after].type == "value"
         is_light = entry(term.word).frequency >= _EMPTY_PREPOSITION and not is_limit
     else:

@@ -52,11 +52,11 @@ class Place(NamedTuple):
     """One term of one text."""
 
     side: Statement
-    at: int
+    position: int
 
     @property
     def term(self) -> Term:
-        return self.side.terms[self.at]
+        return self.side.terms[self.position]
 
     @property
     def form(self) -> str:
@@ -64,21 +64,21 @@ class Place(NamedTuple):
 
     @property
     def written(self) -> str:
-        return self.side.written(self.at)
+        return self.side.written(self.position)
 
     @property
     def tag(self) -> str:
-        return self.side.tag(self.at)
+        return self.side.tag(self.position)
 
     @property
     def is_in_capitals(self) -> bool:
         """Whether a whole passage around it is in capitals, or is a title with a capital each."""
         side = self.side
         sentence = side.sentences[self.term.sentence]
-        near = [i for i in range(self.at - 8, self.at + 9) if side.pos(i)]
+        near = [i for i in range(self.position - 8, self.position + 9) if side.pos(i)]
         words = {i: side.written(i) for i in near if side.terms[i].sentence == self.term.sentence}
         run = "".join(
-            "-" if text != text.upper() else "A" * text.isupper() + "*" * (i == self.at)
+            "-" if text != text.upper() else "A" * text.isupper() + "*" * (i == self.position)
             for i, text in words.items()
         )
         if any("*" in part and part.count("A") >= _SHOUTED for part in run.split("-")):
@@ -91,8 +91,14 @@ class Place(NamedTuple):
     @property
     def may_open(self) -> bool:
         """Whether it opens a sentence, a quotation or what follows a colon."""
-        is_quoted = self.side.form(self.at - 1) == '"' and self.side.form(self.at - 2) in (",", ":")
-        return self.side.opens_sentence(self.at) or is_quoted or self.side.form(self.at - 1) == ":"
+        is_quoted = self.side.form(self.position - 1) == '"' and self.side.form(
+            self.position - 2
+        ) in (",", ":")
+        return (
+            self.side.opens_sentence(self.position)
+            or is_quoted
+            or self.side.form(self.position - 1) == ":"
+        )
 
 
 def is_recased(a: Place, b: Place, texts: tuple[str, str]) -> bool:
@@ -148,7 +154,9 @@ def _compare_forms(a: Place, b: Place) -> Ruling:
     if bare(a.form) == bare(b.form) and first.type != "mark":
         return SPELLING if may_be_joined(max(forms, key=len).split("-")) else UNPROVED
     if (first.shade or a.form) == (second.shade or b.form):
-        is_past = {place.tag == "VBD" and place.side.pos(place.at - 1) != "AUX" for place in (a, b)}
+        is_past = {
+            place.tag == "VBD" and place.side.pos(place.position - 1) != "AUX" for place in (a, b)
+        }
         return SAME_PHRASE if len(is_past) == 1 else TENSE
     if first.shade or second.shade:
         doubts = {"modality": MODAL, "negation": OTHER_DENIAL}
@@ -175,7 +183,7 @@ def may_be_joined(parts: Sequence[str]) -> bool:
 
 
 def _is_restrictive(place: Place) -> bool:
-    return place.side.pos(place.at - 1) in ("NOUN", "PROPN")
+    return place.side.pos(place.position - 1) in ("NOUN", "PROPN")
 
 
 def _compare_inflections(a: Place, b: Place) -> Ruling:
@@ -192,11 +200,11 @@ def _compare_inflections(a: Place, b: Place) -> Ruling:
         is_degree = any(tag[:2] in ("JJ", "RB") and tag[2:] for tag in tags)
         is_number = _differ_by_s(forms) or "NNS" in tags
         return UNPROVED if is_degree else NUMBER if is_number else WORD_FORM
-    before = a.side.pos(a.at - 1)
+    before = a.side.pos(a.position - 1)
     agrees = (tags <= {*_PRESENT} and "be" not in forms) or forms == {"was", "were"}
     if agrees and (a.term.pos == "AUX" or before not in ("DET", "ADJ", "ADP")):
         return MENDED  # a changed subject is doubted by itself
-    helpers = {place.side.form(place.at - 1) for place in (a, b)}
+    helpers = {place.side.form(place.position - 1) for place in (a, b)}
     is_helped = len(helpers) == 1 and (before == "AUX" or helpers == {"to"})
     return MENDED if is_helped and a.term.word.lemma in forms else TENSE
 
@@ -259,7 +267,7 @@ def are_synonyms(a: Place, b: Place) -> bool:
         return False  # it may be a defined term
     alike = likeness(a.term.word, b.term.word)
     # Verbs before "that" differ in how sure they are: "show that", "prove that".
-    is_main = "main_synonym" in alike and a.side.form(a.at + 1) != "that"
+    is_main = "main_synonym" in alike and a.side.form(a.position + 1) != "that"
     is_close = alike.get("cosine", 0) >= (_IN_MAIN_SENSE if is_main else _IN_ANY_SENSE)
     return a.term.key == b.term.key or ("synonym" in alike and is_close and "opposite" not in alike)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from ...text.english.tables import is_spelt_right
-from ...text.shared_runs import Ranges, equal_runs
+from ...text.shared_runs import Ranges, equal_runs, links_in
 from .outline import Clause
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -22,6 +22,14 @@ def _passages(words: Sequence[re.Match]) -> Iterator[range]:
         yield range(*run.span())
 
 
+def _shouted(text: str, clause: Clause) -> list[list[str]]:
+    return [run.split() for run in _SHOUTING.findall(text, clause.start, clause.end)]
+
+
+def _words(text: str, clause: Clause) -> list[re.Match]:
+    return list(_WORD.finditer(text, clause.start, clause.end))
+
+
 def recased(texts: Sequence[str], pairs: dict[Clause, Clause]) -> tuple[list[str], list[Ranges]]:
     """Give each such passage the case that the other version has, so that only real edits differ.
 
@@ -29,26 +37,14 @@ def recased(texts: Sequence[str], pairs: dict[Clause, Clause]) -> tuple[list[str
     """
     letters, passages = list(map(list, texts)), []
     for clauses in pairs.items():
-        old, new = (
-            [run.split() for run in _SHOUTING.findall(text, clause.start, clause.end)]
-            for text, clause in zip(texts, clauses, strict=True)
-        )
+        old, new = map(_shouted, texts, clauses)
         if old == new:
             continue
-        words = [
-            list(_WORD.finditer(text, clause.start, clause.end))
-            for text, clause in zip(texts, clauses, strict=True)
-        ]
+        words = list(map(_words, texts, clauses))
         runs = [(side, run) for side in (0, 1) for run in _passages(words[side])]
-        equal = (
-            equal_runs(*([word[0].lower() for word in side_words] for side_words in words))
-            if runs
-            else ()
-        )
-        links = [link for a, b in equal for link in zip(range(*a), range(*b), strict=True)]
-        partners = [
-            {link[side]: words[1 - side][link[1 - side]] for link in links} for side in (0, 1)
-        ]
+        lowered = ([word[0].lower() for word in side_words] for side_words in words)
+        links = links_in(equal_runs(*lowered)) if runs else []
+        partners = [{i: words[1][j] for i, j in links}, {j: words[0][i] for i, j in links}]
         for side, run in runs:
             both = [(words[side][i], partners[side].get(i)) for i in run]
             differing = [(word, other) for word, other in both if other and word[0] != other[0]]
@@ -60,9 +56,6 @@ def recased(texts: Sequence[str], pairs: dict[Clause, Clause]) -> tuple[list[str
                 is_plain = plain[1:] == plain[1:].lower() if other else is_spelt_right(plain)
                 if is_plain and len(plain) == len(word[0]):
                     letters[side][word.start() : word.end()] = plain
-            spans = [
-                (side_words[0].start(), side_words[-1].end())
-                for side_words in zip(*differing, strict=True)
-            ]
+            spans = [(run[0].start(), run[-1].end()) for run in zip(*differing, strict=True)]
             passages.append((spans[side], spans[1 - side]))
     return list(map("".join, letters)), passages

@@ -1,14 +1,14 @@
 """Pair the clauses, table cells and notes of two versions."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
-from ...text.shared_runs import between, equal_runs
+from ...text.shared_runs import equal_runs, gaps_and_runs, links_in
 from .outline import Clause, Outline
 
 _WORD = re.compile(r"\w+")
@@ -30,10 +30,8 @@ def similar_pairs(
     if not (old and new):
         return []
     numbers: dict[str, int] = {}
-    bags = [
-        sorted({numbers.setdefault(w, len(numbers)) for w in _WORD.findall(t.lower())})
-        for t in (*old, *new)
-    ]
+    word_lists = (_WORD.findall(text.lower()) for text in (*old, *new))
+    bags = [sorted({numbers.setdefault(w, len(numbers)) for w in words}) for words in word_lists]
     words, ends = np.array([n for bag in bags for n in bag], int), np.cumsum([0, *map(len, bags)])
     holders = np.bincount(words)[words]
     weights = np.log(2 + len(bags) / holders) * (holders <= _MOST_HOLDERS)
@@ -43,11 +41,10 @@ def similar_pairs(
     table = csr_array(table / np.sqrt((table * table).sum(axis=1)).clip(1e-9)[:, None])
     cosines = (table[: len(old)] @ table[len(old) :].T).tocoo()
     kept = cosines.data >= least - (_SAME_TITLE if bonus else 0)
+    columns = (column[kept].tolist() for column in (cosines.data, cosines.row, cosines.col))
     scored = [
         (-round(cosine + (bonus(i, j) if bonus else 0), 3), abs(i / len(old) - j / len(new)), i, j)
-        for cosine, i, j in zip(
-            *(a[kept].tolist() for a in (cosines.data, cosines.row, cosines.col)), strict=True
-        )
+        for cosine, i, j in zip(*columns, strict=True)
     ]
     pairs: dict[int, int] = {}
     taken = set()
@@ -66,20 +63,16 @@ def pair_texts(
     With `by_place`, texts that are left between the same two pairs are paired too, if as many.
     """
     runs = list(equal_runs(old, new))
-    pairs = {i: j for a, b in runs for i, j in zip(range(*a), range(*b), strict=True)}
-    rows, columns = (
-        sorted(set(range(len(old))) - pairs.keys()),
-        sorted(set(range(len(new))) - {*pairs.values()}),
-    )
+    pairs = dict(links_in(runs))
+    rows = sorted(set(range(len(old))) - pairs.keys())
+    columns = sorted(set(range(len(new))) - {*pairs.values()})
     weigh = bonus and (lambda i, j: bonus(rows[i], columns[j]))
     similar = similar_pairs([old[i] for i in rows], [new[j] for j in columns], _ALIKE, weigh)
     pairs |= {rows[i]: columns[j] for i, j in similar}
     taken = set(pairs.values())
-    for gap in between(runs, ((0, len(old)), (0, len(new)))) if by_place else ():
-        rows, columns = (
-            [i for i in range(*gap[0]) if i not in pairs],
-            [j for j in range(*gap[1]) if j not in taken],
-        )
+    for gap, _ in gaps_and_runs(runs, old, new) if by_place else ():
+        rows = [i for i in range(*gap[0]) if i not in pairs]
+        columns = [j for j in range(*gap[1]) if j not in taken]
         pairs |= zip(rows, columns, strict=True) if len(rows) == len(columns) else ()
     return pairs
 
@@ -99,35 +92,33 @@ def _pair_cells(outlines: Sequence[Outline]) -> Iterator[tuple[Clause, Clause]]:
                 yield cell, other
 
 
+def _lines(table: dict[tuple[int, int], str], axis: int) -> dict[int, list[str]]:
+    """Return the texts of each row (axis 0) or column."""
+    lines = defaultdict(list)
+    for place, text in table.items():
+        lines[place[axis]].append(text)
+    return lines
+
+
+def _by_head(lines: dict[int, list[str]]) -> dict[str, int]:
+    """Return the lines whose first cell no other has, by that cell's text."""
+    counts = Counter(texts[0] for texts in lines.values())
+    return {head: number for number, (head, *_) in lines.items() if head and counts[head] == 1}
+
+
 def _pair_lines(
-    old: dict[tuple[int, int], str], new: dict[tuple[int, int], str], axis: int
+    old_table: dict[tuple[int, int], str], new_table: dict[tuple[int, int], str], axis: int
 ) -> dict[int, int]:
     """Pair rows (axis 0) or columns: by a unique first cell, and else by all their words."""
-    lines: list[dict[int, list[str]]] = [defaultdict(list), defaultdict(list)]
-    for table, cells_by_line in zip((old, new), lines, strict=True):
-        for place, text in table.items():
-            cells_by_line[place[axis]].append(text)
-    heads: list[dict[str, int]] = [{}, {}]
-    for cells_by_line, unique in zip(lines, heads, strict=True):
-        for number, texts in cells_by_line.items():
-            unique[texts[0]] = -1 if texts[0] in unique or not texts[0] else number
-    pairs = {
-        column: heads[1][head]
-        for head, column in heads[0].items()
-        if min(column, heads[1].get(head, -1)) >= 0
-    }
-    rest = [
-        [number for number in cells_by_line if number not in taken]
-        for cells_by_line, taken in zip(lines, (pairs, {*pairs.values()}), strict=True)
-    ]
-    joined = (
-        [" ".join(cells_by_line[number]) for number in unpaired]
-        for cells_by_line, unpaired in zip(lines, rest, strict=True)
-    )
+    old, new = _lines(old_table, axis), _lines(new_table, axis)
+    new_heads = _by_head(new)
+    pairs = {i: new_heads[head] for head, i in _by_head(old).items() if head in new_heads}
+    taken = set(pairs.values())
+    old_rest, new_rest = [i for i in old if i not in pairs], [j for j in new if j not in taken]
+    joined = [" ".join(old[i]) for i in old_rest], [" ".join(new[j]) for j in new_rest]
     # Two rows that share no words are two rows. Columns, headers and lone cells go by place.
-    by_place = axis == 1 or all(len(texts) == 1 for texts in lines[0].values())
-    by_words = pair_texts(next(joined), next(joined), by_place=by_place)
-    pairs |= {rest[0][i]: rest[1][j] for i, j in by_words.items()}
+    by_place = axis == 1 or all(len(texts) == 1 for texts in old.values())
+    pairs |= {old_rest[i]: new_rest[j] for i, j in pair_texts(*joined, by_place=by_place).items()}
     return pairs | ({0: 0} if 0 not in pairs and 0 not in pairs.values() else {})
 
 
@@ -152,26 +143,24 @@ def loose_rows(outlines: Sequence[Outline], pairs: dict[Clause, Clause]) -> list
     ]
 
 
+def _pair_of_kind(outlines: Sequence[Outline], kind: str) -> dict[Clause, Clause]:
+    """Return the new version's clause for each of the old one's that has one."""
+    old, new = ([c for c in outline.clauses[1:] if c.kind == kind] for outline in outlines)
+    old_texts, new_texts = (
+        [f"{clause.title * (kind == 'field')} {outline.words(clause)}" for clause in clauses]
+        for outline, clauses in zip(outlines, (old, new), strict=True)
+    )
+
+    def bonus(i: int, j: int) -> float:
+        return _SAME_TITLE * (kind != "note" and old[i].title.lower() == new[j].title.lower() != "")
+
+    links = pair_texts(old_texts, new_texts, bonus, by_place=kind != "text")
+    return {old[i]: new[j] for i, j in links.items()}
+
+
 def pair_clauses(outlines: Sequence[Outline]) -> dict[Clause, Clause]:
     """Return the new version's clause for each of the old one's that has one."""
     pairs = {outlines[0].clauses[0]: outlines[1].clauses[0], **dict(_pair_cells(outlines))}
     for kind in {clause.kind for clause in outlines[0].clauses} - {"cell"}:
-        old, new = (
-            [clause for clause in outline.clauses[1:] if clause.kind == kind]
-            for outline in outlines
-        )
-        old_texts, new_texts = (
-            [f"{clause.title * (kind == 'field')} {outline.words(clause)}" for clause in clauses]
-            for outline, clauses in zip(outlines, (old, new), strict=True)
-        )
-        titles = [
-            [clause.title.lower() * (kind != "note") for clause in clauses]
-            for clauses in (old, new)
-        ]
-
-        def bonus(i: int, j: int, titles: list[list[str]] = titles) -> float:
-            return _SAME_TITLE * (titles[0][i] == titles[1][j] != "")
-
-        links = pair_texts(old_texts, new_texts, bonus, by_place=kind != "text")
-        pairs |= {old[i]: new[j] for i, j in links.items()}
+        pairs |= _pair_of_kind(outlines, kind)
     return pairs

@@ -70,11 +70,11 @@ class Comparison:
 
     def _place(self, change: Change) -> str:
         side = int(change.op != "delete")
-        outline, (start, end) = self._outlines[side], (change.old, change.new)[side]
+        outline, (start, end) = self._outlines[side], change.spans[side]
         return outline.place(start, is_row=outline.at(start).end < end)
 
     def _side(self, change: Change, side: int) -> Fields:
-        document, span = self._documents[side], (change.old, change.new)[side]
+        document, span = self._documents[side], change.spans[side]
         text = document.text[slice(*span)].replace(PARAGRAPH, "\n")
         text = change.texts[side] if change.texts else text
         start, end = document.as_read(span)

@@ -48,11 +48,7 @@ class Copier:
         taken += [*self.styles[1].lists, *self.styles[1].abstract_lists]
         largest = max((int(number) for number in taken if number.isdecimal()), default=0)
         self.ids = map(str, count(largest + 1000))
-        self.bookmarks = {
-            descendant.get(W + "name")
-            for descendant in every
-            if descendant.tag == W + "bookmarkStart"
-        }
+        self.bookmarks = {mark.get(W + "name") for mark in every if mark.tag == W + "bookmarkStart"}
         self.notes: list[Any] = []  # the copies of old notes
         self._adopted: set[Any] = set()
         self._lists: dict[str, str] = {}  # the new id of each old list
@@ -62,11 +58,8 @@ class Copier:
         """Copy an element for a part of the new file, without its comments."""
         copy, origin = deepcopy(element), self.old.part_of(element)
         bookmarks = self._renumber_bookmarks(copy)
-        remove(
-            descendant
-            for descendant in copy.iterdescendants()
-            if is_marker(descendant) and descendant not in bookmarks
-        )
+        markers = filter(is_marker, copy.iterdescendants())
+        remove(marker for marker in markers if marker not in bookmarks)
         remove(copy.iterdescendants(*MARGIN_REFERENCES))
         for descendant in copy.iter():
             if is_note_reference(descendant):
@@ -113,9 +106,7 @@ class Copier:
             for styles in self.styles
             if list_id in styles.lists
         ]
-        described = {
-            "".join(signature(definition, None) for definition in both) for both in definitions
-        }
+        described = {"".join(signature(element, None) for element in both) for both in definitions}
         if definitions[0][1] is None or (list_id in new.lists and len(described) == 1):
             return self._lists.setdefault(list_id, list_id)
         instance, abstract = map(deepcopy, definitions[0])

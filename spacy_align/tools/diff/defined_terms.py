@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from ...aligners.cells import Range
 from ...meaning.changes import Change
 from ...meaning.judge.verdicts import CHANGED, SAME, UNSURE, VERDICTS
+from ...text.shared_runs import parts_at
 from .masking import Reference
 from .outline import Outline
 
@@ -24,23 +25,20 @@ _ITEM_LETTER = re.compile(r"\(?(?:[a-z]|[ivx]+)\)?")
 def judge_references(changes: Sequence[Change], references: Sequence[Sequence[Reference]]) -> None:
     """Mark each change that holds a reference, which then leads to another clause or to none."""
     ends = [[reference.span[1] for reference in side_references] for side_references in references]
+
+    def within(side: int, span: Range) -> Sequence[Reference]:
+        """The symbol of a reference is its last character."""
+        first, last = (bisect_left(ends[side], offset + 1) for offset in span)
+        return references[side][first:last]
+
     for change in (change for change in changes if change.op != "move"):
-        held = [
-            side_references[bisect_left(known, start + 1) : bisect_left(known, end + 1)]
-            for side_references, known, (start, end) in zip(
-                references, ends, (change.old, change.new), strict=True
-            )
-        ]
-        # The symbol of a reference is its last character.
+        held = within(0, change.old), within(1, change.new)
         change.old, change.new = (
-            (min([start, *(reference.span[0] for reference in side_references)]), end)
-            for side_references, (start, end) in zip(held, (change.old, change.new), strict=True)
+            (min([start, *(reference.span[0] for reference in side)]), end)
+            for side, (start, end) in zip(held, change.spans, strict=True)
         )
         if any(held) and change.is_judged:
-            old, new = (
-                ", ".join(reference.target.name for reference in side_references) or "no clause"
-                for side_references in held
-            )
+            old, new = (", ".join(r.target.name for r in side) or "no clause" for side in held)
             reason = f"the reference led to {old}, and now leads to {new}"
             if change.op == "substitute":
                 change.judge(CHANGED, reason, "value")
@@ -50,10 +48,8 @@ def judge_references(changes: Sequence[Change], references: Sequence[Sequence[Re
 
 def judge_titles(changes: Sequence[Change], outlines: Sequence[Outline]) -> None:
     """Doubt a change that is within a numbered clause's title, which only names what follows."""
-    for change in (
-        change for change in changes if change.verdict == CHANGED and change.op != "move"
-    ):
-        spans = zip(outlines, (change.old, change.new), strict=True)
+    for change in (c for c in changes if c.verdict == CHANGED and c.op != "move"):
+        spans = zip(outlines, change.spans, strict=True)
         ends = [(outline.at(start), end) for outline, (start, end) in spans if start < end]
         is_title = all(c.number and end <= c.title_end < c.end - 2 for c, end in ends)
         if is_title and not {"value", "negation", "opposite"} & set(change.kinds):
@@ -63,14 +59,13 @@ def judge_titles(changes: Sequence[Change], outlines: Sequence[Outline]) -> None
 def judge_item_letters(changes: Sequence[Change], texts: Sequence[str]) -> None:
     """Take a new, lost or changed "(b)" as form, where it numbers a list within a sentence."""
     for change in (change for change in changes if change.op in ("insert", "delete")):
-        text, (start, end) = (
-            (texts[0], change.old) if change.op == "delete" else (texts[1], change.new)
-        )
+        side = int(change.op == "insert")
+        text, (start, end) = texts[side], change.spans[side]
         is_label = re.fullmatch(r"\((?:[a-z]|[ivx]+)\)", text[start:end])
         if is_label and text[start - 1 : start].isspace() and not _is_cited(text, start):
             change.judge(SAME, "numbering").label = "form"
     for change in (change for change in changes if change.op == "substitute"):
-        sides = list(zip(texts, (change.old, change.new), strict=True))
+        sides = list(zip(texts, change.spans, strict=True))
         if all(
             _ITEM_LETTER.fullmatch(text, *span)
             and re.search(r" \(\w+\) ", text[max(span[0] - 2, 0) : span[1] + 2])
@@ -90,9 +85,8 @@ def _definitions(text: str) -> dict[str, str]:
     for term in _DEFINED.finditer(text):
         before = _SENTENCE_END.split(text[max(term.start() - 600, 0) : term.start()])[-1]
         after = _SENTENCE_END.split(text[term.start() : term.start() + 3000])[0]
-        by_term.setdefault(
-            " ".join((term[1] or term[2]).split()), " ".join((before + after).split())
-        )
+        name = " ".join((term[1] or term[2]).split())
+        by_term.setdefault(name, " ".join((before + after).split()))
     return by_term
 
 
@@ -109,15 +103,8 @@ def _whole_term(text: str, span: Range) -> str:
 def judge_terms(changes: Sequence[Change], texts: Sequence[str]) -> None:
     """Fold a term that is replaced throughout into one change, judged by its definition."""
     groups, definitions = defaultdict(list), None
-    for change in (
-        change
-        for change in changes
-        if change.op != "move" and change.is_judged and not change.label
-    ):
-        old, new = (
-            " ".join(text[slice(*span)].split())
-            for text, span in zip(texts, (change.old, change.new), strict=True)
-        )
+    for change in (c for c in changes if c.op != "move" and c.is_judged and not c.label):
+        old, new = (" ".join(text.split()) for text in parts_at(texts, change.spans))
         terms = _whole_term(texts[0], change.old), _whole_term(texts[1], change.new)
         if all(terms) and terms[0] != terms[1]:
             groups[(*terms, True)].append(change)

@@ -8,6 +8,7 @@ from typing import Any
 from ...files.documents.word_package import W, WordPackage, local_name
 from ...files.documents.word_source import signature
 
+_ONE_WORD = re.compile(r"\w\w")
 _WORD = re.compile(r"\w+|\W")
 # These mark places, show nothing, and are taken from the new version alone.
 _MARKERS = frozenset(
@@ -84,23 +85,13 @@ def items_of(
         offset = next((offsets[inner] for inner in leaf.iter() if inner in offsets), None)
         if leaf.tag == W + "t":
             for word in _WORD.finditer(leaf.text or ""):
-                last = items[-1] if items else None
-                if (
-                    last
-                    and not word.start()
-                    and last.key == last.text
-                    and re.fullmatch(r"\w\w", last.key[-1:] + word[0][0])
-                ):
+                last = items[-1] if items and not word.start() else None
+                if last and last.key == last.text and _ONE_WORD.match(last.key[-1:] + word[0][0]):
                     last.key += word[0]  # a word that goes on in another run
                     last.parts.append((leaf, word[0]))
                 else:
-                    items.append(
-                        Item(
-                            word[0],
-                            [(leaf, word[0])],
-                            None if offset is None else offset + word.start(),
-                        )
-                    )
+                    start = None if offset is None else offset + word.start()
+                    items.append(Item(word[0], [(leaf, word[0])], start))
         else:
             whole = leaves[index:end]
             key = "".join(content_key(member, package) for member in whole)

@@ -116,7 +116,9 @@ def drawn_in_place(word: Document, pdf: Document) -> tuple[list[Range], list[Ran
         at_edges = (span for span in places if _is_at_edge(pdf, span))
         in_pdf += at_edges if block.kind == "header" else places[-1:]
     for note in (attachment for attachment in word.attachments if attachment.what == "note"):
-        letters = "".join(word.text[max(note.at - 20, 0) : note.at].translate(_QUOTES).split())
+        letters = "".join(
+            word.text[max(note.offset - 20, 0) : note.offset].translate(_QUOTES).split()
+        )
         before = r"\s*".join(map(re.escape, letters[-8:]))
         if mark := re.search(rf"{before}\s*({note.value.split()[-1]})(?!\d)", text):
             in_pdf.append(mark.span(1))

@@ -8,16 +8,21 @@ from itertools import zip_longest
 import numpy as np
 
 from ...aligners.cells import Link
-from ...files.documents.document import STRUCK, Attachment, Document, Style
+from ...files.documents.document import STRUCK, Attachment, Document
 from ...files.documents.numbering import in_sequence
 from ...meaning.changes import NOT_COMPARED, Change, first_visible
 from ...meaning.judge.verdicts import CHANGED, SAME, UNSURE
-from ...text.shared_runs import Ranges, between, equal_runs
+from ...text.shared_runs import Ranges, equal_runs, gaps_and_runs, links_in, parts_at
 from ...text.spelling import code_points
 from .masking import Reference
 
 INVISIBLE = ("Unicode forms", "line-end hyphens")  # changes of form that no reader sees
 _ADDRESS = re.compile(r"\S*[\w/]")
+_FATES = {  # of an attachment, by the change's operation: its wording and its kind
+    "substitute": ("differs", "other"),
+    "delete": ("is gone", "dropped"),
+    "insert": ("is new", "added"),
+}
 _IN_EVERY_FORMAT = ("link", "image")
 
 
@@ -51,11 +56,8 @@ class KeptCharacters:
     def runs(self, flags: np.ndarray) -> Iterator[Ranges]:
         """Yield the ranges of the flagged characters that follow each other."""
         flagged = np.flatnonzero(flags)
-        breaks = (
-            (np.diff(flagged) > 1)
-            | (np.diff(self.old[flagged]) > 3)
-            | (abs(np.diff(self.new[flagged]) - 2) > 1)
-        )
+        old_steps, new_steps = np.diff(self.old[flagged]), np.diff(self.new[flagged])
+        breaks = (np.diff(flagged) > 1) | (old_steps > 3) | (abs(new_steps - 2) > 1)
         for run in np.split(flagged, np.flatnonzero(breaks) + 1) if len(flagged) else ():
             old, new = self.old[run[[0, -1]]].tolist(), self.new[run[[0, -1]]].tolist()
             yield (old[0], old[1] + 1), (new[0], new[1] + 1)
@@ -66,13 +68,14 @@ def form_change(both: Ranges, what: str, texts: tuple[str, str] | None = None) -
     return Change("substitute", *both, label="form", texts=texts).judge(SAME, what)
 
 
-def _style_sums(document: Document, styles: Iterable[Style]) -> np.ndarray:
-    """Give each character a number that stands for its styles among these."""
+def _style_sums(document: Document, offsets: np.ndarray, only: str | None = None) -> np.ndarray:
+    """Give each of some characters a number that stands for its styles, or for `only` one."""
     steps = np.zeros(len(document.text) + 2, np.int64)
-    for start, end, name, _ in styles:
-        steps[start] += hash(name) % (1 << 40)
-        steps[end] -= hash(name) % (1 << 40)
-    return steps.cumsum()
+    for start, end, name, _ in document.styles:
+        if only in (None, name):
+            steps[start] += hash(name) % (1 << 40)
+            steps[end] -= hash(name) % (1 << 40)
+    return steps.cumsum()[offsets]
 
 
 def style_changes(
@@ -84,27 +87,20 @@ def style_changes(
     points = code_points(old.text)[kept.old], code_points(new.text)[kept.new]
     is_other = points[0] != points[1]
     is_other[is_other] = [not chr(point).isalpha() for point in points[0][is_other].tolist()]
-    yield from (
-        form_change(both, "quotation marks") for both in kept.runs(is_other & ~is_reference)
-    )
+    for both in kept.runs(is_other & ~is_reference):
+        yield form_change(both, "quotation marks")
     names = {style.name for document in documents for style in document.styles if not style.is_look}
     if old.format != new.format and "pdf" in (old.format, new.format):
         names &= {STRUCK}  # a PDF's other styles are found in another way
     is_told = np.zeros(len(kept.old), bool)
     for name in sorted(names):
-        was, now = (
-            _style_sums(document, (style for style in document.styles if style.name == name))[
-                offsets
-            ]
-            > 0
-            for document, offsets in zip(documents, (kept.old, kept.new), strict=True)
-        )
+        was, now = _style_sums(old, kept.old, name) > 0, _style_sums(new, kept.new, name) > 0
         for flags, reason in ((now > was, f"it is now {name}"), (was > now, f"it was {name}")):
             for both in kept.runs(flags & ~is_told):
                 yield Change("substitute", *both).judge(UNSURE, reason, "other")
         is_told |= was != now
     if old.format == new.format and (old.styles or new.styles):
-        is_styled = _style_sums(old, old.styles)[kept.old] != _style_sums(new, new.styles)[kept.new]
+        is_styled = _style_sums(old, kept.old) != _style_sums(new, kept.new)
         what = "formatting" if old.format == "word" else "markup"
         yield from (form_change(both, what) for both in kept.runs(is_styled & ~is_told))
 
@@ -114,15 +110,12 @@ def label_changes(documents: Sequence[Document], pairs: Iterable[Link]) -> Itera
     old, new = documents
     numbered = [in_sequence(document.blocks) for document in documents]
     for pair in pairs:
-        blocks = old.blocks[pair[0]], new.blocks[pair[1]]
-        labels = [
-            (document.text[b.start : b.body].strip(), b.kind)
-            for document, b in zip(documents, blocks, strict=True)
-        ]
-        numbers = blocks[0].number, blocks[1].number
-        both = (blocks[0].start, blocks[0].body), (blocks[1].start, blocks[1].body)
+        before, now = old.blocks[pair[0]], new.blocks[pair[1]]
+        numbers = before.number, now.number
+        both = (before.start, before.body), (now.start, now.body)
         if numbers[0] == numbers[1]:
-            if old.format == new.format and labels[0] != labels[1]:
+            old_label, new_label = map(str.strip, parts_at((old.text, new.text), both))
+            if old.format == new.format and (old_label, before.kind) != (new_label, now.kind):
                 yield form_change(both, "numbering" if numbers[0] else "markup")
         elif all(not numbers[side] or pair[side] in numbered[side] for side in (0, 1)):
             yield form_change(both, "numbering", numbers)
@@ -144,20 +137,15 @@ def reference_changes(
 
 def break_changes(documents: Sequence[Document], kept: KeptCharacters) -> Iterator[Change]:
     """Yield the places where a paragraph was split, or two were merged."""
-    if documents[0].format != documents[1].format or documents[0].format not in (
-        "word",
-        "markdown",
-    ):
+    if {document.format for document in documents} not in ({"word"}, {"markdown"}):
         return  # elsewhere a break may only wrap a line
     is_first = []
     for document, offsets in zip(documents, (kept.old, kept.new), strict=True):
-        text = document.text
+        text, is_word = document.text, document.format == "word"
         starts = [
-            b.start
-            for b in document.blocks
-            if document.format == "word"
-            or b.body > b.start
-            or text[b.start - 2 : b.start] == "\n\n"
+            block.start
+            for block in document.blocks
+            if is_word or block.body > block.start or text[block.start - 2 : block.start] == "\n\n"
         ]
         is_first.append(np.diff(np.searchsorted(starts, offsets, "right"), prepend=0) > 0)
     follows = np.diff(kept.ranks[0], prepend=-2) * np.diff(kept.ranks[1], prepend=-2) == 1
@@ -186,9 +174,14 @@ def invisible_changes(
     ]
     names = [dict(side_edits) for side_edits in edits]
     for both in kept.runs(tidied[0] != tidied[1]):
-        yield form_change(
-            _whole_words(both, documents), names[0].get(both[0][0]) or names[1][both[1][0]]
-        )
+        what = names[0].get(both[0][0]) or names[1][both[1][0]]
+        yield form_change(_whole_words(both, documents), what)
+
+
+def _shown(attachment: Attachment | None) -> str:
+    if attachment is None:
+        return ""
+    return attachment.value if attachment.is_readable else attachment.what
 
 
 def _attachment_change(
@@ -196,45 +189,34 @@ def _attachment_change(
 ) -> Change:
     either = old or new
     assert either is not None
-    last = kept.old[: kept.old.searchsorted(old.at)][-1:].tolist() if old else []
-    nearest = kept.old[np.argmin(abs(kept.new - either.at))] if len(kept.old) else 0
-    places = (
-        old.at if old else int(nearest),
-        new.at if new else (kept.to_new(last[0]) or 0) if last else 0,
-    )
+    last = kept.old[: kept.old.searchsorted(old.offset)][-1:].tolist() if old else []
+    nearest = kept.old[np.argmin(abs(kept.new - either.offset))] if len(kept.old) else 0
+    old_place = old.offset if old else int(nearest)
+    new_place = new.offset if new else (kept.to_new(last[0]) or 0) if last else 0
     op = "substitute" if old and new else "delete" if old else "insert"
-    change = Change(op, (places[0],) * 2, (places[1],) * 2)
-    done = (
-        "is in another place"
-        if moved
-        else {"substitute": "differs", "delete": "is gone", "insert": "is new"}[op]
-    )
-    first, second = (
-        ""
-        if attachment is None
-        else attachment.value
-        if attachment.is_readable
-        else attachment.what
-        for attachment in (old, new)
-    )
-    change.texts, reason = (first, second), f"the {either.what} {done}"
+    change = Change(op, (old_place,) * 2, (new_place,) * 2, texts=(_shown(old), _shown(new)))
+    fate, kind = _FATES[op]
+    reason = f"the {either.what} {'is in another place' if moved else fate}"
     if either.what == "layout":
-        return form_change((change.old, change.new), "markup", change.texts)
+        return form_change(change.spans, "markup", change.texts)
     if not either.is_readable:
         change.label = NOT_COMPARED
         return change.judge(UNSURE, reason)
-    kind = {"substitute": "other", "delete": "dropped", "insert": "added"}[op]
-    return change.judge(
-        CHANGED if either.what in ("link", "cross-reference", "note") else UNSURE, reason, kind
-    )
+    is_certain = either.what in ("link", "cross-reference", "note")
+    return change.judge(CHANGED if is_certain else UNSURE, reason, kind)
 
 
 def _is_moved(old: Attachment, new: Attachment, kept: KeptCharacters) -> bool:
     """Tell whether the text before an attachment is kept, and no longer stands before it."""
-    before = kept.before(0, old.at), kept.before(1, new.at)
+    before = kept.before(0, old.offset), kept.before(1, new.offset)
     place = kept.to_new(before[0]) if before[0] >= 0 else -1
     is_kept = before[1] < 0 or before[1] in kept.new
     return place is not None and is_kept and place != before[1]
+
+
+def _one_for_each_value(attachments: Iterable[Attachment]) -> list[Attachment]:
+    by_value = {attachment.value: attachment for attachment in attachments}
+    return [by_value[value] for value in sorted(by_value)]
 
 
 def attachment_changes(
@@ -245,9 +227,7 @@ def attachment_changes(
 ) -> Iterator[Change]:
     """`notes` has the new name of each old note that is paired."""
     formats = {document.format for document in documents}
-    images = [
-        next((a for a in document.attachments if a.what == "image"), None) for document in documents
-    ]
+    images = [next((a for a in d.attachments if a.what == "image"), None) for d in documents]
     if len(formats) > 1 and "pdf" in formats and all(images):
         reason = "a PDF's pictures cannot be compared with another format's"
         yield _attachment_change(images[0], images[1], kept).judge(UNSURE, reason)
@@ -256,49 +236,34 @@ def attachment_changes(
         """A link within the document is the same if it leads to the corresponding block."""
         if attachment.target is not None:
             return groups_of_blocks[side][documents[side].block_at(attachment.target)]
-        return (
-            ""
-            if attachment.what == "note" or (attachment.what == "image" and len(formats) > 1)
-            else attachment.value
+        has_no_value = attachment.what == "note" or (
+            attachment.what == "image" and len(formats) > 1
         )
+        return "" if has_no_value else attachment.value
 
     groups: dict[tuple[str, str], list[list[Attachment]]] = defaultdict(lambda: [[], []])
     for side, document in enumerate(documents):
         for attachment in document.attachments:
             is_shared = attachment.what in _IN_EVERY_FORMAT and attachment.target is None
             if len(formats) == 1 or "pdf" not in formats or is_shared:
-                is_note = attachment.what == "note"
-                key = (
-                    (notes.get(attachment.value, "gone") if not side else attachment.value)
-                    if is_note
-                    else attachment.key
-                )
+                key = attachment.key
+                if attachment.what == "note":
+                    key = attachment.value if side else notes.get(attachment.value, "gone")
                 groups[attachment.what, key][side].append(attachment)
     for (what, key), (old, new) in groups.items():
         if key and not (old and new):  # it went or came with its text
             continue
         if len(formats) > 1:  # a PDF has a link for each line, and images in its own encoding
-            old, new = (
-                [*{attachment.value: attachment for attachment in attachments}.values()]
-                for attachments in (old, new)
-            )
-            old, new = (
-                sorted(attachments, key=lambda attachment: attachment.value)
-                for attachments in (old, new)
-            )
-        values = [
-            [identity(side, attachment) for attachment in attachments]
-            for side, attachments in enumerate((old, new))
-        ]
-        runs = list(equal_runs(*values))
-        for rows, columns in between(runs, ((0, len(old)), (0, len(new)))):
-            for a, b in zip_longest(old[slice(*rows)], new[slice(*columns)]):
-                yield _attachment_change(a, b, kept)
+            old, new = _one_for_each_value(old), _one_for_each_value(new)
+        runs = list(equal_runs([identity(0, a) for a in old], [identity(1, a) for a in new]))
+        for gap, _ in gaps_and_runs(runs, old, new):
+            for before, now in zip_longest(*parts_at((old, new), gap)):
+                yield _attachment_change(before, now, kept)
         # A PDF's link is a box, which tells its place only roughly.
         has_place = "pdf" not in formats or (len(formats) == 1 and not key and what != "link")
-        for rows, columns in runs if has_place else ():
-            for a, b in zip(old[slice(*rows)], new[slice(*columns)], strict=True):
-                yield from [_attachment_change(a, b, kept, True)] if _is_moved(a, b, kept) else ()
+        for i, j in links_in(runs) if has_place else ():
+            if _is_moved(old[i], new[j], kept):
+                yield _attachment_change(old[i], new[j], kept, moved=True)
 
 
 def without_implied(
@@ -306,26 +271,21 @@ def without_implied(
 ) -> Iterator[Change]:
     """Leave out each link that came or went with changed words. One to its own text is form."""
     changed = [np.zeros(len(document.text) + 2, bool) for document in documents]
-    for change in (
-        change for change in in_text if change.verdict == CHANGED and change.op != "move"
-    ):
-        changed[0][slice(*change.old)] = changed[1][slice(*change.new)] = True
+    for change in in_text:
+        if change.verdict == CHANGED and change.op != "move":
+            changed[0][slice(*change.old)] = changed[1][slice(*change.new)] = True
     for change in changes:
         if not change.reason.startswith(("the link", "the cross-reference")):
             yield change
             continue
-        starts = map(
-            first_visible, (document.text for document in documents), (change.old, change.new)
-        )
-        sides = [
-            side
-            for side in zip(documents, changed, starts, change.texts or (), strict=True)
-            if side[3]
-        ]
-        shown = [
-            (_ADDRESS.match(document.text, offset), link) for document, _, offset, link in sides
-        ]
-        if shown and all(address and address[0] == link for address, link in shown):
-            yield form_change((change.old, change.new), "markup", change.texts)
-        elif len(sides) != 1 or not sides[0][1][sides[0][2]]:
+        shown, is_changed = [], []
+        for side, link in enumerate(change.texts or ()):
+            if link:
+                start = first_visible(documents[side].text, change.spans[side])
+                address = _ADDRESS.match(documents[side].text, start)
+                shown.append(bool(address and address[0] == link))
+                is_changed.append(changed[side][start])
+        if shown and all(shown):
+            yield form_change(change.spans, "markup", change.texts)
+        elif is_changed != [True]:
             yield change

@@ -54,11 +54,8 @@ def _title(document: Document, block: Block) -> str:
     words = (match["term"] or match["title"]).split()
     is_titled = all(word[0].isupper() or len(word) < 5 for word in words) or len(words) < 4
     is_whole_sentence = text.endswith(".") and match.end() == len(text) and len(words) > 3
-    return (
-        " ".join(words)
-        if len(words) <= _TITLE_WORDS and is_titled and not is_whole_sentence
-        else ""
-    )
+    is_title = len(words) <= _TITLE_WORDS and is_titled and not is_whole_sentence
+    return " ".join(words) if is_title else ""
 
 
 def _looks_like_heading(text: str, block: Block, following: Block | None) -> bool:
@@ -81,19 +78,13 @@ class Outline:
         for block, following in zip_longest(document.blocks, document.blocks[1:]):
             if _looks_like_heading(document.text, block, following):
                 block = replace(block, kind="heading")
-            last = self.clauses[-1]
+            last, new = self.clauses[-1], None
             if block.cell and has_cells:
-                new = (
-                    None
-                    if block.cell == last.cell
-                    else Clause(0, 0, "cell", parent=running.name, cell=block.cell)
-                )
+                if block.cell != last.cell:
+                    new = Clause(0, 0, "cell", parent=running.name, cell=block.cell)
             elif block.kind in FLOATING:
-                new = (
-                    None
-                    if block.name == last.title != "Annotation"
-                    else Clause(0, 0, block.kind, title=block.name)
-                )
+                if block.name != last.title or block.name == "Annotation":
+                    new = Clause(0, 0, block.kind, title=block.name)
             elif block.kind == "heading" or block.number[:1].isalnum():
                 new = running = Clause(0, 0, "text", block.number, _title(document, block))
                 new.parent = titled.get(block.number.rpartition(".")[0], heading)
@@ -102,8 +93,8 @@ class Outline:
                     new.title_end = min(block.body + len(new.title) + 1, block.end)
                 new.is_heading = block.kind == "heading"
                 heading = new.name if new.is_heading else heading
-            else:  # after a table, the clause goes on under its name
-                new = Clause(0, 0, "text", "", running.name) if last.cell else None
+            elif last.cell:  # after a table, the clause goes on under its name
+                new = Clause(0, 0, "text", "", running.name)
             if new is not None:
                 new.start = last.end = block.start
                 self.clauses.append(new)
@@ -150,11 +141,7 @@ class Outline:
         clauses: dict[str, Clause] = {}
         for candidates in (self.clauses, [clause for clause in self.clauses if clause.is_heading]):
             counts = Counter(clause.number for clause in candidates)
-            clauses |= {
-                clause.number: clause
-                for clause in candidates
-                if clause.number and counts[clause.number] == 1
-            }
+            clauses |= {c.number: c for c in candidates if c.number and counts[c.number] == 1}
         return clauses
 
     def name(self, clause: Clause) -> str:

@@ -56,9 +56,8 @@ class _Page:
         self.entries = {change: self._entry(change, n) for n, change in enumerate(changes)}
         self.marked = dict(self.entries)  # with the repeats, each of which has its own place
         for change, entry in self.entries.items():
-            self.marked |= {
-                repeat: entry._replace(place=self._place(repeat)) for repeat in change.repeats
-            }
+            for repeat in change.repeats:
+                self.marked[repeat] = entry._replace(place=self._place(repeat))
 
     def _place(self, change: Change) -> str:
         """Name a deletion's place as the new version does, if its clause is still there."""
@@ -72,9 +71,8 @@ class _Page:
     def _entry(self, change: Change, number: int) -> Entry:
         group = "matters" if change.kinds or change.kind == NOT_COMPARED else change.kind
         group = "other" if not change.is_of(self.kinds) else group
-        short, long = (
-            excerpts_of(change, self.versions.texts, n) for n in (_EXCERPT, _LONG_EXCERPT)
-        )
+        texts = self.versions.texts
+        short, long = (excerpts_of(change, texts, size) for size in (_EXCERPT, _LONG_EXCERPT))
         return Entry(change, number, group, self._place(change), label_of(change), short, long)
 
     def _mark(self, role: str, text: str, change: Change | None, has_label: bool) -> Mark:
@@ -83,7 +81,7 @@ class _Page:
         title = f"{entry.label}: {change.reason}"
         if change.op == "move":
             side = int(role == "gone")
-            place = self.comparison._outlines[side].place((change.old, change.new)[side][0])
+            place = self.comparison._outlines[side].place(change.spans[side][0])
             title = f"moved {('from', 'to')[side]} {place}; {title}"
         classes = [role, f"of-{entry.group}", *["serious"] * bool(change.kinds)]
         attributes = {
@@ -107,28 +105,21 @@ class _Page:
         for index, (role, text, change, *_) in enumerate(shown):
             text = text.lstrip() if not index else text
             text = escape_lines(text.rstrip() if index == len(shown) - 1 else text)
-            has_label = (
-                last[change] == index and (not is_old or change.op == "delete") if change else False
+            is_labelled = change and (not is_old or change.op == "delete")
+            marks.append(
+                self._mark(role, text, change, bool(is_labelled) and last[change] == index)
             )
-            marks.append(self._mark(role, text, change, has_label))
         row.entries += (self.marked[change] for change in last if change in self.marked)
         return marks
 
     def _paragraphs(self, parts: Sequence[Part], inline: Sequence[MarkedText], row: Row) -> Row:
-        marking = self.marking
-        cells = {
-            "before": self._marks(
-                (piece for part in parts for piece in marking.old_side(part)), row, True
-            ),
-            "after": self._marks(
-                (piece for part in parts for piece in marking.new_side(part)), row
-            ),
-        }
+        before = (piece for part in parts for piece in self.marking.old_side(part))
+        after = (piece for part in parts for piece in self.marking.new_side(part))
+        cells = {"before": self._marks(before, row, True), "after": self._marks(after, row)}
+        sides = zip(self.documents, parts[0][:2], cells.values(), strict=True)
         old, new = (
-            str(document.number(first_visible(document.text, span))) * bool(cell)
-            for document, span, cell in zip(
-                self.documents, parts[0][:2], cells.values(), strict=True
-            )
+            str(document.number(first_visible(document.text, span))) if marks else ""
+            for document, span, marks in sides
         )
         if row.entries:
             cells["both"] = self._marks(inline, row)
@@ -146,7 +137,7 @@ class _Page:
         notes: list[list[Entry]] = [[] for _ in rows]
         for change in (change for change in self.versions.beside if change in self.entries):
             side = int(change.op != "delete")
-            index = bisect_right(starts[side], (change.old, change.new)[side][0]) - 1
+            index = bisect_right(starts[side], change.spans[side][0]) - 1
             notes[max(index, 0)].append(self.entries[change])
         return notes
 
@@ -186,9 +177,7 @@ class _Page:
         comparison, groups = self.comparison, defaultdict(list)
         for change, entry in self.entries.items():
             groups[comparison._clause_names[comparison._clause_of(change)]].append(entry)
-        fates = {
-            name: fate for fate, names in reversed(comparison.clauses.items()) for name in names
-        }
+        fates = {n: fate for fate, names in reversed(comparison.clauses.items()) for n in names}
         for name, entries in groups.items():
             yield name or "Outside the clauses", fates.get(name, "changed"), entries
 
@@ -250,9 +239,8 @@ def review_page(
     """Render a comparison of two files. With `kinds`, only such changes are counted and visited."""
     page = _Page(comparison, kinds)
     lines = [line for line in summary(comparison) if not line.startswith("Clauses")]
-    lines[0] = (
-        lines[0].partition(". ")[2] if page.entries else lines[0]
-    )  # the counter has the total
+    if page.entries:  # the counter has the total
+        lines[0] = lines[0].partition(". ")[2]
     return str(
         macros("tools/diff/page.html").page(
             documents=list(zip(names, page.documents, strict=True)),

@@ -48,11 +48,8 @@ def boxes_of(document: Document, span: Range, what: str) -> Boxes:
     assert document.boxes is not None
     block = document.blocks[document.block_at(span[0])]
     for attachment in document.attachments if span[0] == span[1] else ():
-        if (
-            attachment.area
-            and attachment.at == span[0]
-            and what.startswith(f"the {attachment.what} ")
-        ):
+        is_meant = attachment.offset == span[0] and what.startswith(f"the {attachment.what} ")
+        if attachment.area and is_meant:
             return {attachment.area[0]: [attachment.area[1]]}
     if block.page and block.box:
         return {block.page: [block.box] * (span[0] < span[1])}
@@ -74,10 +71,8 @@ def spreads(
     """Group changes, with their boxes, by the old and the new page that show them."""
     groups = defaultdict(list)
     for change in changes:
-        old, new = (
-            boxes_of(document, span, change.reason)
-            for document, span in zip(documents, (change.old, change.new), strict=True)
-        )
+        old = boxes_of(documents[0], change.old, change.reason)
+        new = boxes_of(documents[1], change.new, change.reason)
         for pages in {(min(old), min(new)), (max(old), max(new))}:
             groups[pages].append((change, old[pages[0]], new[pages[1]]))
     return dict(sorted(groups.items(), key=lambda group: group[0][::-1]))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ...files.documents.document import Document
-from ...meaning.changes import Part, Versions, first_visible, parts_of
+from ...meaning.changes import Change, Part, Versions, first_visible, parts_of
 
 
 def _cuts(document: Document, span: tuple[int, int], starts: Sequence[int]) -> dict[int, int]:
@@ -46,38 +46,37 @@ def rows_of(versions: Versions, documents: Sequence[Document]) -> Iterator[list[
     yield from [row] * has_text
 
 
+def _block_start(starts: Sequence[int], offset: int) -> int:
+    """Cut a gap between kept text before each clause that it adds, drops or rewrites."""
+    return starts[max(bisect_left(starts, offset + 1) - 1, 0)] if starts else 0
+
+
 def _with_labels_apart(gap: Part, starts: Sequence[Sequence[int]]) -> Iterator[Part]:
     """Cut a gap between kept text before each clause that it adds, drops or rewrites."""
-    cuts = [[gap.old[0]], [gap.new[0]]]
+    cuts, limits = [[gap.old[0]], [gap.new[0]]], (gap.old, gap.new)
+    changes = gap.removed, gap.added
+
+    def is_clear(change: Change, side: int) -> bool:
+        """Tell whether no cut and no other change lies between its block's start and it."""
+        start = change.spans[side][0]
+        block = _block_start(starts[side], start)
+        others = (other.spans[side] for other in changes[side] if other is not change)
+        return block >= cuts[side][-1] and not any(a < start and b > block for a, b in others)
+
     for change in sorted({*gap.removed, *gap.added}, key=lambda change: (change.new, change.old)):
-        here = [change in gap.removed, change in gap.added]
-        spans = change.old, change.new
-        blocks = [
-            side_starts[max(bisect_left(side_starts, span[0] + 1) - 1, 0)] if side_starts else 0
-            for side_starts, span in zip(starts, spans, strict=True)
-        ]
-        others = [
-            [(edit.old, edit.new)[side] for edit in changes if edit is not change]
-            for side, changes in enumerate(gap[2:])
-        ]
-        is_clear = all(
-            blocks[side] >= cuts[side][-1]
-            and not any(a < spans[side][0] and b > blocks[side] for a, b in others[side])
-            for side in (0, 1)
-            if here[side]
-        )
-        if is_clear and change.op != "substitute":
+        sides = [side for side in (0, 1) if change in changes[side]]
+        if change.op != "substitute" and all(is_clear(change, side) for side in sides):
             for side in (0, 1):
-                cuts[side].append(blocks[side] if here[side] else cuts[side][-1])
-    ends, limits = [], (gap.old, gap.new)
-    for side, changes in enumerate((gap.removed, gap.added)):
-        last = max([limits[side][0], *((change.old, change.new)[side][1] for change in changes)])
+                block = _block_start(starts[side], change.spans[side][0])
+                cuts[side].append(block if side in sides else cuts[side][-1])
+    ends = []
+    for side in (0, 1):
+        last = max([limits[side][0], *(change.spans[side][1] for change in changes[side])])
         following = starts[side][bisect_left(starts[side], last) :][:1]
         ends.append([start for start in following if start <= limits[side][1]])
     for side in (0, 1):
         cuts[side] += [*(ends[side] if all(ends) else ()), limits[side][1]]
     for old, new in zip(pairwise(cuts[0]), pairwise(cuts[1]), strict=True):
         removed = [change for change in gap.removed if old[0] <= change.old[0] < old[1]]
-        yield Part(
-            old, new, removed, [change for change in gap.added if new[0] <= change.new[0] < new[1]]
-        )
+        added = [change for change in gap.added if new[0] <= change.new[0] < new[1]]
+        yield Part(old, new, removed, added)

@@ -13,7 +13,7 @@ from typing import Any
 from ...files.documents.document import UNSEEN, Document
 from ...files.documents.word import is_note_reference, word_document
 from ...files.documents.word_package import NOTES, SPACE, W, WordPackage, local_name
-from ...text.shared_runs import between, equal_runs
+from ...text.shared_runs import equal_runs, gaps_and_runs, parts_at
 from .clause_pairs import pair_texts
 from .comparison import Comparison
 from .copying import drop_hidden_text, remove
@@ -22,17 +22,8 @@ from .redline_comments import Anchor, add_comments
 from .tracking import AUTHOR, Tracker
 from .word_fields import SharedFields
 
-_PROPERTIES = (
-    "tblPr",
-    "tblGrid",
-    "trPr",
-    "tblPrEx",
-    "tcPr",
-    "sectPr",
-    "sdtPr",
-    "sdtEndPr",
-    "customXmlPr",
-)
+_TABLE_PROPERTIES = ("tblPr", "tblGrid", "trPr", "tblPrEx", "tcPr")
+_PROPERTIES = (*_TABLE_PROPERTIES, "sectPr", "sdtPr", "sdtEndPr", "customXmlPr")
 _CHANCE = 4  # characters; a shorter run between two changes is taken into them
 
 Step = tuple[Any, Any]  # an element of the old version and one of the new; either may be None
@@ -44,9 +35,7 @@ def _text(element: Any) -> str:
 
 
 def _content(holder: Any) -> list[Any]:
-    return [
-        child for child in holder if not is_marker(child) and local_name(child) not in _PROPERTIES
-    ]
+    return [e for e in holder if not is_marker(e) and local_name(e) not in _PROPERTIES]
 
 
 def _section(paragraph: Any) -> Any:
@@ -59,11 +48,8 @@ def _shape(element: Any) -> tuple:
     if element.tag != W + "tr":
         return element.tag, _section(element) is None
     spans = (cell.find(f"{W}tcPr/{W}gridSpan") for cell in _content(element))
-    return (
-        element.tag,
-        *(cell.tag for cell in _content(element)),
-        *(s is not None and s.get(W + "val") for s in spans),
-    )
+    widths = (span is not None and span.get(W + "val") for span in spans)
+    return element.tag, *(cell.tag for cell in _content(element)), *widths
 
 
 def _steps(old: Sequence[Any], new: Sequence[Any]) -> Iterator[Step]:
@@ -75,22 +61,23 @@ def _steps(old: Sequence[Any], new: Sequence[Any]) -> Iterator[Step]:
     pairs = pair_texts(next(texts), next(texts), by_place=True)
     pairs = {i: j for i, j in pairs.items() if _shape(old[i]) == _shape(new[j])}
     # The longest chain of those pairs that is in order
-    runs = list(equal_runs((pairs.get(i, -1) for i in range(len(old))), range(len(new))))
-    for (gone, come), run in zip(
-        between(runs, ((0, len(old)), (0, len(new)))), [*runs, ((0, 0), (0, 0))], strict=True
-    ):
-        deleted, inserted = list(old[slice(*gone)]), list(new[slice(*come)])
+    runs = equal_runs((pairs.get(i, -1) for i in range(len(old))), range(len(new)))
+    for gap, run in gaps_and_runs(runs, old, new):
+        deleted, inserted = map(list, parts_at((old, new), gap))
         # The last paragraph before a table or an end cannot be tracked whole.
         is_last = not run[0][1] or old[run[0][0]].tag != W + "p"
         is_end = deleted and inserted and is_last and deleted[-1].tag == W + "p"
         is_end = is_end and _shape(deleted[-1]) == _shape(inserted[-1])
         last = [(deleted.pop(), inserted.pop())] if is_end else []
-        yield from (
-            *((element, None) for element in deleted),
-            *((None, element) for element in inserted),
-            *last,
-        )
-        yield from zip(old[slice(*run[0])], new[slice(*run[1])], strict=True)
+        yield from ((element, None) for element in deleted)
+        yield from ((None, element) for element in inserted)
+        yield from last
+        yield from zip(*parts_at((old, new), run), strict=True)
+
+
+def _note_references(items: Sequence[Item]) -> Iterator[Any]:
+    leaves = (leaf for item in items for leaf, _ in item.parts)
+    return (inner for leaf in leaves for inner in leaf.iter() if is_note_reference(inner))
 
 
 class _Redline:
@@ -110,14 +97,9 @@ class _Redline:
             sides = []
             for package in self.packages:
                 notes = package.notes(kind)
-                by_reference = {
-                    reference: notes.get(reference.get(W + "id"))
-                    for reference in package.body.iter(f"{W}{kind}Reference")
-                }
-                sides.append(
-                    [reference for reference in by_reference if by_reference[reference] is not None]
-                )
-                self.notes |= by_reference
+                references = package.body.iter(f"{W}{kind}Reference")
+                sides.append([mark for mark in references if mark.get(W + "id") in notes])
+                self.notes |= {mark: notes[mark.get(W + "id")] for mark in sides[-1]}
             texts = ([_text(self.notes[note]) for note in side_notes] for side_notes in sides)
             pairs = pair_texts(next(texts), next(texts), by_place=True)
             self.keys |= {note: f"{kind} {pairs.get(i, 'gone')}" for i, note in enumerate(sides[0])}
@@ -170,10 +152,7 @@ class _Redline:
     def _paragraph(self, old: Any, new: Any) -> None:
         before, every = [item for item in self._items(0, old) if item.key], self._items(1, new)
         places = [i for i, item in enumerate(every) if item.key]
-        runs = list(
-            equal_runs((item.key for item in before), (every[offset].key for offset in places))
-        )
-        whole = (0, len(before)), (0, len(places))
+        runs = list(equal_runs((item.key for item in before), (every[i].key for i in places)))
         runs = [
             (rows, columns)
             for rows, columns in runs
@@ -184,22 +163,12 @@ class _Redline:
         children: list = []
         bounds, part = [0, *places[1:], len(every)], self.packages[1].part_of(new)
         children += self._elements(every * (not places), 1, part)
-        for gap, run in zip(between(runs, whole), [*runs, ((0, 0), (0, 0))], strict=True):
+        for gap, run in gaps_and_runs(runs, before, places):
             children += self._tracked(before[slice(*gap[0])], 0, part)
             children += self._tracked(every[bounds[gap[1][0]] : bounds[gap[1][1]]], 1, part)
             formers, kept = before[slice(*run[0])], every[bounds[run[1][0]] : bounds[run[1][1]]]
             children += self._elements(kept, 1, part, formers)
-            references = (
-                [
-                    inner
-                    for item in items
-                    for leaf, _ in item.parts
-                    for inner in leaf.iter()
-                    if is_note_reference(inner)
-                ]
-                for items in (formers, kept)
-            )
-            for both in zip(*references, strict=True):
+            for both in zip(_note_references(formers), _note_references(kept), strict=True):
                 if None not in (notes := [self.notes.get(element) for element in both]):
                     self.revise(*notes)
         new[:] = [*new.findall(W + "pPr"), *children]
@@ -248,9 +217,8 @@ class _Redline:
             made.append(element)
         if new.tag == W + "tbl":
             _widen_grid(old, new)
-        for is_paragraph, run in groupby(
-            zip(steps, made, strict=True), lambda placed: placed[1].tag == W + "p"
-        ):
+        placed = zip(steps, made, strict=True)
+        for is_paragraph, run in groupby(placed, lambda step: step[1].tag == W + "p"):
             if is_paragraph:
                 self._keep_last_end(*zip(*run, strict=True))
 
@@ -261,11 +229,8 @@ class _Redline:
             return
         if any(_section(paragraph) is not None for paragraph in made[kept[-1] :]):
             return  # a section's end must stay with its paragraph
-        (old, first), last, name = (
-            steps[kept[-1]],
-            made[-1],
-            "ins" if steps[-1][0] is None else "del",
-        )
+        (old, first), last = steps[kept[-1]], made[-1]
+        name = "ins" if steps[-1][0] is None else "del"
         remove(last.findall(f"{W}pPr/{W}rPr/{W}{name}"))
         self.tracker.mark_end(first, name)
         if name == "del":  # the end that stays has the new paragraph's formatting
@@ -324,13 +289,10 @@ def _as_word(path: Path, document: Document, is_old: bool) -> tuple[WordPackage,
     letters = list(document.text)
     for start, end, *_ in (style for style in document.styles if is_old and style.name == UNSEEN):
         letters[start:end] = " " * (end - start)
-    package = WordPackage.of_paragraphs(
-        ["".join(letters[block.start : block.end]) for block in blocks]
-    )
+    package = WordPackage.of_paragraphs(["".join(letters[b.start : b.end]) for b in blocks])
     paragraphs = zip(package.body.iter(W + "p"), blocks, strict=True)
-    return package, {
-        text: block.start for paragraph, block in paragraphs for text in paragraph.iter(W + "t")
-    }
+    offsets = {text: b.start for paragraph, b in paragraphs for text in paragraph.iter(W + "t")}
+    return package, offsets
 
 
 def redline(comparison: Comparison, paths: Sequence[Path], author: str = AUTHOR) -> bytes:

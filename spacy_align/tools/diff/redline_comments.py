@@ -5,6 +5,7 @@ A redline goes to the other party. So a comment quotes only words that its text 
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import filterfalse
 from typing import Any
 
 from ...files.documents.document import UNSEEN, Document
@@ -52,14 +53,7 @@ def _in_body(element: Any, body: Any) -> Any:
     """Return the run of the body that holds an element or refers to its note, or else None."""
     for note in element.iterancestors(*(W + kind for kind in NOTES)):
         references = body.iter(f"{W}{local_name(note)}Reference")
-        element = next(
-            (
-                reference
-                for reference in references
-                if reference.get(W + "id") == note.get(W + "id")
-            ),
-            note,
-        )
+        element = next((r for r in references if r.get(W + "id") == note.get(W + "id")), note)
     if body not in element.iterancestors():
         return None
     element = after_field([element, *element.iterancestors(W + "r")][-1])
@@ -78,9 +72,7 @@ def _run_for(tracker: Tracker, anchors: Sequence[Anchor], offset: int) -> Any:
     if runs and runs[0] is not None:  # the nearest before the row, or else after it
         before = runs[0].xpath("preceding::*[local-name()='p']")
         paragraphs = iter([*reversed(before), *paragraphs])
-    paragraph = next(
-        (paragraph for paragraph in paragraphs if not _is_in_tracked_row(paragraph)), None
-    )
+    paragraph = next(filterfalse(_is_in_tracked_row, paragraphs), None)
     paragraph = tracker.new.document.add_paragraph()._p if paragraph is None else paragraph
     paragraph.append(run := tracker.make("w:r"))
     return run
@@ -92,6 +84,6 @@ def add_comments(tracker: Tracker, comparison: Comparison, anchors: Sequence[lis
     for change in comparison._versions.every_change():
         if change.verdict != SAME and change.is_judged:
             side = int(change.op != "delete" or change.old[0] == change.old[1])
-            document, span = comparison._documents[side], (change.old, change.new)[side]
+            document, span = comparison._documents[side], change.spans[side]
             offset = document.as_read(span)[0] if document.format == "word" else span[0]
             tracker.comment(_run_for(tracker, anchors[side], offset), _text(change, comparison))

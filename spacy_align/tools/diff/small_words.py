@@ -9,7 +9,7 @@ from ...meaning.judge.verdicts import SAME, VERDICTS
 from ...text.english.lookup import look_up_word
 from ...text.english.tables import load_tables
 from ...text.layout import PARAGRAPH
-from ...text.shared_runs import Ranges
+from ...text.shared_runs import Ranges, parts_at
 
 _WORD = re.compile(r"\w+")
 _MOST_SMALL = 2  # words on each side of a lone change
@@ -20,15 +20,11 @@ _SMALL_KINDS = {"grammar", "added", "dropped", "other"}  # any other kind is wor
 
 
 def _is_small(change: Change, texts: Sequence[str]) -> bool:
-    spans = zip(texts, (change.old, change.new), strict=True)
-    sides = [_WORD.findall(text[slice(*span)].lower()) for text, span in spans]
-    return set(change.kinds) <= _SMALL_KINDS and all(
-        len(words) <= _MOST_SMALL
-        and all(
-            word == "s" or look_up_word(word, load_tables()).tag in _SMALL_TAGS for word in words
-        )
-        for words in sides
-    )
+    sides = [_WORD.findall(text.lower()) for text in parts_at(texts, change.spans)]
+    if not set(change.kinds) <= _SMALL_KINDS or max(map(len, sides)) > _MOST_SMALL:
+        return False
+    words = (word for words in sides for word in words if word != "s")
+    return all(look_up_word(word, load_tables()).tag in _SMALL_TAGS for word in words)
 
 
 def _only_change(gap: Part) -> Change | None:
@@ -41,7 +37,7 @@ def _only_change(gap: Part) -> Change | None:
 def _union(first: Change, kept: Ranges, second: Change, small: Change) -> Change:
     spans = [
         [span for span in ranges if span[0] < span[1]]
-        for ranges in zip((first.old, first.new), kept, (second.old, second.new), strict=True)
+        for ranges in zip(first.spans, kept, second.spans, strict=True)
     ]
     old, new = ((ranges[0][0], ranges[-1][1]) for ranges in spans)
     large = second if small is first else first
@@ -61,14 +57,12 @@ def join_small_words(whole: Change, texts: Sequence[str]) -> None:
             between = texts[1][kept.new[0] : kept.new[1] + 1]
             ends = (
                 text[span[1] - 1 : span[1] + 1]
-                for text, span in zip(texts, (first.old, first.new), strict=True)
+                for text, span in zip(texts, first.spans, strict=True)
                 if span[0] < span[1]
             )
             is_near = len(_WORD.findall(between)) <= _MOST_BETWEEN
             is_near = is_near and not any(map(_BREAK.search, (between, *ends)))
-            small = next(
-                (change for change in (second, first) if is_near and _is_small(change, texts)), None
-            )
+            small = next((c for c in (second, first) if is_near and _is_small(c, texts)), None)
             if small:
                 del changes[first], changes[second]
                 changes[second := _union(first, kept[:2], second, small)] = None

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ...meaning.changes import NOT_COMPARED, Change
-from ...meaning.judge.verdicts import CHANGED, SAME
+from ...meaning.judge.verdicts import CHANGED, SAME, UNSURE, VERDICTS
 from .comparison import Comparison
 from .non_text_changes import INVISIBLE
 
@@ -13,9 +13,7 @@ _MOST_NAMES = 12
 
 def visible(changes: Iterable[Change]) -> list[Change]:
     """Leave out the changes of form that no reader could see."""
-    return [
-        change for change in changes if not (change.kind == "form" and change.reason in INVISIBLE)
-    ]
+    return [change for change in changes if change.kind != "form" or change.reason not in INVISIBLE]
 
 
 def _counted(title: str, names: Sequence[str], order: Iterable[str] = ()) -> list[str]:
@@ -31,25 +29,22 @@ def summary(comparison: Comparison) -> list[str]:
     changes, order = versions.every_change(), list(versions.counts())
     total = len(visible(changes))
     first = [f"{total} change{'s' * (total != 1)}." if total else "No changes."]
-    words = [change for change in changes if change.kind not in ("form", NOT_COMPARED)]
+    kinds: dict[str, list[str]] = {verdict: [] for verdict in VERDICTS}
+    for change in changes:
+        if change.kind not in ("form", NOT_COMPARED):
+            kinds[change.verdict].append(change.kind)
     if not versions.is_judged:
         first.append("Meaning is judged in English only.")
     elif total:
-        first += _counted(
-            "In meaning", [word.kind for word in words if word.verdict == CHANGED], order
-        )
-        first += _counted(
-            "Unsure", [word.kind for word in words if word.verdict not in (CHANGED, SAME)], order
-        )
+        first += _counted("In meaning", kinds[CHANGED], order)
+        first += _counted("Unsure", kinds[UNSURE], order)
         first += ["None was found to alter the meaning."] * (comparison.verdict == SAME)
-        first += _counted("Others", [word.kind for word in words if word.verdict == SAME], order)
+        first += _counted("Others", kinds[SAME], order)
     unread = sum(change.kind == NOT_COMPARED for change in changes)
     first += [f"Not compared: {unread}."] * bool(unread)
     first += [f"Ignored: {comparison.ignored}."] * bool(comparison.ignored)
-    lines = [
-        " ".join(first),
-        *_counted("Form", [change.reason for change in changes if change.kind == "form"]),
-    ]
+    forms = [change.reason for change in changes if change.kind == "form"]
+    lines = [" ".join(first), *_counted("Form", forms)]
     for name, clauses in comparison.clauses.items():
         more = f"; and {len(clauses) - _MOST_NAMES} more" * (len(clauses) > _MOST_NAMES)
         lines += [f"Clauses {name}: {'; '.join(clauses[:_MOST_NAMES])}{more}."] * bool(clauses)

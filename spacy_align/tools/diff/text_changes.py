@@ -21,7 +21,15 @@ from ...pipeline.aligning import align_pairs
 from ...text.english.lookup import look_up_word
 from ...text.english.tables import load_tables
 from ...text.layout import PARAGRAPH, all_sentence_spans
-from ...text.shared_runs import Ranges, between, equal_runs, shared_runs
+from ...text.shared_runs import (
+    Ranges,
+    between,
+    equal_runs,
+    gaps_and_runs,
+    links_in,
+    parts_at,
+    shared_runs,
+)
 from .clause_pairs import loose_rows, similar_pairs
 from .outline import Clause, Outline
 
@@ -66,16 +74,11 @@ class _Excerpts:
 def _is_provision(clause: Clause, words: str) -> bool:
     """Tell a numbered clause, whose place says nothing, from one of several steps."""
     sentences = [words[start:end].lower().split() for start, end in all_sentence_spans(words)]
-    tags = [
-        [look_up_word(word, load_tables()).tag for word in side_sentences]
-        for side_sentences in sentences
-    ]
-    is_instruction = any(
-        side_tags[0] in ("VB", "VBP") or "then" in sentence[:1]
-        for side_tags, sentence in zip(tags, sentences, strict=True)
-    )
+    tags = [[look_up_word(word, load_tables()).tag for word in tokens] for tokens in sentences]
+    is_instruction = any(row[0] in ("VB", "VBP") for row in tags)
+    is_instruction |= any("then" in tokens[:1] for tokens in sentences)
     has_title = bool(clause.title) and len(words) > len(clause.title) + 1
-    is_set_out = has_title or "." in clause.number or any("MD" in side_tags for side_tags in tags)
+    is_set_out = has_title or "." in clause.number or any("MD" in row for row in tags)
     return bool(clause.number) and is_set_out and not is_instruction
 
 
@@ -132,63 +135,44 @@ class TextComparer:
         pieces = (self._trimmed(side, piece) for piece in pairwise(cuts))
         return [(self._clause(side, start), (start, end)) for start, end in pieces if start < end]
 
+    def _is_free(self, clause: Clause) -> bool:
+        return clause.kind == "text" and clause not in self.pairs and clause not in self.paired
+
     def _by_clause(self, stretch: Ranges) -> Iterator[tuple[Hashable, Ranges]]:
         """Cut a stretch that differs into parts, each with the pair of clauses that it is in.
 
         A part with no counterpart here has one empty side. Unpaired neighbours form one part.
         """
         sides = [self._pieces(side, span) for side, span in enumerate(stretch)]
-        keys = [
-            [self._identity(side, clause) for clause, _ in pieces]
-            for side, pieces in enumerate(sides)
-        ]
-        runs = list(equal_runs(*keys))
-        gaps = between(runs, ((0, len(keys[0])), (0, len(keys[1]))))
+        keys = [[self._identity(side, clause) for clause, _ in sides[side]] for side in (0, 1)]
         ends = [stretch[0][0], stretch[1][0]]
-        for gap, run in zip(gaps, [*runs, ((0, 0), (0, 0))], strict=True):
-            lone = [pieces[slice(*span)] for pieces, span in zip(sides, gap, strict=True)]
-            is_free = [
-                [
-                    c.kind == "text" and c not in self.pairs and c not in self.paired
-                    for c, _ in side_lone
-                ]
-                for side_lone in lone
-            ]
-            if all(lone) and all(map(all, is_free)):
-                old, new = ((side_lone[0][1][0], side_lone[-1][1][1]) for side_lone in lone)
+        for gap, run in gaps_and_runs(equal_runs(*keys), *keys):
+            lone = parts_at(sides, gap)
+            if all(lone) and all(self._is_free(clause) for pieces in lone for clause, _ in pieces):
+                old, new = ((pieces[0][1][0], pieces[-1][1][1]) for pieces in lone)
                 ends = [old[1], new[1]]
                 yield (old, new), (old, new)
                 lone = [[], []]
-            for side, side_lone in enumerate(lone):
-                for clause, span in side_lone:
+            for side, pieces in enumerate(lone):
+                for clause, span in pieces:
                     empty, ends[side] = (ends[1 - side],) * 2, span[1]
                     yield self._identity(side, clause), (empty, span) if side else (span, empty)
-            for i, j in zip(range(*run[0]), range(*run[1]), strict=True):
+            for i, j in links_in([run]):
                 ends = [sides[0][i][1][1], sides[1][j][1][1]]
                 yield keys[1][j], (sides[0][i][1], sides[1][j][1])
 
     def _are_equal(self, both: Ranges) -> bool:
-        old, new = (text[slice(*span)].split() for text, span in zip(self.texts, both, strict=True))
-        return old == new
+        old, new = parts_at(self.texts, both)
+        return old.split() == new.split()
 
     def _one_sided(self, both: Ranges) -> Change:
         is_added = both[0][0] == both[0][1]
         size = len("".join(self.texts[is_added][slice(*both[is_added])].split()))
         self.unlike, self.unparaphrased = self.unlike + size, self.unparaphrased + size
-        change, kind = (
-            Change("insert" if is_added else "delete", *both),
-            "added" if is_added else "dropped",
-        )
-        return (
-            change.judge(CHANGED, reason_for(CHANGED, kind), kind)
-            if self.nlp.lang == "en"
-            else change
-        )
-
-    def _is_one_sided(self, both: Ranges) -> bool:
-        """Tell whether a part has an empty side."""
-        old, new = (text[slice(*span)] for text, span in zip(self.texts, both, strict=True))
-        return not (old and new)
+        op, kind = ("insert", "added") if is_added else ("delete", "dropped")
+        if self.nlp.lang != "en":
+            return Change(op, *both)
+        return Change(op, *both).judge(CHANGED, reason_for(CHANGED, kind), kind)
 
     def _aligned(self, groups: Sequence[Sequence[Ranges]]) -> list[TextChanges]:
         """Align the stretches of each group as one pair of texts."""
@@ -197,13 +181,9 @@ class TextComparer:
         for stretches, result in zip(groups, outcomes, strict=True):
             result.kept += filter(self._are_equal, stretches)
             stretches = [both for both in stretches if not self._are_equal(both)]
-            if (
-                all(
-                    any(start < end for start, end in side) for side in zip(*stretches, strict=True)
-                )
-                and stretches
-            ):
-                old, new = map(_Excerpts, self.texts, zip(*stretches, strict=True))
+            sides = list(zip(*stretches, strict=True))
+            if sides and all(any(start < end for start, end in side) for side in sides):
+                old, new = map(_Excerpts, self.texts, sides)
                 todo.append((result, old, new))
             else:
                 result.changes += map(self._one_sided, stretches)
@@ -221,61 +201,36 @@ class TextComparer:
     def _shared(self, both: Ranges) -> tuple[list[Ranges], list[Ranges]]:
         """Return the runs of sentences that two ranges share, and what lies between those."""
         (a, b), (c, d) = both
-        places = [
-            lambda offset: self._cell(0, a + offset),
-            lambda offset: self._cell(1, c + offset),
-        ]
+        places = [lambda i: self._cell(0, a + i), lambda j: self._cell(1, c + j)]
         runs = shared_runs(self.texts[0][a:b], self.texts[1][c:d], places)
         shared = [((a + i, a + j), (c + k, c + m)) for (i, j), (k, m) in runs]
         return shared, between(shared, both)
 
     def _moves(self, changes: list[Change]) -> list[tuple[Change, Change]]:
         """Pair deletions with insertions: those of one pair of clauses, and then similar ones."""
-        sides = [
-            [
-                change
-                for change in changes
-                if change.op == op and not self._cell(side, (change.old, change.new)[side][0])
-            ]
-            for side, op in enumerate(("delete", "insert"))
-        ]
-        texts = [
-            [self.texts[side][slice(*(change.old, change.new)[side])] for change in changes]
-            for side, changes in enumerate(sides)
-        ]
-        keys = [
-            [
-                self._identity(side, self.outlines[side].at((change.old, change.new)[side][0]))
-                for change in changes
-            ]
-            for side, changes in enumerate(sides)
-        ]
-        wholes = {key: j for j, key in enumerate(keys[1]) if self._fills_clause(1, sides[1][j].new)}
+        gone = [c for c in changes if c.op == "delete" and not self._cell(0, c.old[0])]
+        come = [c for c in changes if c.op == "insert" and not self._cell(1, c.new[0])]
+        keys = {c: self._identity(0, self.outlines[0].at(c.old[0])) for c in gone}
+        keys |= {c: self._identity(1, self.outlines[1].at(c.new[0])) for c in come}
+        wholes = {keys[change]: change for change in come if self._fills_clause(1, change.new)}
         pairs = {
-            i: wholes[key]
-            for i, key in enumerate(keys[0])
-            if key in wholes and self._fills_clause(0, sides[0][i].old)
+            change: wholes[keys[change]]
+            for change in gone
+            if keys[change] in wholes and self._fills_clause(0, change.old)
         }
-        rest = [
-            [
-                i
-                for i, text in enumerate(side_texts)
-                if i not in taken and len(text.split()) >= _MOVED_WORDS
-            ]
-            for side_texts, taken in zip(texts, (pairs, {*pairs.values()}), strict=True)
-        ]
-        similar = similar_pairs(
-            [texts[0][i] for i in rest[0]], [texts[1][j] for j in rest[1]], _MOVED_COSINE
+        texts = {change: self.texts[0][slice(*change.old)] for change in gone}
+        texts |= {change: self.texts[1][slice(*change.new)] for change in come}
+        taken = {*pairs, *pairs.values()}
+        gone, come = (
+            [c for c in side if c not in taken and len(texts[c].split()) >= _MOVED_WORDS]
+            for side in (gone, come)
         )
-        pairs |= {
-            rest[0][i]: rest[1][j] for i, j in similar if keys[0][rest[0][i]] != keys[1][rest[1][j]]
-        }
-        return [(sides[0][i], sides[1][j]) for i, j in pairs.items()]
+        similar = similar_pairs([texts[c] for c in gone], [texts[c] for c in come], _MOVED_COSINE)
+        pairs |= {gone[i]: come[j] for i, j in similar if keys[gone[i]] != keys[come[j]]}
+        return list(pairs.items())
 
     def _moved_rows(self, changes: Sequence[Change]) -> Iterator[tuple[Change, Change]]:
-        added = {
-            self._clause(1, change.new[0]): change for change in changes if change.op == "insert"
-        }
+        added = {self._clause(1, c.new[0]): c for c in changes if c.op == "insert"}
         for deleted in (change for change in changes if change.op == "delete"):
             if (row := self._clause(0, deleted.old[0])).kind == "row":
                 partners = (self.pairs.get(cell) for cell in self.outlines[0].cells_in(row))
@@ -288,10 +243,9 @@ class TextComparer:
         if rows[0].kind != "row":
             kept, gaps = self._shared((deleted.old, inserted.new))
             return kept, [[(self._trimmed(0, a), self._trimmed(1, b)) for a, b in gaps]]
-        cells = [outline.cells_in(row) for outline, row in zip(self.outlines, rows, strict=True)]
         old, new = (
-            [self._trimmed(side, (cell.start, cell.end)) for cell in side_cells]
-            for side, side_cells in enumerate(cells)
+            [self._trimmed(side, (cell.start, cell.end)) for cell in outline.cells_in(rows[side])]
+            for side, outline in enumerate(self.outlines)
         )
         ends = (deleted.old[1],) * 2, (inserted.new[1],) * 2
         return [], [[(a or ends[0], b or ends[1])] for a, b in zip_longest(old, new)]
@@ -301,10 +255,7 @@ class TextComparer:
         return self._trimmed(side, (clause.start, clause.end)) == span
 
     def _judged_move(self, move: Change) -> Change:
-        old, new = (
-            outline.at(span[0])
-            for outline, span in zip(self.outlines, (move.old, move.new), strict=True)
-        )
+        old, new = self.outlines[0].at(move.old[0]), self.outlines[1].at(move.new[0])
         if self.nlp.lang != "en":
             return move
         if old.cell:
@@ -325,19 +276,17 @@ class TextComparer:
                 shared += [both] * (both[0][0] < both[0][1])
                 continue
             for key, part in self._by_clause(stretch):
-                is_moved = self._is_one_sided(part) and any(
-                    a < b and self._fills_clause(s, (a, b)) for s, (a, b) in enumerate(part)
+                is_moved = not all(parts_at(self.texts, part)) and any(
+                    a < b and self._fills_clause(side, (a, b)) for side, (a, b) in enumerate(part)
                 )
                 groups[part if is_moved else key].append(part)
         by_group = self._aligned(list(groups.values()))
         changes = [change for compared in by_group for change in compared.changes]
         moves = [*self._moves(changes), *self._moved_rows(changes)]
         inner = [self._within(*both) for both in moves]
-        aligned = iter(
-            self._aligned([group for _, inner_changes in inner for group in inner_changes])
-        )
-        for (deleted, inserted), (kept, inner_changes) in zip(moves, inner, strict=True):
-            within = list(islice(aligned, len(inner_changes)))
+        aligned = iter(self._aligned([group for _, stretches in inner for group in stretches]))
+        for (deleted, inserted), (kept, inner_groups) in zip(moves, inner, strict=True):
+            within = list(islice(aligned, len(inner_groups)))
             kept += [both for compared in within for both in compared.kept]
             move = Change("move", deleted.old, inserted.new)
             move.kept = sorted(both for both in kept if both[0][0] < both[0][1])

@@ -39,21 +39,14 @@ class Tracker:
         """Track a paragraph's end. `name` is ins or del."""
         properties = paragraph.get_or_add_pPr()
         if (of_mark := properties.find(W + "rPr")) is None:
-            properties.insert_element_before(
-                of_mark := self.make("w:rPr"), "w:sectPr", "w:pPrChange"
-            )
+            of_mark = self.make("w:rPr")
+            properties.insert_element_before(of_mark, "w:sectPr", "w:pPrChange")
         of_mark.insert(0, self.mark(name))
 
     def mark_properties(self, holder: Any, name: str, former: Any) -> None:
         """Record the `rPr`, `pPr` or `sectPr` that the old version had, if it was another."""
-        now, before = (
-            [
-                child
-                for child in parent.iterfind(f"{W}{name}/*")
-                if child.tag not in _UNRECORDED[name]
-            ]
-            for parent in (holder, former)
-        )
+        children = (parent.iterfind(f"{W}{name}/*") for parent in (holder, former))
+        now, before = ([e for e in side if e.tag not in _UNRECORDED[name]] for side in children)
         before = [self.copier.with_definitions(deepcopy(child)) for child in before]
         if _described(now) != _described(before):
             change = self.mark(f"{name}Change")
@@ -114,21 +107,14 @@ class Tracker:
         """Number the notes in the order of their references, as LibreOffice expects."""
         for kind in NOTES:
             notes = self.new.notes(kind)
-            references = [
-                reference
-                for reference in self.new.body.iter(f"{W}{kind}Reference")
-                if reference.get(W + "id") in notes
+            marks = self.new.body.iter(f"{W}{kind}Reference")
+            references = [mark for mark in marks if mark.get(W + "id") in notes]
+            siblings = [other for note in list(notes.values())[:1] for other in note.getparent()]
+            separators = [
+                other for other in siblings if other.get(W + "type", "normal") != "normal"
             ]
-            others = [
-                sibling
-                for note in list(notes.values())[:1]
-                for sibling in note.getparent()
-                if sibling.get(W + "type", "normal") != "normal"
-            ]
-            first = 1 + max((int(other.get(W + "id")) for other in others), default=0)
-            ordered = dict.fromkeys(
-                [*(reference.get(W + "id") for reference in references), *notes]
-            )
+            first = 1 + max((int(separator.get(W + "id")) for separator in separators), default=0)
+            ordered = dict.fromkeys([*(mark.get(W + "id") for mark in references), *notes])
             numbers = {old: str(number) for number, old in enumerate(ordered, max(first, 1))}
             for old in ordered:
                 notes[old].getparent().append(notes[old])

@@ -5,7 +5,7 @@ from copy import deepcopy
 from typing import Any, NamedTuple
 
 from ...files.documents.word_package import SPACE, W, WordPackage
-from ...text.shared_runs import equal_runs
+from ...text.shared_runs import equal_runs, links_in
 
 _KIND = W + "fldCharType"
 _CODE = (W + "fldChar", W + "instrText")
@@ -44,9 +44,8 @@ def long_fields(package: WordPackage) -> Iterator[LongField]:
         if leaf.get(_KIND) == "end" and opened:
             leaves = opened.pop()
             if next(leaves[0].iterancestors(W + "p")) is not next(leaf.iterancestors(W + "p")):
-                yield LongField(
-                    " ".join("".join(leave.text or "" for leave in leaves).split()), leaves
-                )
+                instruction = "".join(code.text or "" for code in leaves)
+                yield LongField(" ".join(instruction.split()), leaves)
 
 
 def _own_run(leaf: Any) -> Any:
@@ -73,18 +72,14 @@ class SharedFields:
         self.runs: dict[str, Any] = {}  # by the id of what stands in for each
         self.heads: list[tuple[Any, list[Any]]] = []  # an old first paragraph, and the new marks
         fields = list(long_fields(old)), list(long_fields(new))
-        for rows, columns in equal_runs(
-            *([field.instruction for field in side_fields] for side_fields in fields)
-        ):
-            for before, now in zip(
-                fields[0][slice(*rows)], fields[1][slice(*columns)], strict=True
-            ):
-                self._set_aside(before, now)
+        instructions = ([field.instruction for field in side] for side in fields)
+        for i, j in links_in(equal_runs(*instructions)):
+            self._set_aside(fields[0][i], fields[1][j])
         # The marks of any other long field equal nothing, and so are all tracked.
         self.keys = {
             leaf: f"field of side {side}"
-            for side, side_fields in enumerate(fields)
-            for field in side_fields
+            for side in (0, 1)
+            for field in fields[side]
             for leaf in field.leaves
         }
 
@@ -113,9 +108,8 @@ class SharedFields:
 def after_field(run: Any) -> Any:
     """Return the run that ends the field which this run is in, or else the run itself."""
     opened: list[Any] = []
-    runs = {
-        other_run: i for i, other_run in enumerate(next(run.iterancestors(W + "p")).iter(W + "r"))
-    }
+    paragraph = next(run.iterancestors(W + "p"))
+    runs = {sibling: i for i, sibling in enumerate(paragraph.iter(W + "r"))}
     for mark in (mark for run in runs for mark in run.iterchildren(W + "fldChar")):
         if mark.get(_KIND) == "begin":
             opened.append(mark.getparent())

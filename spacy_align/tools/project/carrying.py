@@ -20,7 +20,7 @@ class Outcome(NamedTuple):
 
     group: str  # "ents", or "spans:KEY"
     span: Span
-    found: Span | None  # on the paraphrase
+    projected: Span | None  # on the paraphrase
     confidence: float
     problem: str | None  # why it is left out
 
@@ -30,12 +30,10 @@ def group_name(key: str | None) -> str:
     return ENTITIES if key is None else f"spans:{key}"
 
 
-def carried(outcomes: Iterable[Outcome]) -> list[tuple[int, Outcome]]:
-    """Return those of one group that were carried, in their new order, each with its old place."""
-    kept = [
-        (i, outcome) for i, outcome in enumerate(outcomes) if outcome.found and not outcome.problem
-    ]
-    return sorted(kept, key=lambda placed: placed[1].found.start * (placed[1].group == ENTITIES))  # type: ignore[union-attr]
+def carried(outcomes: Iterable[Outcome]) -> list[tuple[int, Span, Outcome]]:
+    """Return those of one group that were carried, in order: each with its old place and span."""
+    kept = [(i, o.projected, o) for i, o in enumerate(outcomes) if o.projected and not o.problem]
+    return sorted(kept, key=lambda placed: placed[1].start * (placed[2].group == ENTITIES))
 
 
 def words_only(doc: Doc) -> Doc:
@@ -58,13 +56,9 @@ class Carrier:
 
         def kept(group: str, group_outcomes: list[Outcome]) -> list[Span]:
             outcomes.extend(group_outcomes)
-            moved = [
-                (outcome.found, outcome.confidence)
-                for _, outcome in carried(group_outcomes)
-                if outcome.found
-            ]
-            confidences[group] = [confidence for _, confidence in moved]
-            return [_on(new, span) for span, _ in moved]
+            moved = carried(group_outcomes)
+            confidences[group] = [outcome.confidence for _, _, outcome in moved]
+            return [_on(new, span) for _, span, _ in moved]
 
         if doc.has_annotation("ENT_IOB"):
             entities = kept(ENTITIES, _apart(self._outcome(ENTITIES, s, result) for s in doc.ents))
@@ -104,11 +98,9 @@ def _on(doc: Doc, span: Span) -> Span:
 def _apart(entities: Iterable[Outcome]) -> list[Outcome]:
     """One that kept its words comes first, and then the one that changed least in length."""
     outcomes, taken = list(entities), set[int]()
-    carried = [
-        (i, outcome.span, outcome.found) for i, outcome in enumerate(outcomes) if outcome.found
-    ]
-    carried.sort(key=lambda c: (c[1].text != c[2].text, abs(len(c[1]) - len(c[2]))))
-    for index, _, projected in (entry for entry in carried if not outcomes[entry[0]].problem):
+    spans = [(i, o.span, o.projected) for i, o in enumerate(outcomes) if o.projected]
+    spans.sort(key=lambda s: (s[1].text != s[2].text, abs(len(s[1]) - len(s[2]))))
+    for index, _, projected in (entry for entry in spans if not outcomes[entry[0]].problem):
         if taken.isdisjoint(range(projected.start, projected.end)):
             taken.update(range(projected.start, projected.end))
         else:

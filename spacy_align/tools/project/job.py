@@ -70,7 +70,7 @@ def project_items(
                 item, is_same = items[done.number - 1], are_same[done.number - 1]
                 doc, outcomes = carrier(item.doc, None if is_same else done.result)
                 origins = {
-                    group: [i for i, _ in carried(of_group)]
+                    group: [i for i, *_ in carried(of_group)]
                     for group, of_group in groupby(outcomes, lambda outcome: outcome.group)
                 }
                 moved = item._replace(doc=doc, origins=origins, is_rewritten=is_rewritten)
@@ -96,7 +96,7 @@ def check_losses(projected: Sequence[Projected], files: str) -> None:
 
 def report_row(number: int, outcome: Outcome) -> dict[str, Any] | None:
     """Describe a span that was left out or reworded. `start` and `end` count tokens."""
-    span, new = outcome.span, outcome.found
+    span, new = outcome.span, outcome.projected
     if new and not outcome.problem and _letters(span.text) == _letters(new.text):
         return None
     return {

@@ -8,17 +8,9 @@ from pathlib import Path
 from spacy.language import Language
 
 from ....errors import AlignError, quote
+from . import schemes
 from .item import Item
-from .schemes import (
-    TAG,
-    add_layer,
-    are_bare,
-    layers_of,
-    scheme_of,
-    tagged_doc,
-    with_prefix,
-    words_and_tags,
-)
+from .schemes import TAG
 
 _DOCUMENT = "-DOCSTART-"
 _ABOVE, _CELLS = "-above", "-cells"  # in an item's fields: the lines before it, and its own
@@ -47,7 +39,8 @@ class Conll:
         word = int(width > 2 and all(cells[0].isdigit() for cells in tokens))
         bare = [i for i in range(word + 1, width) if _is_bare_column(tokens, i)]
         for cells in tokens:
-            cells[:] = [with_prefix(cell) if i in bare else cell for i, cell in enumerate(cells)]
+            for column in (column for column in bare if column < len(cells)):
+                cells[column] = schemes.with_prefix(cells[column])
         columns = _tag_columns(tokens, word) or [(max(width - 1, word + 1), None)]
         others = sorted(set(range(word + 1, width)).difference(column for column, _ in columns))
         above: list[str] = []
@@ -61,9 +54,7 @@ class Conll:
             if not (block := [row for row in block if row[1]]):
                 continue
             for number, cells in block:
-                if not all(
-                    column < len(cells) and TAG.fullmatch(cells[column]) for column, _ in columns
-                ):
+                if not all(_has_tag(cells, column) for column, _ in columns):
                     raise AlignError(
                         f"{path}, line {number}: {quote(' '.join(cells))} is no token with a tag. "
                         "CoNLL has a token and then O, B-LABEL or I-LABEL (or only LABEL) on each "
@@ -72,33 +63,30 @@ class Conll:
             place, table = f"{path}, line {block[0][0]}", [cells for _, cells in block]
             tags = {layer: [cells[column] for cells in table] for column, layer in columns}
             sentences.append(tags.pop(None))
-            doc = tagged_doc(nlp, [cells[word] for cells in table], sentences[-1], place)
+            doc = schemes.tagged_doc(nlp, [cells[word] for cells in table], sentences[-1], place)
             for layer, layer_tags in tags.items():
-                add_layer(doc, str(layer), layer_tags)
+                schemes.add_layer(doc, str(layer), layer_tags)
             bound = [f"column {column + 1}" for column in others]
             bound += ["comments"] * any(map(_is_comment, above))
             items.append(Item(place, doc, {_ABOVE: above, _CELLS: table}, bound))
             above = []
         bare_layers = [layer for i, layer in columns if i in bare]
-        scheme = "iob2" if None in bare_layers else scheme_of(sentences)
+        scheme = "iob2" if None in bare_layers else schemes.scheme_of(sentences)
         return items, cls(scheme, separator or " ", columns, bare_layers)
 
     def write(self, items: Sequence[Item]) -> bytes:
         lines: list[str] = []
         for item in items:
-            layers = [layer for _, layer in self.columns] or [*layers_of(item.doc), None]
+            layers = [layer for _, layer in self.columns] or [*schemes.layers_of(item.doc), None]
             tagged = [
-                words_and_tags(item.doc, self.scheme, layer, layer in self.bare) for layer in layers
+                schemes.words_and_tags(item.doc, self.scheme, layer, layer in self.bare)
+                for layer in layers
             ]
-            table = [
-                list(cells) for cells in zip(tagged[0][0], *(t for _, t in tagged), strict=True)
-            ]
+            table = list(map(list, zip(tagged[0][0], *(tags for _, tags in tagged), strict=True)))
             above = item.fields.get(_ABOVE, [])
             if self.columns and not item.is_rewritten:
                 for old, new in zip(item.fields[_CELLS], table, strict=True):
-                    tags = {
-                        column: tag for (column, _), tag in zip(self.columns, new[1:], strict=True)
-                    }
+                    tags = dict(zip((column for column, _ in self.columns), new[1:], strict=True))
                     new[:] = [tags.get(i, cell) for i, cell in enumerate(old)]
             else:
                 start = self.separator.join([_DOCUMENT, *"O" * len(layers)])
@@ -108,24 +96,24 @@ class Conll:
         return "".join(line + "\n" for line in lines).encode()
 
 
+def _has_tag(cells: Sequence[str], column: int) -> bool:
+    return column < len(cells) and bool(TAG.fullmatch(cells[column]))
+
+
 def _is_bare_column(tokens: Sequence[Sequence[str]], index: int) -> bool:
     """Many tokens are outside any entity, which tells tags from lemmas or parts of speech."""
     tags = [cells[index] for cells in tokens if index < len(cells)]
-    return 10 * tags.count("O") >= len(tags) and are_bare(tags)
+    return 10 * tags.count("O") >= len(tags) and schemes.are_bare(tags)
 
 
 def _tag_columns(tokens: Sequence[Sequence[str]], word: int) -> list[tuple[int, str | None]]:
     """The entities are in the last column that has labels other than a chunker's."""
     labels = {}
     for index in range(word + 1, len(tokens[0]) if tokens else 0):
-        tags = [
-            cells[index] for cells in tokens if index < len(cells) and TAG.fullmatch(cells[index])
-        ]
+        tags = [cells[index] for cells in tokens if _has_tag(cells, index)]
         if 2 * len(tags) >= len(tokens):
             labels[index] = {tag[2:] for tag in tags} - {""}
-    ranked = sorted(
-        labels, key=lambda column: (not labels[column] & _CHUNKS, bool(labels[column]), column)
-    )
+    ranked = sorted(labels, key=lambda i: (not labels[i] & _CHUNKS, bool(labels[i]), i))
     return [(column, None if column == ranked[-1] else f"column {column + 1}") for column in labels]
 
 

@@ -31,9 +31,7 @@ class Item(NamedTuple):
     def kept_fields(self) -> dict[str, Any]:
         """Leave out stale fields, and a format's private ones, whose names start with a hyphen."""
         stale = self.bound if self.is_rewritten else ()
-        return {
-            key: value for key, value in self.fields.items() if key[:1] != "-" and key not in stale
-        }
+        return {key: self.fields[key] for key in self.fields if key[:1] != "-" and key not in stale}
 
     @property
     def other_fields(self) -> dict[str, Any]:
@@ -53,6 +51,12 @@ def with_confidences(doc: Doc, key: str | None) -> list[tuple[Span, float]]:
     """The carried spans of one group, or for None the entities."""
     spans = doc.ents if key is None else doc.spans.get(key, ())
     return list(zip(spans, doc.user_data[CONFIDENCES].get(group_name(key), ()), strict=True))
+
+
+def with_origins(item: Item, key: str | None) -> list[tuple[int, Span, float]]:
+    """Like `with_confidences`, with each span's place in its old group before it."""
+    origins, spans = item.origins.get(group_name(key), ()), with_confidences(item.doc, key)
+    return [(origin, *moved) for origin, moved in zip(origins, spans, strict=True)]
 
 
 def tokenise(nlp: Language, text: Any, place: str) -> Doc:

@@ -28,18 +28,16 @@ def _numbers(value: Any) -> list[int]:
 def points_into(name: str, value: Any, length: int) -> bool:
     """Tell whether a field holds, at any depth, a place in a text of this many characters."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
-    if _OFFSET_NAME.search(words) and any(
-        0 <= number <= 2 * length or "hash" in words for number in _numbers(value)
-    ):
+    numbers = _numbers(value) if _OFFSET_NAME.search(words) else ()
+    if any(0 <= number <= 2 * length or "hash" in words for number in numbers):
         return True
     if isinstance(value, dict):
         return any(points_into(key, inner, length) for key, inner in value.items())
     if not isinstance(value, list):
         return False
     ranges = (_numbers(inner) for inner in value if isinstance(inner, list))
-    return any(
-        len(numbers) > 1 and 0 <= numbers[0] <= numbers[1] <= 2 * length for numbers in ranges
-    ) or any(points_into("", inner, length) for inner in value)
+    has_range = any(len(ends) > 1 and 0 <= ends[0] <= ends[1] <= 2 * length for ends in ranges)
+    return has_range or any(points_into("", inner, length) for inner in value)
 
 
 def utf16_offsets(text: str) -> list[int]:
@@ -49,20 +47,14 @@ def utf16_offsets(text: str) -> list[int]:
 
 def from_utf16(offsets: Sequence[int], offset: Any) -> Any:
     """Convert an offset in UTF-16 units to one in characters."""
-    return (
-        bisect_left(offsets, offset)
-        if type(offset) is int and 0 <= offset <= offsets[-1]
-        else offset
-    )
+    is_inside = type(offset) is int and 0 <= offset <= offsets[-1]
+    return bisect_left(offsets, offset) if is_inside else offset
 
 
 def _fits(text: str, start: int, end: int, quoted: Any) -> bool:
     if isinstance(quoted, str):
         return text[start:end] == quoted
-    cuts_word = any(
-        offset and len(text) > offset and text[offset - 1 : offset + 1].isalnum()
-        for offset in (start, end)
-    )
+    cuts_word = any(i and len(text) > i and text[i - 1 : i + 1].isalnum() for i in (start, end))
     return end <= len(text) and text[start:end] == text[start:end].strip() and not cuts_word
 
 

@@ -12,7 +12,7 @@ from spacy.util import filter_spans
 
 from ....errors import AlignError, quote
 from ..carrying import group_name
-from .item import Item, Marked, with_confidences, with_spans
+from .item import Item, Marked, with_confidences, with_origins, with_spans
 from .json_files import Json, is_training_tuple
 from .offsets import counts_utf16, points_into, utf16_offsets, whole_number
 
@@ -27,9 +27,9 @@ _IS_TUPLE = "-tuple"
 
 class _Entry(NamedTuple):
     owner: str  # the name of its list
-    at: int
+    position: int
     mark: Marked
-    is_rejected: bool
+    is_rejected: bool = False
 
 
 def from_tuple(value: Any) -> Any:
@@ -94,10 +94,7 @@ def _entries(row: dict[str, Any], place: str) -> Iterator[_Entry]:
                     raise _no_span(place, name, span)
             elif isinstance(span, list):
                 yield _Entry(
-                    name,
-                    index,
-                    Marked(whole_number(span[0]), whole_number(span[1]), span[2]),
-                    False,
+                    name, index, Marked(whole_number(span[0]), whole_number(span[1]), span[2])
                 )
             else:
                 owner, start, end = offsets
@@ -117,15 +114,17 @@ def _no_span(place: str, key: str, value: Any) -> AlignError:
     )
 
 
+def _is_bound(row: dict[str, Any], name: str, text: str) -> bool:
+    """Tell whether a field describes the row's text, and so is wrong for another."""
+    is_annotation = _IS_TUPLE in row and isinstance(row[name], list | dict)
+    is_by_place = name in ("tokens", "confidences")
+    return is_annotation or is_by_place or points_into(name, row[name], len(text))
+
+
 def _native(row: dict[str, Any], text_key: str) -> list[str]:
     """Name what a row holds that only this format can: relations, choices, a task's other data."""
-    others = [
-        entry for listed in span_lists(row).values() for entry in listed if not _offsets(entry)
-    ]
-    kinds = {
-        str(entry.get("type", "labels")) if isinstance(entry, dict) else "classes"
-        for entry in others
-    }
+    others = (span for spans in span_lists(row).values() for span in spans if not _offsets(span))
+    kinds = {str(o.get("type", "labels")) if isinstance(o, dict) else "classes" for o in others}
     names = {"relations" if kind == "relation" else kind for kind in kinds}
     names.update(key for key in ("relations", "relation") if row.get(key))
     if (owner := _text_owner(row)) is not row:
@@ -168,20 +167,11 @@ class CharacterSpans:
                 doc.cats = dict(row["cats"])
             structure = [text_key if _text_owner(row) is row else "data"]
             structure += [key for key in row if key in span_lists(row) or key in _STUDIO_KEYS]
-            bound = [
-                name
-                for name, value in row.items()
-                if name not in (*structure, "cats", _IS_TUPLE)
-                and (
-                    name in ("tokens", "confidences")
-                    or (_IS_TUPLE in row and isinstance(value, list | dict))
-                    or points_into(name, value, len(doc.text))
-                )
-            ]
+            own = (*structure, "cats", _IS_TUPLE)
+            bound = [name for name in row if name not in own and _is_bound(row, name, doc.text)]
             fields, native = {**row, PLACES: {}}, _native(row, text_key)
-            read.append(
-                (Item(place, doc, fields, bound, native=native, structure=structure), groups)
-            )
+            item = Item(place, doc, fields, bound, native=native, structure=structure)
+            read.append((item, groups))
         overlap = any(len(filter_spans(s for s, _ in g[None])) < len(g[None]) for _, g in read)
         for item, groups in read:
             for key, members in groups.items():
@@ -194,22 +184,16 @@ class CharacterSpans:
         return [item for item, _ in read], cls(is_utf16, text_key)
 
     def write(self, items: Sequence[Item]) -> list[Any]:
-        rows = [self._row(item) if PLACES in item.fields else _new_row(item) for item in items]
-        return [
-            _as_tuple(row) if _IS_TUPLE in item.fields else row
-            for item, row in zip(items, rows, strict=True)
-        ]
+        return [self._row(item) if PLACES in item.fields else _new_row(item) for item in items]
 
-    def _row(self, item: Item) -> dict[str, Any]:
+    def _row(self, item: Item) -> dict[str, Any] | list[Any]:
         """Return the row as it was read, with the new text and each span in its new place."""
         row, doc = deepcopy(item.kept_fields), item.doc
         _text_owner(row)[self.text_key] = doc.text
         carried = {
-            item.fields[PLACES][group_name(key)][origin]: moved
+            item.fields[PLACES][group_name(key)][origin]: (span, confidence)
             for key in (None, *doc.spans)
-            for origin, moved in zip(
-                item.origins.get(group_name(key), ()), with_confidences(doc, key), strict=True
-            )
+            for origin, span, confidence in with_origins(item, key)
         }
         units = utf16_offsets(doc.text) if self.is_utf16 else range(len(doc.text) + 1)
         lost, lists, confidences = set(), span_lists(row), []
@@ -224,9 +208,8 @@ class CharacterSpans:
                 kept.sort(key=lambda entry: entry[1].start * (GROUP not in doc.spans))
                 for span, new, _ in kept:
                     _move(span, new, units)
-                spans[:] = [entry[0] for entry in kept] + [
-                    span for span in spans if not _offsets(span)
-                ]
+                others = [span for span in spans if not _offsets(span)]
+                spans[:] = [entry[0] for entry in kept] + others
             for span, _, confidence in kept:
                 if isinstance(span, dict):
                     span["confidence"] = confidence
@@ -235,6 +218,8 @@ class CharacterSpans:
         for relations in (*lists.values(), row.get("relations")):
             if isinstance(relations, list):
                 relations[:] = [relation for relation in relations if not _ends(relation) & lost]
+        if _IS_TUPLE in item.fields:
+            return _as_tuple(row)
         has_triples = confidences or (not any(lists.values()) and "spans" not in lists)
         return row | {"confidences": confidences} if has_triples else row
 

@@ -9,8 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Span
 
 from ....errors import AlignError, quote
-from ..carrying import group_name
-from .item import Item, Marked, with_confidences, with_spans
+from .item import Item, Marked, with_origins, with_spans
 from .json_files import Json
 from .offsets import counts_utf16, points_into, whole_number
 
@@ -41,14 +40,9 @@ def paragraphs_of(values: Iterable[Json]) -> Iterator[Json]:
             if "context" in article:
                 yield where, article
                 continue
-            article_fields = {
-                name: field for name, field in article.items() if name != "paragraphs"
-            }
+            fields = {name: field for name, field in article.items() if name != "paragraphs"}
             for position, paragraph in enumerate(_objects(article, "paragraphs", where), 1):
-                yield (
-                    f"{where}, paragraph {position}",
-                    {**paragraph, _ARTICLE: (number, article_fields)},
-                )
+                yield f"{where}, paragraph {position}", {**paragraph, _ARTICLE: (number, fields)}
 
 
 def _answers(question: dict[str, Any], group: str, place: str) -> list[dict[str, Any]]:
@@ -102,7 +96,8 @@ class Squad:
             ]
             read.append((place, row, answers))
         is_utf16 = counts_utf16(
-            (p, r.get("context"), [f[2] for f in row_answers]) for p, r, row_answers in read
+            (place, row.get("context"), [mark for *_, mark in answers])
+            for place, row, answers in read
         )
         items = []
         for place, row, answers in read:
@@ -132,10 +127,7 @@ def _rows(item: Item) -> list[dict[str, Any]]:
     carried: dict[tuple[int, str], list[dict[str, Any]]] = {}
     for group in _GROUPS:
         given = [answer for question in asked for answer in _answers(question, group, item.place)]
-        origins = item.origins.get(group_name(group), ())
-        for index, (span, confidence) in zip(
-            origins, with_confidences(item.doc, group), strict=True
-        ):
+        for index, span, confidence in with_origins(item, group):
             answer = _moved(given[index], span) | {"confidence": confidence}
             carried.setdefault((int(span.id_), group), []).append(answer)
     questions = [

@@ -9,19 +9,11 @@ from typing import Any
 from spacy.language import Language
 
 from ....errors import AlignError, quote
+from . import schemes
 from .item import Item, with_confidences
 from .json_files import Json
 from .offsets import points_into
-from .schemes import (
-    TAG,
-    add_layer,
-    are_bare,
-    layers_of,
-    scheme_of,
-    tagged_doc,
-    with_prefix,
-    words_and_tags,
-)
+from .schemes import TAG, words_and_tags
 
 
 @dataclass
@@ -58,18 +50,16 @@ class TokenTags:
         names = (labels or _usual_names(rows, key)) if is_numbers else ()
         tagged = [[_name(tag, names, place) for tag in row[key]] for place, row in rows]
         used = {*names, *(tag for tags in tagged for tag in tags)}
-        is_bare = are_bare(used)
+        is_bare = schemes.are_bare(used)
         items = []
         for (place, row), tags in zip(rows, tagged, strict=True):
-            tags = list(map(with_prefix, tags)) if is_bare else tags
+            tags = list(map(schemes.with_prefix, tags)) if is_bare else tags
             for tag in (tag for tag in tags if not TAG.fullmatch(tag)):
                 raise AlignError(f"{place}: {quote(tag)} is no tag. Use O, B-LABEL or I-LABEL.")
-            doc = tagged_doc(nlp, row["tokens"], tags, place)
+            doc = schemes.tagged_doc(nlp, row["tokens"], tags, place)
             for layer in layers:
-                add_layer(doc, layer, row[layer])
-            fields = {
-                name: value for name, value in row.items() if name not in (key, "tokens", *layers)
-            }
+                schemes.add_layer(doc, layer, row[layer])
+            fields = {name: row[name] for name in row if name not in (key, "tokens", *layers)}
             bound = [
                 name
                 for name, value in fields.items()
@@ -78,7 +68,7 @@ class TokenTags:
                 or points_into(name, value, len(doc.text))
             ]
             items.append(Item(place, doc, fields, bound))
-        scheme = "iob2" if is_bare else scheme_of(tagged, names)
+        scheme = "iob2" if is_bare else schemes.scheme_of(tagged, names)
         return items, cls(scheme, key, names, [None] * is_bare, has_digits)
 
     def write(self, items: Sequence[Item]) -> list[Any]:
@@ -91,10 +81,11 @@ class TokenTags:
                 f"{item.place}: its paraphrase needs the tag {min(missing)}, which has no number. "
                 "Add it to --labels."
             )
+        layers = schemes.layers_of(item.doc)
         numbers = list(map(self.names.index, tags)) if self.names else []
         return {
             **item.other_fields,
-            **{key: words_and_tags(item.doc, self.scheme, key)[1] for key in layers_of(item.doc)},
+            **{key: words_and_tags(item.doc, self.scheme, key)[1] for key in layers},
             "tokens": words,
             self.key: list(map(str, numbers)) if self.has_digits else numbers or tags,
             "confidences": [confidence for _, confidence in with_confidences(item.doc, None)],
