@@ -79,4 +79,3 @@ def set_aligner(nlp: Language, model: str | None = None, **settings: Any) -> Lan
         is_renewed = "glossary" in config  # its file may have changed
         new.predictor = replace(old.predictor, glossary=Glossary()) if is_renewed else old.predictor
     return nlp
-    return nlp

@@ -272,6 +272,20 @@ def test_an_old_calibration_is_named_once_and_not_applied(credulous):
     assert check(nlp, claim).score > 0.5 > score
 
 
+def test_refit_to_a_user_who_minds_no_wrong_count(run, tmp_path, credulous):
+    answers = {f"The shop has {count} bicycles.": True for count in range(100, 114)}
+    answers |= {f"Penguins {verb} the moon in 1492.": False for verb in ("sold", "ate", "hid")}
+    rows = ({"answer": a, "contexts": [TERMS], "supported": ok} for a, ok in answers.items())
+    (tmp_path / "own.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    run("refit", "own.jsonl", "-o", "own.model")
+    assert "Fitted support on 17 answers" in run.stderr
+    plain, own = (
+        support(new_pipeline(model), TERMS, "The shop has 120 bicycles.").score
+        for model in ("fast", tmp_path / "own.model")
+    )
+    assert plain < 0.5 < own
+
+
 def test_the_page_shows_the_answer_as_its_reader_saw_it(run, tmp_path, page, credulous):
     (tmp_path / "terms.txt").write_text(TERMS)
     (tmp_path / "town.txt").write_text(TOWN)

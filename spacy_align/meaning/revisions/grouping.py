@@ -162,6 +162,10 @@ class Reviser:
         pieces = [p._replace(same=p.same and size(p.source) == size(p.target)) for p in paired]
         return Edit(op, *spans, edits_within(source, target, whole, pieces))
 
+    def move_steps(self, run: Sequence[Piece]) -> Steps:
+        """Return the steps within a move."""
+        return find_steps(self.sides, joined(run), run)
+
     def revisions(self, network: FeatureNetwork) -> list[Edit]:
         """With the text that is kept within the stretches."""
         edits: list[Edit] = []
@@ -169,8 +173,7 @@ class Reviser:
             edits += (self._edit(group) for group in groups if is_kept(group[0]))
             edits += map(self._edit, self._paired([group for group in groups if not group[0].same]))
         for run in self.moves:
-            steps = find_steps(self.sides, joined(run), run)
-            inner = list(map(self._edit, self._grouped(steps, network)))
+            inner = list(map(self._edit, self._grouped(self.move_steps(run), network)))
             whole = self._edit([joined(run, True)])
             is_plain = all(edit.op == "keep" for edit in inner)
             edits.append(Edit("move", whole.source, whole.target, () if is_plain else inner))
