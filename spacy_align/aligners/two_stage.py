@@ -139,8 +139,8 @@ class FittedTwoStage:
         self.link_counts = LinkCounts(**within(weights, _COUNTS))
         self.stages = []
         for number, (stage, learner) in enumerate(settings.stages, 1):
-            own = within(weights, f"stage{number}")
-            self.stages.append((stage, learner.build(own), learner.neutral(own)))
+            learnt = within(weights, f"stage{number}")
+            self.stages.append((stage, learner.build(learnt), learner.neutral(learnt)))
 
     def probabilities(self, grid: Grid, muted: tuple[str, int] | None = None) -> np.ndarray:
         """Shape (outputs, pairs, n, m). `muted` is a group, and the flat cell that lacks it."""

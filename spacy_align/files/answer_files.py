@@ -29,12 +29,16 @@ _PASSAGE = re.compile(r"(?m)^passage (\d+):")
 
 
 class LabelledAnswer(NamedTuple):
+    """An answer, with people's judgement of it."""
+
     text: str
     is_supported: bool
     unsupported: Sequence[Range] | None = None  # characters, where people marked those
 
 
 class Labelled(NamedTuple):
+    """Some sources, with the labelled answers that draw on them."""
+
     place: str
     sources: Any
     answers: list[LabelledAnswer]

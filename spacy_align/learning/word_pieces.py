@@ -9,6 +9,8 @@ LONGEST_WORD = 100  # characters
 
 
 class Pieces(NamedTuple):
+    """An encoder's states for a pair's word pieces, and how they form words."""
+
     states: np.ndarray  # (pieces, width): the source's, and then the target's
     types: np.ndarray  # (pieces,): which text the encoder is told that each is in
     source: np.ndarray  # (n, the source's pieces): each row averages a word's pieces

@@ -119,8 +119,8 @@ def name_problem(span: Span, carried: Span) -> str | None:
 def _are_namesakes(span: Span, carried: Span, own_words: Sequence[Collection[str]]) -> bool:
     """A place, and an organisation that is named after it. `own_words` are in one name alone."""
     labels = [
-        {annotation_of(t).label for t in _words(name) if not own or _forms([t])[0] in own}
-        for name, own in zip((span, carried), own_words, strict=True)
+        {annotation_of(t).label for t in _words(name) if not forms or _forms([t])[0] in forms}
+        for name, forms in zip((span, carried), own_words, strict=True)
     ]
     if span.label_.upper() in _LABELS:  # the user's label outranks ours
         labels[0] = {span.label_.upper()}

@@ -110,7 +110,7 @@ class _MeanVector(NamedTuple):
 
     known: np.ndarray  # (pairs, width)
     lemmas: np.ndarray  # (pairs, n)
-    own: np.ndarray  # (pairs, n): each lemma's length in its own dimension
+    lone: np.ndarray  # (pairs, n): each lemma's length in its own dimension
 
     @classmethod
     def of(cls, side: Side, counted: np.ndarray) -> "_MeanVector":
@@ -121,5 +121,5 @@ class _MeanVector(NamedTuple):
         return cls(known.astype(float), side.words["lemma"], weights * apart * np.float64(LENGTH))
 
     def dot(self, other: "_MeanVector") -> np.ndarray:
-        shared = np.einsum("pi,pij,pj->p", self.own, equal(self.lemmas, other.lemmas), other.own)
+        shared = np.einsum("pi,pij,pj->p", self.lone, equal(self.lemmas, other.lemmas), other.lone)
         return shared + (self.known * other.known).sum(axis=1)

@@ -20,6 +20,8 @@ FLOATING = ("note", "header", "box", "field")
 
 
 class Cell(NamedTuple):
+    """A place in a document's tables, counted from 0."""
+
     table: int
     row: int
     column: int
@@ -56,6 +58,8 @@ class Attachment(NamedTuple):
 
 
 class Style(NamedTuple):
+    """A range of characters with some formatting."""
+
     start: int
     end: int
     name: str

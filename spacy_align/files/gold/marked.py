@@ -17,12 +17,16 @@ _CHUNKS = re.compile(r"([\d ]+)<==>([\d ]+)// *([A-Z]+\d?)\w* *// *([\d.]+|NIL)"
 
 
 class GoldEdit(NamedTuple):
+    """A revision that people marked, in tokens. An empty side is None."""
+
     source: Range | None
     target: Range | None
     intention: str
 
 
 class EditedPair(NamedTuple):
+    """Two sentences, with each accepted way to mark their revisions."""
+
     place: str
     source: list[str]
     target: list[str]
@@ -30,6 +34,8 @@ class EditedPair(NamedTuple):
 
 
 class Chunks(NamedTuple):
+    """The tokens of two chunks that people linked, with their relation."""
+
     source: list[int]
     target: list[int]
     relation: str
@@ -37,6 +43,8 @@ class Chunks(NamedTuple):
 
 
 class ChunkedPair(NamedTuple):
+    """Two sentences of iSTS, with their linked chunks."""
+
     place: str
     source: list[str]
     target: list[str]

@@ -20,6 +20,8 @@ _TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 @dataclass(frozen=True)
 class RatedPair:
+    """Two texts, with people's rating or label."""
+
     place: str
     source: Any
     target: Any
@@ -28,6 +30,8 @@ class RatedPair:
 
 @dataclass(frozen=True)
 class RatedSet:
+    """The pairs of one file. In a binary one, each rating is 0 or 1."""
+
     name: str
     pairs: list[RatedPair]
     is_binary: bool

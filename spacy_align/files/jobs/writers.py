@@ -102,6 +102,8 @@ def _doc(done: AlignedRow) -> Doc:
 
 
 class OutputBatch(NamedTuple):
+    """The output for some rows, and what went wrong in them."""
+
     data: bytes
     count: int  # type: ignore[assignment]
     problems: list[str]

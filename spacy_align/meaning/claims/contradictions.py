@@ -106,8 +106,12 @@ class ClaimComparison:
         scored = zip(self.pair.candidates, probs, strict=True)
         by_term = {term: prob for candidate, prob in scored for term in terms_of(candidate.phrases)}
         for number, side in enumerate(self.matching.sides):
-            own, others = self.negated[number], self.negated[1 - number]
-            lone = {own[i] for i in own.keys() & side.equal.keys() if side.equal[i] not in others}
+            negated, others = self.negated[number], self.negated[1 - number]
+            lone = {
+                negated[i]
+                for i in negated.keys() & side.equal.keys()
+                if side.equal[i] not in others
+            }
             for index in sorted(lone - side.equal.keys()):
                 phrases: Phrases = ([], [index]) if number else ([index], [])
                 yield phrases, "negation", by_term.get((number, index), 0)

@@ -24,11 +24,11 @@ class Lead(NamedTuple):
 
     before: list[int]  # of an earlier sentence
     joint: list[int]
-    own: list[int]  # its determiners
+    articles: list[int]  # and other determiners
 
     @property
     def terms(self) -> list[int]:
-        return [*self.before, *self.joint, *self.own]
+        return [*self.before, *self.joint, *self.articles]
 
     @property
     def outer(self) -> list[int]:
@@ -73,7 +73,7 @@ class Crossing:
     def _ends(self, side: int) -> tuple[int, int]:
         """Return the terms on either side of the crossing and its first determiners."""
         terms = [link[side] for link in self.anchors]
-        return min([min(terms), *self.leads[side][min(terms)].own]) - 1, max(terms) + 1
+        return min([min(terms), *self.leads[side][min(terms)].articles]) - 1, max(terms) + 1
 
     def proved(self) -> tuple[Gaps, list[Block]] | None:
         """Return the gaps that are left to compare, the first gap first, and the blocks."""
@@ -106,9 +106,11 @@ class Crossing:
             if is_ordered or not is_whole or not all(j and j <= LIST_WORDS for j in joints):
                 return None
         gaps: Gaps = [(a.outer, b.outer) for a, b in zip(*rows, strict=True)]
-        if not any(lead.own for leads in rows for lead in leads[1:]):
-            return [*gaps, (rows[0][0].own, rows[1][0].own)]
-        return gaps + [(self._lead(0, item).own, self._lead(1, item).own) for item in items]
+        if not any(lead.articles for leads in rows for lead in leads[1:]):
+            return [*gaps, (rows[0][0].articles, rows[1][0].articles)]
+        return gaps + [
+            (self._lead(0, item).articles, self._lead(1, item).articles) for item in items
+        ]
 
     def _passive(self, base: int, other: int, *blocks: Block) -> Gaps | None:
         """The side `base` is active."""
@@ -132,8 +134,8 @@ class Crossing:
         first, second = self._lead(base, agent), self._lead(other, theme)
         return [
             (first.outer, second.outer),
-            (first.own, self._lead(other, agent).own),
-            (self._lead(base, theme).own, second.own),
+            (first.articles, self._lead(other, agent).articles),
+            (self._lead(base, theme).articles, second.articles),
             ([i for i in helpers if i not in do], [i for i in others if i not in be]),
         ]
 
@@ -141,19 +143,19 @@ class Crossing:
         """The side `base` has "the party's consent", and the other "the consent of the party"."""
         first, second = self._lead(base, owner), self._lead(other, thing)
         mark = self._forms(base, self._lead(base, thing).terms)
-        words = self._forms(other, [*second.own, *self._lead(other, owner).joint])
+        words = self._forms(other, [*second.articles, *self._lead(other, owner).joint])
         if mark not in (["'s"], ["'"]) or words != ["the", "of"]:
             return None
-        return [(first.outer, second.outer), (first.own, self._lead(other, owner).own)]
+        return [(first.outer, second.outer), (first.articles, self._lead(other, owner).articles)]
 
     def _fronted(self, base: int, other: int, phrase: Block, rest: Block) -> Gaps | None:
         """The side `base` opens a sentence with the phrase that the other ends it with."""
         side = self.sides[base]
         first, second = self._lead(base, phrase), self._lead(other, rest)
-        opening = [*first.joint, *first.own, phrase[0][base]][0]
+        opening = [*first.joint, *first.articles, phrase[0][base]][0]
         is_adjunct = side.pos(opening) in ("ADP", "SCONJ") or side.terms[opening].key == "to"
         is_adjunct |= all(side.terms[link[base]].type == "value" for link in phrase)
-        start = [*second.joint, *second.own, rest[0][other]][0]
+        start = [*second.joint, *second.articles, rest[0][other]][0]
         is_whole = side.opens_sentence(opening) and self.sides[other].opens_sentence(start)
         sentence = self.sides[other].sentences[self.sides[other].terms[start].sentence]
         if not (is_adjunct and is_whole and sentence[-1] == phrase[-1][other]):
@@ -165,6 +167,6 @@ class Crossing:
 
         return [
             (first.before, second.before),
-            (first.joint + first.own, without_comma(other, phrase)),
-            (without_comma(base, rest), second.joint + second.own),
+            (first.joint + first.articles, without_comma(other, phrase)),
+            (without_comma(base, rest), second.joint + second.articles),
         ]

@@ -130,13 +130,13 @@ def compare_phrases(matching: Matching, phrases: Phrases) -> Features:
     rest = [_unmatched(terms[0], terms[1]), _unmatched(terms[1], terms[0])]
     rest = [[term for term in side if term.type not in IGNORED_TYPES] for side in rest]
     for number, (side, phrase) in enumerate(sides):
-        name, own = ("source", "target")[number], rest[number]
+        name, lone = ("source", "target")[number], rest[number]
         features |= prefixed(name, _alone(side, phrase))
-        features |= prefixed(f"{name} only", _left_over(own, rest[1 - number], not number))
+        features |= prefixed(f"{name} only", _left_over(lone, rest[1 - number], not number))
         if phrase:
             features[f"{name} link"] = sum(side.probs[i] for i in phrase) / len(phrase)
             keys = matching.sides[1 - number].keys
-            recurs = [(side.passages[phrase[0]], term.key) in keys for term in own]
+            recurs = [(side.passages[phrase[0]], term.key) in keys for term in lone]
             features[f"{name} recurs"] = sum(recurs) / max(len(recurs), 1)
     if not all(phrases):
         return features

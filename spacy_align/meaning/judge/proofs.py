@@ -120,7 +120,7 @@ def _extent(leads: Leads, block: Block, whole_lead: bool = False) -> Phrases:
     sides = []
     for number, lead in enumerate(leads):
         first, *others = sorted(link[number] for link in block)
-        opening = lead[first].joint * whole_lead + lead[first].own
+        opening = lead[first].joint * whole_lead + lead[first].articles
         rest = (i for other in others for i in (*lead[other].terms, other))
         sides.append([*opening, first, *rest])
     return sides[0], sides[1]
@@ -152,7 +152,9 @@ def _gaps_around(leads: Leads, region: Block, moved: Sequence[tuple[Block, Rulin
             elif link in firsts:
                 row[-1] += lead.outer
     *around, last = zip(*rows, strict=True)
-    determiners = [(leads[0][block[0][0]].own, leads[1][block[0][1]].own) for block, _ in moved]
+    determiners = [
+        (leads[0][block[0][0]].articles, leads[1][block[0][1]].articles) for block, _ in moved
+    ]
     return [*around, *determiners, *_gaps_within(leads, [block for block, _ in moved]), last]
 
 

@@ -20,6 +20,8 @@ _MOST_KEPT = 3  # words in a row within a revision
 
 
 class StepRun(NamedTuple):
+    """Some steps in a row that may be one revision."""
+
     first: int  # step
     end: int
     features: Features

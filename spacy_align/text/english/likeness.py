@@ -37,6 +37,8 @@ _FAR = 9  # steps between two senses
 
 
 class Word(NamedTuple):
+    """A word as it is compared."""
+
     form: str
     lemma: str
 

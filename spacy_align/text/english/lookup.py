@@ -12,6 +12,8 @@ _ENDINGS = {"ly": ("ADV", "RB"), "ing": ("VERB", "VBG"), "ed": ("VERB", "VBN")}
 
 
 class Annotation(NamedTuple):
+    """What a tagger would say of a word."""
+
     lemma: str
     pos: str
     tag: str

@@ -25,6 +25,8 @@ Boxes = dict[int, list[Box]]  # by page, from 1
 
 
 class Picture(NamedTuple):
+    """A page's size in points, and its image as a data URL."""
+
     width: float
     height: float
     address: str

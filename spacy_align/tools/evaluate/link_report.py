@@ -33,6 +33,8 @@ _CLINGS_RIGHT = frozenset("([{$£€#`")
 
 @dataclass(frozen=True)
 class Predictions:
+    """One system's links."""
+
     signature: str
     links: Sequence[tuple[set[Link], set[Link]]]  # sure and possible, for each pair
 

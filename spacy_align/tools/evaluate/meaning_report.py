@@ -109,14 +109,14 @@ def chunks_report(results: Sequence[Alignment], gold: list[ChunkedPair], worst: 
         return float(rows[:, 0].sum() / max(rows[:, 1].sum(), 1))
 
     values, *systems = np.array(tokens).reshape(-1, 3).T
-    ours, of_links = (float(np.nan_to_num(spearmanr(values, s).statistic)) for s in systems)
+    of_terms, of_links = (float(np.nan_to_num(spearmanr(values, s).statistic)) for s in systems)
     rows = np.array(counts)
     worst_rows = sorted(range(len(gold)), key=lambda index: -len(wrong[index]))[:worst]
     return {
         "task": "relations",
         "signature": results[0].signature,
         "pairs": len(gold),
-        "scores": {"accuracy": accuracy(rows), "spearman": ours, "spearman_of_links": of_links},
+        "scores": {"accuracy": accuracy(rows), "spearman": of_terms, "spearman_of_links": of_links},
         "intervals": {"accuracy": interval(accuracy, [rows])},
         "worst": [_texts(gold[i]) | {"wrong": wrong[i]} for i in worst_rows],
     }

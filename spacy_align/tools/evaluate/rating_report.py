@@ -19,6 +19,8 @@ from .statistics import interval, wilcoxon_p
 
 @dataclass(frozen=True)
 class Predictions:
+    """One system's ratings."""
+
     signature: str
     values: Sequence[np.ndarray]  # for each set, one value per scored pair
 

@@ -24,6 +24,8 @@ _TOKEN_ANNOTATIONS = ("TAG", "POS", "MORPH", "LEMMA", "DEP", "SENT_START")
 
 
 class Docs:
+    """Writes a DocBin."""
+
     name = "docbin"
 
     def write(self, items: Sequence[Item]) -> bytes:

@@ -41,6 +41,8 @@ class Item(NamedTuple):
 
 
 class Format(Protocol):
+    """A kind of labelled file that can be written."""
+
     name: str
 
     def write(self, items: Sequence[Item]) -> bytes | list[Any]:

@@ -167,8 +167,8 @@ class CharacterSpans:
                 doc.cats = dict(row["cats"])
             structure = [text_key if _text_owner(row) is row else "data"]
             structure += [key for key in row if key in span_lists(row) or key in _STUDIO_KEYS]
-            own = (*structure, "cats", _IS_TUPLE)
-            bound = [name for name in row if name not in own and _is_bound(row, name, doc.text)]
+            handled = (*structure, "cats", _IS_TUPLE)
+            bound = [name for name in row if name not in handled and _is_bound(row, name, doc.text)]
             fields, native = {**row, PLACES: {}}, _native(row, text_key)
             item = Item(place, doc, fields, bound, native=native, structure=structure)
             read.append((item, groups))
