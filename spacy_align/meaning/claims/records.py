@@ -151,6 +151,7 @@ def _keys(text: str) -> frozenset[str]:
 
 class Items:
     """Keeps one item's value from being evidence for a claim about another.
+
     It has each sentence's item, and that item's list. Whole records are a list too.
     """
 

@@ -1,9 +1,9 @@
 """From what is known of a claim to its probability, and from the claims to the answer's.
 
 Three things decide. The entailment model reads the sentence, boosted trees weigh each word, and
-`exact` checks figures, names and flags. A regression joins the first two, and `build_support.py`
-fits it and the trees. A claim that the model rejects, or that has an exact fault, fails whatever
-the regression says.
+`exact_checks.py` checks figures, names and flags. A regression joins the first two, and
+`build_support.py` fits it and the trees. A claim that the model rejects, or that has an exact
+fault, fails whatever the regression says.
 """
 
 import json
