@@ -1,3 +1,4 @@
+import gc
 import importlib.util
 import os
 import shutil
@@ -134,4 +135,5 @@ def run(monkeypatch, capfd, tmp_path):
         assert bool(stop.value.code) == fails, (stop.value.code, command.stderr)
         return f"{stop.value.code}{command.stderr}" if fails else out
 
-    return command
+    yield command
+    gc.unfreeze()  # `diff` expects its process to end

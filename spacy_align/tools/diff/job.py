@@ -1,5 +1,6 @@
 """Compare two files, and give the outcome in one of `diff`'s formats."""
 
+import gc
 import multiprocessing
 import re
 from collections.abc import Collection, Sequence
@@ -68,6 +69,7 @@ class DiffJob:
         read = partial(read_document, encoding=self.encoding)
         documents = list(in_processes(read, self.paths, count))
         nlp = self.settings.load()
+        gc.freeze()  # all this lasts until the command ends, so no collection need go through it
         if self.kinds is not None:
             require_english(nlp.lang, "--only")
         check_language(nlp, str(self.paths[1]), [document.text for document in documents])
