@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 
 from spacy_align import AlignError, align, apply_edits, pair
 from spacy_align.aligners import SURE, Cells
-from spacy_align.aligners.documents import Block
+from spacy_align.aligners.documents.blocks import Block
 from spacy_align.aligners.documents.borders import across_borders
 from spacy_align.text.english import read_parsed
 from spacy_align.text.sentence_starts import sentence_starts
