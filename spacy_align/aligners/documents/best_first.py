@@ -10,7 +10,7 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from ...text.shared_runs import equal_runs
+from ...text.shared_runs import equal_runs, links_in
 from ..cells import Link
 from .passages import PairingWeights, by_words
 from .segments import Segments
@@ -118,9 +118,9 @@ class _Matcher:
 
     def link_equals(self) -> None:
         """In order, which alone tells apart the lines of a repetitive text."""
-        for in_source, in_target in equal_runs(*(text.keys() for text in self.texts)):
-            run = list(zip(range(*in_source), range(*in_target), strict=True))
-            for link in run if len(run) > 1 else ():
+        for run in equal_runs(*(text.keys() for text in self.texts)):
+            links = links_in([run])
+            for link in links if len(links) > 1 else ():
                 self.share(link)
                 self.add(link)
 

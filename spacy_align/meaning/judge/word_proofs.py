@@ -91,14 +91,9 @@ class Place(NamedTuple):
     @property
     def may_open(self) -> bool:
         """Whether it opens a sentence, a quotation or what follows a colon."""
-        is_quoted = self.side.form(self.position - 1) == '"' and self.side.form(
-            self.position - 2
-        ) in (",", ":")
-        return (
-            self.side.opens_sentence(self.position)
-            or is_quoted
-            or self.side.form(self.position - 1) == ":"
-        )
+        before, second_before = (self.side.form(self.position - step) for step in (1, 2))
+        is_quoted = before == '"' and second_before in (",", ":")
+        return self.side.opens_sentence(self.position) or is_quoted or before == ":"
 
 
 def is_recased(a: Place, b: Place, texts: tuple[str, str]) -> bool:

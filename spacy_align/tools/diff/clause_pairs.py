@@ -144,7 +144,7 @@ def loose_rows(outlines: Sequence[Outline], pairs: dict[Clause, Clause]) -> list
 
 
 def _pair_of_kind(outlines: Sequence[Outline], kind: str) -> dict[Clause, Clause]:
-    """Return the new version's clause for each of the old one's that has one."""
+    """Pair the clauses of one kind, such as the notes."""
     old, new = ([c for c in outline.clauses[1:] if c.kind == kind] for outline in outlines)
     old_texts, new_texts = (
         [f"{clause.title * (kind == 'field')} {outline.words(clause)}" for clause in clauses]

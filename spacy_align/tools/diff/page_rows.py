@@ -47,7 +47,7 @@ def rows_of(versions: Versions, documents: Sequence[Document]) -> Iterator[list[
 
 
 def _block_start(starts: Sequence[int], offset: int) -> int:
-    """Cut a gap between kept text before each clause that it adds, drops or rewrites."""
+    """Return the start of the block that holds an offset."""
     return starts[max(bisect_left(starts, offset + 1) - 1, 0)] if starts else 0
 
 

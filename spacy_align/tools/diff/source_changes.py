@@ -69,7 +69,7 @@ def _touched(
     """Return the sources that hold a change, or text that is ignored."""
     starts, touched = [source.start for source in document.sources], set()
     absent = "delete" if side else "insert"
-    spans = [(c.old, c.new)[side] for c in changes if c.op not in (absent, "move")]
+    spans = [c.spans[side] for c in changes if c.op not in (absent, "move")]
     for start, end in (*spans, *blank):
         if document.format == "pdf":  # its fields and headers stand after all its pages
             touched |= set(range(document.number(start) - 1, document.number(max(end - 1, start))))
