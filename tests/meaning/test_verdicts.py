@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 from conftest import new_pipeline, pipeline
 from hypothesis import assume, given
@@ -11,6 +12,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_align import AlignError, align, align_pairs
+from spacy_align.meaning.judge.judged_pair import JudgedPair
 
 # In each, the brackets hold the old words and the new.
 GRAMMAR = [
@@ -160,6 +162,38 @@ def test_other_spellings_of_a_number(modern, old, new):
 def test_an_ambiguous_date_is_unsure(nlp):
     result = align(nlp, "It is due on 03/04/2025.", "It is due on 3 April 2025.")
     assert result.verdict == "unsure" and "two ways" in result.differences[0].reason
+
+
+@pytest.mark.parametrize(
+    ("sentence", "old", "new", "is_slip"),
+    [
+        ("The mayor {} the crew after the storm.", "commanded", "commended", True),
+        ("The deed was signed by Ann {} in May.", "Philips", "Phillips", True),
+        ("The goods are shipped to {} in May.", "Ireland", "Iceland", False),
+        ("The {} bears the cost of the transfer.", "payer", "payee", False),
+        ("The goods are shipped to {} in May.", "Iran", "Iraq", False),
+    ],
+)
+def test_words_one_letter_apart_may_be_a_slip(modern, sentence, old, new, is_slip):
+    (difference,) = align(modern, sentence.format(old), sentence.format(new)).differences
+    assert ("mistyped" in difference.reason) == is_slip
+    assert difference.verdict == "unsure" or not is_slip
+
+
+def test_the_encoder_reads_only_what_it_can_judge(nlp):
+    def is_read(new):
+        result, asked = align(nlp, "With years of work, she won the prize.", new), []
+
+        def entail(*texts):
+            asked.append(texts)
+            return np.log([0.1, 0.8, 0.1])
+
+        assert JudgedPair((result.source, result.target), result.cells, entail=entail).differences
+        return bool(asked)
+
+    assert not is_read("After years of work she won a prize.")
+    assert is_read("With years of work, he won the prize.")
+    assert is_read("With years of work, she won the race.")
 
 
 def test_strictness_moves_the_line():

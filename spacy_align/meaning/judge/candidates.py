@@ -8,6 +8,7 @@ from ...learning.feature_network import Features
 
 Phrases = tuple[Sequence[int], Sequence[int]]  # terms of the source and of the target
 
+VAGUE_KINDS = ("other", "added", "dropped")  # they do not say what has changed
 KINDS = (
     *("value", "name", "negation", "modality", "opposite", "roles"),
     *("added", "dropped", "other", "grammar", "order"),

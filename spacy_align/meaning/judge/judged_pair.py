@@ -25,7 +25,7 @@ from ..revisions.substitutions import kind_of
 from .candidates import Candidate, Finding, Phrases
 from .log_odds import calibrated, find_candidates, fit_calibration, overruled
 from .matching import Matching
-from .passage_entailment import LONGEST, Entail, both_ways, with_entailments
+from .passage_entailment import LONGEST, Entail, both_ways, needs_reading, with_entailments
 from .proofs import find_proofs
 from .relations import RELATIONS, plain_relation, relation_features, term_differences
 from .settings import Calibration, Judge
@@ -100,8 +100,9 @@ class JudgedPair:
 
     @cached_property
     def passage_texts(self) -> dict[int, list[str]]:
-        """The two texts of each passage that differs, is on both sides, and is not too long."""
-        parts: dict[int, list[list[str]]] = {c.passage: [[], []] for c in self.candidates}
+        """The texts of each passage that needs reading, is on both sides, and is not too long."""
+        to_read = (c.passage for c in self.candidates if needs_reading(self.matching, c))
+        parts: dict[int, list[list[str]]] = {passage: [[], []] for passage in to_read}
         for number, (side, doc) in enumerate(zip(self.matching.sides, self.docs, strict=True)):
             sentences = [term.sentence for term in side.terms]
             for _, run in groupby(range(len(sentences)), sentences.__getitem__):

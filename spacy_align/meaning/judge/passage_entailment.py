@@ -7,7 +7,9 @@ from math import log1p
 import numpy as np
 
 from ...learning.feature_network import FeatureNetwork, Features
-from .candidates import Candidate
+from ...text.english.terms import CONTENT_TYPES
+from .candidates import VAGUE_KINDS, Candidate, terms_of
+from .matching import Matching
 from .verdicts import by_passage
 
 # From a premise and a hypothesis to the log-probabilities of entailment, neither and contradiction
@@ -15,6 +17,17 @@ Entail = Callable[[str, str], np.ndarray]
 
 LONGEST = 1200  # characters of a passage that the encoder reads
 _LABELS = ("entails", "leaves open", "contradicts")
+
+
+def needs_reading(matching: Matching, candidate: Candidate) -> bool:
+    """Tell whether the encoder can judge a candidate better than the links do.
+
+    It cannot where only marks and small words differ: it takes a mended sentence for another claim.
+    """
+    terms = (matching.sides[side].terms[i] for side, i in terms_of(candidate.phrases))
+    has_content = any(term.type in CONTENT_TYPES or term.pos == "PRON" for term in terms)
+    is_small = candidate.kind in VAGUE_KINDS and not (has_content or candidate.is_reordering)
+    return not (is_small or candidate.is_proved)
 
 
 def both_ways(entail: Entail, source: str, target: str) -> Features:

@@ -11,14 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .candidates import Candidate, Finding, Phrases, terms_of
-from .word_proofs import UNPROVED
+from .candidates import VAGUE_KINDS, Candidate, Finding, Phrases, terms_of
+from .word_proofs import MISTYPED, UNPROVED
 
 VERDICTS = SAME, UNSURE, CHANGED = "same", "unsure", "changed"
 CHANGED_FROM = 0.56  # the probability that one candidate matters
 ADDING_UP = 0.95  # or that any of a passage does
 _UNRATED = 0.05  # the probability that a doubt matters in which the networks find no candidate
-_VAGUE = ("other", "added", "dropped")  # kinds that a doubt's own kind improves on
 _TELLING = ("value", "name", "negation", "modality", "opposite")
 _NEAR = 2  # terms
 
@@ -137,11 +136,9 @@ def grade(
         rulings[id(finding)] = Graded(finding.phrases, kind, _UNRATED * bool(kind), verdict, reason)
     for candidate, place in zip(candidates, graded, strict=True):
         its_rulings = [rulings[id(finding)] for finding in candidate.findings]
+        if place.verdict == CHANGED and _may_be_harmless(candidate, is_synonym):
+            place.verdict = UNSURE
         _join(candidate, place, [ruled for ruled in its_rulings if ruled.kind])
-        if place.verdict == CHANGED and not candidate.is_reordering:
-            phrases = [candidate.phrases, *(ruled.phrases for ruled in its_rulings)]
-            is_alike = place.kind in _VAGUE and any(map(is_synonym, phrases))
-            place.verdict = UNSURE if candidate.is_proved or is_alike else CHANGED
         place.reason = _reason(candidate, place, its_rulings)
     _hide_near_reorderings(candidates, graded, rulings.values())
     places = [*(place for place in graded if place.is_listed), *rulings.values()]
@@ -150,11 +147,22 @@ def grade(
     return Judgement(worst(place.verdict for place in places), same_meaning, places)
 
 
+def _may_be_harmless(candidate: Candidate, is_synonym: Callable[[Phrases], bool]) -> bool:
+    """Tell whether a rewording is proved, mistyped or a synonym, and so is at worst `unsure`."""
+    if candidate.is_reordering:
+        return False
+    doubts = {finding.ruling for finding in candidate.findings if finding.ruling.doubt}
+    if candidate.is_proved or doubts == {MISTYPED}:
+        return True
+    phrases = [candidate.phrases, *(finding.phrases for finding in candidate.findings)]
+    return candidate.kind in VAGUE_KINDS and any(map(is_synonym, phrases))
+
+
 def _join(candidate: Candidate, place: Graded, doubts: Sequence[Graded]) -> None:
     """List a candidate or the doubts about it, whichever says more."""
     is_named = all(doubt.reason != UNPROVED.reason for doubt in doubts)
     is_moved = candidate.is_reordering and all(doubt.kind != "order" for doubt in doubts)
-    if place.verdict == SAME or (is_named and (place.kind in _VAGUE or is_moved)):
+    if place.verdict == SAME or (is_named and (place.kind in VAGUE_KINDS or is_moved)):
         _hand_over(place, doubts)
         for doubt in doubts:
             if doubt.kind == "other" and place.kind in _TELLING:
@@ -171,6 +179,8 @@ def _reason(candidate: Candidate, place: Graded, rulings: Sequence[Graded]) -> s
         return rulings[0].reason if rulings else "unlikely to matter"
     if candidate.is_proved:
         return f"{rulings[0].reason}, which may matter here"
+    if [ruling.reason for ruling in rulings] == [MISTYPED.reason]:
+        return MISTYPED.reason
     return reason_for(place.verdict, place.kind)
 
 

@@ -7,13 +7,22 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from ...text.english.bounds import Bound
-from ...text.english.likeness import Word, entry, is_typo, likeness
+from ...text.english.likeness import (
+    SHORT_WORD,
+    Word,
+    entry,
+    is_one_slip_apart,
+    is_other_party,
+    is_typo,
+    likeness,
+)
 from ...text.english.terms import CONCEPT, Term
 from ...text.english.values import Value
 from ...text.english.words import stem
 from ...text.spelling import bare
 from .candidates import Ruling
 from .matching import Statement, is_equal
+from .phrase_features import as_wholes
 
 VALUE = Ruling("the same value")
 SPELLING = Ruling("another spelling")
@@ -30,6 +39,7 @@ MODAL = Ruling("another modal verb can mean another duty or degree of certainty"
 WORD_FORM = Ruling("the word has another form", "grammar")
 OTHER_DENIAL = Ruling("it denies more or less than before", "negation")
 OTHER_SCOPE = Ruling("the word stands elsewhere, and may apply to other words", "grammar")
+MISTYPED = Ruling("the words are one letter apart, so one may be mistyped", "other")
 UNPROVED = Ruling("nothing shows that it is harmless", "other")
 
 # WordNet has no function words.
@@ -114,8 +124,19 @@ def compare_words(a: Place, b: Place) -> Ruling:
         if texts[0] != texts[1]:
             return WORD_FORM if stem(texts[0]) == stem(texts[1]) else SHORT_FORM
     ruling = _compare_forms(a, b)
+    if ruling == UNPROVED and _may_be_mistyped(a.term, b.term):
+        return MISTYPED
     is_settled = ruling.doubt or ruling in (SHORT_FORM, VALUE)
     return ruling if is_settled or not is_recased(a, b, (a.written, b.written)) else CAPITAL
+
+
+def _may_be_mistyped(a: Term, b: Term) -> bool:
+    """Tell whether one word may stand for another, as "stating" may for "starting"."""
+    forms = a.word.form, b.word.form
+    are_words = {a.type, b.type} <= {"word", "name"} and min(map(len, forms)) >= SHORT_WORD
+    if not (are_words and is_one_slip_apart(*forms)) or is_other_party(*forms):
+        return False
+    return "opposite" not in likeness(a.word, b.word) and not as_wholes([a], [b])["other country"]
 
 
 def _compare_values(a: Place, b: Place) -> Ruling:

@@ -33,6 +33,7 @@ _SERIES = frozenset(
 _NEGATING = ("un", "in", "im", "il", "ir", "dis", "non", "anti")
 # The least cosines of a word and its negation, and of two words whose hypernyms are antonyms
 _NEGATED_COSINE, _OPPOSED_COSINE = 0.35, 0.45
+SHORT_WORD = 5  # letters, below which most words are one slip from several others
 _FAR = 9  # steps between two senses
 
 
@@ -83,14 +84,21 @@ def is_other_party(a: str, b: str) -> bool:
     return a[:3] == b[:3] and endings in ({"or", "ee"}, {"er", "ee"})
 
 
+def is_one_slip_apart(a: str, b: str) -> bool:
+    """Tell whether one letter is added, replaced or exchanged with the next.
+
+    The first letter must stay, since it may be a prefix, as in "atypical".
+    """
+    is_word = (a + b).isalpha() and max(len(a), len(b)) <= LONGEST_WORD
+    return is_word and a[0] == b[0] and OSA.distance(a, b, score_cutoff=1) == 1
+
+
 def is_typo(a: Word, b: Word) -> bool:
-    """One slip apart, with just one of the two in the dictionary."""
+    """Tell whether two long words are one slip apart, and the dictionary has just one of them."""
     return (
-        all(5 < len(word.form) <= LONGEST_WORD for word in (a, b))
-        and OSA.distance(a.form, b.form, score_cutoff=1) == 1
-        and (a.form + b.form).isalpha()
+        min(len(a.form), len(b.form)) > SHORT_WORD
+        and is_one_slip_apart(a.form, b.form)
         and entry(a).is_spelt_right != entry(b).is_spelt_right
-        and a.form[0] == b.form[0]  # "atypical"
     )
 
 
