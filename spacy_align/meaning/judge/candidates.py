@@ -51,6 +51,11 @@ class Candidate:
     def is_reordering(self) -> bool:
         return "reordered" in self.features
 
+    @property
+    def is_vague(self) -> bool:
+        """Whether it is a rewording that no exact check has named, as one of a value is named."""
+        return self.kind in VAGUE_KINDS and not self.is_reordering
+
 
 def terms_of(phrases: Phrases) -> list[tuple[int, int]]:
     """List the side and the index of each term."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...learning.feature_network import FeatureNetwork, Features
 from ...text.english.terms import CONTENT_TYPES
-from .candidates import VAGUE_KINDS, Candidate, terms_of
+from .candidates import Candidate, terms_of
 from .matching import Matching
 from .verdicts import by_passage
 
@@ -16,6 +16,7 @@ from .verdicts import by_passage
 Entail = Callable[[str, str], np.ndarray]
 
 LONGEST = 1200  # characters of a passage that the encoder reads
+_SURE = 0.9  # the probability of entailment, both ways, from which the encoder finds no difference
 _LABELS = ("entails", "leaves open", "contradicts")
 
 
@@ -26,7 +27,7 @@ def needs_reading(matching: Matching, candidate: Candidate) -> bool:
     """
     terms = (matching.sides[side].terms[i] for side, i in terms_of(candidate.phrases))
     has_content = any(term.type in CONTENT_TYPES or term.pos == "PRON" for term in terms)
-    is_small = candidate.kind in VAGUE_KINDS and not (has_content or candidate.is_reordering)
+    is_small = candidate.is_vague and not has_content
     return not (is_small or candidate.is_proved)
 
 
@@ -67,12 +68,18 @@ def with_entailments(
     entailments: dict[int, Features],
     network: FeatureNetwork,
 ) -> np.ndarray:
-    """Correct the log-odds of the candidates in each passage that the encoder has read."""
+    """Correct the log-odds of the candidates in each passage that the encoder has read.
+    Where it is sure that each text entails the other, a vague candidate gets even odds at most.
+    The two readers then disagree, which is `unsure`.
+    """
     corrected = log_odds.copy()
     for passage, indices in by_passage(candidates).items():
         if read := entailments.get(passage):
             row = passage_features(read, [candidates[i] for i in indices], corrected[indices])
             corrected[indices] = _rescaled(corrected[indices], network([row])[0, 0])
+            if row["least entails"] > _SURE:
+                vague = [index for index in indices if candidates[index].is_vague]
+                corrected[vague] = corrected[vague].clip(None, 0)
     return corrected
 
 

@@ -155,7 +155,7 @@ def _may_be_harmless(candidate: Candidate, is_synonym: Callable[[Phrases], bool]
     if candidate.is_proved or doubts == {MISTYPED}:
         return True
     phrases = [candidate.phrases, *(finding.phrases for finding in candidate.findings)]
-    return candidate.kind in VAGUE_KINDS and any(map(is_synonym, phrases))
+    return candidate.is_vague and any(map(is_synonym, phrases))
 
 
 def _join(candidate: Candidate, place: Graded, doubts: Sequence[Graded]) -> None:
