@@ -13,9 +13,27 @@ from typing import TYPE_CHECKING, Any
 from .about import __version__
 from .errors import AlignError
 
-__all__ = ["AlignError", "Alignment", "Difference", "Edit", "Explanation", "MonolingualAligner"]
-__all__ += ["__version__", "align", "align_pairs", "apply_edits", "pair", "render"]
-__all__ += ["Claim", "Claims", "Comparison", "Sources", "compare", "set_links", "support"]
+__all__ = [
+    "AlignError",
+    "Alignment",
+    "Claim",
+    "Claims",
+    "Comparison",
+    "Difference",
+    "Edit",
+    "Explanation",
+    "MonolingualAligner",
+    "Sources",
+    "__version__",
+    "align",
+    "align_pairs",
+    "apply_edits",
+    "compare",
+    "pair",
+    "render",
+    "set_links",
+    "support",
+]
 
 # Importing spaCy takes a second, which `spacy-align --help` should not wait for.
 if TYPE_CHECKING or "spacy" in sys.modules:

@@ -1,6 +1,6 @@
-"""The public names. Importing them registers the factory and the extensions."""
+"""The public names. Importing them registers the factory, the scorer and the extensions."""
 
-import spacy_align_plugin  # noqa: F401
+import spacy_align_plugin
 
 from .meaning.claims.claim import Claim, Claims
 from .meaning.judge.judged_pair import Difference
@@ -12,13 +12,9 @@ from .pipeline.extensions import set_extensions
 from .pipeline.results.alignment import Alignment
 from .pipeline.results.explanation import Explanation
 from .tools.diff.comparison import Comparison, compare
-from .tools.evaluate import scorer  # noqa: F401
+from .tools.evaluate import scorer
 from .tools.support.sources import Sources
 from .tools.support.supporting import support
 from .views import render
-
-__all__ = ["Alignment", "Difference", "Edit", "Explanation", "MonolingualAligner"]
-__all__ += ["align", "align_pairs", "apply_edits", "pair", "render"]
-__all__ += ["Claim", "Claims", "Comparison", "Sources", "compare", "set_links", "support"]
 
 set_extensions()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
@@ -72,7 +71,10 @@ class Cells:
         return list(zip(self.source.tolist(), self.target.tolist(), strict=True))
 
     def links(self, kind: int) -> list[Link]:
-        return list(compress(self.places, (self.kind == kind).tolist()))
+        is_chosen = self.kind == kind
+        return list(
+            zip(self.source[is_chosen].tolist(), self.target[is_chosen].tolist(), strict=True)
+        )
 
     def replaced_by(self, new: "Cells") -> "Cells":
         """Add new cells, and drop the other cells of their words."""

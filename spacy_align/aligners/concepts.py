@@ -131,6 +131,7 @@ def linking_concepts(predict: Predict, finder: TermFinder | None) -> Predict:
 
 def linked_mentions(pair: Pair, cells: Cells) -> tuple[list[Mention], list[Mention]]:
     """Recover from stored links the mentions that were linked as two wordings of one concept.
+
     An acronym and its long form are two such. All words of a mention have the same partners. Its
     concept here is one of the wordings.
     """

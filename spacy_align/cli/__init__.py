@@ -28,6 +28,8 @@ for name in _COMMANDS.split():
     command = getattr(import_module(f".{name}", __name__), name)
     app.command()(options.with_shared_options(command))
 
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # the exit codes that a shell gives for these signals
+
 
 def _show_warning(message: Any, *args: Any, **kwargs: Any) -> None:
     tell(f"Warning: {message}")
@@ -45,14 +47,14 @@ def main() -> None:
         finally:
             _flush()
     except BrokenPipeError:
-        sys.exit(141)
+        sys.exit(_PIPE_CLOSED)
     except AlignError as error:
         _fail(str(error))
     except OSError as error:
         place = error.filename or "standard output"
         _fail(f"{place}: {error.strerror}. Check the path, and the room left.")
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit(_INTERRUPTED)
 
 
 def _fail(message: str) -> None:

@@ -17,10 +17,11 @@ from .pairs.json_pairs import json_items, json_row
 from .pairs.non_pairs import Skipped, why_no_pair
 from .pairs.one_file import is_table, rows_of_table
 from .pairs.rows import SAMPLE_LINES, Layout, Row
+from .suffixes import JSON_SUFFIXES, suffix_of
 
 _ANSWERS = ("answer", "response", "summary", "claim", "output", "actual_output", "target")
-_SOURCES = ["sources", "contexts", "retrieved_contexts", "retrieval_context", "context", "source"]
-_SOURCES += ["documents", "document", "passages", "article", "source_info"]
+_SOURCES = """sources contexts retrieved_contexts retrieval_context context source documents
+document passages article source_info""".split()  # noqa: SIM905
 _QUESTIONS = ("question", "user_input", "input", "query")
 _TEXTS = ("text", "content", "page_content")
 _NAMES = ("name", "title", "id")
@@ -83,7 +84,7 @@ def _items(path: Path, layout: Layout) -> Iterator[tuple[str, Any]]:
     lines = read_exact_lines(path, layout.encoding)
     sample = list(islice(lines, SAMPLE_LINES))
     if any(map(str.strip, sample)):
-        is_lines = "".join(sample).count("\n{") or path.suffix.lower() != ".json"
+        is_lines = "".join(sample).count("\n{") or suffix_of(path) != ".json"
         yield from json_items(sample, lines, name_of(path), ".jsonl" if is_lines else ".json")
 
 
@@ -151,7 +152,7 @@ def read_answers(path: Path, layout: Layout) -> Iterator[Row]:
 
 def has_labelled_answers(path: Path) -> bool:
     """Tell whether a file holds answers that people have labelled."""
-    if not {".json", ".jsonl"} & {suffix.lower() for suffix in path.suffixes}:
+    if suffix_of(path) not in JSON_SUFFIXES:
         return False
     start = "".join(islice(read_exact_lines(path), 50))
     keys = ("summary_sentences", "supported", "unsupported", "source_info")

@@ -17,8 +17,14 @@ _NO_EDIT = f"A -1 -1|||noop|||-NONE-{_REST}"
 EMPTY = f"S \n{_NO_EDIT}\n"
 _REORDERED = 6  # tokens, within which words that change places are one edit
 _BY_KIND = {"case": "ORTH", "spelling": "SPELL", "inflection": "MORPH"}
-_BY_POS = {"ADP": "PREP", "AUX": "VERB", "CCONJ": "CONJ", "SCONJ": "PREP", "PROPN": "NOUN"}
-_BY_POS |= {pos: pos for pos in ("ADJ", "ADV", "DET", "NOUN", "PART", "PRON", "PUNCT", "VERB")}
+_BY_POS = {
+    **{pos: pos for pos in ("ADJ", "ADV", "DET", "NOUN", "PART", "PRON", "PUNCT", "VERB")},
+    "ADP": "PREP",
+    "AUX": "VERB",
+    "CCONJ": "CONJ",
+    "SCONJ": "PREP",
+    "PROPN": "NOUN",
+}
 
 
 def _words(span: Span) -> list[str]:

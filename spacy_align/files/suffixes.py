@@ -6,13 +6,15 @@ from pathlib import Path
 
 from ..errors import AlignError
 
+JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
+JSON_SUFFIXES = (*JSON_LINES_SUFFIXES, ".json")
 _COMPRESSIONS = (".gz", ".bz2", ".xz")
 # The first suffix of a format is its usual one.
 _SUFFIXES = {
     "text": (".txt",),
     "full": (".txt",),
     "json": (".json",),
-    "jsonl": (".jsonl", ".ndjson", ".json", ".txt"),
+    "jsonl": (*JSON_SUFFIXES, ".txt"),
     "tsv": (".tsv", ".txt"),
     "csv": (".csv", ".txt"),
     "pharaoh": (".pharaoh", ".txt"),

@@ -13,8 +13,12 @@ from ..errors import AlignError, require
 from . import Weights
 from .pretrained import Pretrained
 
-PROJECTIONS = [f"attention.self.{name}" for name in ("query", "key", "value")]
-PROJECTIONS += ["attention.output.dense", "intermediate.dense", "output.dense"]
+PROJECTIONS = [
+    *(f"attention.self.{name}" for name in ("query", "key", "value")),
+    "attention.output.dense",
+    "intermediate.dense",
+    "output.dense",
+]
 # Without VNNI, x86 adds two products in 16 bits, which weights of 7 bits cannot overflow.
 _WEIGHT_STEPS = 63
 OPSET = 20

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from rapidfuzz.distance import OSA, Prefix
+from rapidfuzz.distance import Prefix
 from spacy.tokens import Span, Token
 
 from ..text.english.likeness import Word, entry, likeness
@@ -10,7 +10,7 @@ from ..text.english.lookup import look_up_word
 from ..text.english.tables import load_tables
 from ..text.scripts import is_unspaced
 from ..text.sentence import CONTENT, NAME_LABELS
-from ..text.spelling import bare, normalise
+from ..text.spelling import SHORT_WORD, are_spelt_alike, bare, initials, normalise
 from .revisions.annotations import annotation_of, language_of
 
 NO_NAME, OTHER_NAME = "it is no longer a name", "it is now another name"
@@ -21,6 +21,8 @@ _LABELS = NAME_LABELS | _ORGANISATIONS | _PLACES | {"PER"}
 _VALUES = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY")  # "Monday" may become "today"
 _TITLES = frozenset("mr mrs ms miss dr prof professor sir president senator judge".split())  # noqa: SIM905
 _LEGAL_FORMS = frozenset("inc corp corporation co company ltd llc plc gmbh ag sa".split())  # noqa: SIM905
+_WELL_KNOWN = 2.5  # the Zipf frequency from which a name is no misspelling of another
+_LONGEST_ENDING, _SHORTEST_STEM = 3, 4  # letters, in a language that inflects its names
 
 
 def _words(span: Span) -> list[Token]:
@@ -136,7 +138,7 @@ def _forms(tokens: Span | Sequence[Token]) -> list[str]:
 
 def _are_initials(long: Span, short: Sequence[str]) -> bool:
     every = [token for token in long if token.text[0].isalnum() and token.lower_ != "the"]
-    spelt = {"".join(form[0] for form in _forms(tokens)) for tokens in (every, _words(long))}
+    spelt = {initials(_forms(tokens)) for tokens in (every, _words(long))}
     return len(every) > 1 and "".join(short) in spelt
 
 
@@ -167,9 +169,11 @@ def _is_variant(a: str, b: str, is_english: bool) -> bool:
     if not (a + b).isalpha() or len(short) < 3:
         return False
     if not is_english:
-        return Prefix.similarity(a, b) >= max(len(short) - 1, len(long) - 3, 4)
+        return Prefix.similarity(a, b) >= max(
+            len(short) - 1, len(long) - _LONGEST_ENDING, _SHORTEST_STEM
+        )
     word_a, word_b = Word(a, a), Word(b, b)
     # "Iran" and "Iraq" are both well known, and so are "Niger" and "Nigeria".
-    is_rare = min(entry(word_a).frequency, entry(word_b).frequency) < 2.5
-    is_near = len(short) > 4 and OSA.distance(a, b, score_cutoff=2) <= 1 + (len(short) > 6)
+    is_rare = min(entry(word_a).frequency, entry(word_b).frequency) < _WELL_KNOWN
+    is_near = len(short) >= SHORT_WORD and are_spelt_alike(a, b)
     return long == short + "s" or "short form" in likeness(word_a, word_b) or (is_rare and is_near)

@@ -19,6 +19,7 @@ _UNBROKEN = re.compile(r"(?<!\S)\S{1000,}")
 _PIECE = 100  # characters
 # Other tokenizers are for scripts without spaces. That of Japanese takes 48 kB at most.
 _PASSAGE = re.compile(r".{1,10000}(?:\Z|[。\n](?=\S))|.{10000}", re.DOTALL)
+_TOKEN = 5  # characters of an average token, with its space
 
 
 class DocPair(NamedTuple):
@@ -29,13 +30,15 @@ class DocPair(NamedTuple):
     is_new: tuple[bool, bool]  # it holds nothing but its words
 
 
+def _rough_length(text: Any) -> int:
+    if isinstance(text, str):
+        return len(text) // _TOKEN
+    return text.length if isinstance(text, PackedDoc) else len(text)
+
+
 def rough_tokens(texts: Iterable[Any]) -> int:
     """Enough to size a batch by, before the texts are checked or tokenised."""
-    return sum(
-        len(t) // 5 if isinstance(t, str) else t.length if isinstance(t, PackedDoc) else len(t)
-        for t in texts
-        if hasattr(t, "__len__")
-    )
+    return sum(_rough_length(text) for text in texts if hasattr(text, "__len__"))
 
 
 def as_doc(nlp: Language, text: Text, side: str, copy: bool) -> Doc:

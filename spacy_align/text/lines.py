@@ -16,8 +16,16 @@ from ..errors import AlignError, unreadable
 MAX_LINE = 50_000_000  # characters; a minified JSON corpus is one line
 _MAX_RATIO = 200  # of unpacked to packed size; text packs to about a third
 _UNPACKED_SLACK = 100_000_000  # bytes that any file may unpack to
-_ENCODINGS = [f"utf-{kind}" for kind in ("8", "16", "16-le", "16-be", "32", "32-le", "32-be")]
-_ENCODINGS += ["cp1252"]
+_ENCODINGS = [
+    "utf-8",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "utf-32-le",
+    "utf-32-be",
+    "cp1252",
+]
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
 BAD_BYTES = "holds bytes that do not fit the file's encoding. Save it as UTF-8, or give --encoding."
 

@@ -8,6 +8,8 @@ from itertools import compress, count
 from operator import add
 from typing import Any, NamedTuple
 
+from .spelling import initials
+
 CONTENT, FUNCTION, PUNCTUATION = range(3)
 
 # The papers' named entities are people, organisations and places.
@@ -101,8 +103,8 @@ class Sentence:
 
     def initials(self, words: range) -> tuple[str, str]:
         """The acronyms of some words, with their function words and without."""
-        content = (i for i in words if self.kinds[i] == CONTENT)
-        return "".join(self.forms[i][0] for i in words), "".join(self.forms[i][0] for i in content)
+        content = (self.forms[i] for i in words if self.kinds[i] == CONTENT)
+        return initials(self.forms[i] for i in words), initials(content)
 
     @cached_property
     def heads(self) -> list[int]:

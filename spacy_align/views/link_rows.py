@@ -18,6 +18,7 @@ _ROW_WIDTH = 990
 
 Partners = dict[int, list[int]]
 TokenLines = tuple[Sequence[Token], Sequence[Token]]
+_TOKEN_GAIN = 0.02  # of a link, so that of two equal cuts the fuller row is taken
 
 
 def width(token: Token) -> float:
@@ -52,7 +53,7 @@ def _rows(stretch: TokenLines, partners: Partners, backwards: Partners) -> list[
                 )
             ]
             a, b = np.ogrid[: n + 1, : m + 1]
-            cost = out[0][:, None] + out[1] - 2 * inside - 0.02 * (a + b)
+            cost = out[0][:, None] + out[1] - 2 * inside - _TOKEN_GAIN * (a + b)
             is_short = (a < _FULL * n) | (n == len(source)), (b < _FULL * m) | (m == len(target))
             cost[is_short[0] & is_short[1]] = np.inf
             n, m = divmod(int(cost.argmin()), m + 1)

@@ -17,9 +17,17 @@ from .labels import columns, findings, is_judged, label, verdict, with_whole_cha
 from .marking import MarkedText, Marking, versions_of
 
 # Blue against yellow, which all common kinds of colour blindness tell apart
-STYLES = {"linked": "bright_blue", "lone": "yellow", "faint": "dim", "keep": ""}
-STYLES |= {"old": "yellow strike", "new": "bright_blue underline", "move": "magenta"}
-STYLES |= {"gone": "dim", "alert": "bold"}
+STYLES = {
+    "linked": "bright_blue",
+    "lone": "yellow",
+    "faint": "dim",
+    "keep": "",
+    "old": "yellow strike",
+    "new": "bright_blue underline",
+    "move": "magenta",
+    "gone": "dim",
+    "alert": "bold",
+}
 _BRACKETS = {"old": ("[-", "-]"), "new": ("{+", "+}")}
 _MARGIN = 8
 

@@ -36,6 +36,16 @@ _FIXED = ("grid/mean", "grid/scale", "adapter/mean", "adapter/scale")
 _FURTHER = 0.35  # rated pairs and a teacher's in an epoch, for each pair with gold links
 _RATING_WEIGHT = 25  # of one rating in the loss, where one cell has 1
 _SPREAD = 0.35  # of each component of a joint encoder's vectors
+_LEAST_DEVIATION = 0.05  # of a component, so that a constant one is not blown up
+_SIDE_DEVIATION = 0.02  # of the two sides' first vectors, as of BERT's own embeddings
+# Pairs are mostly in the order in which they are aligned later. The other order is more data.
+_MIRRORED = 0.35
+# In words: the sources of a batch have one such step of length, and its targets vary by the other.
+_LENGTH_STEP, _LENGTH_JITTER = 6, 4
+_SAMPLE = 40  # batches from which the inputs' means and deviations are taken
+_BETAS = (0.9, 0.98)  # Adam's, as is usual for transformers
+_WARM_UP = 0.04  # the share of the steps over which the rate rises
+_LOSS_SCALE, _LARGEST_GRADIENT = 100, 5.0  # a summed loss is scaled, so that few steps are clipped
 
 
 class TorchBackend:
@@ -94,12 +104,12 @@ def _initial_adapter(
 ) -> Weights:
     """What the adapter has beside its low-rank matrices."""
     if model.encoder.shared_layers:
-        return {"sides": random.normal(0, 0.02, (2, pairs[0].states.shape[1]))}
+        return {"sides": random.normal(0, _SIDE_DEVIATION, (2, pairs[0].states.shape[1]))}
     with torch.no_grad():
         states = torch.cat([model.states([pair])[0] for pair in pairs]).numpy()
     return {
         "mean": states.mean(axis=0),
-        "scale": _SPREAD / states.std(axis=0).clip(0.05),
+        "scale": _SPREAD / states.std(axis=0).clip(_LEAST_DEVIATION),
         "rating": np.zeros(states.shape[1]),
         "rating_bias": np.zeros(1),
     }
@@ -133,10 +143,14 @@ def _schedule(
 
 
 def _batches(pairs: Sequence[Gold], random: np.random.Generator) -> list[list[Gold]]:
-    """Of similar shape."""
-    # Mostly in the order in which they are aligned later; the other order is more data.
-    pairs = [pair.mirrored() if random.random() < 0.35 else pair for pair in pairs]
-    pairs.sort(key=lambda p: (len(p.source) // 6, len(p.target) + 4 * random.random()))
+    """Group pairs of similar shape."""
+    pairs = [pair.mirrored() if random.random() < _MIRRORED else pair for pair in pairs]
+    pairs.sort(
+        key=lambda pair: (
+            len(pair.source) // _LENGTH_STEP,
+            len(pair.target) + _LENGTH_JITTER * random.random(),
+        )
+    )
     batches: list[list[Gold]] = [[]]
     for pair in pairs:
         more = [*batches[-1], pair]
@@ -192,7 +206,7 @@ def _train(
     student = TorchModel(encoder.eval(), settings.rank, settings.frozen_layers)
     low_rank = list(student.weights.values())
     if start is None:
-        sample = [read(batch) for batch in steps[:40] if batch[0].rating is None]
+        sample = [read(batch) for batch in steps[:_SAMPLE] if batch[0].rating is None]
         adapter = _initial_adapter(student, [pieces[0] for _, pieces in sample], random)
         width = len(adapter["sides"][0] if shared else adapter["mean"])
         first_inputs = [inputs for inputs, _ in sample]
@@ -205,11 +219,11 @@ def _train(
     optimizer = torch.optim.AdamW(
         [{"params": low_rank, "lr": rate * settings.encoder_rate}, {"params": others, "lr": rate}],
         weight_decay=0.0 if adapt else settings.decay,
-        betas=(0.9, 0.98),
+        betas=_BETAS,
         fused=True,
     )
     rates = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((done := (step + 0.5) / len(steps)) / 0.04, 1 - done)
+        optimizer, lambda step: min((done := (step + 0.5) / len(steps)) / _WARM_UP, 1 - done)
     )
     every = [pair for batch in steps for pair in batch]
     ends = np.cumsum(list(map(len, steps))).tolist()
@@ -233,8 +247,8 @@ def _train(
             logits, known = student(inputs, pieces), known * torch.from_numpy(inputs.mask)
         loss = functional.binary_cross_entropy_with_logits(logits, targets, known, reduction="sum")
         optimizer.zero_grad()
-        (loss / 100).backward()
-        torch.nn.utils.clip_grad_norm_(low_rank + others, 5.0)
+        (loss / _LOSS_SCALE).backward()
+        torch.nn.utils.clip_grad_norm_(low_rank + others, _LARGEST_GRADIENT)
         optimizer.step()
         rates.step()
     # Half precision halves the file, and is far finer than the 8 bits that the encoder runs in.

@@ -15,7 +15,7 @@ from ...learning.word_pieces import Pieces
 from ...text.padding import spread
 from ..cells import CONVENTIONS
 from ..features import Grid
-from ..learners.cell_network import CODE_WIDTH
+from ..learners.cell_network import CODE_DEVIATION, CODE_WIDTH, LEAST_DEVIATION
 from ..learners.fixed_point import CODES
 from ..stage import Stage, gather
 
@@ -23,6 +23,8 @@ Arrays = Mapping[str, Any]  # of either library
 _COMPARISONS = 16  # learned dot products of the two words' vectors
 _COMPARISON_WIDTH = 24
 _TREE_WIDTH = 12
+_LOW_GAIN = 0.3  # of weights that add to a sum, so that a new network starts near its plain inputs
+_FIRST_LOG_ODDS = -4.0  # about one cell in fifty is a link
 
 
 class Inputs(NamedTuple):
@@ -109,26 +111,26 @@ def initial_weights(
 
     weights = {
         "mean": values.mean(axis=0),
-        "scale": 1 / np.maximum(values.std(axis=0), 0.25),
-        "codes": random.normal(0, 0.1, (2 * categories * CODES, CODE_WIDTH)),
+        "scale": 1 / np.maximum(values.std(axis=0), LEAST_DEVIATION),
+        "codes": random.normal(0, CODE_DEVIATION, (2 * categories * CODES, CODE_WIDTH)),
         "compare": matrix(vector_width, _COMPARISONS * _COMPARISON_WIDTH),
         "values": matrix(values.shape[1], 2 * width),
         "comparisons": matrix(_COMPARISONS, 2 * width),
-        "source": matrix(vector_width + categories * CODE_WIDTH, 2 * width, gain=0.3),
-        "target": matrix(vector_width + categories * CODE_WIDTH, 2 * width, gain=0.3),
+        "source": matrix(vector_width + categories * CODE_WIDTH, 2 * width, gain=_LOW_GAIN),
+        "target": matrix(vector_width + categories * CODE_WIDTH, 2 * width, gain=_LOW_GAIN),
         "bias": np.zeros(2 * width),
         "narrow": matrix(2 * width, width),
-        "output": matrix(width, len(CONVENTIONS), gain=0.3),
-        "output_bias": np.full(len(CONVENTIONS), -4.0),
+        "output": matrix(width, len(CONVENTIONS), gain=_LOW_GAIN),
+        "output_bias": np.full(len(CONVENTIONS), _FIRST_LOG_ODDS),
     }
     for block in range(blocks):
         weights |= {
             f"{block}.text": matrix(3, 3, width, width),
-            f"{block}.tree": matrix(4 * _TREE_WIDTH, width, gain=0.3),
-            f"{block}.row": matrix(width, width, gain=0.3),
-            f"{block}.column": matrix(width, width, gain=0.3),
+            f"{block}.tree": matrix(4 * _TREE_WIDTH, width, gain=_LOW_GAIN),
+            f"{block}.row": matrix(width, width, gain=_LOW_GAIN),
+            f"{block}.column": matrix(width, width, gain=_LOW_GAIN),
             f"{block}.bias": np.zeros(width),
-            f"{block}.back": matrix(width, width, gain=0.3),
+            f"{block}.back": matrix(width, width, gain=_LOW_GAIN),
         }
     return {name: array.astype(np.float32) for name, array in weights.items()}
 

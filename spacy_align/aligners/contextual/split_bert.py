@@ -24,6 +24,7 @@ from ...text.spelling import WORDS_CACHED
 
 _WINDOW = 254  # pieces; a longer sentence is read in several windows
 _RUN = 512  # pieces in one call of the runtime
+_RECENT = 16  # sentences that are kept, so that a reference with many candidates is read once
 
 
 class Encoding(NamedTuple):
@@ -72,8 +73,7 @@ class SplitReader:
         final = graph.layers(shared, range(shared_layers, base.config["num_hidden_layers"]))
         self.session = graph.session([shared, final])
         self.pieces = lru_cache(WORDS_CACHED)(self._pieces)
-        # One reference that meets many candidates is read once.
-        self._recurring: LRUCache[tuple[str, ...], Encoding] = LRUCache(cached or 16)
+        self._recurring: LRUCache[tuple[str, ...], Encoding] = LRUCache(cached or _RECENT)
         self._lock = threading.Lock()
 
     def _pieces(self, word: str) -> list[int]:

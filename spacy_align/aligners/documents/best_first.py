@@ -27,6 +27,8 @@ _MOST_WORDS = 240  # a side, in one group
 _LOOSE = 0.5  # the mean share of linked sentences, below which one text retells the other
 _MOSTLY = 0.75  # unless this share of the sentences has found a partner as it is
 _PASSAGE = 12  # sentences of a retelling that are paired together, or up to four times as many
+_NEXT = 4  # sentences; two anchors that are closer on both sides are in order, and allow a cut
+_LOPSIDED = 6  # times as many sentences on one side, beyond which the order says nothing
 
 
 def match_segments(source: Segments, target: Segments, weights: PairingWeights) -> list[list[Link]]:
@@ -52,13 +54,13 @@ def _retold(
     (source, target), (n, m) = texts, map(len, texts)
     cuts = [(0, 0)]
     for (s, t), (after, following) in pairwise(anchors):
-        is_in_order = 0 < following - t < 4 and after - s < 4
+        is_in_order = 0 < following - t < _NEXT and after - s < _NEXT
         if is_in_order and min(s - cuts[-1][0], t - cuts[-1][1], n - s, m - t) >= _PASSAGE:
             cuts.append((s + 1, t + 1))
     rest = set(links)
     for (a, c), (b, d) in pairwise([*cuts, (n, m)]):
         fewer, more = sorted((b - a, d - c))
-        if fewer > 1 and more <= min(6 * fewer, 4 * _PASSAGE):
+        if fewer > 1 and more <= min(_LOPSIDED * fewer, 4 * _PASSAGE):
             rows, columns = range(a, b), range(c, d)
             rest.difference_update(product(rows, columns))
             paired = by_words(source, target, rows, columns).pairs(weights)

@@ -26,6 +26,9 @@ _THRESHOLD = 0.35
 _FIRM = 0.5  # the share of a sentence that makes a pair, wherever it stands
 _LEAST = 0.3  # of the best pair's score, so that among close pairs a loose one is none
 _WEIGHTS = np.array([1, 0.1, 0.02])  # of content words, function words and marks
+_DISTANCE_COST = 0.2  # of a score, so that of two equal paths the diagonal one is taken
+# The weight that a firm pair and a likely one must share, so that small words alone pair nothing
+_FIRM_WEIGHT, _LIKELY_WEIGHT = 0.5, 0.3
 
 
 class SentenceOverlap(NamedTuple):
@@ -60,7 +63,7 @@ class SentenceOverlap(NamedTuple):
             scores.max(axis=1, keepdims=True) - scores,
             scores.max(axis=0, keepdims=True) - scores,
             padded[:-2, :-2] + padded[2:, 2:],
-            _detours(scores - 0.2 * distance),
+            _detours(scores - _DISTANCE_COST * distance),
             sizes.min(axis=0),
             sizes.max(axis=0),
         ]
@@ -69,8 +72,10 @@ class SentenceOverlap(NamedTuple):
     def pairs(self, weights: PairingWeights) -> list[Link]:
         scores = self.scores
         likely = sigmoid(self.features() @ weights[self.evidence]) >= _THRESHOLD
-        firm = self.weights >= np.maximum(_FIRM * self.smaller, 0.5)
-        chosen = firm | (likely & (scores > _LEAST * scores.max()) & (self.weights > 0.3))
+        firm = self.weights >= np.maximum(_FIRM * self.smaller, _FIRM_WEIGHT)
+        chosen = firm | (
+            likely & (scores > _LEAST * scores.max()) & (self.weights > _LIKELY_WEIGHT)
+        )
         return [(s, t) for s, t in np.argwhere(chosen).tolist()]
 
 

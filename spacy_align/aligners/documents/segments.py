@@ -12,6 +12,7 @@ from ...text import CONTENT, PUNCTUATION, Sentence
 from ...text.english import Words
 from ...text.english.lexicon import LONGEST_WORD
 from ...text.english.tables import Tables
+from ...text.english.words import rarity_of
 from ...text.scripts import is_unspaced
 from ...text.sentence_starts import STOPS, sentence_starts
 from ..cells import Range
@@ -21,6 +22,11 @@ _SHORTEST_CUT = 20
 _PAUSES = dict.fromkeys(STOPS, 0.5) | dict.fromkeys([*",;:-、،؛", "--"], 0.3)
 _STEM = 6  # letters
 _SPELT_ALIKE = 0.7  # the least share of two words' letters that they have in common
+_START_PAUSE = 0.2  # is added to a pause where a sentence starts
+# A rare word weighs 1. These are for a mark, for "the", and for a small word without tables.
+_MARK_WEIGHT, _LEAST_WEIGHT, _SMALL_WEIGHT = 0.02, 0.05, 0.1
+# Vectors match from this cosine, and never as well as equal stems do.
+_LEAST_COSINE, _BEST_BY_VECTOR = 0.35, 0.8
 
 
 def _ranges(text: Sentence, by_capitals: bool) -> Iterator[Range]:
@@ -42,8 +48,9 @@ def _reluctance(text: Sentence, word: int) -> tuple[bool, int]:
 def _by_letters(text: Sentence) -> tuple[np.ndarray, ...]:
     """Without tables, a word's start is its stem, and short words and stop words are common."""
     stems = np.array([hash(form[:_STEM] if form.isalpha() else form) for form in text.forms])
-    rarity = np.array([len(f) * (2 if is_unspaced(f[0]) else 1) / 6 for f in text.forms]).clip(0, 1)
-    rarity[np.array(text.kinds) != CONTENT] = 0.1
+    lengths = [len(form) * (2 if is_unspaced(form[0]) else 1) for form in text.forms]
+    rarity = (np.array(lengths) / _STEM).clip(0, 1)
+    rarity[np.array(text.kinds) != CONTENT] = _SMALL_WEIGHT
     return stems, stems, np.zeros(len(text), np.intp), rarity
 
 
@@ -60,14 +67,14 @@ class Segments:
             self.stems, self.lemmas = words["stem"][0], words["lemma"][0]
             # Numbers are near each other in any vectors.
             self._rows = np.where(words.is_number, 0, words["row"])[0]
-            # From 0.05 for "the" to 1 for a rare word
-            rarity = ((7.0 - words.frequency[0]) / 3).clip(0.05, 1)
-        self.weights = np.where(self.is_word, rarity, 0.02)
+            rarity = rarity_of(words.frequency[0]).clip(_LEAST_WEIGHT, 1)
+        self.weights = np.where(self.is_word, rarity, _MARK_WEIGHT)
         starts = [start for start, _ in self.ranges]
         self.totals = np.add.reduceat(self.weights, starts)
         self.is_start = np.isin(np.arange(len(text)), starts)
         # How good a place for a cut there is before each word
-        self.pauses = 0.2 * self.is_start + [_PAUSES.get(f, 0) for f in ("", *text.forms[:-1])]
+        pauses = [_PAUSES.get(form, 0) for form in ("", *text.forms[:-1])]
+        self.pauses = _START_PAUSE * self.is_start + pauses
         self._forms = [form[:LONGEST_WORD] for form in text.forms]
         has_digit = np.array([not f.isalpha() and any(map(str.isdigit, f)) for f in text.forms])
         self._is_unknown = (self._rows == 0) & self.is_word & ~has_digit
@@ -93,7 +100,8 @@ class Segments:
 
         a, b = self.words(segment), other.words(other_segment)
         same = (self.stems[a, None] == other.stems[b]) | (self.lemmas[a, None] == other.lemmas[b])
-        near = (2 * (self._vectors(a) @ other._vectors(b).T) - 0.7).clip(0, 0.8)
+        cosines = self._vectors(a) @ other._vectors(b).T
+        near = (2 * cosines - 2 * _LEAST_COSINE).clip(0, _BEST_BY_VECTOR)
         # Words without a vector are mostly names, whose spellings vary.
         if (unknown := self._is_unknown[a, None] | other._is_unknown[b]).any():
             forms = self._forms[a], other._forms[b]

@@ -6,6 +6,8 @@ from .segments import Segments
 
 _PER_SEGMENT = 4
 _MOST_HOLDERS = 20  # on one side; a term in more sentences than this points to none of them
+_RUN_WEIGHT = 0.05  # is added to a run's, since even common words in a row say something
+_PRIME, _WHOLE_PRIME = 1_000_003, 31  # for hashing
 
 
 def _terms(text: Segments) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -15,12 +17,12 @@ def _terms(text: Segments) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     hashes = stems.astype(np.uint64)
     terms = [(hashes, weights, segments)]
     for step in (1, 2):
-        hashes = hashes[:-step] * np.uint64(1_000_003**step) + hashes[step:]
-        weights = np.minimum(weights[:-step], weights[step:]) / 2 + 0.05
+        hashes = hashes[:-step] * np.uint64(_PRIME**step) + hashes[step:]
+        weights = np.minimum(weights[:-step], weights[step:]) / 2 + _RUN_WEIGHT
         within = segments[: len(hashes)] == segments[len(segments) - len(hashes) :]
         terms.append((hashes[within], weights[within], segments[: len(hashes)][within]))
     whole = np.add.reduceat(text.stems.astype(np.uint64), [start for start, _ in text.ranges])
-    terms.append((whole * np.uint64(31), text.totals, np.arange(len(text))))
+    terms.append((whole * np.uint64(_WHOLE_PRIME), text.totals, np.arange(len(text))))
     hashes, weights, segments = map(np.concatenate, zip(*terms, strict=True))
     return hashes, weights, segments
 

@@ -2,6 +2,9 @@
 
 Read `grid.py` first. The paper's groups are in `lexical.py`, `dependencies.py`, `surface.py` and
 `competition.py`. Importing a group's file registers it.
+
+Counts and lengths are capped, so that a long text gives no value that training has not seen. The
+weights are fitted to those caps, so a group whose numbers change needs a new version.
 """
 
 from . import competition, dependencies, lexical, surface  # isort: split

@@ -21,6 +21,7 @@ _MARKS = """STOP DANDA QUESTION EXCLAMATION COMMA COLON QUOTATION APOSTROPHE COR
 BRACKET HYPHEN""".split()  # noqa: SIM905
 _LIKE = {"DANDA": "STOP", "CORNER": "QUOTATION"}  # English has neither
 _LETTERS, _HYPHENATED, _DIGITS, _SYMBOL, _FIRST_MARK = range(1, 6)
+_ALIKE_BY_CHANCE = 0.4  # the share of letters that two unrelated words often have in common
 
 
 @lru_cache(maxsize=WORDS_CACHED)
@@ -75,7 +76,7 @@ def letters(grid: Grid) -> Features:
     in_source, in_target = words.hyphen_part
     return {
         "identical": same,
-        "edit_similarity": np.maximum(alike - 0.4, 0),
+        "edit_similarity": np.maximum(alike - _ALIKE_BY_CHANCE, 0),
         "shared_start": np.minimum(start, 8) * (start > 1),
         "start_of_shorter": start / shorter * (start > 1),
         "end_of_shorter": end / shorter * (end > 2),

@@ -16,6 +16,9 @@ from .surface import sequence_length
 _NEAR = [(-1, -1), (1, 1), (-1, 0), (1, 0), (0, -1), (0, 1), (-1, 1), (1, -1)]
 _FURTHER = [(-2, -2), (2, 2), (-1, -2), (-2, -1), (1, 2), (2, 1)]
 _LINKED = 0.5
+_POSSIBLE = 0.2  # the probability from which a cell's dependencies are worth comparing
+# Before any link is known, near vectors and a listed paraphrase each count for part of a match.
+_LEAST_COSINE, _BEST_BY_VECTOR, _BY_PARAPHRASE = 0.45, 0.6, np.float32(0.3)
 
 
 def _exact(values: np.ndarray) -> np.ndarray:
@@ -39,7 +42,8 @@ def matches_in_text(grid: Grid) -> Features:
 def _matches(grid: Grid) -> tuple[Features, np.ndarray]:
     """What the matching words in the text say about each cell, and how likely each match is."""
     words = grid.words
-    close = np.clip(2 * words.cosine - 0.9, 0, 0.6) + np.float32(0.3) * words.paraphrase
+    close = np.clip(2 * words.cosine - 2 * _LEAST_COSINE, 0, _BEST_BY_VECTOR)
+    close = close + _BY_PARAPHRASE * words.paraphrase
     matches = np.maximum(_exact(close), words.same_stem | words.same_number)
     # A word that matches in several places says less about each.
     rivals = matches.sum(axis=1, keepdims=True) + matches.sum(axis=2, keepdims=True) - matches
@@ -69,7 +73,7 @@ def tree_support(grid: Grid, probs: np.ndarray) -> Features:
     probs = _exact(probs)
     source, target = grid.source, grid.target
     source_arcs, target_arcs = source.by_word.arcs, target.by_word.arcs
-    a, b = equivalent_arcs(probs > 0.2, source.by_word, target.by_word)
+    a, b = equivalent_arcs(probs > _POSSIBLE, source.by_word, target.by_word)
     coordinates = source_arcs.pair[a], source_arcs.word[a], target_arcs.word[b]
     cells = np.ravel_multi_index(coordinates, grid.shape)
     weights = probs[source_arcs.pair[a], source_arcs.neighbour[a], target_arcs.neighbour[b]]

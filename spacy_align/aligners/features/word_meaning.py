@@ -9,6 +9,8 @@ from ...text.english.tables import Relation
 from .grid import Features, Grid, shift
 from .neighbours import best_other
 
+_LONGEST_ACRONYM = 6  # letters; a longer word spells initials only by chance
+
 
 @features.register("spacy_align.Meaning.v1")
 def meaning(grid: Grid) -> Features:
@@ -100,7 +102,8 @@ def _initials(grid: Grid) -> np.ndarray:
         (grid.target, grid.source, flags.swapaxes(1, 2), 1),
     ):
         length = short.words["length"]
-        candidates = short.is_content & (length > 1) & (length <= 6) & unmatched.all(axis=axis)
+        is_short = (length > 1) & (length <= _LONGEST_ACRONYM)
+        candidates = short.is_content & is_short & unmatched.all(axis=axis)
         rows, letters = -1, ""
         for pair, i in np.argwhere(candidates & ~short.words["has_digit"]).tolist():
             if pair != rows:

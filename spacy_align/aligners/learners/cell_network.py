@@ -22,6 +22,12 @@ from .fixed_point import CODES, fixed_point
 CODE_WIDTH = 6
 _BATCH = 512
 _EASY = 0.04  # the share of clearly unlinked cells that an epoch looks at
+LEAST_DEVIATION = 0.25  # of an input, so that a rare flag is not blown up
+CODE_DEVIATION = 0.1  # of a label's first embedding
+_SAMPLE = 200_000  # cells from which the inputs' means and deviations are taken
+_UNLINKED = 3  # cells that the first epoch looks at, for each linked one
+_DOUBT = 0.05  # the probability from which a cell is looked at in every epoch
+_FEWEST_STEPS = 300  # few cells need more epochs to get anywhere
 
 
 @registry.architectures("spacy_align.CellNetwork.v1")
@@ -96,11 +102,11 @@ class Network:
         return weights["0.mean"]
 
     def _initial(self, table: FeatureTable, random: np.random.Generator) -> Weights:
-        sample = table.values[:, :: 1 + table.values.shape[1] // 200_000]
+        sample = table.values[:, :: 1 + table.values.shape[1] // _SAMPLE]
         weights = {
             "0.mean": sample.mean(axis=1),
-            "0.scale": 1 / np.maximum(sample.std(axis=1), 0.25),
-            "0.E": random.normal(0, 0.1, (CODES * len(table.codes), CODE_WIDTH)),
+            "0.scale": 1 / np.maximum(sample.std(axis=1), LEAST_DEVIATION),
+            "0.E": random.normal(0, CODE_DEVIATION, (CODES * len(table.codes), CODE_WIDTH)),
         }
         sizes = [len(sample) + CODE_WIDTH * len(table.codes), *self.widths, len(CONVENTIONS)]
         for index, (inputs, outputs) in enumerate(pairwise(sizes), 1):
@@ -121,15 +127,17 @@ class Network:
             fill_unseen(targets, known)
         rate = self.adapt_rate if start else self.learn_rate
         optimizer = Adam(rate, L2=0.0, use_averages=False, grad_clip=0.0)
-        linked = (labels.kinds != NEITHER) | (labels.teacher_probs > 0.05)
-        share = min(1, 3 * linked.mean() / max(1 - linked.mean(), 1e-6) + _EASY)
+        linked = (labels.kinds != NEITHER) | (labels.teacher_probs > _DOUBT)
+        share = min(1, _UNLINKED * linked.mean() / max(1 - linked.mean(), 1e-6) + _EASY)
         chances = np.where(linked, 1, share)
-        # Few cells need more passes to get anywhere.
         steps = max(1, chances.sum() // _BATCH)
-        epochs = int(np.ceil(self.adapt_steps / steps) if start else max(self.epochs, 300 // steps))
+        if start:
+            epochs = int(np.ceil(self.adapt_steps / steps))
+        else:
+            epochs = int(max(self.epochs, _FEWEST_STEPS // steps))
         for epoch in range(epochs):
             if epoch in (1, epochs // 2):  # from now on, mostly the cells that are still in doubt
-                doubt = 20 * _predict(model, table).max(axis=1)
+                doubt = 1 / _DOUBT * _predict(model, table).max(axis=1)
                 chances = np.where(linked, 1, doubt.clip(_EASY, 1))
             cells = random.permutation(np.flatnonzero(random.random(len(chances)) < chances))
             batches = np.array_split(cells, max(1, len(cells) // _BATCH))

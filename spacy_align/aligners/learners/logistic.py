@@ -17,6 +17,7 @@ from . import FeatureTable, Labels
 
 PAIR_TYPES = 36
 _CERTAIN = 12.0  # the log-odds of a pair type that has only one class in the training data
+_MANY_CELLS = 50_000  # from which starting processes pays
 
 
 @registry.architectures("spacy_align.LogisticByType.v1")
@@ -72,7 +73,7 @@ class Logistic:
             # A rare type can be separable, and its weights then grow until the solver stops.
             warnings.filterwarnings("ignore", ".*(failed to|did not) converge")
             # Processes, because liblinear's random generator is shared between threads.
-            fits = Parallel(n_jobs=-1 if len(labels.kinds) > 50_000 else 1)(
+            fits = Parallel(n_jobs=-1 if len(labels.kinds) > _MANY_CELLS else 1)(
                 delayed(self._fit_type)(table.values[:, of_type].T, labels.select(of_type))
                 for of_type in cells
             )

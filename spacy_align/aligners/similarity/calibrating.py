@@ -11,6 +11,8 @@ from ..features import Grid
 from ..learners.logistic import estimator
 from .papers import PARAPHRASE_ONLY, Evidence
 
+_WEAK_PENALTY = 10  # scikit-learn's C: there are few inputs and many pairs
+
 
 @dataclass(frozen=True)
 class SimilarityScorer:
@@ -62,7 +64,7 @@ class SimilarityScorer:
             weights = _rounded(np.eye(len(evidence))[-1], 0)
             threshold = _best_threshold(table[:, -1], labels)
             return replace(self, paraphrase_weights=weights, paraphrase_threshold=threshold)
-        fitted = estimator(10, l1=False).fit(table, labels)
+        fitted = estimator(_WEAK_PENALTY, l1=False).fit(table, labels)
         weights = _rounded(fitted.coef_[0], fitted.intercept_[0])
         return replace(self, paraphrase_weights=weights, paraphrase_threshold=0.0)
 

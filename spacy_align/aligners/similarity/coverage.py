@@ -12,8 +12,25 @@ from ..features.side import Side
 from ..link_scores import harmonic_mean
 from .papers import PARAPHRASE_ONLY, Evidence, counted_words, rarity
 
-_NEGATIONS = {"not", "n't", "no", "never", "none", "nobody", "nothing", "neither"}
-_NEGATIONS |= {"cannot", "without"}
+_NEGATIONS = {
+    "not",
+    "n't",
+    "no",
+    "never",
+    "none",
+    "nobody",
+    "nothing",
+    "neither",
+    "cannot",
+    "without",
+}
+# These were set on STS 2012 to 2014, with each kind of text held out in turn.
+_NUMBER_WEIGHT, _SMALL_WEIGHT = 2.5, 0.6  # beside a content word's 1
+_HALF_RARE = 5.4  # the Zipf frequency of a word that has half its weight
+_LEAST_COSINE, _BEST_BY_VECTOR = 0.15, 0.75
+_LISTED = np.float32(0.9)  # how alike two words are that a resource lists
+# A word is covered by one that is alike, more so if they are linked, and a little by a link alone.
+_IF_ALIKE, _IF_ALSO_LINKED, _IF_ONLY_LINKED = 0.7, 0.3, 0.15
 
 
 def _total(values: np.ndarray) -> np.ndarray:
@@ -36,22 +53,23 @@ def _is_negated(side: Side) -> np.ndarray:
 
 
 def _weights(side: Side) -> np.ndarray:
-    by_kind = np.where(side.words.is_number, 2.5, np.where(side.is_content, 1, 0.6))
-    return rarity(side, 5.4) * by_kind
+    by_kind = np.where(side.is_content, 1, _SMALL_WEIGHT)
+    return rarity(side, _HALF_RARE) * np.where(side.words.is_number, _NUMBER_WEIGHT, by_kind)
 
 
 @scorers.register("spacy_align.Coverage.v1")
 def coverage(grid: Grid, decision: Decision) -> Evidence:
-    """The constants were set on STS 2012 to 2014, with each kind of text held out in turn."""
+    """Measure how much of each text's weight the other text covers, and what is left over."""
     words, sides, probs = grid.words, (grid.source, grid.target), decision.probs
     counted = list(counted_words(grid, *(side.mask & ~side.is_punctuation for side in sides)))
     weights = [_weights(side) * is_counted for side, is_counted in zip(sides, counted, strict=True)]
     same = words.same_stem | words.same_number | words.abbreviation | words.misspelt
     same |= grid.acronym | np.logical_or(*words.hyphen_part)
     opposed = (words.antonyms | words.different_numbers) & ~same
-    near = (words.cosine - 0.15).clip(0, 0.75) * ~(opposed | words.siblings)
-    alike = np.maximum(np.maximum(near, np.float32(0.9) * words.listed), same)
-    covered = best_cells(alike * (0.7 + 0.3 * probs) + 0.15 * probs * (1 - alike) * ~opposed)
+    near = (words.cosine - _LEAST_COSINE).clip(0, _BEST_BY_VECTOR) * ~(opposed | words.siblings)
+    alike = np.maximum(np.maximum(near, _LISTED * words.listed), same)
+    by_link = _IF_ONLY_LINKED * probs * (1 - alike) * ~opposed
+    covered = best_cells(alike * (_IF_ALIKE + _IF_ALSO_LINKED * probs) + by_link)
     matched = best_cells(same)
     amounts = np.array([_total(c * w) for c, w in zip(covered, weights, strict=True)])
     totals = np.array([_total(w) for w in weights]).clip(1e-6)

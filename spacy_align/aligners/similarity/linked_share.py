@@ -11,6 +11,7 @@ from .coverage import best_cells, shares
 from .papers import PARAPHRASE_ONLY, Evidence, counted_words
 
 NAME = "spacy_align.LinkedShare.v1"
+_RARE_LENGTH = 8  # letters, from which a longer word is no rarer
 
 
 @scorers.register(NAME)
@@ -18,7 +19,7 @@ def linked_share(grid: Grid, decision: Decision) -> Evidence:
     """A word counts by its length, which stands in for its rarity."""
     sides, same = (grid.source, grid.target), grid.words.identical
     counted = counted_words(grid, *(side.mask & ~side.is_punctuation for side in sides))
-    weights = [sides[n].words["length"].clip(0, 8) * counted[n] for n in (0, 1)]
+    weights = [sides[n].words["length"].clip(0, _RARE_LENGTH) * counted[n] for n in (0, 1)]
     linked, identical = (shares(best_cells(cells), weights) for cells in (decision.probs, same))
     share, totals = harmonic_mean(*linked), np.array([w.sum(axis=1) for w in weights]).clip(1)
     matched = best_cells(same)

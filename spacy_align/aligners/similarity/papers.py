@@ -20,6 +20,8 @@ from ..protocol import FLOOR
 Evidence = dict[str, np.ndarray]
 
 PARAPHRASE_ONLY = "paraphrase:"  # starts the name of an array that `similarity` does not use
+_STEEPNESS = 0.7  # of a word's weight, for each step of the Zipf scale
+_HALF_RARE = 4.7  # the Zipf frequency of a word that has half its weight in a mean vector
 
 
 def counted_words(grid: Grid, source: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -102,7 +104,7 @@ def aligned_share_and_vectors(grid: Grid, decision: Decision) -> Evidence:
 
 def rarity(side: Side, middle: float) -> np.ndarray:
     """Near 0 for "the", near 1 for a rare word, and a half at the Zipf frequency `middle`."""
-    return 1 / (1 + 10 ** (0.7 * (side.words.frequency - middle)))
+    return 1 / (1 + 10 ** (_STEEPNESS * (side.words.frequency - middle)))
 
 
 class _MeanVector(NamedTuple):
@@ -115,7 +117,7 @@ class _MeanVector(NamedTuple):
     @classmethod
     def of(cls, side: Side, counted: np.ndarray) -> "_MeanVector":
         # Whole numbers keep the sums exact, so that padding a batch cannot change them.
-        weights = np.ceil(64 * rarity(side, 4.7) * counted, dtype=np.float32)
+        weights = np.ceil(64 * rarity(side, _HALF_RARE) * counted, dtype=np.float32)
         apart = ~side.words.lemma_vectors.any(axis=2) | side.words.is_number
         known = ((weights * ~apart)[:, None, :] @ side.words.lemma_vectors)[:, 0]
         return cls(known.astype(float), side.words["lemma"], weights * apart * np.float64(LENGTH))

@@ -14,6 +14,9 @@ _MOST_PIXELS = 4_000_000  # of a page or a picture as it is drawn
 _THIN = 2.5  # points; a line up to this thickness is a rule
 DESCENT = 0.2  # the share of a character's box that lies below its baseline
 _SILENT_ANNOTATIONS = ("Popup", "Link", "Widget")
+_SAME_BASELINE, _STRAIGHT = 0.01, 0.1  # points, which leave room for rounding
+_FAINTEST = 8  # of 255 shades: a smaller step between two pixels shows no character
+_THUMBNAIL = 256  # pixels a side
 
 
 class Drawing(NamedTuple):
@@ -111,7 +114,7 @@ class _PageReader:
         starts = np.flatnonzero(np.diff(corners[drawn, 1::2], axis=0, prepend=np.inf).any(axis=1))
         origins = np.zeros((2, len(starts)))
         _for_characters(raw.FPDFText_GetCharOrigin, text_page, drawn[starts].tolist(), *origins)
-        breaks = np.flatnonzero(abs(np.diff(origins[1], prepend=np.inf)) > 0.01)
+        breaks = np.flatnonzero(abs(np.diff(origins[1], prepend=np.inf)) > _SAME_BASELINE)
         for run, baseline in zip(
             np.split(drawn, starts[breaks])[1:], origins[1, breaks], strict=True
         ):
@@ -143,7 +146,7 @@ class _PageReader:
     def _image(self, item: Any) -> str:
         """Digest a picture's data, and a small copy as it is drawn, which shows its mask."""
         matrix, matrix_of = item.get_matrix(), self.pdfium.PdfMatrix
-        item.set_matrix(matrix_of(*(256 * np.sign(matrix.get()[:4])).tolist(), 0, 0))
+        item.set_matrix(matrix_of(*(_THUMBNAIL * np.sign(matrix.get()[:4])).tolist(), 0, 0))
         bitmap = self.raw.FPDFImageObj_GetRenderedBitmap(self.pdf, self.page, item)
         item.set_matrix(matrix)
         drawn = self.pdfium.PdfBitmap.from_raw(bitmap) if bitmap else None
@@ -159,7 +162,7 @@ class _PageReader:
         fill, stroke = _numbers(raw.FPDFPath_GetDrawMode, item, 2, ctypes.c_int)
         steps = np.diff(points, axis=0)
         is_drawn = np.array(kinds[1:]) != raw.FPDF_SEGMENT_MOVETO
-        is_straight = count and (abs(steps).min(axis=1)[is_drawn] < 0.1).all()
+        is_straight = count and (abs(steps).min(axis=1)[is_drawn] < _STRAIGHT).all()
         is_thin = min(box[2] - box[0], box[3] - box[1]) <= _THIN + 2 * stroke
         what = "drawing" if not is_straight else "rule" if is_thin else "area"
         self.looks.append(_numbers(raw.FPDFPageObj_GetStrokeWidth, item, 1, ctypes.c_float))
@@ -233,7 +236,7 @@ def _inked(pixels: np.ndarray, boxes: np.ndarray, scale: float) -> np.ndarray:
     height, width = pixels.shape[:2]
     left, right = np.rint(boxes[:, ::2] * scale + [-1, 0]).clip(0, width - 1).astype(int).T
     top, bottom = np.rint(boxes[:, 1::2] * scale).clip(0, height).astype(int).T
-    is_edge = abs(np.diff(pixels[:, :, 1].astype(np.int16), prepend=np.int16(0))) > 8
+    is_edge = abs(np.diff(pixels[:, :, 1].astype(np.int16), prepend=np.int16(0))) > _FAINTEST
     bands, which = np.unique(top * (height + 1) + bottom, return_inverse=True)  # mostly lines
     by_band = [is_edge[slice(*divmod(band, height + 1))].any(axis=0) for band in bands.tolist()]
     edges = np.reshape(by_band, (-1, width)).cumsum(axis=1)

@@ -19,8 +19,14 @@ from .word_source import block_sources, content_of, rest_of, signature, target_o
 from .word_styles import CAPITALS, HIDDEN, OFF, WordStyles, number_text
 
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
-CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n"}
-CHARACTERS |= {"noBreakHyphen": "-", "softHyphen": ""}
+CHARACTERS = {
+    "tab": "\t",
+    "ptab": "\t",
+    "br": "\n",
+    "cr": "\n",
+    "noBreakHyphen": "-",
+    "softHyphen": "",
+}
 # These only hold other elements.
 WRAPPERS = ("sdt", "sdtContent", "customXml", "smartTag", "hyperlink", "fldSimple", "dir", "bdo")
 HARMLESS = frozenset(
@@ -28,8 +34,15 @@ HARMLESS = frozenset(
     bookmarkStart bookmarkEnd permStart permEnd commentRangeStart commentRangeEnd annotationRef
     lastRenderedPageBreak footnoteRef endnoteRef separator continuationSeparator""".split()  # noqa: SIM905
 )
-_NAMES = {"drawing": "image", "pict": "image", "object": "embedded object", "sym": "symbol"}
-_NAMES |= {"oMath": "equation", "oMathPara": "equation", "altChunk": "embedded file"}
+_NAMES = {
+    "drawing": "image",
+    "pict": "image",
+    "object": "embedded object",
+    "sym": "symbol",
+    "oMath": "equation",
+    "oMathPara": "equation",
+    "altChunk": "embedded file",
+}
 _UNSEEN_PROPERTIES = ("lang", "noProof", "webHidden", "rPr", "numPr", "sectPr", "vanish")
 _PAGE_FIELDS = ("PAGE", "NUMPAGES", "PAGEREF", "SECTIONPAGES")
 _PAGE = re.compile(r"(?i)[-– ]*(?:\d*|[ivxlc]+|[a-z])[-– ]*")  # what such a field shows

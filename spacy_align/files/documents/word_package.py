@@ -20,8 +20,11 @@ _GONE = (W + "del", W + "moveFrom", W + "cellDel")
 _ADDED = (W + "ins", W + "moveTo")
 _CHANGEABLE = ("rPr", "pPr", "trPr", "tcPr", "tblPr", "tblPrEx", "tblGrid", "sectPr", "numbering")
 _RANGES = ("moveFrom", "moveTo", "customXmlIns", "customXmlDel")
-_FORMER = [W + "cellIns", *(f"{W}{name}Change" for name in _CHANGEABLE)]
-_FORMER += [f"{W}{name}Range{end}" for name in _RANGES for end in ("Start", "End")]
+_FORMER = [
+    W + "cellIns",
+    *(f"{W}{name}Change" for name in _CHANGEABLE),
+    *(f"{W}{name}Range{end}" for name in _RANGES for end in ("Start", "End")),
+]
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 _NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 

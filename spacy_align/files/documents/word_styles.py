@@ -9,8 +9,21 @@ from .document import LOWERED, RAISED, STRUCK, UNSEEN
 from .word_package import W, WordPackage, value_of
 from .word_source import signature
 
-_ROMAN = {1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl"}
-_ROMAN |= {10: "x", 9: "ix", 5: "v", 4: "iv", 1: "i"}
+_ROMAN = {
+    1000: "m",
+    900: "cm",
+    500: "d",
+    400: "cd",
+    100: "c",
+    90: "xc",
+    50: "l",
+    40: "xl",
+    10: "x",
+    9: "ix",
+    5: "v",
+    4: "iv",
+    1: "i",
+}
 _LEVELS = 9
 _SYMBOL_CHARSET = "02"
 _SYMBOL_FONT = re.compile(r"(?i)^symbol|dings|dingbat|^MT Extra|^Marlett")
@@ -18,6 +31,7 @@ _SHIFTED = 3  # half points, beyond which a run is raised or lowered
 _SMALLEST = 8  # half points that can still be read
 HIDDEN, CAPITALS = "hidden", "capitals"
 OFF = ("0", "false", "off", "none")
+_LONGEST_CHAIN = 20  # styles, which ends a circle of them
 
 
 def number_text(count: int, style: str) -> str:
@@ -66,7 +80,7 @@ class WordStyles:
 
     def chain(self, style: str | None) -> Iterator[Any]:
         """Yield a style, and those that it is based on."""
-        for _ in range(20):
+        for _ in range(_LONGEST_CHAIN):
             if style not in self.styles:
                 return
             yield self.styles[style]

@@ -11,8 +11,16 @@ from ...aligners.cells import Range
 from ...errors import AlignError, quote
 from ...text.lines import read_lines
 
-_RELATIONS = {"EQUI": "same", "SPE1": "less specific", "SPE2": "more specific", "SIMI": "similar"}
-_RELATIONS |= {"REL": "related", "OPPO": "opposite", "NOALI": "none", "ALIC": "none"}
+_RELATIONS = {
+    "EQUI": "same",
+    "SPE1": "less specific",
+    "SPE2": "more specific",
+    "SIMI": "similar",
+    "REL": "related",
+    "OPPO": "opposite",
+    "NOALI": "none",
+    "ALIC": "none",
+}
 _CHUNKS = re.compile(r"([\d ]+)<==>([\d ]+)// *([A-Z]+\d?)\w* *// *([\d.]+|NIL)")
 
 

@@ -13,8 +13,17 @@ from ..pairs.one_file import read_pairs
 from ..pairs.rows import Layout
 from .gold_rows import LINK_COLUMNS, line_for_each
 
-_LABEL_COLUMNS = ["quality", "label", "score", "gold", "rating", "is_duplicate", "is_paraphrase"]
-_LABEL_COLUMNS += ["similarity", "3"]
+_LABEL_COLUMNS = [
+    "quality",
+    "label",
+    "score",
+    "gold",
+    "rating",
+    "is_duplicate",
+    "is_paraphrase",
+    "similarity",
+    "3",
+]
 _TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 

@@ -13,6 +13,9 @@ import numpy as np
 from ...errors import AlignError, require
 from .folder_job import Engine, FolderJob, Worker
 
+_OBJECT_STORE = 500_000_000  # bytes; Ray would reserve almost a third of the memory
+_WORKERS_PER_READER = 16
+
 
 def import_ray() -> Any:
     """Import Ray, or raise an error that says how to install it."""
@@ -30,7 +33,7 @@ def start_local(cpus: int | None = None) -> Any:
         address="local",
         num_cpus=cpus,
         include_dashboard=False,
-        object_store_memory=500_000_000,
+        object_store_memory=_OBJECT_STORE,
         logging_level=logging.ERROR,
         log_to_driver=False,
         _node_ip_address="127.0.0.1",
@@ -108,7 +111,7 @@ def ray_engine(address: str | None, workers: int | None) -> Engine:
             count = len(job.inputs)
             files = ray.data.range(count, override_num_blocks=count).materialize()
             # Reading is light, and takes no core from the workers.
-            readers = ray.data.TaskPoolStrategy(size=1 + size // 16)
+            readers = ray.data.TaskPoolStrategy(size=1 + size // _WORKERS_PER_READER)
             read = partial(_read, job=job)
             parts = files.map_batches(read, batch_size=None, num_cpus=0, compute=readers)
             actors = ray.data.ActorPoolStrategy(size=size, max_tasks_in_flight_per_actor=2)

@@ -14,14 +14,14 @@ from ..pairs import parquet
 from ..pairs.inputs import read_rows
 from ..pairs.rows import Layout, Row
 from ..result_lines import Extras, json_text, kept_fields
-from ..suffixes import suffix_of
+from ..suffixes import JSON_SUFFIXES, suffix_of
 from . import progress, resuming
 from .row_aligner import RowAligner, Settings, chunks
 from .writers import as_item
 
 # Arrow, Ray and Spark pass over names that start with an underscore.
 JOB, SUCCESS, ERRORS, _PENDING_ERRORS = "_job.json", "_SUCCESS", "_errors.jsonl", "_errors"
-_SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet", ".pq", ".tsv", ".csv", ".xlsx")
+_SUFFIXES = (*JSON_SUFFIXES, ".parquet", ".pq", ".tsv", ".csv", ".xlsx")
 
 
 def files_in(folder: Path) -> list[Path]:

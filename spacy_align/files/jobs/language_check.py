@@ -13,6 +13,7 @@ from ...text.scripts import is_mostly_unspaced
 
 _ADVICE = "It will be aligned badly as English. Name its language, as in --lang de."
 _TEXTS, _CHARACTERS = 200, 20_000  # that are looked at
+_LONGEST_MEAN_WORD = 6  # characters; a text with longer ones has not been cut into words
 
 
 def check_language(nlp: Language, place: str, texts: Iterable[Any], advice: str = _ADVICE) -> None:
@@ -27,7 +28,7 @@ def check_language(nlp: Language, place: str, texts: Iterable[Any], advice: str 
     elif (
         isinstance(nlp.tokenizer, Tokenizer)
         and is_mostly_unspaced(sample)
-        and len(sample) > 6 * len(sample.split())
+        and len(sample) > _LONGEST_MEAN_WORD * len(sample.split())
     ):
         warnings.warn(
             f"{place}: has no spaces between its words, which the language {nlp.lang!r} needs. "

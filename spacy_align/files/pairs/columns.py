@@ -47,7 +47,8 @@ def find_column(names: Sequence[str], *wanted: str) -> int | None:
 
 def field_of(fields: Mapping[str, Any], *wanted: str) -> Any:
     """Return the value under the first of the wanted names that is there, or None."""
-    return dict(enumerate(fields.values())).get(find_column(list(fields), *wanted))  # type: ignore[arg-type]
+    column = find_column(list(fields), *wanted)
+    return None if column is None else list(fields.values())[column]
 
 
 def named_column(names: Sequence[str], wanted: str, place: str) -> int:

@@ -12,6 +12,9 @@ from .columns import usual_columns
 
 BARS = "|||"
 SEPARATORS = {BARS: BARS, "\t": "a tab", ",": "a comma", ";": "a semicolon", "|": "a bar"}
+_HEADER_WITHIN = 20  # rows, which leaves room for a title above a table
+_NEARLY_ALL = 0.9  # the share of rows that commas must cut alike, where the suffix does not say so
+_TIE = 0.01  # in a .csv, a tab or bars win over commas that cut as evenly
 
 
 class TableRow(NamedTuple):
@@ -86,7 +89,7 @@ def find_separator(sample: Sequence[str], name: str, suffix: str) -> str:
     shares = {}
     for separator in (mark for mark in SEPARATORS if any(mark in line for line in sample)):
         rows = [row.cells for row in parse(sample, separator, separator not in (BARS, "\t"), True)]
-        if any(usual_columns(cells) for cells in rows[:20]):
+        if any(usual_columns(cells) for cells in rows[:_HEADER_WITHIN]):
             return separator
         widths = Counter(len(cells) for cells in rows if "".join(cells).strip() or not cells)
         most = max((count for width, count in widths.items() if width > 1), default=0)
@@ -94,9 +97,9 @@ def find_separator(sample: Sequence[str], name: str, suffix: str) -> str:
     bars, tab, comma, semicolon = (shares.get(mark, 0) for mark in (BARS, "\t", ",", ";"))
     is_csv = suffix == ".csv"
     # Sentences hold commas and semicolons, but hardly ever the other two.
-    if max(bars, tab) > (max(comma, semicolon, 0.5) - 0.01 if is_csv else 0):
+    if max(bars, tab) > (max(comma, semicolon, 0.5) - _TIE if is_csv else 0):
         chosen, rivals = BARS if bars >= tab else "\t", is_csv and comma == 1 == max(bars, tab)
-    elif is_csv or semicolon == 1 or (suffix != ".txt" and max(comma, semicolon) >= 0.9):
+    elif is_csv or semicolon == 1 or (suffix != ".txt" and max(comma, semicolon) >= _NEARLY_ALL):
         chosen, rivals = "," if comma >= semicolon else ";", comma == semicolon > 0
     else:
         return "\t"

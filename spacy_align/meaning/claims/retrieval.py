@@ -16,7 +16,7 @@ from ...text.english.likeness import TABLES
 from ...text.english.lookup import look_up_word
 from ...text.english.numbers import number_value
 from ...text.english.tables import load_tables
-from ...text.english.words import stem
+from ...text.english.words import rarity_of, stem
 from ...text.sentence import CONTENT, PUNCTUATION
 from ...text.spelling import WORDS_CACHED, bare, normalise
 
@@ -32,6 +32,10 @@ _LEAST_NEAR = 0.5  # the weight that a nearby sentence must add: one fairly rare
 _FAR_SHARE = 0.15  # the share that any other must add, with two words or more
 _CONTEXT = 0.4  # the weight of a word of the claim's context, beside one of its own
 CONTENT_WEIGHT = 0.1  # content words weigh more than this, and function words less
+_LEAST_CONTENT_WEIGHT, _SMALL_WEIGHT = 0.3, 0.08
+_PAIR_WEIGHT = 0.1  # is added for two words in a row, since even common ones then say something
+# These break ties: the gain of a sentence next to a chosen one, and the cost of each of its words
+_NEXT_GAIN, _WORD_COST = 0.2, 0.004
 
 
 @lru_cache(maxsize=WORDS_CACHED)
@@ -42,8 +46,9 @@ def key_and_weight(word: str) -> tuple[str, float]:
         return "", 0.0
     if (number := number_value(form)) is not None:
         return repr(float(number)), 1.0
-    rarity = (7 - float(tables.frequency[tables.ids.get(form, 0)]) / 10) / 3
-    weight = min(max(rarity, 0.3), 1) if annotation.kind == CONTENT else 0.08
+    rarity = rarity_of(float(tables.frequency[tables.ids.get(form, 0)]) / 10)
+    is_content = annotation.kind == CONTENT
+    weight = min(max(rarity, _LEAST_CONTENT_WEIGHT), 1) if is_content else _SMALL_WEIGHT
     return stem(bare(annotation.lemma)), weight
 
 
@@ -134,7 +139,7 @@ class Index:
         numbered = [(self.number(word), key_and_weight(word)[1]) for word in words]
         for (first, x), (second, y) in dict.fromkeys(pairwise(numbered)):
             if first > 0:
-                columns.append((self._in_a_row(first, second), 0.1 + min(x, y) / 2))
+                columns.append((self._in_a_row(first, second), _PAIR_WEIGHT + min(x, y) / 2))
         rows = np.unique(np.concatenate([self.owners[:0], *telling]))
         rows = rows[is_allowed(rows)]
         if not len(rows):
@@ -153,7 +158,7 @@ class Index:
         covered = 0.0
         while len(chosen) < _MOST_SENTENCES:
             gains, new = cover.sum(axis=1), cover[:, :singles]
-            allowed = new.sum(axis=1) >= min(_LEAST_SHARE * total, 0.3)
+            allowed = new.sum(axis=1) >= min(_LEAST_SHARE * total, _LEAST_CONTENT_WEIGHT)
             if chosen:
                 is_same_source = self.sources[rows, None] == self.sources[chosen]
                 distance = np.where(is_same_source, abs(rows[:, None] - chosen), np.inf).min(axis=1)
@@ -161,10 +166,10 @@ class Index:
                 is_far = (new.sum(axis=1) >= _FAR_SHARE * total) & (count > 1)
                 allowed = is_far | ((distance <= NEARBY) & (count > 0) & (gains >= _LEAST_NEAR))
                 allowed &= self.sizes[rows] + self.sizes[chosen].sum() <= _BUDGET
-                gains = gains + 0.2 / distance.clip(1)
+                gains = gains + _NEXT_GAIN / distance.clip(1)
             if not allowed.any():
                 break
-            best = np.where(allowed, gains - 0.004 * self.sizes[rows], -np.inf).argmax()
+            best = np.where(allowed, gains - _WORD_COST * self.sizes[rows], -np.inf).argmax()
             chosen.append(int(rows[best]))
             covered += float(new[best].sum())
             cover[:, cover[best] > 0] = 0

@@ -23,7 +23,8 @@ _BY_THEMSELVES = ("negation", "modality", "opposite")  # matter whatever else ha
 _OTHER_VALUE = 3.0  # the least log-odds of two amounts that differ; the corpora hold few
 _PROVED = -3.5  # the most log-odds of a change that is proved harmless
 _LEAST_SCALE = 0.05  # of a calibration, so that it keeps the order of the scores
-_PRIOR = 0.3  # how firmly a calibration is held to no change
+_PRIOR = (3.0, 0.03)  # how firmly a calibration's scales and its shifts are held to no change
+_NEAR = 3  # terms from a phrase to the findings of those that moved past it
 
 
 def find_candidates(matching: Matching, findings: Sequence[Finding]) -> list[Candidate]:
@@ -60,7 +61,8 @@ def _add_findings(candidates: Sequence[Candidate], findings: Sequence[Finding]) 
         terms, is_order = terms_of(candidate.phrases), candidate.is_reordering
         choices = [[(is_order, *term) for term in terms]]
         if is_order:
-            choices.append([(True, side, i + step) for side, i in terms for step in range(-3, 4)])
+            steps = range(-_NEAR, _NEAR + 1)
+            choices.append([(True, side, i + step) for side, i in terms for step in steps])
             choices.append([(False, *term) for term in terms])
         shared = ({id(f): f for f in map(by_term.get, keys) if f} for keys in choices)
         candidate.findings = [*next(filter(None, shared), {}).values()]
@@ -103,7 +105,7 @@ def fit_calibration(
     owners = np.repeat(np.arange(len(same)), list(map(len, kinds)))
     which = np.array([names.index(kind) for pair in kinds for kind in pair], int)
     given, start = np.concatenate([[], *log_odds]), np.repeat([1.0, 0.0], len(names))
-    firmness = _PRIOR * np.repeat([10, 0.1], len(names))
+    firmness = np.repeat(_PRIOR, len(names))
 
     def loss(fit: np.ndarray) -> tuple[float, np.ndarray]:
         scales, shifts = fit.reshape(2, -1)

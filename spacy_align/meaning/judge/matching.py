@@ -24,6 +24,7 @@ from .phrasal import equate_verbs
 
 _MOST_VALUES = 20  # of a passage, among which an equal is sought
 _REACH = 6  # terms from a value to the word that says whose it is
+_FARTHEST = 12  # terms, within which a neighbour is sought
 
 
 class Statement:
@@ -74,7 +75,7 @@ class Statement:
     def beside(self, index: int, step: int, types: Iterable[str] | None = None) -> int | None:
         """Find the sentence's next term of these types; by default, not of the `IGNORED_TYPES`."""
         terms = self.terms
-        for other in range(index + step, index + 12 * step, step):
+        for other in range(index + step, index + _FARTHEST * step, step):
             if not 0 <= other < len(terms) or terms[other].sentence != terms[index].sentence:
                 break
             if terms[other].type in types if types else terms[other].type not in IGNORED_TYPES:

@@ -69,6 +69,7 @@ def with_entailments(
     network: FeatureNetwork,
 ) -> np.ndarray:
     """Correct the log-odds of the candidates in each passage that the encoder has read.
+
     Where it is sure that each text entails the other, a vague candidate gets even odds at most.
     The two readers then disagree, which is `unsure`.
     """

@@ -13,7 +13,7 @@ from ...learning.feature_network import Features, prefixed
 from ...text.english.likeness import TABLES, entry, likeness
 from ...text.english.tables import load_tables
 from ...text.english.terms import CONTENT_TYPES, IGNORED_TYPES, Term
-from ...text.spelling import bare
+from ...text.spelling import bare, initials
 from .candidates import Phrases
 from .matching import Matching, Statement, is_equal
 
@@ -88,7 +88,10 @@ def as_wholes(in_source: Sequence[Term], in_target: Sequence[Term]) -> Features:
     # 1/2 is not 12, nor 5% 5.
     figures = [re.findall(r"\d+|[^\w\s.,'\"/()-]", " ".join(side)) for side in words]
     saying = [[t for t in terms if t.type in CONTENT_TYPES] for terms in (in_source, in_target)]
-    initials = ["".join(t.word.form[0] for t in terms) for terms in saying]
+    acronyms = [
+        (initials(side), initials(term.word.form for term in terms))
+        for side, terms in zip(words, saying, strict=True)
+    ]
     find = load_tables(TABLES).countries.find
     countries = [{mention[2] for mention in find(side, range(len(side)))} for side in words]
     sums = [sum(entry(t.word).vector for t in terms) * np.ones(1) for terms in saying]
@@ -96,7 +99,7 @@ def as_wholes(in_source: Sequence[Term], in_target: Sequence[Term]) -> Features:
     return {
         "same letters": letters[0] == letters[1] and figures[0] == figures[1],
         "acronym": any(
-            len(short) > 1 and short in (initials[1 - i], "".join(w[0] for w in words[1 - i]))
+            len(short) > 1 and short in acronyms[1 - i]
             for i, side in enumerate(words)
             for word in map(bare, side)
             for short in (word, word.removesuffix("s"))

@@ -47,6 +47,7 @@ _EMPTY_PREPOSITION = 6.0  # the Zipf frequency from which one says little: "of",
 _POINTERS = ("that", "this", "these", "those", "it", "there")
 _SUBJECT_STARTS = ("DT", "PRP", "PRP$", "EX", "NNP", "NNS")  # "that" does not point at these
 _ITEM = 5  # terms, at most, of a list's item
+_LONGEST_OPENING = 40  # terms before a comma that are looked at
 
 
 def compare_gap(matching: Matching, gap: Phrases) -> Iterator[Finding]:
@@ -175,12 +176,13 @@ def _is_idle_comma(side: Statement, index: int) -> bool:
     """Tell a comma that style decides: in a list, after an opening phrase, or before the verb."""
     sentence = side.terms[index].sentence
     first = (side.sentences[sentence] or [index])[0]
-    commas = [n for n in range(max(first, index - 40), index) if side.form(n) == ","]
+    commas = [n for n in range(max(first, index - _LONGEST_OPENING), index) if side.form(n) == ","]
     if side.form(index + 1) in ("and", "or"):
         item = range(commas[-1] + 1, index) if commas else range(index)
         has_clause = any(side.pos(n) in ("VERB", "AUX") for n in item[1:])
         return bool(commas) and len(item) <= _ITEM and not has_clause
-    is_opening = not commas and side.pos(first) in ("ADP", "ADV", "SCONJ") and index - first < 40
+    is_opening = not commas and index - first < _LONGEST_OPENING
+    is_opening &= side.pos(first) in ("ADP", "ADV", "SCONJ")
     after = index + 1
     is_main = bool(side.pos(after)) and side.text.deps[side.terms[after].start] == "ROOT"
     is_verb = side.tag(after) in ("VBZ", "VBP", "MD") or side.form(after) in ("was", "were", "had")

@@ -17,6 +17,8 @@ Block = list[tuple[int, int]]  # terms that follow each other in both texts
 
 _NOMINAL = ("NOUN", "PROPN", "PRON")
 _LIGHTLY_EDITED = 0.7  # the share of a passage's terms that have an equal
+_LONGEST_GAP, _SHORT_GAP = 30, 4  # terms that are looked at; below the second, each is a feature
+_SUBJECT = 4  # terms before a verb, among which its subject is
 
 
 def _counterparts(matching: Matching, rewordings: Sequence[Candidate]) -> dict[int, int]:
@@ -70,7 +72,7 @@ def _role_changes(matching: Matching, partner: dict[int, int], block: Block) -> 
 
 def _gap(side: Statement, first: int, second: int) -> Features:
     """What stands between the ends of two phrases."""
-    between = [t for t in side.terms[first + 1 : second][:30] if t.type != "article"]
+    between = [t for t in side.terms[first + 1 : second][:_LONGEST_GAP] if t.type != "article"]
     words = [t.word.lemma for t in between if t.type != "mark" or t.word.form in LIST_WORDS]
     return {
         "a list": bool(words) and set(words) <= LIST_WORDS,
@@ -79,7 +81,7 @@ def _gap(side: Statement, first: int, second: int) -> Features:
         "length": log1p(len(words)) / 2,
         "a verb": any(t.pos == "VERB" for t in between),
         "and": "and" in words or "or" in words,
-        **{f"word {word}": 1 for word in (words if len(words) < 4 else ())},
+        **{f"word {word}": 1 for word in (words if len(words) < _SHORT_GAP else ())},
     }
 
 
@@ -222,7 +224,8 @@ def find_reorderings(matching: Matching, rewordings: Sequence[Candidate]) -> Ite
                 after = next((n for n in nouns if n > index), None)
                 if index and after:
                     stretch = block[index : after + 1]
-                    changes = _role_changes(matching, partner, block[max(index - 4, 0) : after + 1])
+                    clause = block[max(index - _SUBJECT, 0) : after + 1]
+                    changes = _role_changes(matching, partner, clause)
                     by = "by" in (source.form(stretch[0][0] + 1), target.form(stretch[0][1] + 1))
                     features = prefixed("voice", {**dict.fromkeys(changes, 1), f"by {by}": 1})
                     yield _candidate(matching, stretch, features, [])

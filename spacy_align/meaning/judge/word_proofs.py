@@ -7,19 +7,11 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from ...text.english.bounds import Bound
-from ...text.english.likeness import (
-    SHORT_WORD,
-    Word,
-    entry,
-    is_one_slip_apart,
-    is_other_party,
-    is_typo,
-    likeness,
-)
+from ...text.english.likeness import Word, entry, is_other_party, is_typo, likeness
 from ...text.english.terms import CONCEPT, Term
 from ...text.english.values import Value
 from ...text.english.words import stem
-from ...text.spelling import bare
+from ...text.spelling import SHORT_WORD, bare, is_one_slip_apart
 from .candidates import Ruling
 from .matching import Statement, is_equal
 from .phrase_features import as_wholes
@@ -43,12 +35,11 @@ MISTYPED = Ruling("the words are one letter apart, so one may be mistyped", "oth
 UNPROVED = Ruling("nothing shows that it is harmless", "other")
 
 # WordNet has no function words.
-_SMALL_SYNONYMS = """among:amongst while:whilst on:upon until:till although:though toward:towards
-each:every less:fewer someone:somebody anyone:anybody everyone:everybody about:regarding"""
+_SMALL_SYNONYMS = """among/amongst while/whilst on/upon until/till although/though toward/towards
+each/every less/fewer someone/somebody anyone/anybody everyone/everybody about/regarding"""
 _RELATIVES = ("that", "which", "who", "whom")
-_MARKS = "\":' -:--"  # and their curly and long forms
-_ALIKE = {frozenset(pair.split(":")) for pair in f"{_SMALL_SYNONYMS} {_MARKS}".split()}
-_ALIKE |= {frozenset((":", dash)) for dash in ("-", "--")}
+_MARKS = "\"/' -/-- :/- :/--"  # and their curly and long forms
+_ALIKE = {frozenset(pair.split("/")) for pair in f"{_SMALL_SYNONYMS} {_MARKS}".split()}
 _SHORTENED = {"'s": ("is", "has", "us"), "'re": ("are",), "'m": ("am",), "'ve": ("have",)}
 _PRESENT = ("VB", "VBP", "VBZ")
 _SHOUTED = 4  # terms in capitals that make a passage
@@ -56,6 +47,7 @@ _FAMILIAR = 3.0  # the Zipf frequency from which a string two slips from a word 
 _LONG = 9  # letters, from which one slip does not make another word
 # The least cosine of two synonyms. Below it, the sense that they share is a rare one.
 _IN_MAIN_SENSE, _IN_ANY_SENSE = 0.25, 0.5
+_AROUND = 8  # terms on each side, among which a passage in capitals is sought
 
 
 class Place(NamedTuple):
@@ -85,7 +77,7 @@ class Place(NamedTuple):
         """Whether a whole passage around it is in capitals, or is a title with a capital each."""
         side = self.side
         sentence = side.sentences[self.term.sentence]
-        near = [i for i in range(self.position - 8, self.position + 9) if side.pos(i)]
+        near = filter(side.pos, range(self.position - _AROUND, self.position + _AROUND + 1))
         words = {i: side.written(i) for i in near if side.terms[i].sentence == self.term.sentence}
         run = "".join(
             "-" if text != text.upper() else "A" * text.isupper() + "*" * (i == self.position)
@@ -244,7 +236,8 @@ def _compare_lemmas(a: Place, b: Place) -> Ruling:
         return NUMBER
     if is_typo(first.word, second.word) or ("misspelt" in alike and _is_slip(first, second)):
         return SPELLING if "name" not in (first.type, second.type) or _is_common(a, b) else UNPROVED
-    if "short form" in alike and min(len(a.form), len(b.form)) < 5 and "." not in (a.form, b.form):
+    is_short = min(len(a.form), len(b.form)) < SHORT_WORD
+    if "short form" in alike and is_short and "." not in (a.form, b.form):
         return SHORT_FORM
     is_variant = OSA.distance(a.form, b.form) <= 2 and a.form[:2] == b.form[:2]
     if "synonym" in alike and is_variant and has_same_inflection(a, b):

@@ -17,6 +17,7 @@ from .visible_tokens import Units
 
 _MOST_STEPS = 14  # in a revision
 _MOST_KEPT = 3  # words in a row within a revision
+_MOST_WORDS = 12  # of a step's side that describe it
 
 
 class StepRun(NamedTuple):
@@ -63,8 +64,8 @@ class StepRuns:
             return {"edge": 1}
         sizes = size(step.source), size(step.target)
         op = "keep" if step.same else "replace" if all(sizes) else "one side"
-        features = {op: 1, f"{op} size": log1p(min(max(sizes), 12))}
-        words = self.words(0, step.source)[:12] + self.words(1, step.target)[:12]
+        features = {op: 1, f"{op} size": log1p(min(max(sizes), _MOST_WORDS))}
+        words = self.words(0, step.source)[:_MOST_WORDS] + self.words(1, step.target)[:_MOST_WORDS]
         features[f"{op} marks"] = all(word.kind == PUNCTUATION for word in words)
         features[f"{op} small words"] = all(word.kind != CONTENT for word in words)
         if op == "replace":

@@ -1,6 +1,5 @@
 """What kind of change one Span's replacement by another is."""
 
-from rapidfuzz.distance import OSA
 from spacy.tokens import Span
 
 from ...text.english import Lexicon, Words
@@ -8,13 +7,14 @@ from ...text.english.likeness import Word, is_other_party, likeness
 from ...text.english.numbers import number_value
 from ...text.english.tables import Relation, load_tables
 from ...text.sentence import CONTENT, NAME_LABELS
-from ...text.spelling import bare, normalise, normalise_with_accents
+from ...text.spelling import are_spelt_alike, bare, normalise, normalise_with_accents
 from .annotations import annotation_of, language_of
 
 _SYNONYMOUS = int(Relation.SYNONYM | Relation.SIMILAR)
 _LOOSE = int(Relation.HYPERNYM | Relation.DERIVED_SYNONYM)
 _CLOSE = 0.6  # the cosine from which loosely related words count as synonyms
 _LONGEST_VARIANT = 60  # characters
+_NUMBER_SHARE = 0.25  # of a phrase's tokens, as in "within about 14 days"
 
 
 def _letters(span: Span) -> str:
@@ -31,10 +31,11 @@ def _lemmas(span: Span) -> str:
 
 
 def _has_number(span: Span) -> bool:
-    if language_of(span.doc) != "en":
-        return 4 * sum(token.text[0].isdigit() for token in span) >= len(span)
-    count = sum(t.like_num or number_value(normalise(t.text)) is not None for t in span)
-    return 4 * count >= len(span)
+    if language_of(span.doc) == "en":
+        count = sum(t.like_num or number_value(normalise(t.text)) is not None for t in span)
+    else:
+        count = sum(token.text[0].isdigit() for token in span)
+    return count >= _NUMBER_SHARE * len(span)
 
 
 def _is_name(span: Span) -> bool:
@@ -62,13 +63,11 @@ def kind_of(source: Span, target: Span) -> str:
     if words.same_lemma.item() and (known or len(source) + len(target) > 2 or is_retagged):
         return "inflection"
     relations = words.relations.item()
-    shorter = min(len(in_source), len(in_target))
-    is_variant = shorter >= 3 and OSA.distance(in_source, in_target) <= 1 + (shorter >= 6)
     # "colour" and "color" are both right, and are synonyms.
     if "opposite" in likeness(*wholes):
         return "other"
     is_slip = not (known or is_other_party(in_source, in_target))
-    if is_variant and (relations & Relation.SYNONYM or is_slip):
+    if are_spelt_alike(in_source, in_target) and (relations & Relation.SYNONYM or is_slip):
         return "spelling"
     if _is_name(source) and _is_name(target):
         return "name"

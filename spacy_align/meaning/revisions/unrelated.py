@@ -13,6 +13,8 @@ from .visible_tokens import Units
 _FEWEST = 3  # content words; a shorter sentence is revised like a phrase
 _SOME = 0.3  # the share of a sentence's content words that must have a link
 _MOST = 0.6  # or the share of another sentence that it must hold
+_REWORDED = 0.6  # the weight of a link between different words, which is more often chance
+_LEAST_HELD = 1.5  # so that one word alone holds no sentence
 
 
 def _sentences(side: Units) -> list[int]:
@@ -30,10 +32,10 @@ def without_chance(sides: Sequence[Units], links: list[Link]) -> tuple[list[Link
     for i, j in dict(links).items():
         a, b = sides[0].annotations[i], sides[1].annotations[j]
         if a.kind == CONTENT:
-            shared[numbers[0][i], numbers[1][j]] += 1 if a.lemma == b.lemma else 0.6
+            shared[numbers[0][i], numbers[1][j]] += 1 if a.lemma == b.lemma else _REWORDED
     linked: list[dict[int, float]] = [Counter(), Counter()]  # type: ignore[list-item]
     for pair, weight in shared.items():
-        is_held = weight >= max(_MOST * min(sizes[0][pair[0]], sizes[1][pair[1]]), 1.5)
+        is_held = weight >= max(_MOST * min(sizes[0][pair[0]], sizes[1][pair[1]]), _LEAST_HELD)
         for side_numbers, size, number in zip(linked, sizes, pair, strict=True):
             side_numbers[number] += size[number] if is_held else weight
     lone = [

@@ -9,6 +9,7 @@ from ...text.sentence import FUNCTION_POS
 
 _WIDEST_GAP = 4  # tokens between two parts of a projection
 _MOST_FOREIGN = 1  # of those, the content words that are linked to something outside the Span
+_SMALL_WEIGHT = 0.1  # of a function word's link, so that it only breaks a tie
 
 
 def _is_content(token: Token) -> bool:
@@ -25,7 +26,7 @@ def project(span: Span, other: Doc, links: Cells) -> tuple[int, int] | None:
     is_content = np.array([_is_content(span.doc[i]) for i in span_links.source.tolist()], bool)
     if not len(span_links) or (not is_content.any() and any(map(_is_content, span))):
         return None
-    weights = span_links.prob * np.where(is_content, 1, 0.1)
+    weights = span_links.prob * np.where(is_content, 1, _SMALL_WEIGHT)
     stretches: list[list[int]] = []
     for j in np.unique(span_links.target).tolist():
         gap = range(stretches[-1][1], j) if stretches else None

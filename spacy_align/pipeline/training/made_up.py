@@ -20,6 +20,10 @@ MadeUpPair = tuple[list[str], list[str], list[Link]]
 
 _LONGEST = 8  # tokens in a phrase
 _OPEN = ("VERB", "NOUN", "PROPN", "ADJ")
+# The shares of the examples of each kind. They only have to make every kind common.
+_SAME_HEAD, _SAME_HEAD_OR_REST = 0.35, 0.8
+_NEW_VALUE = _CHANGED_TOO = 0.3
+_SAME_CONTEXT = 0.4
 
 
 def _conjunct(head: Token, shares_left: bool) -> list[Token]:
@@ -61,17 +65,17 @@ def _changed(words: list[str], chance: random.Random) -> list[str]:
     step = chance.choice([1, -1])
     for index, value in zip(places, values[step:] + values[:step], strict=True):
         other = re.sub(r"[1-9]", lambda _: str(chance.randint(1, 9)), words[index])
-        words[index] = other if chance.random() < 0.3 else value
+        words[index] = other if chance.random() < _NEW_VALUE else value
     return words
 
 
 def _reordered(doc: Doc, first: Phrase, second: Phrase, chance: random.Random) -> MadeUpPair:
     a, b = ([token.text for token in tokens] for tokens, _ in (first, second))
     mode = 1 if first[1].dep_ == "prep" else chance.random()
-    if mode < 0.35 and min(len(a), len(b)) > 1:  # the two then have the same head
+    if mode < _SAME_HEAD and min(len(a), len(b)) > 1:  # the two then have the same head
         same = [first[1].text if token == second[1] else token.text for token in second[0]]
         b = b if [w.lower() for w in same] == [w.lower() for w in a] else same
-    elif mode < 0.8:  # the two then differ only in their heads
+    elif mode < _SAME_HEAD_OR_REST:  # the two then differ only in their heads
         longer, other = (first, second) if len(a) > len(b) else (second, first)
         a = [token.text for token in longer[0]]
         b = [other[1].text if token == longer[1] else token.text for token in longer[0]]
@@ -121,14 +125,16 @@ def changed_pairs(docs: Sequence[Doc], count: int) -> list[MadeUpPair]:
             moving.append(parallel)
     for phrase_pair in chance.sample(moving, min(count // 3, len(moving))):
         source, target, links = _reordered(*phrase_pair, chance)
-        pairs.append((source, _changed(target, chance) if chance.random() < 0.3 else target, links))
+        if chance.random() < _CHANGED_TOO:
+            target = _changed(target, chance)
+        pairs.append((source, target, links))
     texts = sorted({tuple(t.text for t in doc) for doc in docs if _count_values(doc) > 1})
     for words in chance.sample(texts, min(count - len(pairs), len(texts))):
         first, second = [i for i, word in enumerate(words) if _is_value(word)][:2]
         reach = chance.choice([2, 3, 5, len(words)])
         source = list(words[max(0, first - reach) : second + 1 + reach])
         # The same words stand around both, and only a further one differs.
-        if chance.random() < 0.4:
+        if chance.random() < _SAME_CONTEXT:
             context = [*words[max(0, first - chance.randint(1, 2)) : first + chance.randint(1, 2)]]
             heads = chance.choices([word for word in words if len(word) > 3] or words, k=2)
             again = [words[second] if _is_value(word) else word for word in context]

@@ -15,8 +15,16 @@ from .stop_words import CLITICS, STOP_WORDS
 from .tables import Tables
 
 # Forms that spaCy leaves as their own lemmas
-_LEMMAS = {"an": "a", "my": "i", "your": "you", "his": "he"}
-_LEMMAS |= {"her": "she", "its": "it", "our": "we", "their": "they"}
+_LEMMAS = {
+    "an": "a",
+    "my": "i",
+    "your": "you",
+    "his": "he",
+    "her": "she",
+    "its": "it",
+    "our": "we",
+    "their": "they",
+}
 _FUNCTION_WORDS = STOP_WORDS | CLITICS
 
 

@@ -5,8 +5,16 @@ from collections.abc import Sequence
 from .. import PUNCTUATION, Sentence
 from ..sentence import Arc
 
-_RENAMED = {"compound": "nn", "nmod": "nn", "nummod": "num", "relcl": "rcmod"}
-_RENAMED |= {"dative": "iobj", "attr": "dobj", "oprd": "acomp", "case": "possessive"}
+_RENAMED = {
+    "compound": "nn",
+    "nmod": "nn",
+    "nummod": "num",
+    "relcl": "rcmod",
+    "dative": "iobj",
+    "attr": "dobj",
+    "oprd": "acomp",
+    "case": "possessive",
+}
 _PREPOSITIONS = ("prep", "agent", "dative")
 # The labels that `collapse` looks for among children, and those that it has a branch for.
 # All others take its short path.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import OSA
 
-from ..spelling import WORDS_CACHED, bare
+from ..spelling import SHORT_WORD, WORDS_CACHED, are_spelt_alike, bare, is_one_slip_apart
 from .abbreviations import ABBREVIATIONS
 from .lexicon import LONGEST_WORD
 from .tables import PairTable, Relation, load_tables
@@ -33,7 +33,6 @@ _SERIES = frozenset(
 _NEGATING = ("un", "in", "im", "il", "ir", "dis", "non", "anti")
 # The least cosines of a word and its negation, and of two words whose hypernyms are antonyms
 _NEGATED_COSINE, _OPPOSED_COSINE = 0.35, 0.45
-SHORT_WORD = 5  # letters, below which most words are one slip from several others
 _FAR = 9  # steps between two senses
 
 
@@ -84,19 +83,10 @@ def is_other_party(a: str, b: str) -> bool:
     return a[:3] == b[:3] and endings in ({"or", "ee"}, {"er", "ee"})
 
 
-def is_one_slip_apart(a: str, b: str) -> bool:
-    """Tell whether one letter is added, replaced or exchanged with the next.
-
-    The first letter must stay, since it may be a prefix, as in "atypical".
-    """
-    is_word = (a + b).isalpha() and max(len(a), len(b)) <= LONGEST_WORD
-    return is_word and a[0] == b[0] and OSA.distance(a, b, score_cutoff=1) == 1
-
-
 def is_typo(a: Word, b: Word) -> bool:
     """Tell whether two long words are one slip apart, and the dictionary has just one of them."""
     return (
-        min(len(a.form), len(b.form)) > SHORT_WORD
+        all(SHORT_WORD < len(word.form) <= LONGEST_WORD for word in (a, b))
         and is_one_slip_apart(a.form, b.form)
         and entry(a).is_spelt_right != entry(b).is_spelt_right
     )
@@ -129,7 +119,7 @@ def likeness(a: Word, b: Word) -> dict[str, float]:
     are_antonyms = bool(relations & Relation.ANTONYM or is_negated or are_near)
     are_alike = same_sense or relations & Relation.SIMILAR or {a.lemma, b.lemma} <= _SERIES
     opposite = frozenset((a.form, b.form)) in _OPPOSED or (are_antonyms and not are_alike)
-    is_slip = shorter > 2 and edits <= 1 + (shorter > 6) and not is_other_party(x, y)
+    is_slip = edits < LONGEST_WORD and are_spelt_alike(x, y) and not is_other_party(x, y)
     both_right = entry_a.is_spelt_right and entry_b.is_spelt_right
     measures = {
         "same": x == y or a.lemma == b.lemma,

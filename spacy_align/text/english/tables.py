@@ -17,8 +17,10 @@ DATA = Path(__file__).parents[2] / "data"
 
 # The file of each table in each version. Weights only mean something on the tables that they were
 # trained with, so a released file is never changed: a new version names a new one.
-_FIRST = {name: DATA / f"{name}.npz" for name in ("words", "vectors", "wordnet")}
-_FIRST |= {name: DATA / f"{name}.json" for name in ("countries", "word_similarity")}
+_FIRST = {
+    **{name: DATA / f"{name}.npz" for name in ("words", "vectors", "wordnet")},
+    **{name: DATA / f"{name}.json" for name in ("countries", "word_similarity")},
+}
 VERSIONS = {
     1: _FIRST,
     2: _FIRST | {name: DATA / f"{name}.npz" for name in ("annotations", "senses")},

@@ -21,9 +21,13 @@ _NAMED: dict[str, tuple[str, float]] = {
     **{"yesterday": ("day", -1), "today": ("day", 0), "tomorrow": ("day", 1)},
 }
 # Each says "per" so many of a unit.
-_PERIODS = {f"{unit}ly": (unit, 1) for unit in ("hour", "week", "fortnight", "month", "year")}
-_PERIODS |= {"daily": ("day", 1), "quarterly": ("month", 3)}
-_PERIODS |= dict.fromkeys(["annual", "annually"], ("year", 1))
+_PERIODS = {
+    **{f"{unit}ly": (unit, 1) for unit in ("hour", "week", "fortnight", "month", "year")},
+    "daily": ("day", 1),
+    "quarterly": ("month", 3),
+    "annual": ("year", 1),
+    "annually": ("year", 1),
+}
 _ALSO_WORDS = ("may", "march", "mar", "jan", "august")
 # Words that a numeral may follow as a label
 _LABELLED = frozenset(

@@ -19,6 +19,7 @@ _LETTERS = 60  # of a word that is joined
 _SCALES = frozenset({"hundred", "thousand", "million", "billion", "trillion"})
 _MUTE = re.compile(r"^(##|▁)|@@$|-")  # the marks of word pieces, and hyphens
 _WHOLE_DIGITS = re.compile(r"\d{1,3}( \d{3})+|.*[^\d -].*")
+_LONGEST_NUMBER = 12  # words
 
 
 class JoinedWord(NamedTuple):
@@ -92,7 +93,7 @@ class _Text:
         forms, values = self.forms, self.values
         for start in compress(count(), map(is_not, values[:-1], repeat(None))):
             end = start + 1
-            while end < min(len(forms), start + 12) and (
+            while end < min(len(forms), start + _LONGEST_NUMBER) and (
                 (values[end] is not None and forms[end][0].isalpha()) or forms[end] in ("and", "oh")
             ):
                 end += 1

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, repeat
+from typing import Any
 
 import numpy as np
 import Stemmer
@@ -44,6 +45,7 @@ _FIELDS = {
 _ENTRY = np.dtype([(name, "=" + code) for name, code in _FIELDS.items()])
 _pack = struct.Struct("=" + "".join(_FIELDS.values())).pack
 _stemmer, _stemmer_lock = Stemmer.Stemmer("english", 0), threading.Lock()
+_COMMONEST, _MIDDLING = 7.0, 4.0  # Zipf frequencies
 
 
 def stem(word: str) -> str:
@@ -156,3 +158,8 @@ class Words:
             ):
                 phrases[row, index : index + 2] = phrase
         return phrases
+
+
+def rarity_of(frequency: Any) -> Any:
+    """Turn Zipf frequencies into weights: 0 for "the", and 1 for a word of middling rarity."""
+    return (_COMMONEST - frequency) / (_COMMONEST - _MIDDLING)

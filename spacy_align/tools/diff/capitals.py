@@ -13,11 +13,14 @@ _WORD = re.compile(r"[^\W\d_]+")
 # A quick test for what `_passages` can find: words in capitals with at most a short word between
 _SHOUTING = regex.compile(r"\p{Lu}(?:\PL+(?:\pL{1,3}\PL+)?\p{Lu}+(?!\pL)){3,}")
 _LEAST_WORDS = 4  # fewer may be names or short forms
+_LABEL = 3  # letters, at most, of an item's label or another short word within a passage
 
 
 def _passages(words: Sequence[re.Match]) -> Iterator[range]:
     """Yield the runs of words in capitals. The letter of an item, as in "(a)", ends none."""
-    flags = "".join("C" if w[0].isupper() else "i" if len(w[0]) < 4 else " " for w in words)
+    flags = "".join(
+        "C" if word[0].isupper() else "i" if len(word[0]) <= _LABEL else " " for word in words
+    )
     for run in re.finditer(rf"C(?:i?C){{{_LEAST_WORDS - 1},}}", flags):
         yield range(*run.span())
 

@@ -20,6 +20,8 @@ _CAPITALS_AFTER = re.compile(r"(?: +[A-Z][\w-]*)*")
 _TERM = re.compile(r"[A-Z][\w-]*(?: [A-Z][\w-]*)*")
 _SENTENCE_END = re.compile(r'\u2029|(?<=[.;])"? +(?=["A-Z])')
 _ITEM_LETTER = re.compile(r"\(?(?:[a-z]|[ivx]+)\)?")
+# In characters: how far a definition may reach before and after its term, and the longest term
+_BEFORE, _AFTER, _LONGEST_TERM = 600, 3000, 80
 
 
 def judge_references(changes: Sequence[Change], references: Sequence[Sequence[Reference]]) -> None:
@@ -83,8 +85,8 @@ def _definitions(text: str) -> dict[str, str]:
     """Return each defined term with the first sentence that defines it."""
     by_term: dict[str, str] = {}
     for term in _DEFINED.finditer(text):
-        before = _SENTENCE_END.split(text[max(term.start() - 600, 0) : term.start()])[-1]
-        after = _SENTENCE_END.split(text[term.start() : term.start() + 3000])[0]
+        before = _SENTENCE_END.split(text[max(term.start() - _BEFORE, 0) : term.start()])[-1]
+        after = _SENTENCE_END.split(text[term.start() : term.start() + _AFTER])[0]
         name = " ".join((term[1] or term[2]).split())
         by_term.setdefault(name, " ".join((before + after).split()))
     return by_term
@@ -92,9 +94,9 @@ def _definitions(text: str) -> dict[str, str]:
 
 def _whole_term(text: str, span: Range) -> str:
     """Return the words with capitals that a range is part of. Leave out an article."""
-    before = _CAPITALS_BEFORE.search(text[max(span[0] - 80, 0) : span[0]])
+    before = _CAPITALS_BEFORE.search(text[max(span[0] - _LONGEST_TERM, 0) : span[0]])
     start, end = span[0] - (len(before[0]) if before else 0), span[1]
-    after = _CAPITALS_AFTER.match(" " * (span[0] == end) + text[end : end + 80])
+    after = _CAPITALS_AFTER.match(" " * (span[0] == end) + text[end : end + _LONGEST_TERM])
     words = " ".join((text[start:end] + (after[0] if after else "")).split())
     words = re.sub(r"^(?:The|An?|Each|Any|All) |'s$", "", words)
     return words if _TERM.fullmatch(words) else ""

@@ -12,6 +12,7 @@ import regex
 
 from ...aligners.cells import Range
 from ...files.documents.document import FLOATING, Document, Edit
+from ...text.english.lexicon import LONGEST_WORD
 from ...text.english.tables import is_spelt_right
 from ...text.layout import PARAGRAPH
 from .outline import Clause, Outline
@@ -30,6 +31,7 @@ _REFERENCES = re.compile(
 )
 _TITLE_AFTER = re.compile(r"(?:\([a-z]+\))*\s(\([^()]{4,60}\))")
 _SYMBOLS = range(0x4E00, 0x9FFF)  # letters that stand for the clauses which references lead to
+_NOTED_LETTERS = 8  # before a note's mark, by which the mark is found in a PDF
 
 
 class Reference(NamedTuple):
@@ -45,8 +47,10 @@ def _line_end_edits(text: str, others: Sequence[str]) -> Iterator[Edit]:
     words = None
     for match in _LINE_END.finditer(text):
         words = words or set(_WORD.findall(" ".join(set(" ".join(others).lower().split()))))
-        before = _WORD.findall(text[max(match.start() - 60, 0) : match.start()].lower())[-1]
-        after = _WORD.findall(text[match.end() : match.end() + 60].lower())[0]
+        before = _WORD.findall(text[max(match.start() - LONGEST_WORD, 0) : match.start()].lower())[
+            -1
+        ]
+        after = _WORD.findall(text[match.end() : match.end() + LONGEST_WORD].lower())[0]
         joined, is_kept = before + after, f"{before}-{after}" in words
         if not is_kept and (joined in words or is_spelt_right(joined)) and before[-1].isalpha():
             yield *match.span(), ""
@@ -56,6 +60,7 @@ def _line_end_edits(text: str, others: Sequence[str]) -> Iterator[Edit]:
 
 def tidied(document: Document, texts: Sequence[str]) -> tuple[Document, list[tuple[int, str]]]:
     """Compose accents, and undo line-end hyphens. `texts` are those of both versions.
+
     Also return where the text was tidied, and of what.
     """
     edits = dict.fromkeys(_line_end_edits(document.text, texts), "line-end hyphens")
@@ -119,7 +124,7 @@ def drawn_in_place(word: Document, pdf: Document) -> tuple[list[Range], list[Ran
         letters = "".join(
             word.text[max(note.offset - 20, 0) : note.offset].translate(_QUOTES).split()
         )
-        before = r"\s*".join(map(re.escape, letters[-8:]))
+        before = r"\s*".join(map(re.escape, letters[-_NOTED_LETTERS:]))
         if mark := re.search(rf"{before}\s*({note.value.split()[-1]})(?!\d)", text):
             in_pdf.append(mark.span(1))
     if len(pdf.starts) == 1:  # nothing recurs there that would show a page's number to be one

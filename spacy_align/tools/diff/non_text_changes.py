@@ -12,6 +12,7 @@ from ...files.documents.document import STRUCK, Attachment, Document
 from ...files.documents.numbering import in_sequence
 from ...meaning.changes import NOT_COMPARED, Change, first_visible
 from ...meaning.judge.verdicts import CHANGED, SAME, UNSURE
+from ...text.english.lexicon import LONGEST_WORD
 from ...text.shared_runs import Ranges, equal_runs, gaps_and_runs, links_in, parts_at
 from ...text.spelling import code_points
 from .masking import Reference
@@ -156,8 +157,8 @@ def break_changes(documents: Sequence[Document], kept: KeptCharacters) -> Iterat
 def _whole_words(both: Ranges, documents: Sequence[Document]) -> Ranges:
     old, new = (
         (
-            start - len(re.split(r"\W", document.text[max(start - 40, 0) : start])[-1]),
-            end + len(re.split(r"\W", document.text[end : end + 40])[0]),
+            start - len(re.split(r"\W", document.text[max(start - LONGEST_WORD, 0) : start])[-1]),
+            end + len(re.split(r"\W", document.text[end : end + LONGEST_WORD])[0]),
         )
         for document, (start, end) in zip(documents, both, strict=True)
     )

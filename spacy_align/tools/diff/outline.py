@@ -9,6 +9,7 @@ from itertools import zip_longest
 from textwrap import shorten
 
 from ...files.documents.document import FLOATING, Block, Cell, Document
+from ...text.spelling import SHORT_WORD
 
 _TITLE = re.compile(
     r"[\"“](?P<term>[^\"”\n]{1,60})[\"”]|(?P<title>[^.:\n]{1,70})(?:[.:](?=\s|$)|$)"
@@ -17,6 +18,7 @@ _TITLE_WORDS = 7
 _LONGEST_NAME = 50  # characters
 _HEADING = re.compile(r"[^\W\d_][^\n\t]{1,78}[\w)?]")  # one line, with no full stop
 _HEADING_WORDS = 12  # at most. The paragraph under it has more.
+_FEW_WORDS = 3  # so few are a title with or without capitals
 
 
 @dataclass(eq=False)
@@ -52,9 +54,10 @@ def _title(document: Document, block: Block) -> str:
     if not (match := _TITLE.match(text)):
         return ""
     words = (match["term"] or match["title"]).split()
-    is_titled = all(word[0].isupper() or len(word) < 5 for word in words) or len(words) < 4
-    is_whole_sentence = text.endswith(".") and match.end() == len(text) and len(words) > 3
-    is_title = len(words) <= _TITLE_WORDS and is_titled and not is_whole_sentence
+    is_short = len(words) <= _FEW_WORDS
+    is_titled = all(word[0].isupper() or len(word) < SHORT_WORD for word in words)
+    is_whole_sentence = text.endswith(".") and match.end() == len(text) and not is_short
+    is_title = len(words) <= _TITLE_WORDS and (is_titled or is_short) and not is_whole_sentence
     return " ".join(words) if is_title else ""
 
 

@@ -22,6 +22,7 @@ _SHADES = 51  # the step between two shades. Six are enough for text, and pack w
 _MOST_BYTES = 90_000  # of a page, before it is drawn smaller
 
 Boxes = dict[int, list[Box]]  # by page, from 1
+_PHOTO_SCALES, _PHOTO_QUALITY = (_SCALE, 1, 0.7), 40  # are tried in turn, with lossy packing
 
 
 class Picture(NamedTuple):
@@ -88,9 +89,10 @@ def pictures(path: Path, numbers: Sequence[int]) -> Iterator[tuple[int, Picture]
             page, buffer = pdf[number - 1], io.BytesIO()
             pixels = (np.rint(render(page, _SCALE) / _SHADES) * _SHADES).astype(np.uint8)
             from_array(pixels).save(buffer, "WEBP", lossless=True, method=2, quality=30)
-            for scale in (_SCALE, 1, 0.7):
+            for scale in _PHOTO_SCALES:
                 if buffer.tell() > _MOST_BYTES:  # as with a photograph
-                    from_array(render(page, scale)).save(buffer := io.BytesIO(), "WEBP", quality=40)
+                    buffer = io.BytesIO()
+                    from_array(render(page, scale)).save(buffer, "WEBP", quality=_PHOTO_QUALITY)
             data = base64.b64encode(buffer.getvalue()).decode()
             width, height = page.get_size()
             yield number, Picture(width, height, f"data:image/webp;base64,{data}")

@@ -8,6 +8,7 @@ from typing import Any
 from ...files.documents.word import is_note_reference
 from ...files.documents.word_package import NOTES, R, W, WordPackage, local_name, valid_in_xml
 from ...files.documents.word_source import MATH, signature
+from ...text.spelling import initials
 from .copying import MARGIN_REFERENCES, Copier, remove
 from .inline_items import is_marker
 from .word_fields import as_complex_field
@@ -123,8 +124,8 @@ class Tracker:
 
     def comment(self, element: Any, text: str) -> None:
         """Put a comment on a run or another child of a paragraph. It is tracked if that is."""
-        initials = "".join(word[0] for word in self.author.replace("-", " ").split())
-        comment = self.new.document.comments.add_comment(valid_in_xml(text), self.author, initials)
+        letters = initials(self.author.replace("-", " ").split())
+        comment = self.new.document.comments.add_comment(valid_in_xml(text), self.author, letters)
         comment._element.set(W + "id", number := next(self.copier.ids))
         run = self.make("w:r")
         run.append(self.make("w:commentReference", {W + "id": number}))

@@ -5,8 +5,11 @@ from typing import Any
 
 from ...errors import printable
 
-_SHORT = {"precision": "P", "recall": "R", "f1": "F1", "pearson": "Pearson"}
-_SHORT |= {
+_SHORT = {
+    "precision": "P",
+    "recall": "R",
+    "f1": "F1",
+    "pearson": "Pearson",
     "auc": "AUC",
     "claims_auc": "AUC over claims",
     "characters_f1": "F1 over characters",
@@ -15,6 +18,7 @@ _SHORT |= {
     "spearman": "Spearman of token differences",
     "spearman_of_links": "and of the links alone",
 }
+_SIGNIFICANT = 0.05  # the usual level for a p-value
 
 
 def _line(scores: Mapping[str, Any]) -> str:
@@ -61,7 +65,7 @@ def before_and_after(report: Mapping[str, Any]) -> str:
     after, before = report["macro"], report["against"]["macro"]
     gain, p = 100 * (after["f1"] - before["f1"]), report["against"]["wilcoxon_p"]
     change = f"{'rose' if gain > 0 else 'fell'} by {abs(gain):.1f}" if gain else "is the same"
-    doubt = ", which may be chance" * bool(gain and p >= 0.05)
+    doubt = ", which may be chance" * bool(gain and p >= _SIGNIFICANT)
     return (
         f"before  {_line(before)}\nafter   {_line(after)}\n"
         f"F1 {change} on {report['pairs']:,} held-back pairs{doubt} (Wilcoxon p = {p:.2g})."

@@ -28,13 +28,13 @@ class RowChecker(RowAligner):
 
     def __call__(self, rows: NumberedRows) -> list[AlignedRow]:
         """Rows that follow each other with the same sources share their preparation."""
-        done, given, sources = [], None, Sources(self.nlp, {})
+        done, given = [], None
         if rows and rows[0][0] == 1:
             texts = (row.target for _, row in rows)
             check_language(self.nlp, rows[0][1].file, texts, "`support` is for English only.")
         for number, row in rows:
             try:
-                if row.checked().source != given:
+                if row.checked().source != given or given is None:
                     sources, given = Sources(self.nlp, row.source), row.source
                 claims = support(self.nlp, sources, _answer(row), question_of(row.fields))
                 done.append(AlignedRow(number, row, claims, None))

@@ -15,6 +15,7 @@ from .schemes import TAG
 _DOCUMENT = "-DOCSTART-"
 _ABOVE, _CELLS = "-above", "-cells"  # in an item's fields: the lines before it, and its own
 _CHUNKS = {"NP", "VP", "PP"}
+_LEAST_OUTSIDE = 0.1  # the share of tokens with the tag O
 
 
 @dataclass
@@ -103,7 +104,7 @@ def _has_tag(cells: Sequence[str], column: int) -> bool:
 def _is_bare_column(tokens: Sequence[Sequence[str]], index: int) -> bool:
     """Many tokens are outside any entity, which tells tags from lemmas or parts of speech."""
     tags = [cells[index] for cells in tokens if index < len(cells)]
-    return 10 * tags.count("O") >= len(tags) and schemes.are_bare(tags)
+    return tags.count("O") >= _LEAST_OUTSIDE * len(tags) and schemes.are_bare(tags)
 
 
 def _tag_columns(tokens: Sequence[Sequence[str]], word: int) -> list[tuple[int, str | None]]:

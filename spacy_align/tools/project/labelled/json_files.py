@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ....errors import AlignError
 from ....files.result_lines import json_text
-from ....files.suffixes import suffix_of
+from ....files.suffixes import JSON_LINES_SUFFIXES, JSON_SUFFIXES, suffix_of
 
 Json = tuple[str, Any]  # a value with its place
 
@@ -28,7 +28,7 @@ class Container(NamedTuple):
         """Write the rows as they were held, unless the output's suffix asks otherwise."""
         lines = [json_text(row) for row in rows]
         is_list = self.is_list or (suffix == ".json" and len(rows) != 1)
-        if suffix in (".jsonl", ".ndjson") or not is_list:
+        if suffix in JSON_LINES_SUFFIXES or not is_list:
             return "".join(line + "\n" for line in lines).encode()
         if self.wrapper is not None:
             return (json_text({**self.wrapper, "annotations": rows}) + "\n").encode()
@@ -38,7 +38,7 @@ class Container(NamedTuple):
 def is_json(path: Path, lines: Sequence[str] = ()) -> bool:
     """Tell JSON or Python tuples from CoNLL, by the suffix or the first lines."""
     start = "".join("".join(line[:10_000] for line in lines[:9]).split())
-    has_suffix = suffix_of(path) in (".json", ".jsonl", ".ndjson")
+    has_suffix = suffix_of(path) in JSON_SUFFIXES
     return has_suffix or bool(_JSON_START.match(start) or _PYTHON_TUPLES.match(start))
 
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
+from math import inf
 from typing import Any
 
 from ....errors import AlignError
@@ -25,7 +26,7 @@ def _numbers(value: Any) -> list[int]:
     return [number] if type(number := whole_number(value)) is int else []
 
 
-def points_into(name: str, value: Any, length: int) -> bool:
+def points_into(name: str, value: Any, length: float = inf) -> bool:
     """Tell whether a field holds, at any depth, a place in a text of this many characters."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
     numbers = _numbers(value) if _OFFSET_NAME.search(words) else ()

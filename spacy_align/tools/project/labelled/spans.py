@@ -90,7 +90,7 @@ def _entries(row: dict[str, Any], place: str) -> Iterator[_Entry]:
         for index, span in enumerate(spans):
             if (offsets := _offsets(span)) is None:
                 is_class = isinstance(span, str) and len(lists) > 1
-                if not is_class and (name in _KEYS or points_into("", span, 10**9)):
+                if not is_class and (name in _KEYS or points_into("", span)):
                     raise _no_span(place, name, span)
             elif isinstance(span, list):
                 yield _Entry(
@@ -237,7 +237,7 @@ def _ends(relation: Any) -> set[str]:
 def _move(span: Any, new: Span, units: Sequence[int]) -> None:
     owner, start, end = _offsets(span)  # type: ignore[misc]
     if isinstance(owner, dict):
-        for key in [key for key, value in owner.items() if points_into(key, value, 10**9)]:
+        for key in [key for key, value in owner.items() if points_into(key, value)]:
             if key not in (start, end):
                 del owner[key]
         if isinstance(owner.get("text"), str):

@@ -51,7 +51,7 @@ def _answers(question: dict[str, Any], group: str, place: str) -> list[dict[str,
     if isinstance(answers, dict) and all(isinstance(column, list) for column in answers.values()):
         rows = zip_longest(*answers.values())
         return [dict(zip(answers, row, strict=True)) for row in rows]
-    if group == "answer" and not points_into(group, answers, 10**9):
+    if group == "answer" and not points_into(group, answers):
         return []  # free text
     return _objects({group: [answers] if isinstance(answers, dict) else answers}, group, place)
 
@@ -146,7 +146,7 @@ def _moved(answer: dict[str, Any], span: Span) -> dict[str, Any]:
     return {
         key: value + shift if "end" in key and type(value) is int else value
         for key, value in answer.items()
-        if key in (start, "end", "answer_end", "end_char") or not points_into(key, value, 10**9)
+        if key in (start, "end", "answer_end", "end_char") or not points_into(key, value)
     } | {"text": span.text, start: span.start_char}
 
 
