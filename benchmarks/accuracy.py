@@ -20,7 +20,7 @@ RECORD = 92.4  # on MTRef with possible links: Lan et al. 2021
 
 
 def f1(results: Sequence[Alignment], gold: Sequence[GoldPair], possible: bool = False) -> str:
-    predicted = ({*r.pairs, *(r.possible if possible else ())} for r in results)
+    predicted = ({*result.pairs, *(result.possible if possible else ())} for result in results)
     expected = (pair.sure | pair.possible if possible else pair.sure for pair in gold)
     return f"{100 * macro(count_links(predicted, expected)).f1:.2f}"
 
@@ -33,11 +33,13 @@ def different_f1(results: Sequence[Alignment], gold: Sequence[GoldPair]) -> str:
 def over_the_record(results: Sequence[Alignment], gold: Sequence[GoldPair]) -> str:
     predicted = ({*result.pairs, *result.possible} for result in results)
     counts = count_links(predicted, (pair.sure | pair.possible for pair in gold))
-    found = bootstrap(
-        [np.arange(len(counts))], lambda at: 100 * macro(counts[at]).f1 - RECORD, rng=0
+    resampled = bootstrap(
+        [np.arange(len(counts))], lambda rows: 100 * macro(counts[rows]).f1 - RECORD, rng=0
     ).confidence_interval
     margin = 100 * macro(counts).f1 - RECORD
-    return f"Over {RECORD}: {margin:+.2f}, 95% interval {found.low:+.2f} to {found.high:+.2f}"
+    return (
+        f"Over {RECORD}: {margin:+.2f}, 95% interval {resampled.low:+.2f} to {resampled.high:+.2f}"
+    )
 
 
 def main() -> None:

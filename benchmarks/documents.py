@@ -28,8 +28,8 @@ class Document(NamedTuple):
     pairs: list[GoldPair]  # those that are on both sides
     places: list[tuple[dict[int, int], dict[int, int]]]  # of each one's tokens in the two texts
 
-    def placed(self, at: int, links: Sequence[Link] | set[Link]) -> set[Link]:
-        rows, columns = self.places[at]
+    def placed(self, number: int, links: Sequence[Link] | set[Link]) -> set[Link]:
+        rows, columns = self.places[number]
         return {(rows[i], columns[j]) for i, j in links}
 
 
@@ -41,30 +41,38 @@ def document(
     order = chance.sample(range(len(pairs)), len(pairs))
     deleted, reshaped, moved = order[:tenth], order[tenth : 2 * tenth], order[2 * tenth : 4 * tenth]
     # Each token with its pair and its index there
-    sentences = {at: [(w, at, j) for j, w in enumerate(p.target)] for at, p in enumerate(pairs)}
-    for at in reshaped[::2]:
-        sentences[at].insert(len(sentences[at]) // 2, (".", -1, 0))
-    for at in reshaped[1::2]:
-        word, _, j = sentences[at][-1]
-        sentences[at][-1:] = (
-            [(",", at, j), ("and", -1, 0)] if word == "." else [(word, at, j), ("and", -1, 0)]
+    sentences = {
+        number: [(w, number, j) for j, w in enumerate(p.target)] for number, p in enumerate(pairs)
+    }
+    for number in reshaped[::2]:
+        sentences[number].insert(len(sentences[number]) // 2, (".", -1, 0))
+    for number in reshaped[1::2]:
+        word, _, j = sentences[number][-1]
+        sentences[number][-1:] = (
+            [(",", number, j), ("and", -1, 0)]
+            if word == "."
+            else [(word, number, j), ("and", -1, 0)]
         )
-    target = [words for at, words in sentences.items() if at not in deleted and at not in moved]
+    target = [
+        words
+        for number, words in sentences.items()
+        if number not in deleted and number not in moved
+    ]
     new = [[(w, -1, 0) for w in pair.target] for pair in chance.sample(list(unrelated), tenth)]
-    for words in [sentences[at] for at in moved] + new:
+    for words in [sentences[number] for number in moved] + new:
         target.insert(chance.randrange(len(target) + 1), words)
     sides = (
-        [(w, at, i) for at, p in enumerate(pairs) for i, w in enumerate(p.source)],
+        [(w, number, i) for number, p in enumerate(pairs) for i, w in enumerate(p.source)],
         [t for words in target for t in words],
     )
-    places = {at: ({}, {}) for at in range(len(pairs)) if at not in deleted}
+    places = {number: ({}, {}) for number in range(len(pairs)) if number not in deleted}
     for side, tokens in enumerate(sides):
-        for place, (_, at, index) in enumerate(tokens):
-            if at in places:
-                places[at][side][index] = place
+        for place, (_, number, index) in enumerate(tokens):
+            if number in places:
+                places[number][side][index] = place
     return Document(
         *([w for w, _, _ in tokens] for tokens in sides),
-        [pairs[at] for at in places],
+        [pairs[number] for number in places],
         list(places.values()),
     )
 
@@ -75,9 +83,9 @@ def shuffled(pairs: Sequence[GoldPair], chance: random.Random) -> Document:
     texts: list[list[str]] = [[], []]
     places = [({}, {}) for _ in pairs]
     for side, (text, order) in enumerate(zip(texts, orders, strict=True)):
-        for at in order:
-            words = (pairs[at].source, pairs[at].target)[side]
-            places[at][side].update(enumerate(range(len(text), len(text) + len(words))))
+        for number in order:
+            words = (pairs[number].source, pairs[number].target)[side]
+            places[number][side].update(enumerate(range(len(text), len(text) + len(words))))
             text += words
     return Document(*texts, list(pairs), places)
 
@@ -102,7 +110,7 @@ def distinct(pairs: Sequence[GoldPair]) -> list[GoldPair]:
     kept, bags = [], []
     for pair in pairs:
         word_sets = [{w.lower() for w in side if len(w) > 3} for side in (pair.source, pair.target)]
-        if all(len(a & b) <= 0.5 * min(len(a), len(b)) for a in word_sets for b in bags):
+        if all(len(a & bag) <= 0.5 * min(len(a), len(bag)) for a in word_sets for bag in bags):
             kept.append(pair)
             bags += word_sets
     return kept
@@ -118,24 +126,30 @@ def by_difflib(source: list[str], target: list[str]) -> set[Link]:
 def documents_of(pairs: list[GoldPair], count: int) -> Iterator[Document]:
     """One document's score swings by points, so the pairs are used again with other edits."""
     pairs, chance = distinct(pairs), random.Random(0)
-    for at in islice(cycle(range(0, len(pairs) - SIZE - 4, SIZE)), count):
-        yield document(pairs[at : at + SIZE], pairs[:at] + pairs[at + SIZE :], chance)
+    for number in islice(cycle(range(0, len(pairs) - SIZE - 4, SIZE)), count):
+        yield document(
+            pairs[number : number + SIZE], pairs[:number] + pairs[number + SIZE :], chance
+        )
 
 
 def accuracy(model: str, name: str, documents: list[Document]) -> list[str]:
     nlp = load_pipeline(model=model)
     gold, singly = [], []
     for doc in documents:
-        results = align_pairs(nlp, ((p.source, p.target) for p in doc.pairs))
-        gold.append(set().union(*(doc.placed(at, p.sure) for at, p in enumerate(doc.pairs))))
-        singly.append(set().union(*(doc.placed(at, r.pairs) for at, r in enumerate(results))))
+        results = align_pairs(nlp, ((pair.source, pair.target) for pair in doc.pairs))
+        gold.append(
+            set().union(*(doc.placed(number, p.sure) for number, p in enumerate(doc.pairs)))
+        )
+        singly.append(
+            set().union(*(doc.placed(number, r.pairs) for number, r in enumerate(results)))
+        )
     whole = [set(align(nlp, doc.source, doc.target).pairs) for doc in documents]
     plain = [by_difflib(doc.source, doc.target) for doc in documents]
     return [
         model,
         name,
         str(len(documents)),
-        *(percent(micro(count_links(found, gold)).f1) for found in (singly, whole, plain)),
+        *(percent(micro(count_links(predicted, gold)).f1) for predicted in (singly, whole, plain)),
     ]
 
 
@@ -163,7 +177,7 @@ def main() -> None:
     for name, pairs in (sets | {"arXivEdits": science}).items():
         starts = range(0, len(pairs) - 99, 100)
         made[f"{name}, shuffled"] = [
-            shuffled(pairs[at : at + 100], random.Random(at)) for at in starts
+            shuffled(pairs[number : number + 100], random.Random(number)) for number in starts
         ]
     rows = (accuracy(m, name, documents) for m in args.models for name, documents in made.items())
     table(
@@ -180,14 +194,14 @@ def main() -> None:
         texts[f"{size:,} tokens a side"] = document(pairs[:count], pairs[count:], chance)[:2]
     texts["One word 5,000 times, against one more"] = ["dog"] * 5000, ["dog"] * 5001
     running = [
-        [w for p in pairs for w in side(p) if w.isalpha()][:5000]
+        [w for pair in pairs for w in side(pair) if w.isalpha()][:5000]
         for side in (lambda p: p.source, lambda p: p.target)
     ]
     texts["5,000 tokens with no sentence break"] = tuple(running)
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         costs = (
-            (m, name, *pool.apply(cost, (m, *both)))
-            for m in args.models
+            (model, name, *pool.apply(cost, (model, *both)))
+            for model in args.models
             for name, both in texts.items()
         )
         table(

@@ -30,7 +30,7 @@ def _questions(items: Sequence[Item]) -> tuple[list[tuple[str, str]], np.ndarray
     return pairs, np.array(labels)
 
 
-def ours(pairs: Sequence[tuple[str, str]]) -> tuple[float, np.ndarray]:
+def under_onnx(pairs: Sequence[tuple[str, str]]) -> tuple[float, np.ndarray]:
     from spacy_align.meaning.claims.premises import load_reader
 
     entail = load_reader(None)
@@ -54,7 +54,9 @@ def under_transformers(pairs: Sequence[tuple[str, str]]) -> tuple[float, np.ndar
     order, scores = np.argsort([len(a + b) for a, b in pairs]), np.zeros(len(pairs))
     start = time.process_time()
     for batch in np.array_split(order, len(pairs) // BATCH):
-        inputs = tokenizer([list(pairs[at]) for at in batch], padding=True, return_tensors="pt")
+        inputs = tokenizer(
+            [list(pairs[index]) for index in batch], padding=True, return_tensors="pt"
+        )
         with torch.inference_mode():
             scores[batch] = model(**inputs).logits.log_softmax(-1)[:, 0]
     return time.process_time() - start, scores
@@ -70,11 +72,11 @@ def whole_answers(items: Sequence[Item]) -> list[list[str]]:
     support(nlp, "A dog ran.", "Perhaps a hound was running home.")
     busy = -time.process_time()
     indexing = 0.0
-    for at, item in enumerate(items[:10]):
+    for index, item in enumerate(items[:10]):
         answer = " ".join(answer.text for answer in item.answers)
         for column, count in enumerate((1, 10)):
             start = time.perf_counter()
-            sources = Sources(nlp, [other.sources for other in items[at : at + count]])
+            sources = Sources(nlp, [other.sources for other in items[index : index + count]])
             indexed = time.perf_counter()
             support(nlp, sources, answer)
             seconds[column] += time.perf_counter() - indexed
@@ -96,7 +98,7 @@ def main() -> None:
     items = list(qags(args.corpora))
     pairs, labels = _questions(items[:: args.every])
     (our_time, our_scores), (their_time, their_scores) = (
-        apart(f, pairs) for f in (ours, under_transformers)
+        apart(f, pairs) for f in (under_onnx, under_transformers)
     )
     aucs = (percent(auc(scores[labels], scores[~labels])) for scores in (our_scores, their_scores))
     rows = [

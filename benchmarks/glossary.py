@@ -65,7 +65,7 @@ def main() -> None:
     args = parser.parse_args()
     texts = [(" ".join(pair.source), " ".join(pair.target)) for pair in args.corpora.test("MSR")]
     batches = [tuple(texts[start : start + BATCH]) for start in range(0, len(texts), BATCH)]
-    variants = [(None, False), (None, True), *[(args.against, False)] * bool(args.against)]
+    variants = [(None, False), (None, True), *([(args.against, False)] if args.against else [])]
     workers = [
         (ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), start_worker, (path,)), flag)
         for path, flag in variants
@@ -86,7 +86,12 @@ def main() -> None:
             plain, with_glossary, *other = totals
             ratios = [with_glossary / plain, *(plain / before for before in other)]
             rows.append([model, "Docs" if from_docs else "text", *(f"{r:.3f}" for r in ratios)])
-    header = ["", "From", "With the glossary", *["Against the other release"] * bool(args.against)]
+    header = [
+        "",
+        "From",
+        "With the glossary",
+        *(["Against the other release"] if args.against else []),
+    ]
     table("Time, as a ratio", header, rows)
 
 

@@ -10,13 +10,15 @@ from speed import apart, baseline, simalign, timed
 MBERT = "google-bert/bert-base-multilingual-cased"
 
 
-def ours(tokens: list, style: str) -> tuple[float, list[set], float]:
+def multilingual(tokens: list, style: str) -> tuple[float, list[set], float]:
     from spacy_align import align_pairs
     from spacy_align.pipeline.loading import load_pipeline
 
     nlp = load_pipeline(lang="nl", style=style)
     list(align_pairs(nlp, [("Een kat spint.", "De poes spint.")]))
-    return *timed(lambda: [set(one.pairs) for one in align_pairs(nlp, tokens)]), peak_megabytes()
+    return *timed(
+        lambda: [set(result.pairs) for result in align_pairs(nlp, tokens)]
+    ), peak_megabytes()
 
 
 def main() -> None:
@@ -35,12 +37,13 @@ def main() -> None:
             for pair_links, (a, b) in zip(links, tokens, strict=True)
         ]
 
-    found = {
-        f"`multilingual`, {style}": apart(ours, tokens, style) for style in ("sparing", "balanced")
+    by_system = {
+        f"`multilingual`, {style}": apart(multilingual, tokens, style)
+        for style in ("sparing", "balanced")
     }
     if not args.no_simalign:
-        found["SimAlign, multilingual BERT"] = apart(simalign, tokens, MBERT)
-    found["`difflib`"] = 0, baseline("difflib", [], tokens)[1], 0
+        by_system["SimAlign, multilingual BERT"] = apart(simalign, tokens, MBERT)
+    by_system["`difflib`"] = 0, baseline("difflib", [], tokens)[1], 0
     true = of_words([pair.sure for pair in gold])
     table(
         "Dutch",
@@ -51,7 +54,7 @@ def main() -> None:
                 *map(percent, macro(count_links(of_words(links), true))[:3]),
                 *([f"{len(gold) / seconds:.1f}", f"{peak:.0f}"] if seconds else ["", ""]),
             ]
-            for name, (seconds, links, peak) in found.items()
+            for name, (seconds, links, peak) in by_system.items()
         ),
     )
 

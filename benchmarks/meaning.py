@@ -38,12 +38,14 @@ def content_auc(results: Sequence[Alignment], gold: Sequence[EditedPair]) -> lis
     rows = []
     for result, pair in zip(results, gold, strict=True):
         judged = result._judged
-        for edit in (one for one in pair.alternatives[0] if one.intention != "Format"):
+        for edit in (
+            alternative for alternative in pair.alternatives[0] if alternative.intention != "Format"
+        ):
             tokens = [range(*span or (0, 0)) for span in edit[:2]]
             same = np.prod(1 - sigmoid(judged.log_odds[touching(judged, *tokens)]))
             rows.append((edit.intention == "Content", 1 - same, sum(map(len, tokens))))
     labels, *scores = np.array(rows).T
-    return [roc_auc_score(labels, one) for one in scores]
+    return [roc_auc_score(labels, score) for score in scores]
 
 
 def main() -> None:
@@ -53,33 +55,33 @@ def main() -> None:
     args = parser.parse_args()
     corpora, columns = args.corpora, []
     edited, paws = corpora.edited("test"), corpora.paws("test")[:: args.every]
-    fives = [p for one in corpora.rated("sts/2015") for p in one.scored if p.rating == 5]
+    fives = [p for rated in corpora.rated("sts/2015") for p in rated.scored if p.rating == 5]
     for model in args.models:
 
         def run(name: str, pairs: Sequence[Any], model: str = model) -> list[Alignment]:
-            return args.work.aligned(name, model, [(p.source, p.target) for p in pairs])
+            return args.work.aligned(name, model, [(pair.source, pair.target) for pair in pairs])
 
         results = run("arxiv-test", edited)
-        found = {"arXivEdits: F1 of `revisions`": edits_report(results, edited)["scores"]["f1"]}
-        found["... of `difflib`"] = difflib_f1(edited)
+        figures = {"arXivEdits: F1 of `revisions`": edits_report(results, edited)["scores"]["f1"]}
+        figures["... of `difflib`"] = difflib_f1(edited)
         names = "arXivEdits: AUC of content against language edits", "... of the edit's length"
-        found |= zip(names, content_auc(results, edited), strict=True)
+        figures |= zip(names, content_auc(results, edited), strict=True)
         same = np.array(
             [result.same_meaning >= 0.5 for result in run(f"paws-test-{args.every}", paws)]
         )
         labels = np.array([pair.rating == 1 for pair in paws])
-        found["PAWS: accuracy of `same_meaning`"] = np.mean(same == labels)
-        found["PAWS: false alarms"] = np.mean(~same[labels])
+        figures["PAWS: accuracy of `same_meaning`"] = np.mean(same == labels)
+        figures["PAWS: false alarms"] = np.mean(~same[labels])
         alarms = [result.verdict == "changed" for result in run("sts-fives", fives)]
-        found[f"STS 2015, {len(fives)} pairs rated 5: `changed`"] = np.mean(alarms)
+        figures[f"STS 2015, {len(fives)} pairs rated 5: `changed`"] = np.mean(alarms)
         for genre in GENRES:
             gold = corpora.chunked("test", genre)
             scores = chunks_report(run(f"ists-{genre}", gold), gold)["scores"]
-            found[f"iSTS {genre}: accuracy of `relation`"] = scores["accuracy"]
-            found[f"iSTS {genre}: Spearman of `token_differences`"] = scores["spearman"]
-            found[f"iSTS {genre}: Spearman of 1 - the best link"] = scores["spearman_of_links"]
-        columns.append(found)
-    table("Meaning", ["", *args.models], ([n, *(percent(c[n]) for c in columns)] for n in found))
+            figures[f"iSTS {genre}: accuracy of `relation`"] = scores["accuracy"]
+            figures[f"iSTS {genre}: Spearman of `token_differences`"] = scores["spearman"]
+            figures[f"iSTS {genre}: Spearman of 1 - the best link"] = scores["spearman_of_links"]
+        columns.append(figures)
+    table("Meaning", ["", *args.models], ([n, *(percent(c[n]) for c in columns)] for n in figures))
 
 
 if __name__ == "__main__":

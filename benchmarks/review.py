@@ -33,7 +33,8 @@ def main() -> None:
             paths = write_versions(
                 folder, f"edit{seed}", random.Random(seed), list(FORMATS)[seed % 3]
             )
-            missed += [seed] * summary(compare(nlp, *paths))[0].startswith("No changes")
+            if summary(compare(nlp, *paths))[0].startswith("No changes"):
+                missed.append(seed)
         for seed in range(args.redlines):
             paths = write_versions(
                 folder, f"redline{seed}", random.Random(seed), "redline", edits=3
@@ -42,8 +43,10 @@ def main() -> None:
                 redline(compare(nlp, *paths), paths)
             )
             jobs += [(path, "Reject"), (paths[0], "Accept"), (path, "Accept"), (paths[1], "Accept")]
-        found = libreoffice.shown(jobs, folder)
-    wrong = sorted({at // 4 for at in range(0, len(found), 2) if found[at] != found[at + 1]})
+        shown = libreoffice.shown(jobs, folder)
+    wrong = sorted(
+        {index // 4 for index in range(0, len(shown), 2) if shown[index] != shown[index + 1]}
+    )
     rows = [
         ['One visible edit, and "No changes"', f"{len(missed)} of {args.edits:,}", str(missed)],
         [

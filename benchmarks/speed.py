@@ -25,8 +25,8 @@ def apart(function: Callable[..., Any], *args: Any) -> Any:
 
 def timed(work: Callable[..., Any], *args: Any) -> tuple[float, Any]:
     start = time.perf_counter()
-    found = work(*args)
-    return time.perf_counter() - start, found
+    outcome = work(*args)
+    return time.perf_counter() - start, outcome
 
 
 def _pipeline(model: str) -> Any:
@@ -51,8 +51,8 @@ def on_parsed(model: str, texts: Texts) -> tuple[float, float]:
     The two take turns, so that a change in the machine's speed touches both alike.
     """
     nlp, parse, aligning = _pipeline(model), 0.0, 0.0
-    for at in range(0, len(texts), 256):
-        some = [text for both in texts[at : at + 256] for text in both]
+    for offset in range(0, len(texts), 256):
+        some = [text for both in texts[offset : offset + 256] for text in both]
         seconds, docs = timed(list, nlp.pipe(some))
         parse += seconds
         aligning += timed(_count_links, nlp, zip(docs[::2], docs[1::2], strict=True))[0]
@@ -70,7 +70,7 @@ def baseline(name: str, texts: Texts, tokens: list) -> tuple[float, list[set]]:
     def matches(source: Iterable, target: Iterable) -> set:
         sides = ([str(word).lower() for word in side] for side in (source, target))
         blocks = SequenceMatcher(None, *sides, autojunk=False).get_matching_blocks()
-        return {(i + at, j + at) for i, j, size in blocks for at in range(size)}
+        return {(i + offset, j + offset) for i, j, size in blocks for offset in range(size)}
 
     tokenizer, work = spacy.blank("en").tokenizer, matches if name == "difflib" else zip
     seconds, _ = timed(lambda: [work(tokenizer(a), tokenizer(b)) for a, b in texts])
@@ -127,7 +127,8 @@ def main() -> None:
     for model in args.models:
         whole, peak = sorted(turn[model] for turn in turns)[args.turns // 2]
         parse, aligning = apart(on_parsed, model, texts)
-        parses += [parse] * (model not in UNPARSED)
+        if model not in UNPARSED:
+            parses.append(parse)
         rows.append(
             [
                 model,

@@ -30,9 +30,12 @@ def _marks(claim: ClaimExample, scored: Scored) -> Iterator[tuple[int, int]]:
         yield claim.characters
         return
     flags = marked_terms(scored, claim.differing)
-    for at in np.flatnonzero(flags).tolist():
-        is_joined = at + 1 < len(flags) and flags[at + 1]
-        yield claim.ranges[at][0], claim.ranges[at + 1][0] if is_joined else claim.ranges[at][1]
+    for index in np.flatnonzero(flags).tolist():
+        is_joined = index + 1 < len(flags) and flags[index + 1]
+        yield (
+            claim.ranges[index][0],
+            claim.ranges[index + 1][0] if is_joined else claim.ranges[index][1],
+        )
 
 
 def figures(answers: Sequence[ScoredAnswer]) -> list[str]:
@@ -73,9 +76,10 @@ def unseen_rows(
     score_words(scorer.trees, examples)
     yield [name, *figures([(example, scorer) for example in examples])[:-1], ""]
     parts = dict.fromkeys(example.item.part for example in examples)
-    for part in parts if len(parts) > 1 else ():
-        answers = [(example, scorer) for example in examples if example.item.part == part]
-        yield [f"{name} {part}", *figures(answers)[:-1], ""]
+    if len(parts) > 1:
+        for part in parts:
+            answers = [(example, scorer) for example in examples if example.item.part == part]
+            yield [f"{name} {part}", *figures(answers)[:-1], ""]
 
 
 def main() -> None:

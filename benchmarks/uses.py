@@ -33,7 +33,7 @@ def changes(edits: Iterable[Edit]) -> set[Any]:
 
 
 def edit_scores(model: str, gold: list[GoldPair]) -> list[str]:
-    found: tuple[list, ...] = [], [], []
+    by_system: tuple[list, ...] = [], [], []
     true = []
     for pair, result in zip(
         gold,
@@ -42,8 +42,8 @@ def edit_scores(model: str, gold: list[GoldPair]) -> list[str]:
     ):
         true.append(changes(find_edits(result.source, result.target, sorted(pair.sure))))
         matcher = difflib.SequenceMatcher(None, pair.source, pair.target, autojunk=False)
-        found[0].append(changes(result.edits))
-        found[1].append(
+        by_system[0].append(changes(result.edits))
+        by_system[1].append(
             {
                 _key(_OPS[op], (a, b), (c, d))
                 for op, a, b, c, d in matcher.get_opcodes()
@@ -53,15 +53,19 @@ def edit_scores(model: str, gold: list[GoldPair]) -> list[str]:
         links = [
             (i + k, j + k) for i, j, size in matcher.get_matching_blocks() for k in range(size)
         ]
-        found[2].append(changes(find_edits(result.source, result.target, links)))
-    return [model, *(percent(micro(count_links(predicted, true)).f1) for predicted in found)]
+        by_system[2].append(changes(find_edits(result.source, result.target, links)))
+    return [model, *(percent(micro(count_links(predicted, true)).f1) for predicted in by_system)]
 
 
 def by_string(span: Span, target: Doc) -> tuple[int, int] | None:
     """The nearest stretch with the same words, in any case."""
-    words, target_words = [t.lower_ for t in span], [t.lower_ for t in target]
-    starts = [at for at in range(len(target_words)) if target_words[at : at + len(words)] == words]
-    start = min(starts, key=lambda at: abs(at - span.start), default=None)
+    words, target_words = [token.lower_ for token in span], [token.lower_ for token in target]
+    starts = [
+        offset
+        for offset in range(len(target_words))
+        if target_words[offset : offset + len(words)] == words
+    ]
+    start = min(starts, key=lambda offset: abs(offset - span.start), default=None)
     return None if start is None else (start, start + len(words))
 
 

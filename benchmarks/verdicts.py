@@ -3,6 +3,7 @@
 from setting import arguments, percent, table  # isort: skip
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from build_judge import (
@@ -23,8 +24,17 @@ from spacy_align.meaning.judge.passage_entailment import with_entailments
 from spacy_align.meaning.judge.verdicts import Judgement
 
 Scored = Sequence[tuple[Group, np.ndarray]]
-HEADER = ["", "BUMP `same`", "BUMP `changed`", "Fluency `same`", "With `copy_editing`"]
-HEADER += ["Fluency `changed`", "Meaning changed, `same`", "SummEdits AUC", "PAWS accuracy"]
+HEADER = [
+    "",
+    "BUMP `same`",
+    "BUMP `changed`",
+    "Fluency `same`",
+    "With `copy_editing`",
+    "Fluency `changed`",
+    "Meaning changed, `same`",
+    "SummEdits AUC",
+    "PAWS accuracy",
+]
 CORPORA = ("BUMP", "IteraTeR", "SummEdits", "PAWS")
 
 
@@ -36,33 +46,37 @@ def _judged(group: Group, log_odds: np.ndarray, copy_editing: bool = False) -> J
 
 def figures(scored: Scored) -> list[str]:
     def judged(corpus: str, copy_editing: bool = False) -> list[tuple[float, Judgement]]:
-        chosen = (one for one in scored if one[0].corpus == corpus)
+        chosen = ((group, odds) for group, odds in scored if group.corpus == corpus)
         return [(group.differs, _judged(group, odds, copy_editing)) for group, odds in chosen]
 
     def share(pairs: Sequence[tuple[float, Judgement]], differs: int, verdict: str) -> float:
-        return np.mean([one.verdict == verdict for label, one in pairs if label == differs])
+        return np.mean(
+            [judgement.verdict == verdict for label, judgement in pairs if label == differs]
+        )
 
     bump, authors, summaries, paws = map(judged, CORPORA)
     row = [share(bump, 1, "same"), share(bump, 1, "changed"), share(authors, 0, "same")]
     row += [share(judged("IteraTeR", True), 0, "same"), share(authors, 0, "changed")]
-    labels, same = zip(*((label, one.same_meaning) for label, one in summaries), strict=True)
+    labels, same = zip(
+        *((label, judgement.same_meaning) for label, judgement in summaries), strict=True
+    )
     row += [share(authors, 1, "same"), 1 - roc_auc_score(labels, same)]
-    row.append(np.mean([(one.same_meaning < 0.5) == label for label, one in paws]))
+    row.append(np.mean([(judgement.same_meaning < 0.5) == label for label, judgement in paws]))
     return list(map(percent, row))
 
 
 def with_encoder(scored: Scored, by_corpus: bool = False) -> Scored:
     """Correct the log-odds as `large` does, by networks that have not seen the fold or corpus."""
-    found = []
+    corrected = []
     for part in CORPORA if by_corpus else range(FOLDS):
         is_held = [part == (group.corpus if by_corpus else group.fold) for group, _ in scored]
-        network = fit_entailed(one for one, held in zip(scored, is_held, strict=True) if not held)
-        found += [
+        network = fit_entailed(compress(scored, (not held for held in is_held)))
+        corrected += [
             (group, with_entailments(log_odds, group.candidates, group.entailments, network))
             for (group, log_odds), held in zip(scored, is_held, strict=True)
             if held and group.entailments is not None
         ]
-    return found
+    return corrected
 
 
 def main() -> None:

@@ -40,19 +40,19 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, name) for name in ("old.txt", "new.txt")]
         for side, path in enumerate(paths):
-            sentences = [pair[side * (at % 100 == 50)] for at, pair in enumerate(pairs)]
+            sentences = [pair[side * (index % 100 == 50)] for index, pair in enumerate(pairs)]
             starts = range(0, len(sentences), _PARAGRAPH)
-            paragraphs = (" ".join(sentences[at : at + _PARAGRAPH]) for at in starts)
-            path.write_text("\n\n".join(textwrap.fill(one, 72) for one in paragraphs))
+            paragraphs = (" ".join(sentences[index : index + _PARAGRAPH]) for index in starts)
+            path.write_text("\n\n".join(textwrap.fill(paragraph, 72) for paragraph in paragraphs))
         with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-            found = {"Parsing both": pool.apply(parse, [paths])}
-            found |= {
+            timings = {"Parsing both": pool.apply(parse, [paths])}
+            timings |= {
                 f"`diff`, {f}": pool.apply(diff, [paths, f]) for f in ("text", "full", "html")
             }
-    parsing, whole, _ = found["Parsing both"]
+    parsing, whole, _ = timings["Parsing both"]
     rows = (
         [name, f"{seconds:.1f}", f"{seconds / parsing:.2f}", f"{total / whole:.2f}", f"{peak:.0f}"]
-        for name, (seconds, total, peak) in found.items()
+        for name, (seconds, total, peak) in timings.items()
     )
     table("Versions", ["", "Seconds", "Share", "Share, both with start-up", "Peak MB"], rows)
 

@@ -113,7 +113,7 @@ def _commit() -> str:
         return subprocess.check_output(["git", *arguments], cwd=_ROOT, text=True).strip()
 
     changes = git("status", "--porcelain", "scripts", "spacy_align", ":!spacy_align/data")
-    return git("rev-parse", "--short", "HEAD") + "+changes" * bool(changes)
+    return git("rev-parse", "--short", "HEAD") + ("+changes" if changes else "")
 
 
 def _watch_reading(folder: Path) -> set[Path]:
@@ -187,7 +187,8 @@ def main() -> None:
         return build_and_record(name, args.data.resolve(), args.work, args.wordnet)
     # A process for each step, since a process keeps the files that it has loaded.
     flags = ["--work", args.work, "--wordnet", args.wordnet]
-    flags += ["--if-stale"] * (args.if_stale or not args.steps)
+    if args.if_stale or not args.steps:
+        flags.append("--if-stale")
     for name in (name for name in STEPS if name in (args.steps or STEPS)):
         subprocess.run([sys.executable, __file__, args.data, name, *flags], check=True)
 

@@ -98,7 +98,7 @@ class Training:
         texts = random.Random(0).sample(texts, _BY_RULE)
         docs = self.workspace.parsed("by rule", texts)
         made = changed_texts([docs[text] for text in texts])
-        return [TextPair(texts[at], text, not same, texts[at]) for at, text, same in made]
+        return [TextPair(texts[index], text, not same, texts[index]) for index, text, same in made]
 
     @cached_property
     def labelled_pairs(self) -> dict[str, list[TextPair]]:
@@ -107,7 +107,7 @@ class Training:
             "BUMP": corpora.summary_edits("bump"),
             "SummEdits": corpora.summary_edits("summedits"),
             "IteraTeR": corpora.authors_edits(),
-            "PAWS": [TextPair(p.source, p.target, not p.rating, p.source) for p in paws],
+            "PAWS": [TextPair(paw.source, paw.target, not paw.rating, paw.source) for paw in paws],
             "STS": corpora.free_paraphrases(),
             "by rule": self._by_rule(),
             "taught": taught_edits(corpora, self.workspace),
@@ -115,8 +115,10 @@ class Training:
 
     def whole_pairs(self, corpus: str) -> Iterable[Group]:
         pairs, every = self.labelled_pairs[corpus], READ_EVERY.get(corpus)
-        for at, (result, pair) in enumerate(zip(self._aligned(corpus, pairs), pairs, strict=True)):
-            is_read = self.model == "fast" and every and not at % every
+        for index, (result, pair) in enumerate(
+            zip(self._aligned(corpus, pairs), pairs, strict=True)
+        ):
+            is_read = self.model == "fast" and every and not index % every
             both = judged(result, self.workspace.entail if is_read else None)
             read = both.entailments if is_read else None
             yield Group(both.candidates, pair.differs, corpus, fold_of(pair.origin), read, both)
@@ -124,15 +126,21 @@ class Training:
     @cached_property
     def groups(self) -> list[Group]:
         groups = [group for corpus in self.labelled_pairs for group in self.whole_pairs(corpus)]
-        for at, (result, edited) in enumerate(self.edited):
+        for index, (result, edited) in enumerate(self.edited):
             pair = judged(result)
-            for edit in (one for one in edited.alternatives[0] if one.intention in _INTENTIONS):
-                found = _touching(pair, *(range(*span or (0, 0)) for span in edit[:2]))
-                groups.append(Group(found, _INTENTIONS[edit.intention], "arXivEdits", at % FOLDS))
-        for at, (pair, chunked) in enumerate(self.chunked):
-            for one in chunked.chunks:
-                found = _touching(pair, one.source, one.target)
-                groups.append(Group(found, one.relation != "same", "iSTS", at % FOLDS))
+            for edit in (
+                alternative
+                for alternative in edited.alternatives[0]
+                if alternative.intention in _INTENTIONS
+            ):
+                touched = _touching(pair, *(range(*span or (0, 0)) for span in edit[:2]))
+                groups.append(
+                    Group(touched, _INTENTIONS[edit.intention], "arXivEdits", index % FOLDS)
+                )
+        for index, (pair, chunked) in enumerate(self.chunked):
+            for chunks in chunked.chunks:
+                touched = _touching(pair, chunks.source, chunks.target)
+                groups.append(Group(touched, chunks.relation != "same", "iSTS", index % FOLDS))
         return groups
 
     def revisions(self) -> tuple[list[Features], np.ndarray]:
@@ -158,10 +166,10 @@ class Training:
         chance, rows, labels = random.Random(0), [], []
         for pair, chunked in self.chunked:
             chunks = chunked.chunks
-            found = [one[:3] for one in chunks if one.source and one.target]
+            linked = [chunk[:3] for chunk in chunks if chunk.source and chunk.target]
             apart = [(a.source, b.target, "none") for a in chunks for b in chunks if a is not b]
-            count = sum(chance.random() < _UNRELATED for _ in found)
-            for source, target, label in found + chance.sample(apart, min(count, len(apart))):
+            count = sum(chance.random() < _UNRELATED for _ in linked)
+            for source, target, label in linked + chance.sample(apart, min(count, len(apart))):
                 if all(phrases := pair.phrases(source, target)):
                     row = relation_features(pair.matching, phrases)
                     if entail and plain_relation(row):  # the network is never asked
@@ -177,10 +185,10 @@ class Training:
         for pair, chunked in self.chunked:
             for side, gold in enumerate(pair.reordered(gold_differences(chunked))):
                 features = term_features(pair.matching, side)
-                for at, term in pair.terms[side].items():
-                    if at in gold and term in features:
+                for index, term in pair.terms[side].items():
+                    if index in gold and term in features:
                         rows.append(features[term])
-                        values.append(gold[at])
+                        values.append(gold[index])
         return rows, np.array(values)
 
 
@@ -191,12 +199,12 @@ def _labels(groups: Sequence[Group]) -> tuple[np.ndarray, np.ndarray]:
 
 def fit_differences(groups: Iterable[Group]) -> FeatureNetwork:
     usable = [group for group in groups if group.candidates]
-    rows = [[one.features for one in group.candidates] for group in usable]
+    rows = [[candidate.features for candidate in group.candidates] for group in usable]
     return fit_noisy_or(rows, *_labels(usable), width=48, epochs=6)
 
 
 def log_odds_of_group(network: FeatureNetwork, group: Group) -> np.ndarray:
-    return network([one.features for one in group.candidates])[:, 0]
+    return network([candidate.features for candidate in group.candidates])[:, 0]
 
 
 def held_out_log_odds(groups: Sequence[Group]) -> list[np.ndarray]:
@@ -215,9 +223,9 @@ def fit_entailed(scored: Iterable[tuple[Group, np.ndarray]]) -> FeatureNetwork:
             rows.append(
                 [
                     passage_features(
-                        read[key], [group.candidates[at] for at in found], log_odds[found]
+                        read[key], [group.candidates[index] for index in indices], log_odds[indices]
                     )
-                    for key, found in passages.items()
+                    for key, indices in passages.items()
                 ]
             )
     return fit_noisy_or(rows, *_labels(usable), width=24, epochs=20, decay=0.1)

@@ -72,8 +72,8 @@ def trained(config: str, corpus: Path, dev: Path, output: Path, **overrides: Any
 def rated_docs(corpora: Corpora) -> Iterator[Doc]:
     """The STS pairs that an encoder learns from. Its scorers are fitted on the rest."""
     nlp = spacy.blank("en")
-    for at, pair in enumerate(chain.from_iterable(corpora.rated_train(*STS_TRAIN))):
-        if at % HELD_BACK:
+    for index, pair in enumerate(chain.from_iterable(corpora.rated_train(*STS_TRAIN))):
+        if index % HELD_BACK:
             source, target = ([t.text for t in nlp(text)] for text in (pair.source, pair.target))
             yield gold_doc(
                 GoldPair("STS", source, target),
@@ -89,7 +89,7 @@ def read_ratings(
 
     def read(*paths: str) -> Rated:
         sets = corpora.rated_train(*paths)
-        pairs = [pair for one in sets for pair in one][::every]
+        pairs = [pair for rated in sets for pair in rated][::every]
         texts: list[Any] = [text for pair in pairs for text in (pair.source, pair.target)]
         if nlp.has_pipe("parser"):
             texts = list(map(Workspace(work).parsed("rated", texts).get, texts))
@@ -107,7 +107,7 @@ def with_scorers(model: Model, default: str, graded: Rated, binary: Rated) -> Mo
     names = dict.fromkeys([default, *SCORERS * model.is_english])
     scorers = [SimilarityScorer(f"spacy_align.{name}.v1") for name in names]
     by_rating, by_label = (
-        model.evidence(scorers, one.pairs, Options()) for one in (graded, binary)
+        model.evidence(scorers, rated_set.pairs, Options()) for rated_set in (graded, binary)
     )
     fitted = []
     for scorer, rated, labelled in zip(scorers, by_rating, by_label, strict=True):
@@ -122,8 +122,9 @@ def links_of(name: str, corpora: Corpora, work: Path) -> Model:
     """Train a model's links. Only the teacher's are taken over from an earlier run."""
     shutil.rmtree(work / f"{name}-corpus", ignore_errors=True)
     corpus = corpora.write_train(GOLD.get(name, TRAIN), work / f"{name}-corpus")
-    for path in teachers_links(corpora, TAUGHT[name], work) if name in TAUGHT else ():
-        shutil.copy(path, corpus)
+    if name in TAUGHT:
+        for path in teachers_links(corpora, TAUGHT[name], work):
+            shutil.copy(path, corpus)
     if name in RATING:
         (corpus / "rated.spacy").write_bytes(docs_to_bytes(rated_docs(corpora)))
     # `spacy train` insists on a dev set. Nothing is chosen by it.

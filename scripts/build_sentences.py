@@ -36,22 +36,22 @@ def gold_pairs(story: Story, source: Span, target: Span) -> set[tuple[int, int]]
         ).tolist()
         for texts, span in zip(story[:2], (source, target), strict=True)
     )
-    return {(s, t) for s in in_source for t in in_target}
+    return {(s, token) for s in in_source for token in in_target}
 
 
 def examples(
     model: Model, stories: Sequence[Story], docs: Sequence[tuple[Doc, Doc]]
 ) -> list[Examples]:
-    found = []
+    examples = []
     for story, both in zip(stories, docs, strict=True):
         pair = Pair(*map(model.read, both))
         with patch.object(long_texts, "WHOLE", 1000):
             cells = model.predict([pair], Options())[0].cells
         segments = [Segments(text, model.lexicon.tables) for text in pair]
-        found.append(by_evidence := {})
+        examples.append(by_evidence := {})
         for shared in (
             by_links(pair, cells),
-            by_words(*segments, *(range(len(s)) for s in segments)),
+            by_words(*segments, *(range(len(segment)) for segment in segments)),
         ):
             in_source, in_target = (
                 [doc[slice(*token_range(text, words))] for words in ranges]
@@ -61,7 +61,7 @@ def examples(
                 bool(gold_pairs(story, a, b) & story.links) for a in in_source for b in in_target
             ]
             by_evidence[shared.evidence] = shared.features().reshape(len(labels), -1), labels
-    return found
+    return examples
 
 
 def fit(stories: Sequence[Examples]) -> dict[str, list[float]]:

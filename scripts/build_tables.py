@@ -30,7 +30,7 @@ def build_tables(corpora: Corpora, wordnet_folder: Path) -> None:
 
 def write_first_tables(wordnet: WordNet, data: Path) -> None:
     words, arrays, vectors = word_tables(wordnet.first_sense)
-    ids = {word: at for at, word in enumerate(words)}
+    ids = {word: index for index, word in enumerate(words)}
     np.savez_compressed(DATA / "words.npz", **arrays)
     np.savez(DATA / "vectors.npz", vectors=vectors)
     np.savez_compressed(DATA / "wordnet.npz", **relation_table(wordnet, ids, len(vectors)))

@@ -53,12 +53,12 @@ def apply(doc: Doc, change: Change) -> str:
     for (start, end), new in sorted(change.items(), reverse=True):
         first = doc[start].idx
         last = doc[end - 1].idx + len(doc[end - 1]) if end > start else first
-        text = text[:first] + new + " " * (start == end) + text[last:]
+        text = text[:first] + new + (" " if start == end else "") + text[last:]
     text = re.sub(r" +(?=[,.] |[,.]$)", "", " ".join(text.split()))
     return text[:1].upper() + text[1:]
 
 
-def _at(token: Token, new: str) -> Change:
+def _replaced(token: Token, new: str) -> Change:
     return {(token.i, token.i + 1): new.capitalize() if token.is_title else new}
 
 
@@ -82,19 +82,21 @@ def _forms() -> dict[tuple[str, str], str]:
     tables = load_tables(TABLES)
     names, codes, lemmas = tables.annotations
     return {
-        (tables.words[lemmas[at]] or tables.words[at], names[codes[at]][1]): tables.words[at]
-        for at in np.flatnonzero(codes[:25_000])[::-1]
+        (tables.words[lemmas[index]] or tables.words[index], names[codes[index]][1]): tables.words[
+            index
+        ]
+        for index in np.flatnonzero(codes[:25_000])[::-1]
     }
 
 
 @cache
 def _related() -> dict[int, list[tuple[int, int]]]:
-    table, found = load_tables(TABLES).wordnet, defaultdict(list)
+    table, by_word = load_tables(TABLES).wordnet, defaultdict(list)
     wanted = table.values & int(Relation.MAIN_SYNONYM | Relation.ANTONYM) > 0
     for key, value in zip(table.keys[wanted].tolist(), table.values[wanted].tolist(), strict=True):
-        found[key >> 32].append((key & 0xFFFFFFFF, value))
-        found[key & 0xFFFFFFFF].append((key >> 32, value))
-    return found
+        by_word[key >> 32].append((key & 0xFFFFFFFF, value))
+        by_word[key & 0xFFFFFFFF].append((key >> 32, value))
+    return by_word
 
 
 def _by_wordnet(token: Token, relation: Relation) -> Iterator[str]:
@@ -119,26 +121,26 @@ def _common_vectors() -> np.ndarray:
 def _from_rows(doc: Doc, chance: random.Random, rows: Sequence[Sequence[str]]) -> Iterator[Change]:
     for token in (token for token in doc if token.tag_ != "MD"):
         for row in (row for row in rows if token.lower_ in row and token.lower_ != "and"):
-            yield _at(token, chance.choice([word for word in row if word != token.lower_]))
+            yield _replaced(token, chance.choice([word for word in row if word != token.lower_]))
 
 
 def other_value(doc: Doc, chance: random.Random) -> Iterator[Change]:
     for token in doc:
         if token.text[0].isdigit():
-            digits = [at for at, c in enumerate(token.text) if c.isdigit()]
-            at = chance.choice(digits)
-            digit = chance.choice("123456789".replace(token.text[at], ""))
-            yield _at(token, token.text[:at] + digit + token.text[at + 1 :])
-            yield _at(token, token.text + "0")
+            digits = [index for index, c in enumerate(token.text) if c.isdigit()]
+            index = chance.choice(digits)
+            digit = chance.choice("123456789".replace(token.text[index], ""))
+            yield _replaced(token, token.text[:index] + digit + token.text[index + 1 :])
+            yield _replaced(token, token.text + "0")
         elif token.lower_ in _NUMBERS[2:]:
-            yield _at(token, chance.choice([n for n in _NUMBERS[2:] if n != token.lower_]))
+            yield _replaced(token, chance.choice([n for n in _NUMBERS[2:] if n != token.lower_]))
 
 
 def rival_word(doc: Doc, chance: random.Random) -> Iterator[Change]:
     yield from _from_rows(doc, chance, _RIVALS)
     prepositions = {token.lower_: token for token in doc if token.dep_ == "prep"}
     if prepositions.keys() >= {"from", "to"}:
-        yield {**_at(prepositions["from"], "to"), **_at(prepositions["to"], "from")}
+        yield {**_replaced(prepositions["from"], "to"), **_replaced(prepositions["to"], "from")}
 
 
 def other_name(doc: Doc, chance: random.Random) -> Iterator[Change]:
@@ -146,37 +148,43 @@ def other_name(doc: Doc, chance: random.Random) -> Iterator[Change]:
     names, codes, _ = tables.annotations
     for token in (t for t in doc if t.pos_ == "PROPN" and t.ent_type_ in ("PERSON", "GPE", "ORG")):
         rows = chance.sample(range(1000, 40_000), 400)
-        others = [tables.words[at] for at in rows if names[codes[at]][2:] == [token.ent_type_]]
-        yield from (_at(token, word) for word in others[:1] if word != token.lower_)
+        others = [
+            tables.words[index] for index in rows if names[codes[index]][2:] == [token.ent_type_]
+        ]
+        yield from (_replaced(token, word) for word in others[:1] if word != token.lower_)
 
 
 def negation(doc: Doc, chance: random.Random) -> Iterator[Change]:
     for token in doc:
         if token.lower_ in ("not", "never"):
-            yield _at(token, "")
+            yield _replaced(token, "")
         elif any(t.dep_ == "neg" for t in (*token.head.children, *token.children)):
             continue
         elif token.pos_ == "AUX" and token.tag_ in ("MD", "VBZ", "VBD", "VBP") and token.is_alpha:
-            yield _at(
+            yield _replaced(
                 token, f"{token.lower_} {chance.choice(['not', 'not', 'never', 'no longer'])}"
             )
         elif token.pos_ == "VERB" and token.tag_ in ("VBD", "VBZ"):
-            yield _at(token, f"{'did' if token.tag_ == 'VBD' else 'does'} not {token.lemma_}")
-            yield _at(token, f"never {token.lower_}")
+            yield _replaced(token, f"{'did' if token.tag_ == 'VBD' else 'does'} not {token.lemma_}")
+            yield _replaced(token, f"never {token.lower_}")
 
 
 def other_modal(doc: Doc, chance: random.Random) -> Iterator[Change]:
     for token in doc:
         if token.tag_ == "MD" and token.is_alpha and token.lower_ not in ("would", "ca", "wo"):
-            yield _at(
+            yield _replaced(
                 token, chance.choice(chance.choice([r for r in _MODALS if token.lower_ not in r]))
             )
         elif token.dep_ == "ROOT" and token.tag_ in ("VBZ", "VBP") and token.is_alpha:
-            yield _at(token, f"{chance.choice(['may', 'might', 'must', 'should'])} {token.lemma_}")
+            yield _replaced(
+                token, f"{chance.choice(['may', 'might', 'must', 'should'])} {token.lemma_}"
+            )
 
 
 def antonym(doc: Doc, chance: random.Random) -> Iterator[Change]:
-    return (_at(token, form) for token in doc for form in _by_wordnet(token, Relation.ANTONYM))
+    return (
+        _replaced(token, form) for token in doc for form in _by_wordnet(token, Relation.ANTONYM)
+    )
 
 
 def other_word(doc: Doc, chance: random.Random) -> Iterator[Change]:
@@ -186,22 +194,22 @@ def other_word(doc: Doc, chance: random.Random) -> Iterator[Change]:
     for token in chance.sample(tokens, min(len(tokens), 2)):
         word = Word(token.lower_, token.lemma_.lower())
         near = np.argsort(-(_common_vectors() @ entry(word).vector))[: chance.choice([15, 200])]
-        for lemma in (tables.words[at] for at in chance.sample(near.tolist(), 8)):
+        for lemma in (tables.words[index] for index in chance.sample(near.tolist(), 8)):
             if (form := _forms().get((lemma, token.tag_))) and not likeness(
                 word, Word(form, lemma)
             ).keys() - {"cosine", "spelling", "near", "siblings", "half opposite"}:
-                yield _at(token, form)
+                yield _replaced(token, form)
 
 
 def _clauses(doc: Doc) -> Iterator[tuple[Span, Token, Span, str]]:
     """Subject, verb and object of an active clause in the past, and the verb's participle."""
     for verb in (token for token in doc if token.tag_ == "VBD" and token.pos_ == "VERB"):
-        found = {t.dep_: _phrase(t) for t in verb.children if t.pos_ in ("NOUN", "PROPN")}
+        by_role = {t.dep_: _phrase(t) for t in verb.children if t.pos_ in ("NOUN", "PROPN")}
         participle = (
             verb.lower_ if verb.lower_.endswith("ed") else _forms().get((verb.lemma_, "VBN"))
         )
-        if found.keys() >= {"nsubj", "dobj"} and participle:
-            a, b = found["nsubj"], found["dobj"]
+        if by_role.keys() >= {"nsubj", "dobj"} and participle:
+            a, b = by_role["nsubj"], by_role["dobj"]
             if a.end == verb.i == b.start - 1 and max(len(a), len(b)) <= 8:
                 yield a, verb, b, participle
 
@@ -209,11 +217,11 @@ def _clauses(doc: Doc) -> Iterator[tuple[Span, Token, Span, str]]:
 def other_roles(doc: Doc, chance: random.Random) -> Iterator[Change]:
     for a, verb, b, participle in _clauses(doc):
         yield _swap(a, b)
-        yield _at(verb, f"was {participle} by")
+        yield _replaced(verb, f"was {participle} by")
     for verb in (token for token in doc if token.pos_ == "VERB"):
-        found = {t.dep_: doc[t.i : t.i + 1] for t in verb.children if t.pos_ in ("NOUN", "PROPN")}
-        if found.keys() >= {"nsubj", "dobj"} and found["nsubj"].text != found["dobj"].text:
-            yield _swap(found["nsubj"], found["dobj"])
+        by_role = {t.dep_: doc[t.i : t.i + 1] for t in verb.children if t.pos_ in ("NOUN", "PROPN")}
+        if by_role.keys() >= {"nsubj", "dobj"} and by_role["nsubj"].text != by_role["dobj"].text:
+            yield _swap(by_role["nsubj"], by_role["dobj"])
 
 
 def omission(doc: Doc, chance: random.Random) -> Iterator[Change]:
@@ -226,37 +234,39 @@ def omission(doc: Doc, chance: random.Random) -> Iterator[Change]:
             joined = doc[max(phrase.start - 1, 0)].lower_ in (",", "and", "or")
             yield {(phrase.start - joined, phrase.end): ""}
         elif token.lower_ == "only":
-            yield _at(token, "")
+            yield _replaced(token, "")
 
 
 def same_value(doc: Doc, chance: random.Random) -> Iterator[Change]:
     for token in doc:
         if token.lower_ in _NUMBERS[2:]:
-            yield _at(token, str(_NUMBERS.index(token.lower_)))
+            yield _replaced(token, str(_NUMBERS.index(token.lower_)))
         elif token.lower_ in ("%", "n't"):
             yield {(token.i, token.i + 1): " percent" if token.text == "%" else " not"}
 
 
 def typo(doc: Doc, chance: random.Random) -> Iterator[Change]:
     for token in (token for token in doc if token.is_lower and token.is_alpha and len(token) > 5):
-        text, at = token.text, chance.randrange(1, len(token) - 1)
+        text, index = token.text, chance.randrange(1, len(token) - 1)
         middle = chance.choice(
-            [text[at + 1] + text[at], text[at + 1], text[at] + text[at : at + 2]]
+            [text[index + 1] + text[index], text[index + 1], text[index] + text[index : index + 2]]
         )
-        if not entry(Word(new := text[:at] + middle + text[at + 2 :], new)).is_spelt_right:
-            yield _at(token, new)
+        if not entry(Word(new := text[:index] + middle + text[index + 2 :], new)).is_spelt_right:
+            yield _replaced(token, new)
 
 
 def synonym(doc: Doc, chance: random.Random) -> Iterator[Change]:
     yield from _from_rows(doc, chance, _PEERS)
     for token in (token for token in doc if not token.is_stop):
-        yield from (_at(token, form) for form in _by_wordnet(token, Relation.MAIN_SYNONYM))
+        yield from (_replaced(token, form) for form in _by_wordnet(token, Relation.MAIN_SYNONYM))
 
 
 def negated_antonym(doc: Doc, chance: random.Random) -> Iterator[Change]:
     for token in doc[1:]:
         if token.tag_ in ("JJ", "VBN") and doc[token.i - 1].lemma_ == "be":
-            yield from (_at(token, f"not {form}") for form in _by_wordnet(token, Relation.ANTONYM))
+            yield from (
+                _replaced(token, f"not {form}") for form in _by_wordnet(token, Relation.ANTONYM)
+            )
 
 
 def same_modal(doc: Doc, chance: random.Random) -> Iterator[Change]:
@@ -268,14 +278,14 @@ def same_modal(doc: Doc, chance: random.Random) -> Iterator[Change]:
         )
         be, have = ("are", "have") if is_plural else ("is", "has")
         for text in _LONGER_MODALS.get(token.lower_, ()):
-            yield _at(token, text.format(be=be, have=have))
+            yield _replaced(token, text.format(be=be, have=have))
 
 
 def passive(doc: Doc, chance: random.Random) -> Iterator[Change]:
     for a, verb, b, participle in _clauses(doc):
         yield {
             **_swap(a, b),
-            **_at(verb, f"{'were' if b.root.tag_ == 'NNS' else 'was'} {participle} by"),
+            **_replaced(verb, f"{'were' if b.root.tag_ == 'NNS' else 'was'} {participle} by"),
         }
 
 
@@ -298,7 +308,7 @@ def reordering(doc: Doc, chance: random.Random) -> Iterator[Change]:
 
 
 def acronym(doc: Doc, chance: random.Random) -> Iterator[Change]:
-    for name in (e for e in doc.ents if e.label_ in ("ORG", "GPE")):
+    for name in (ent for ent in doc.ents if ent.label_ in ("ORG", "GPE")):
         words = [token for token in name if token.is_title and not token.is_stop]
         if len(words) > 1:
             yield {(words[0].i, words[-1].i + 1): "".join(word.text[0] for word in words)}
@@ -306,7 +316,9 @@ def acronym(doc: Doc, chance: random.Random) -> Iterator[Change]:
 
 def small_words(doc: Doc, chance: random.Random) -> Iterator[Change]:
     yield {(0, 1): f"{chance.choice(_OPENERS)} {_inside(doc[:1])}"}
-    yield from (_at(token, "") for token in doc if token.lower_ == "that" and token.dep_ == "mark")
+    yield from (
+        _replaced(token, "") for token in doc if token.lower_ == "that" and token.dep_ == "mark"
+    )
 
 
 ALTERING: list[Finder] = [other_value, rival_word, other_name, negation, other_modal, antonym]
@@ -318,8 +330,8 @@ KEEPING += [reordering, acronym, small_words]
 def change(doc: Doc, finders: Sequence[Finder], chance: random.Random) -> list[Change]:
     """One change of the first kind that the sentence allows, or none."""
     for finder in finders:
-        if found := list(finder(doc, chance)):
-            return [chance.choice(found)]
+        if possible := list(finder(doc, chance)):
+            return [chance.choice(possible)]
     return []
 
 
@@ -332,16 +344,20 @@ def changed_texts(
     """
     chance = random.Random(seed)
     counts = dict.fromkeys([*ALTERING, *KEEPING], 0.0)
-    for at, doc in enumerate(docs):
+    for index, doc in enumerate(docs):
         same = chance.random() < 0.45
-        finders = [one for one in (KEEPING if same else ALTERING) if one not in leave_out]
+        finders = [kind for kind in (KEEPING if same else ALTERING) if kind not in leave_out]
         for finder in sorted(finders, key=counts.__getitem__):
             if changes := change(doc, [finder], chance):
                 counts[finder] += 1 / finders.count(finder)
                 if chance.random() < 0.4:
                     changes += change(doc, chance.sample([synonym, typo, reordering], 3), chance)
-                ranges = sorted(span for one in changes for span in one)
+                ranges = sorted(span for change in changes for span in change)
                 if any(a[1] > b[0] for a, b in pairwise(ranges)):
                     changes = changes[:1]
-                yield at, apply(doc, {k: v for one in changes for k, v in one.items()}), same
+                yield (
+                    index,
+                    apply(doc, {k: v for change in changes for k, v in change.items()}),
+                    same,
+                )
                 break

@@ -74,7 +74,7 @@ class Corpora:
         rated = (
             pair
             for path in (MSRP_TEST, "sts/2015")
-            for one in self.rated(path)
+            for rated_set in self.rated(path)
             for pair in one.scored
         )
         keys = {pair.key for name in TEST for pair in self.test(name)}
@@ -91,12 +91,12 @@ class Corpora:
         """File by file, with ratings from 0 to 1."""
         return [
             [
-                replace(pair, rating=(pair.rating or 0) / (1 if one.is_binary else 5))
-                for pair in one.scored
+                replace(pair, rating=(pair.rating or 0) / (1 if rated.is_binary else 5))
+                for pair in rated.scored
                 if overlap_key(pair.source, pair.target) not in self._held_out
             ]
             for path in paths
-            for one in self.rated(path)
+            for rated in self.rated(path)
         ]
 
     def edited(self, part: str) -> list[EditedPair]:
@@ -146,8 +146,8 @@ class Corpora:
         """Take from STS 2012 to 2014 the pairs rated from 4.6, and those from 2.5 to 3.6."""
         return [
             TextPair(pair.source, pair.target, pair.rating < 0.92, pair.source)
-            for one in self.rated_train("sts/2012", "sts/2013", "sts/2014")
-            for pair in one
+            for rated in self.rated_train("sts/2012", "sts/2013", "sts/2014")
+            for pair in rated
             if pair.rating >= 0.92 or 0.5 <= pair.rating <= 0.72
             if max(len(pair.source), len(pair.target)) < 200
         ]
@@ -171,8 +171,8 @@ class Corpora:
 
     def write_train(self, names: Iterable[str], folder: Path) -> Path:
         """A folder of DocBins for `spacy train`."""
-        for at, name in enumerate(names):
-            write_docbin(self.train(name), folder / f"{at}.spacy", TRAIN[name][2])
+        for index, name in enumerate(names):
+            write_docbin(self.train(name), folder / f"{index}.spacy", TRAIN[name][2])
         return folder
 
 

@@ -98,7 +98,7 @@ def fit_network(
     rows = list(chain.from_iterable(groups))
     counts = Counter(name for row in rows for name, value in row.items() if value)
     columns = {
-        name: at for at, name in enumerate(sorted(n for n in counts if counts[n] >= _FEWEST))
+        name: index for index, name in enumerate(sorted(n for n in counts if counts[n] >= _FEWEST))
     }
     table, sizes = _sparse_table(rows, columns), np.array(list(map(len, groups)))
     starts, batches = sizes.cumsum() - sizes, max(len(sizes) // 128, 24)

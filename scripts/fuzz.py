@@ -79,8 +79,8 @@ def main() -> None:
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as temporary:
         (corpus := Path(temporary) / "corpus").mkdir()
-        for at, seed in enumerate(seeds):
-            (corpus / str(at)).write_bytes(seed)
+        for index, seed in enumerate(seeds):
+            (corpus / str(index)).write_bytes(seed)
 
         def attempt(data: bytes) -> None:
             (path := Path(temporary) / "input").write_bytes(data)

@@ -41,8 +41,11 @@ def ragtruth(corpora: Corpora) -> Iterator[Item]:
     for task in TASKS:
         for row in corpora.rows(f"ragtruth/{task}"):
             answers = [
-                Answer(one["answer"], [(span["start"], span["end"]) for span in one["unsupported"]])
-                for one in row["answers"]
+                Answer(
+                    answer["answer"],
+                    [(span["start"], span["end"]) for span in answer["unsupported"]],
+                )
+                for answer in row["answers"]
             ]
             sources, question = ragtruth_sources(row["source"])
             yield Item(task, sources, answers, question)

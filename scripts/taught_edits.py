@@ -22,7 +22,7 @@ def _single_edits(result: Alignment) -> Iterator[str]:
         edits = list(run)
         if is_kept or any(edit.op == "move" for edit in edits):
             continue
-        start, end = min(e.source.start for e in edits), max(e.source.end for e in edits)
+        start, end = min(edit.source.start for edit in edits), max(e.source.end for e in edits)
         new = result.target[edits[0].target.start : edits[-1].target.end]
         if max(end - start, len(new)) <= _LONGEST_EDIT and start < len(result.source):
             yield apply(result.source, {(start, end): new.text})
@@ -31,10 +31,10 @@ def _single_edits(result: Alignment) -> Iterator[str]:
 def taught_edits(corpora: Corpora, workspace: Workspace) -> list[TextPair]:
     chance = random.Random(0)
     pairs = [pair for pair in corpora.unlabelled() if 4 <= pair[0].count(" ") <= _LONGEST]
-    found = []
+    taught = []
     for result in workspace.aligned("unlabelled", "lite", chance.sample(pairs, _PAIRS)):
         source, texts = result.source.text, list(_single_edits(result))
         for text in chance.sample(texts, min(len(texts), 2)):
             entailed = min(workspace.entail(source, text)[0], workspace.entail(text, source)[0])
-            found.append(TextPair(source, text, 1 - float(np.exp(entailed)), source))
-    return found
+            taught.append(TextPair(source, text, 1 - float(np.exp(entailed)), source))
+    return taught

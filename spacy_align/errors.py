@@ -93,3 +93,8 @@ def require_english(language: str | None, what: str) -> None:
             f"{what} rests on English word lists, and the language here is {language!r}. Use "
             "`revisions` or `diff` to see what changed, and `similarity` to see how much."
         )
+
+
+def counted(count: int, noun: str) -> str:
+    """Write a count with its noun, as in "1 line" and "1,200 lines"."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -103,7 +103,7 @@ def edited(blocks, chance, kinds, blanks=False):
     """Return a copy with one visible edit. With `blanks`, that may be a new blank paragraph."""
     blocks = deepcopy(blocks)
     at, choice = chance.randrange(len(blocks)), chance.random()
-    is_between_tables = any(isinstance(one, list) for one in blocks[max(at - 1, 0) : at + 2])
+    is_between_tables = any(isinstance(block, list) for block in blocks[max(at - 1, 0) : at + 2])
     if isinstance(blocks[at], list):
         _edit_table(blocks[at], chance) if choice < 0.85 else blocks.pop(at)
     elif choice < 0.1:

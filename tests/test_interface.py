@@ -63,8 +63,8 @@ def interface():
     for name, command in typer.main.get_command(app).commands.items():
         found |= {
             f"flag {name} {flag}"
-            for p in command.params
-            for flag in (*p.opts, *p.secondary_opts)
+            for param in command.params
+            for flag in (*param.opts, *param.secondary_opts)
             if flag.startswith("-")
         }
     return found | {f"field {name}" for name in FIELDS}

@@ -40,10 +40,10 @@ def _commonest(seen: Counter[Annotation]) -> Annotation:
     """The commonest part of speech; then, within that, the commonest of each other column."""
 
     def top(column: int, among: Counter[Annotation]) -> str:
-        return Counter(one[column] for one in among.elements()).most_common(1)[0][0]
+        return Counter(reading[column] for reading in among.elements()).most_common(1)[0][0]
 
     pos = top(1, seen)
-    within = Counter({one: count for one, count in seen.items() if one[1] == pos})
+    within = Counter({reading: count for reading, count in seen.items() if reading[1] == pos})
     return top(0, within), pos, top(2, within), top(3, within)
 
 
@@ -67,23 +67,23 @@ def annotation_table(
 ) -> dict[str, np.ndarray]:
     """The arrays of `annotations.npz`. A word that no source knows has the code 0."""
     tagged, listed = _tagged(texts), spacy_table("lemma_lookup")
-    ids = {word: at for at, word in enumerate(words)}
+    ids = {word: index for index, word in enumerate(words)}
     names = {("", "", ""): 0}
     codes, lemmas = np.zeros(len(words), np.uint16), np.zeros(len(words), np.int32)
-    for at, word in enumerate(words):
+    for index, word in enumerate(words):
         seen = tagged.get(word, Counter())
-        found = None
+        annotation = None
         if seen.total() < SEEN_ENOUGH and " " not in word and number_value(word) is None:
-            found = _from_dictionaries(word, listed.get(word, word).lower(), wordnet)
-        if found := found or (seen and _commonest(seen)):
-            lemma = found[0]
+            annotation = _from_dictionaries(word, listed.get(word, word).lower(), wordnet)
+        if annotation := annotation or (seen and _commonest(seen)):
+            lemma = annotation[0]
             # "bit" and "rose" match their like by form, so the lemma can stand for the verb.
             if (
                 lemma == word
-                and found[1] in ("NOUN", "ADJ")
+                and annotation[1] in ("NOUN", "ADJ")
                 and not word.endswith(("ing", "ed", "s"))
             ):
                 lemma = _irregular("verb").get(word, [word])[0]
-            codes[at] = names.setdefault(found[1:], len(names))
-            lemmas[at] = ids.get(lemma, 0) * (lemma != word)
+            codes[index] = names.setdefault(annotation[1:], len(names))
+            lemmas[index] = ids.get(lemma, 0) * (lemma != word)
     return {"names": np.array(list(names)), "codes": codes, "lemmas": lemmas}

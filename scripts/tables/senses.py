@@ -9,12 +9,12 @@ from .wordnet import WordNet
 
 def sense_table(words: Sequence[str], common: int, wordnet: WordNet) -> dict[str, np.ndarray]:
     """The arrays of `senses.npz`. Senses are numbered from 1."""
-    numbers = {name: at for at, name in enumerate(wordnet.synsets, 1)}
+    numbers = {name: index for index, name in enumerate(wordnet.synsets, 1)}
     senses = [
         [numbers[name] for name in wordnet.usual_senses.get(word, ())]
-        if at < common or " " in word
+        if index < common or " " in word
         else []
-        for at, word in enumerate(words)
+        for index, word in enumerate(words)
     ]
     parents, antonyms = np.zeros(len(numbers) + 1, np.int32), set()
     for name, synset in wordnet.synsets.items():

@@ -47,23 +47,24 @@ def _measures() -> dict[str, Unit]:
         others = (what for end, what in _OTHER_QUANTITIES.items() if end in str(quantity.units))
         return next(others, str(base.units)), float(base.magnitude)
 
-    found = {}
+    by_spelling = {}
     for spelling in registry:
         if spelling.isalpha() and not _is_ordinary(spelling):
             quantity = registry.Quantity(1, spelling)
             if quantity._is_multiplicative and not quantity.to_base_units().unitless:
-                found[spelling] = unit(spelling)
+                by_spelling[spelling] = unit(spelling)
     for name in _PREFIXED:
         definition = registry._units[name]
         for letter, prefix in _PREFIXES.items():
             words = [word for word in (name, *definition.aliases) if len(word) > 2]
             symbols = [word for word in (definition.symbol, *definition.aliases) if len(word) <= 3]
-            symbols += ["b"] * (name == "bit" and letter.isupper())
+            if name == "bit" and letter.isupper():
+                symbols.append("b")
             spellings = [prefix + word.replace("_", "") for word in words]
             spellings += [letter + symbol for symbol in symbols]
             kept = (word for word in spellings if word.isalpha() and not _is_ordinary(word))
-            found |= dict.fromkeys(kept, unit(prefix + name))
-    return found | {word: unit(name) for word, name in _SPELLINGS.items()}
+            by_spelling |= dict.fromkeys(kept, unit(prefix + name))
+    return by_spelling | {word: unit(name) for word, name in _SPELLINGS.items()}
 
 
 def _currencies() -> tuple[dict[str, str], dict[str, list[str]]]:

@@ -82,8 +82,8 @@ def _word(entry: str) -> str:
 def _synset(fields: list[str]) -> Synset:
     end = 4 + 2 * int(fields[3], 16)
     pointers = []
-    for at in range(end + 1, end + 1 + 4 * int(fields[end]), 4):
-        symbol, offset, part, words = fields[at : at + 4]
+    for index in range(end + 1, end + 1 + 4 * int(fields[end]), 4):
+        symbol, offset, part, words = fields[index : index + 4]
         to = part.replace("s", "a") + offset
         pointers.append((symbol, to, int(words[:2], 16), int(words[2:], 16)))
     return Synset(int(fields[1]), [_word(entry) for entry in fields[4:end:2]], pointers)
@@ -101,11 +101,11 @@ def relation_table(wordnet: WordNet, ids: dict[str, int], common: int) -> dict[s
     keys = np.array(sorted(pairs))
     hypernym, category = np.zeros(len(ids), np.uint16), np.zeros(len(ids), np.uint8)
     numbers: dict[str, int] = {}
-    for word, at in ids.items():
-        if at < common and (sense := wordnet.first_sense.get(word)):
-            category[at] = wordnet.synsets[sense].category + 1
+    for word, index in ids.items():
+        if index < common and (sense := wordnet.first_sense.get(word)):
+            category[index] = wordnet.synsets[sense].category + 1
             for parent in wordnet.hypernyms(sense)[:1]:
-                hypernym[at] = numbers.setdefault(parent, len(numbers) + 1)
+                hypernym[index] = numbers.setdefault(parent, len(numbers) + 1)
     return {
         "counts": np.bincount(keys[:, 0], minlength=len(ids)).astype(np.uint16),
         "second": keys[:, 1].astype(np.int32),

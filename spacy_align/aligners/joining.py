@@ -60,8 +60,9 @@ def _join(
         words.starts_sentence[word] = sentence.starts_sentence[start]
         words.starts_block[word] = sentence.starts_block[start]
         words.continues[word] = sentence.continues[start]
-        for name in ("texts", "lemmas", "pos", "tags", "kinds", "labels") * (like is not None):
-            getattr(words, name)[word] = getattr(other, name)[like]
+        if like is not None:
+            for name in ("texts", "lemmas", "pos", "tags", "kinds", "labels"):
+                getattr(words, name)[word] = getattr(other, name)[like]
     labels = pairwise(["", *words.labels])
     words.continues = [on and a == b for on, (a, b) in zip(words.continues, labels, strict=True)]
     return words, bounds

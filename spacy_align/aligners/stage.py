@@ -125,7 +125,7 @@ def label_batches(gold: Sequence[Gold], groups: Sequence[Sequence[int]]) -> Iter
     marking = {pair.convention for pair in gold if (pair.links.kind == POSSIBLE).any()}
     for group in groups:
         pairs = [gold[i] for i in group]
-        n, m = max(len(p.source) for p in pairs), max(len(p.target) for p in pairs)
+        n, m = max(len(pair.source) for pair in pairs), max(len(pair.target) for pair in pairs)
         kinds = np.zeros((len(pairs), n, m), np.int8)
         teacher_probs = np.full(kinds.shape, -1, np.float16)
         for row, pair in enumerate(pairs):

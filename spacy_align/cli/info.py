@@ -45,7 +45,8 @@ def info() -> None:
                 state = f"needs the extra `{name}`"
             elif not is_at_hand(model.aligner.encoder):
                 state = f"fetches {model.aligner.encoder} on first use"
-        state += ", the default" * (name == DEFAULT_MODEL)
+        if name == DEFAULT_MODEL:
+            state += ", the default"
         rows[f"model {name}"] = f"{model.checksum}, judge {model.judge_version}, {state}"
     for extra, names in missing.items():
         lacking = f"missing {', '.join(names)}: {install_command(extra)}"

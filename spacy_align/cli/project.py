@@ -87,13 +87,15 @@ def project(
     rows: list[dict] = []
     for number, text in enumerate(projected, 1):
         is_kept = drop_incomplete is False or text.is_complete(written.name, bool(drop_incomplete))
-        kept += [text] * is_kept
+        if is_kept:
+            kept.append(text)
         reported = text.outcomes if is_kept else text.lost
         rows += filter(None, (report_row(number, outcome) for outcome in reported))
-        for outcome in text.lost if report is None else ():
-            now = f" ({outcome.projected.text!r})" if outcome.projected else ""
-            what = f"{outcome.span.label_} {outcome.span.text!r} in {outcome.group}"
-            tell(f"{text.item.place}: {what} was not carried: {outcome.problem}{now}.")
+        if report is None:
+            for outcome in text.lost:
+                now = f" ({outcome.projected.text!r})" if outcome.projected else ""
+                what = f"{outcome.span.label_} {outcome.span.text!r} in {outcome.group}"
+                tell(f"{text.item.place}: {what} was not carried: {outcome.problem}{now}.")
     is_converted = written.name != given.format.name
     items = [text.item._replace(is_rewritten=True) if is_converted else text.item for text in kept]
     with writing(output) as stream:

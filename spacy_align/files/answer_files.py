@@ -71,9 +71,10 @@ def _table_items(path: Path, layout: Layout) -> Iterator[tuple[str, Any]]:
 def _cell_value(column: str, cell: str) -> Any:
     """Read a cell. One of sources may hold a list or a record, as JSON or as Python."""
     is_literal = cell[:1] in ("[", "{") and find_column([column], *_SOURCES) is not None
-    for parse in (json.loads, ast.literal_eval) if is_literal else ():
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return parse(cell)
+    if is_literal:
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                return parse(cell)
     return cell
 
 

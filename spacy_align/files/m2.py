@@ -46,7 +46,8 @@ def _changes(result: Alignment) -> Iterator[Piece]:
     ends = Piece((0, 0), (0, 0), True), Piece((n, n), (m, m), True)
     for a, b in pairwise([ends[0], *sorted(in_order(paired)), ends[1]]):
         yield Piece((a.source[1], b.source[0]), (a.target[1], b.target[0]), False)
-        yield from [b] * (not b.same)
+        if not b.same:
+            yield b
 
 
 def _spans(result: Alignment, piece: Piece) -> tuple[Span, Span]:

@@ -92,8 +92,9 @@ class Encoder(torch.nn.Module):
         }
         config = peft.LoraConfig(r=rank, lora_alpha=rank, lora_bias=True, target_modules=[*linear])
         peft.inject_adapter_in_model(config, self.model)
-        for module in linear.values() if _HALF else ():
-            module.bfloat16()
+        if _HALF:
+            for module in linear.values():
+                module.bfloat16()
         for name in linear:
             self.model.get_submodule(name).cast_input_dtype_enabled = False
         return {

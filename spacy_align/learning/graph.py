@@ -148,7 +148,7 @@ class Graph:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # shapes hardly ever repeat
         options.log_severity_level = 3
-        providers = [_CUDA] * self.gpu + ["CPUExecutionProvider"]
+        providers = [_CUDA, "CPUExecutionProvider"] if self.gpu else ["CPUExecutionProvider"]
         session = runtime.InferenceSession(model.SerializeToString(), options, providers=providers)
         if self.gpu and _CUDA not in session.get_providers():
             raise AlignError(

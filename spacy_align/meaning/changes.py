@@ -201,7 +201,7 @@ def _add_verdicts(pair: JudgedPair, made: Sequence[tuple[Edit, Change]]) -> None
     listed: dict[Change, list[Difference]] = defaultdict(list)
     for place in pair.judgement.places if made else ():
         difference = pair.difference(place)
-        reach = _REACH * (difference.kind in ("roles", "order"))
+        reach = _REACH if difference.kind in ("roles", "order") else 0
         changes = {
             tokens[i]
             for tokens, span in zip(owners, (difference.source, difference.target), strict=True)
@@ -212,7 +212,8 @@ def _add_verdicts(pair: JudgedPair, made: Sequence[tuple[Edit, Change]]) -> None
             changes = {min(made, key=lambda both: _distance(both[0], difference))[1]}
         for change in changes:
             overlapping[change].append(difference)
-            listed[change] += [difference] * (place.is_listed and difference.verdict != SAME)
+            if place.is_listed and difference.verdict != SAME:
+                listed[change].append(difference)
     for edit, change in made:
         differences = listed[change] or overlapping[change]
         differences.sort(key=lambda d: (-VERDICTS.index(d.verdict), -d.prob))

@@ -64,7 +64,7 @@ def _tokenised(nlp: Language, text: str) -> Doc:
     if not cuts:
         return nlp.make_doc(text)
     tokens = [t for a, b in pairwise([0, *cuts, len(text)]) for t in nlp.make_doc(text[a:b])]
-    return Doc(nlp.vocab, [t.text for t in tokens], [bool(t.whitespace_) for t in tokens])
+    return Doc(nlp.vocab, [token.text for token in tokens], [bool(t.whitespace_) for t in tokens])
 
 
 def from_tokens(vocab: Vocab, text: Text, side: str, copy: bool) -> Doc:

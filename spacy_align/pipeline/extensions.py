@@ -104,7 +104,7 @@ def get_aligned(token: Token) -> list[Token]:
     starts, ends = known.links[:2]
     ranges = known.links[2:, (starts < token.idx + len(token)) & (ends > token.idx)].T.tolist()
     spans = [known.partner.char_span(start, end, alignment_mode="expand") for start, end in ranges]
-    return [known.partner[j] for j in sorted({t.i for span in spans for t in span or ()})]
+    return [known.partner[j] for j in sorted({token.i for span in spans for token in span or ()})]
 
 
 def get_aligned_span(span: Span) -> Span | None:

@@ -21,7 +21,7 @@ def hold_back(pairs: Sequence[GoldPair], share: float) -> tuple[list[GoldPair], 
     """Those to train on, and those to score. Copies of a pair stay together."""
     keys = list(dict.fromkeys(pair.key for pair in pairs))
     held = set(random.Random(0).sample(keys, max(round(share * len(keys)), share > 0)))
-    return [p for p in pairs if p.key not in held], [p for p in pairs if p.key in held]
+    return [pair for pair in pairs if pair.key not in held], [p for p in pairs if p.key in held]
 
 
 def check_adaptable(nlp: Language, pairs: Sequence[GoldPair], place: str) -> None:

@@ -21,11 +21,12 @@ class _Counting:
     def __call__(self, rows: NumberedRows) -> tuple[Counts, int, list[str]]:
         batch, counts = self.aligner(rows), Counts()
         for done in batch:
-            for spans in done.result.phrases if done.result else ():
-                old, new = (" ".join(span.text.split()) for span in spans)
-                are_marks = all(token.is_punct for span in spans for token in span)
-                if normalise(old) != normalise(new) and not are_marks:
-                    counts[(old, new) if self.keep_case else (old.lower(), new.lower())] += 1
+            if done.result:
+                for spans in done.result.phrases:
+                    old, new = (" ".join(span.text.split()) for span in spans)
+                    are_marks = all(token.is_punct for span in spans for token in span)
+                    if normalise(old) != normalise(new) and not are_marks:
+                        counts[(old, new) if self.keep_case else (old.lower(), new.lower())] += 1
         return counts, len(batch), [done.problem for done in batch if done.is_bad and done.problem]
 
 

@@ -51,7 +51,7 @@ def render(
     if page:
         html = page_start(style=style) + body + page_end()
     else:
-        legend = f'<div class="spacy-align">{LEGEND}</div>' * (style == "links")
+        legend = f'<div class="spacy-align">{LEGEND}</div>' if style == "links" else ""
         html = f"<style>{asset('views/style.css')}</style>{body}{legend}"
     if jupyter or (jupyter is None and is_in_jupyter()):
         from IPython.display import HTML, display

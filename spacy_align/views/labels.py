@@ -67,9 +67,10 @@ def findings(result: Alignment) -> list[tuple[str, str, str]]:
 
     rows = [("split", starts(whole), starts(*parts)) for whole, parts in result.splits]
     rows += (("merge", starts(*parts), starts(whole)) for whole, parts in result.merges)
-    for difference in result.differences if is_judged(result) else ():
-        kind = difference.kind + " (unsure)" * (difference.verdict == "unsure")
-        rows.append((kind, *excerpts(difference)))
+    if is_judged(result):
+        for difference in result.differences:
+            kind = difference.kind + (" (unsure)" if difference.verdict == "unsure" else "")
+            rows.append((kind, *excerpts(difference)))
     return rows
 
 
@@ -80,7 +81,7 @@ def _short(span: Span, width: int) -> str:
 def excerpts(difference: Difference) -> tuple[str, str]:
     """The two sides on one line each. Words that changed their role come with their neighbours."""
     spans = difference.source, difference.target
-    reach = 2 * (spans[0].text.casefold() == spans[1].text.casefold())
+    reach = 2 if spans[0].text.casefold() == spans[1].text.casefold() else 0
     source, target = (_short(s.doc[max(s.start - reach, 0) : s.end + reach], 200) for s in spans)
     return source, target
 

@@ -34,10 +34,11 @@ class _Words:
         self.notes: dict[tuple[int, int], int] = {}  # links between rows are numbered at both ends
         # The kind of the difference that a token is in, and whether it is the first
         self.kinds: dict[tuple[int, int], tuple[str, bool]] = {}
-        for difference in result.differences if is_judged(result) else ():
-            kind = difference.kind + "?" * (difference.verdict == "unsure")
-            for side, span in enumerate((difference.source, difference.target)):
-                self.kinds |= {(side, token.i): (kind, token.i == span.start) for token in span}
+        if is_judged(result):
+            for difference in result.differences:
+                kind = difference.kind + ("?" if difference.verdict == "unsure" else "")
+                for side, span in enumerate((difference.source, difference.target)):
+                    self.kinds |= {(side, token.i): (kind, token.i == span.start) for token in span}
         numbers = count(1)
         for i, j, prob, is_sure in links:
             self.partners[0, i].append((result.target[j], prob, is_sure))
@@ -60,8 +61,8 @@ class _Words:
         kind, is_first = self.kinds.get((side, token.i), ("", False))
         letters, beside = int(room / _LETTER), (-3, _BOX + 10)[side]
         short = kind if len(kind) <= letters else kind[: letters - 1] + ".?"[kind.endswith("?")]
-        of_kind = f' data-kind="{kind}"' * bool(kind)
-        tag = f'<text class="kind" y="{beside}">{short}</text>' * is_first
+        of_kind = f' data-kind="{kind}"' if kind else ""
+        tag = f'<text class="kind" y="{beside}">{short}</text>' if is_first else ""
         tag = f'<text class="note" x="{middle}" y="{beside}">{note}</text>' if note else tag
         return (
             f'<g class="{classes}" tabindex="-1"{of_kind} data-id="{word_id}" data-to="{ids}"'

@@ -99,9 +99,11 @@ class Marking:
         if not move.is_of(self.kinds):
             yield from inner
             return
-        yield from [MarkedText("move", f"[{self.move_numbers[move]}→", move)] * numbered
+        if numbered:
+            yield MarkedText("move", f"[{self.move_numbers[move]}→", move)
         yield from (run if run.change else run._replace(role="move", change=move) for run in inner)
-        yield from [MarkedText("move", "]", move)] * numbered
+        if numbered:
+            yield MarkedText("move", "]", move)
 
     def old_side(self, part: Part) -> Iterator[MarkedText]:
         offset = part.old[0]
@@ -122,4 +124,4 @@ def excerpts_of(change: Change, texts: Sequence[str], width: int) -> tuple[str, 
         shorten(text[: 4 * width], width, placeholder=" …").lstrip("…") or text[:width]
         for text in change.texts or (texts[0][slice(*change.old)], texts[1][slice(*change.new)])
     )
-    return old * (change.op != "move"), new
+    return "" if change.op == "move" else old, new

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import zip_longest
+from itertools import chain, repeat, zip_longest
 from typing import IO, Any
 
 from rich.cells import chop_cells
@@ -76,7 +76,7 @@ def wrapped(pieces: Iterable[tuple[str, str]], width: int) -> list[Text]:
 
 def old_and_new(old: str, new: str) -> list[tuple[str, str]]:
     """Return the two sides of a change as pieces of text with their roles."""
-    return [(old, "lone"), (" → " * bool(old and new), "faint"), (new, "linked")]
+    return [(old, "lone"), (" → " if old and new else "", "faint"), (new, "linked")]
 
 
 def _labelled(name: str, line: Text) -> Text:
@@ -119,7 +119,7 @@ def links_text(result: Alignment, width: int, colour: bool) -> str:
         for t in result.target
         if not t.is_space
     ]
-    lines += (_labelled("target" * (not i), line) for i, line in enumerate(wrapped(target, width)))
+    lines += map(_labelled, chain(["target"], repeat("")), wrapped(target, width))
     return as_text([*lines, *_verdict(result, width + _MARGIN)], colour)
 
 

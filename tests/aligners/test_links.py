@@ -118,7 +118,7 @@ def test_a_hyphenated_word_in_raw_text(each):
 def test_swapping_the_sides_mirrors_the_links(modern):
     pairs = PAIRS + STORY
     for there, back in zip(
-        align_pairs(modern, pairs), align_pairs(modern, (p[::-1] for p in pairs)), strict=True
+        align_pairs(modern, pairs), align_pairs(modern, (pair[::-1] for pair in pairs)), strict=True
     ):
         assert np.array_equal(there.matrix, back.matrix.T) and there.similarity == back.similarity
         assert there.pairs == sorted((j, i) for i, j in back.pairs)

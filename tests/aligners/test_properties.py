@@ -50,7 +50,7 @@ def test_any_pair(each, source, target):
 def test_a_text_with_itself(each, text):
     result = align(each, text, text)
     assert (
-        result.pairs == [(t.i, t.i) for t in result.source if normalise(t.text)]
+        result.pairs == [(token.i, token.i) for token in result.source if normalise(token.text)]
         and result.similarity == 1
     )
 
@@ -81,5 +81,5 @@ def test_every_format_reads_back(nlp, source, target, format):
             == [(set(result.pairs), set(result.possible))]
         )
     assert [list(map(normalise, side)) for side in (gold.source, gold.target)] == [
-        [normalise(t.text) for t in doc] for doc in (result.source, result.target)
+        [normalise(token.text) for token in doc] for doc in (result.source, result.target)
     ]

@@ -56,7 +56,7 @@ SAME = [
 def test_kinds_of_difference(nlp, kind, source, target, words):
     result = align(nlp, source, target)
     assert result.same_meaning < 0.5
-    assert {one.kind for one in result.differences} == {kind}
+    assert {difference.kind for difference in result.differences} == {kind}
     assert any(words in f"{one.source} {one.target}" for one in result.differences)
 
 
@@ -187,7 +187,7 @@ TEXTS = st.lists(st.sampled_from(WORDS), max_size=14).map(" ".join)
 def test_the_answers_are_sound(model, source, target):
     result = align(pipeline(model), source, target)
     assert 0 <= result.same_meaning <= 1 and (result.same_meaning >= 0.5 or result.differences)
-    starts = [one.target.start for one in result.differences]
+    starts = [difference.target.start for difference in result.differences]
     assert starts == sorted(starts)
     kept = []
     for side, values in zip(("source", "target"), result.token_differences, strict=True):
@@ -195,7 +195,7 @@ def test_the_answers_are_sound(model, source, target):
         assert len(values) == len(doc) and ((values >= 0) & (values <= 1)).all()
         revised = [token.i for edit in result.revisions for token in getattr(edit, side)]
         assert len(revised) == len(set(revised))
-        kept.append([t.text for t in doc if t.i not in revised and not t.is_space])
+        kept.append([token.text for token in doc if token.i not in revised and not token.is_space])
     assert kept[0] == kept[1]
     assert all(
         apply_edits(e.changes) == e.target.text_with_ws for e in result.revisions if e.changes

@@ -110,7 +110,7 @@ def test_a_limit_keeps_to_its_value(nlp):
 @DOWNLOADS
 def test_values_in_a_claim(nlp, said, claimed, kinds):
     (claim,) = support(nlp, *(f"A ticket for the ferry costs {one}." for one in (said, claimed)))
-    assert [one.kind for one in claim.differences] == kinds
+    assert [difference.kind for difference in claim.differences] == kinds
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_a_claim_that_turns_the_roles_round(nlp):
     text = "{} bought {} in March."
     names = "Northwind", "Solberg Marine"
     (claim,) = support(nlp, text.format(*names), text.format(*names[::-1]))
-    assert claim.score < 0.5 and {one.kind for one in claim.differences} == {"roles"}
+    assert claim.score < 0.5 and {difference.kind for difference in claim.differences} == {"roles"}
 
 
 PARTS = [*"-+$€%°½²^/().,≥<5093", "e", "a", "half", "and", "thirds", "m", "kW", "or more", " ", " "]

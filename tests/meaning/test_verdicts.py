@@ -74,8 +74,8 @@ def both_ways(nlp, text):
 @pytest.mark.parametrize(("text", "word"), GRAMMAR)
 def test_good_english_that_differs_in_grammar_is_in_doubt(modern, text, word):
     for result in both_ways(modern, text):
-        assert {one.kind for one in result.differences} == {"grammar"}
-        assert any(word in one.reason for one in result.differences)
+        assert {difference.kind for difference in result.differences} == {"grammar"}
+        assert any(word in difference.reason for difference in result.differences)
 
 
 @pytest.mark.parametrize("text", PROVED)
@@ -92,7 +92,7 @@ def test_sentences_that_change_places(modern):
     for result in both_ways(
         modern, "[The show began. Nobody clapped.|Nobody clapped. The show began.]"
     ):
-        assert [one.kind for one in result.differences] == ["order"]
+        assert [difference.kind for difference in result.differences] == ["order"]
 
 
 def test_a_copy_editor_clears_grammar_and_nothing_else():
@@ -119,7 +119,7 @@ def test_no_difference_is_listed_twice(nlp):
         "Patients who cannot swallow get the intravenous form of the drug twice a day.",
         "The injectable drug is given twice a day to patients who cannot swallow.",
     )
-    assert sum("intravenous" in one.source.text for one in result.differences) == 1
+    assert sum("intravenous" in difference.source.text for difference in result.differences) == 1
 
 
 @given(st.sampled_from(STORY), st.data())
@@ -148,7 +148,9 @@ def test_any_word_that_comes_is_seen(pair, data):
 def test_a_change_without_evidence_is_never_the_same(modern, old, new):
     result = align(modern, old, new)
     assert result.verdict != "same" and result.differences
-    assert all(one.reason and one.verdict != "same" for one in result.differences)
+    assert all(
+        difference.reason and difference.verdict != "same" for difference in result.differences
+    )
 
 
 @pytest.mark.parametrize(

@@ -236,7 +236,7 @@ def test_the_garbage_collector_is_left_as_it_was(nlp):
 @pytest.mark.parametrize(("count", "sizes"), [(1, [1]), (7, [4, 3]), (26, [10, 10, 3, 3])])
 def test_workers_share_the_end_of_a_stream(count, sizes):
     batches = list(in_shares(range(count), 10, lambda item: 1, 2))
-    assert list(map(len, batches)) == sizes and [i for b in batches for i in b] == list(
+    assert list(map(len, batches)) == sizes and [i for batch in batches for i in batch] == list(
         range(count)
     )
 

@@ -53,7 +53,7 @@ def test_pipes_after_the_aligner_run_for_docs_too():
     nlp = new_pipeline()
     docs = nlp("New York is big."), nlp("New York is large.")
     nlp.add_pipe("merge_entities")
-    assert len(align(nlp, *docs).source) == len(align(nlp, *(d.text for d in docs)).source) == 4
+    assert len(align(nlp, *docs).source) == len(align(nlp, *(doc.text for doc in docs)).source) == 4
     Language.component("copying", func=lambda doc: doc.copy())
     nlp.add_pipe("copying")
     assert align(nlp, docs[0], "York").source is not docs[0]

@@ -72,7 +72,7 @@ def test_links_have_not_moved(model):
 
 def test_stored_docs_open_whole():
     assert list(map(pinned, stored_results())) == expected("docs")
-    assert [one.kind for one in stored_results()[0].differences] == ["added"]
+    assert [difference.kind for difference in stored_results()[0].differences] == ["added"]
 
 
 def assert_has_all_of(now, then, path=""):

@@ -48,7 +48,7 @@ def test_merging_after_the_aligner_changes_no_verdict(nlp, merging):
         expected, result = align(nlp, *texts), merged(pair(merged, *texts))._.alignment
         assert (result.verdict, result.same_meaning) == (expected.verdict, expected.same_meaning)
         assert result.target._.alignment.verdict == expected.verdict
-        assert all(one.source.doc is result.source for one in result.differences)
+        assert all(difference.source.doc is result.source for difference in result.differences)
         assert apply_edits(result.edits) == texts[1]
         assert len(result.token_differences[0]) == len(result.source)
         assert render(result, "diff")

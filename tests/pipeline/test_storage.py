@@ -44,7 +44,7 @@ def test_a_result_survives(nlp, store):
     back = store(doc)
     assert summary(back._.alignment) == summary(doc._.alignment)
     assert repr(back._.alignment.edits) == repr(doc._.alignment.edits)
-    assert [e.text for e in back._.partner.ents] == [e.text for e in doc._.partner.ents]
+    assert [ent.text for ent in back._.partner.ents] == [ent.text for ent in doc._.partner.ents]
 
 
 def test_merged_tokens_have_the_union_of_links_and_split_ones_inherit(nlp):

@@ -117,7 +117,7 @@ def test_a_rewrapped_copy_shows_its_one_word_and_parses_one_sentence(monkeypatch
     monkeypatch.setattr(text_changes, "align_pairs", noting)
     new = textwrap.fill(text.replace("swans", "ducks"), 43, subsequent_indent="  ")
     assert changes(textwrap.fill(text, 70), new) == [("substitute", "swans", "ducks")]
-    assert aligned == [next(one for one in SENTENCES if "swans" in one)]
+    assert aligned == [next(sentence for sentence in SENTENCES if "swans" in sentence)]
 
 
 def test_a_few_words_in_common_are_no_move():
@@ -150,7 +150,7 @@ def test_the_parts_account_for_both_texts(old, new):
     comparison = compare(pipeline("lite"), old, new)
     found = comparison._versions
     old, new = map(without_labels, comparison._documents)
-    for whole in (found, *(one for one in found.changes if one.op == "move")):
+    for whole in (found, *(change for change in found.changes if change.op == "move")):
         for part in parts_of(whole):
             rest = [list(text[slice(*span)]) for text, span in zip((old, new), part, strict=False)]
             for side, own in enumerate((part.removed, part.added)):

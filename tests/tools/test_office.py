@@ -183,7 +183,9 @@ def write_pdf(path, lines, each, **options):
 
 def test_page_breaks_of_a_pdf_are_no_changes(run, tmp_path):
     write_pdf(tmp_path / "old.pdf", SENTENCES, 6)
-    write_pdf(tmp_path / "new.pdf", [one.replace("swans", "ducks") for one in SENTENCES], 7)
+    write_pdf(
+        tmp_path / "new.pdf", [sentence.replace("swans", "ducks") for sentence in SENTENCES], 7
+    )
     (change,) = json.loads(run("diff", "old.pdf", "new.pdf", "-f", "json"))["changes"]
     assert (change["new"]["text"], change["new"]["at"]) == ("ducks", 3)
     assert not run.stderr

@@ -215,7 +215,7 @@ def test_any_tags_are_read_back(tags, scheme):
     doc = tagged_doc(pipeline("lite"), ["a"] * len(tags), tags, "")
     again = tagged_doc(pipeline("lite"), *words_and_tags(doc, scheme), "")
     assert [t.ent_type_ for t in again] == [tag[2:] for tag in tags]
-    assert [t.ent_iob for t in again] == [t.ent_iob for t in doc]
+    assert [t.ent_iob for t in again] == [token.ent_iob for token in doc]
 
 
 def test_tokens_with_tags(project, run):
@@ -249,7 +249,7 @@ def test_tokens_with_tags(project, run):
 def test_character_spans_keep_their_form(project, key, names):
     # One span has a space at its end, one lies within another, and one ends within a token.
     spans = [[0, 13, "PER"], [4, 12, "SURNAME"], [31, 35, "LOC"]]
-    given = [dict(zip((*names, "label"), one, strict=True)) for one in spans] if names else spans
+    given = [dict(zip((*names, "label"), span, strict=True)) for span in spans] if names else spans
     found = project(
         "in.jsonl", {"text": "Ada Lovelace bought a house in Kent_", key: given, "meta": 1}, new=NEW
     )

@@ -39,7 +39,7 @@ def changes(nlp, tmp_path):
 
 
 def beyond_form(comparison):
-    return [one for one in comparison.changes if one.kind != "form"]
+    return [change for change in comparison.changes if change.kind != "form"]
 
 
 @needs("docx", "pypdfium2", "reportlab")
@@ -81,7 +81,7 @@ def test_a_link_that_leads_elsewhere(changes):
 def test_cells_are_compared_under_their_headers(changes):
     table = "| Item | Buyer | Seller |\n|---|---|---|\n| Tax | {} | {} |\n"
     found = changes(table.format("pays", ""), table.format("", "pays"))
-    assert found.verdict != "same" and any("Seller" in one.place for one in found.changes)
+    assert found.verdict != "same" and any("Seller" in change.place for change in found.changes)
 
 
 def test_a_term_that_is_replaced_throughout_is_one_change(changes):
@@ -96,7 +96,9 @@ def test_a_term_that_is_replaced_throughout_is_one_change(changes):
 def test_what_cannot_be_read_is_a_change(changes):
     body = "<w:p>" + word_run("The rate is ") + '<x:rate xmlns:x="urn:x" value="{}"/></w:p>'
     found = changes(*(word_of_xml(body.format(rate)) for rate in (2, 3)), suffix=".docx")
-    assert [(one.kind, one.verdict) for one in found.changes] == [("not compared", "unsure")]
+    assert [(change.kind, change.verdict) for change in found.changes] == [
+        ("not compared", "unsure")
+    ]
 
 
 def test_latex_inputs_are_followed(nlp, tmp_path):
@@ -105,7 +107,7 @@ def test_latex_inputs_are_followed(nlp, tmp_path):
         (tmp_path / name / "main.tex").write_text("\\section{Terms}\n\\input{part}\n")
         (tmp_path / name / "part.tex").write_text(f"We reply within {days} days.\n")
     found = compare(nlp, tmp_path / "old/main.tex", tmp_path / "new/main.tex")
-    assert [one.kind for one in found.changes] == ["value"]
+    assert [change.kind for change in found.changes] == ["value"]
 
 
 def test_ignored_patterns_are_counted(changes):
@@ -152,7 +154,9 @@ def test_a_passage_that_changes_case_is_one_change(changes):
     )
     capitals = text.upper().replace("(A)", "(a)")
     for both in ((capitals, text), (text, capitals)):
-        assert [(one.kind, one.reason) for one in changes(*both).changes] == [("form", "capitals")]
+        assert [(change.kind, change.reason) for change in changes(*both).changes] == [
+            ("form", "capitals")
+        ]
     found = changes(capitals, text.replace("lost data", "lost time")).changes
     assert [(one.old.text, one.new.text) for one in found if one.kind != "form"] == [
         ("DATA", "time")
@@ -180,7 +184,7 @@ def test_a_heading_without_a_number_is_a_clause(changes):
 
 def test_a_link_goes_with_its_new_sentence(changes):
     new = "Fees are due monthly.\n\nRead the [refund policy](https://example.org) before you pay."
-    assert [one.kind for one in changes("Fees are due monthly.", new).changes] == ["added"]
+    assert [change.kind for change in changes("Fees are due monthly.", new).changes] == ["added"]
 
 
 def test_a_full_stop_that_comes_with_a_rewording_is_not_changed_itself(changes):

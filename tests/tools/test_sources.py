@@ -145,7 +145,7 @@ def test_a_harmless_change_hides_no_other(changes, suffix, versions):
 )
 def test_the_look_is_form(changes, suffix, old, new):
     found = changes(*map(PACK.get(suffix, str), (old, new)), suffix)
-    assert {one.kind for one in found.changes} == {"form"}
+    assert {change.kind for change in found.changes} == {"form"}
 
 
 def test_what_cannot_matter_in_word(changes):
@@ -160,7 +160,7 @@ def test_a_numbered_clause_that_moves_whole_is_a_move(changes):
         "\n\n".join(f"{number}. {clauses[at]}" for number, at in enumerate(order, 1))
         for order in ((0, 1, 2), (1, 2, 0))
     )
-    assert {one.kind for one in changes(old, new, ".txt").changes} == {"move", "form"}
+    assert {change.kind for change in changes(old, new, ".txt").changes} == {"move", "form"}
 
 
 def test_a_picture_whose_name_has_an_accent(tmp_path):
@@ -222,4 +222,6 @@ def test_a_copy_that_libreoffice_saved_has_no_change_in_meaning(tmp_path):
         path.write_bytes(as_word(blocks, header=paragraph(run("Draft")) * (seed % 2)))
     libreoffice.convert(paths, "docx", tmp_path / "again")
     found = [compare(pipeline("lite"), path, tmp_path / "again" / path.name) for path in paths]
-    assert [[one for one in some.changes if one.verdict != "same"] for some in found] == [[]] * 20
+    assert [[change for change in some.changes if change.verdict != "same"] for some in found] == [
+        []
+    ] * 20

@@ -59,7 +59,9 @@ def test_a_claim_finds_its_words_in_a_long_sentence(each):
 def test_what_the_source_says_otherwise(nlp, claim, kind, source, unsupported):
     found = check(nlp, claim)
     assert found.score < 0.5 and [span.text for span in found.unsupported] == unsupported
-    assert (kind, source) in {(one.kind, one.source.text) for one in found.differences}
+    assert (kind, source) in {
+        (difference.kind, difference.source.text) for difference in found.differences
+    }
 
 
 @pytest.mark.parametrize(
@@ -139,7 +141,7 @@ TEXTS = st.lists(
 @given(sources=st.lists(TEXTS, max_size=2), answer=TEXTS)
 def test_offsets_index_the_given_texts(model, sources, answer):
     claims = claims_as_fields(answer, support(pipeline(model), sources, answer))["claims"]
-    assert "".join("".join(one["text"] for one in claims).split()) == "".join(answer.split())
+    assert "".join("".join(claim["text"] for claim in claims).split()) == "".join(answer.split())
     for claim in claims:
         assert 0 <= claim["score"] <= 1
         for one in claim["evidence"]:

@@ -102,8 +102,8 @@ def test_edits_of_any_links_cover_each_text_once(ours, theirs, links):
         source, target, sorted((i, j) for i, j in links if i < len(source) and j < len(target))
     )
     assert apply_edits(edits) == target.text
-    assert sorted(t.i for edit in edits for t in edit.source) == list(range(len(source)))
-    assert [t.i for edit in edits for t in edit.target] == list(range(len(target)))
+    assert sorted(token.i for edit in edits for token in edit.source) == list(range(len(source)))
+    assert [token.i for edit in edits for token in edit.target] == list(range(len(target)))
 
 
 def test_the_phrases_command(run, tmp_path):

@@ -122,9 +122,10 @@ class _Matcher:
         """In order, which alone tells apart the lines of a repetitive text."""
         for run in equal_runs(*(text.keys() for text in self.texts)):
             links = links_in([run])
-            for link in links if len(links) > 1 else ():
-                self.share(link)
-                self.add(link)
+            if len(links) > 1:
+                for link in links:
+                    self.share(link)
+                    self.add(link)
 
     def link_one_to_one(self, pairs: set[Link]) -> None:
         n, m = map(len, self.texts)

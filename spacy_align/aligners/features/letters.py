@@ -96,7 +96,7 @@ def places(grid: Grid) -> Features:
     source, target = map(_describe, sides := (grid.source, grid.target))
     same = grid.words.identical
     run = np.minimum(sequence_length(same, same), 8)
-    lengths = [np.log(s.lengths.clip(1, 80), dtype=np.float32)[:, None, None] for s in sides]
+    lengths = [np.log(side.lengths.clip(1, 80), dtype=np.float32)[:, None, None] for side in sides]
     return {
         **{f"source_{name}": values[:, :, None] for name, values in source.items()},
         **{f"target_{name}": values[:, None, :] for name, values in target.items()},

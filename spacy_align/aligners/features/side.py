@@ -89,7 +89,7 @@ class Side:
 
     def __init__(self, sentences: Sequence[Sentence], lexicon: Lexicon) -> None:
         self.sentences = sentences
-        forms, lemmas = [s.forms for s in sentences], [s.lemmas for s in sentences]
+        forms, lemmas = [sentence.forms for sentence in sentences], [s.lemmas for s in sentences]
         self.words = Words(forms, lemmas, lexicon.tables, lexicon.vectors)
         self.mask = self.words.mask
         self.kinds = self.column("kinds", np.int8, -1)
@@ -98,7 +98,7 @@ class Side:
         self.lengths = self.mask.sum(axis=1)
 
     def column(self, name: str, dtype: type = np.intp, fill: int = 0) -> np.ndarray:
-        return pad((getattr(s, name) for s in self.sentences), self.mask, dtype, fill)
+        return pad((getattr(sentence, name) for sentence in self.sentences), self.mask, dtype, fill)
 
     @cached_property
     def by_word(self) -> Units:

@@ -72,7 +72,7 @@ def coverage(grid: Grid, decision: Decision) -> Evidence:
     covered = best_cells(alike * (_IF_ALIKE + _IF_ALSO_LINKED * probs) + by_link)
     matched = best_cells(same)
     amounts = np.array([_total(c * w) for c, w in zip(covered, weights, strict=True)])
-    totals = np.array([_total(w) for w in weights]).clip(1e-6)
+    totals = np.array([_total(weight) for weight in weights]).clip(1e-6)
     share = harmonic_mean(*(amounts / totals))
     lengths = np.array([_total(is_counted) for is_counted in counted]).clip(1)
 

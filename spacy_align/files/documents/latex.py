@@ -38,7 +38,8 @@ class _Expansion:
         self.line_starts = [0]  # an included file counts as the line that includes it
 
     def _add(self, text: str, is_main: bool) -> None:
-        self.line_starts += (self.size + end.end() for end in re.finditer("\n", text * is_main))
+        if is_main:
+            self.line_starts += (self.size + end.end() for end in re.finditer("\n", text))
         self.parts.append(text)
         self.size += len(text)
 

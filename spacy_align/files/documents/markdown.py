@@ -85,7 +85,7 @@ class _Rendering:
             self._attach("comment", markup[4:-3].strip())
             return
         tag = named[1].lower()
-        self.add(" " * (tag in _BREAKING_TAGS), False)
+        self.add(" " if tag in _BREAKING_TAGS else "", False)
         if markup.startswith("</"):
             self._close(tag)
         elif tag in TELLING_TAGS:
@@ -129,7 +129,7 @@ class _Rendering:
         """Start a block, after as many line breaks as the source has, up to two."""
         start = self.lines[lines[0]]
         breaks = min(self.source.count("\n", self.cursor, start) or 1, 2)
-        self.add("\n" * breaks * bool(self.size), False)
+        self.add("\n" * breaks if self.size else "", False)
         self.cursor, self.limit = max(self.cursor, start), self.lines[lines[1]]
 
     def _text_block(self, token: Any, label: str, number: str, kind: str) -> None:
@@ -193,8 +193,8 @@ class _Rendering:
                 self.blocks.append(Block(start, self.size, "cell", body, cell=cell))
             elif token.type in ("inline", "html_block", "fence", "code_block"):
                 if len(counts) > 1 or quotes:
-                    depth = f"list level {len(counts)}" * (len(counts) > 1) + " quoted" * quotes
-                    self.unread[len(self.blocks)] = depth
+                    level = f"list level {len(counts)}" if len(counts) > 1 else ""
+                    self.unread[len(self.blocks)] = level + " quoted" * quotes
                 self._text_block(token, label, number, kind)
                 label, number, kind = "", "", "paragraph"
             elif token.type == "hr":
@@ -203,7 +203,7 @@ class _Rendering:
 
 def _residue(source: str, text: str, targets: set[str]) -> str:
     """Return what a block's source holds beside its text, its links and its markup."""
-    source = _DEFINITION.sub(lambda line: line[0] * (unquote(line[1]) not in targets), source)
+    source = _DEFINITION.sub(lambda line: "" if unquote(line[1]) in targets else line[0], source)
     source = re.sub(r"!\[[^][]*(?=\])", "", source)  # an image's description is an attachment
     letters = Counter(text)
     residue = []

@@ -82,12 +82,13 @@ def in_sequence(blocks: Sequence[Block]) -> set[int]:
     ends: dict[tuple[str, int], list[int]] = defaultdict(list)  # the last block of each sequence
     numbered = set()
     for index, block in enumerate(blocks):
-        for sequence, count in _counts(block.number) if block.number else ():
-            if ends[sequence, count - 1]:
-                numbered |= {ends[sequence, count - 1].pop(), index}
-            elif count == 1 and (sequence in ("", "roman", "letter") or sequence in numbers):
-                numbered.add(index)
-            ends[sequence, count].append(index)
+        if block.number:
+            for sequence, count in _counts(block.number):
+                if ends[sequence, count - 1]:
+                    numbered |= {ends[sequence, count - 1].pop(), index}
+                elif count == 1 and (sequence in ("", "roman", "letter") or sequence in numbers):
+                    numbered.add(index)
+                ends[sequence, count].append(index)
     return numbered
 
 

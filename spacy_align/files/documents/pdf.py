@@ -95,7 +95,8 @@ def _add_layout(document: Document, pages: Sequence[Page], kept: Sequence[np.nda
                 attachment = attachment._replace(target=target + 1)
             if drawing in logos:  # it is attached once
                 attachment = attachment._replace(offset=0)
-                document.attachments += [attachment] * bool(counts.pop(drawing, 0))
+                if counts.pop(drawing, 0):
+                    document.attachments.append(attachment)
             elif not (drawing.what == "link" and _goes_on(document, attachment)):
                 document.attachments.append(attachment)
 
@@ -113,7 +114,7 @@ def _blocks(text: str, heights: np.ndarray) -> Iterator[Block]:
 
     def heading_size(line: re.Match) -> int:
         size = min(heights[line.start()], heights[line.end() - 1])
-        return round(size) * bool(size > large)
+        return round(size) if size > large else 0
 
     for size, run in groupby(re.finditer(".+", text), heading_size):
         lines = list(run)

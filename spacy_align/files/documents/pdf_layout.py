@@ -72,7 +72,7 @@ def _columns(page: Page, shown: np.ndarray) -> dict[str, np.ndarray]:
         spans = [(left[first], right[first : last + 1].max()) for first, last in row]
         above = {(x0, x1): sum(a < x1 and x0 < b for a, b in heads) for x0, x1 in spans}
         if max(above.values()) > 1:  # running text, or another table
-            heads = spans * (len(row) > 1)
+            heads = spans if len(row) > 1 else []
         elif len(row) > 1:
             heads = sorted(heads + [span for span in spans if not above[span]])
         for (first, last), (start, _) in zip(row, spans, strict=True):

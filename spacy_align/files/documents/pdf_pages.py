@@ -187,7 +187,8 @@ class _PageReader:
             elif kind == "Widget":
                 yield *self._field(annotation), box
             elif kind not in _SILENT_ANNOTATIONS:
-                yield from [("Annotation", contents.strip(), box)] * bool(contents.strip())
+                if contents.strip():
+                    yield "Annotation", contents.strip(), box
                 if kind not in ("FreeText", "Text"):
                     drawn = _string(raw.FPDFAnnot_GetAP, annotation, 0)
                     yield Drawing(box, f"{kind} annotation", digest(f"{name} {drawn}".encode()))
@@ -222,7 +223,7 @@ class _PageReader:
         if kind in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON):
             value = "☒" if raw.FPDFAnnot_IsChecked(form, widget) else "☐"
         elif kind == raw.FPDF_FORMFIELD_SIGNATURE:
-            value = "signed" * bool(raw.FPDFAnnot_HasKey(widget, b"V"))
+            value = "signed" if raw.FPDFAnnot_HasKey(widget, b"V") else ""
         elif kind == raw.FPDF_FORMFIELD_LISTBOX:
             options = range(raw.FPDFAnnot_GetOptionCount(form, widget))
             chosen = (i for i in options if raw.FPDFAnnot_IsOptionSelected(form, widget, i))

@@ -100,7 +100,7 @@ class _Reader:
     def _link(self, address: str, anchor: str, what: str = "link") -> None:
         if not address:
             self.anchors[len(self.attachments)] = anchor
-        self._attach(what, address + f"#{anchor}" * bool(anchor))
+        self._attach(what, address + (f"#{anchor}" if anchor else ""))
 
     def _unknown(self, element: Any) -> None:
         name = str(element.tag).rpartition("}")[2]
@@ -184,7 +184,7 @@ class _Reader:
             text = (element.text or "").replace(PARAGRAPH, " ").replace("\u00a0", " ")
             is_page = self.fields and self.fields[-1].words[0] in _PAGE_FIELDS
             if is_page and _PAGE.fullmatch(text):
-                return "#" * (self.parts[-1:] != ["#"])
+                return "#" if self.parts[-1:] != ["#"] else ""
             return text
         if name == "fldChar":
             return self._field_character(element)
@@ -204,16 +204,16 @@ class _Reader:
             text = self._text_of(element)
             if CAPITALS in telling:
                 text = "".join(letter.upper()[0] for letter in text)
-            self.hidden += text * (HIDDEN in telling)
-            self._add(text * (HIDDEN not in telling))
+            self.hidden += text if HIDDEN in telling else ""
+            self._add("" if HIDDEN in telling else text)
         self.styles += (Style(start, self.size, n, False) for n in telling if n != CAPITALS)
         self.styles += _formatting(start, self.size, run.find(W + "rPr"))
 
     def _paragraph(self, paragraph: Any, like: Block) -> None:
         before, count = self.size, len(self.parts)
-        self._add(PARAGRAPH * bool(self.blocks))
+        self._add(PARAGRAPH if self.blocks else "")
         start, label = self.size, self.definitions.label(paragraph)
-        self._add(label + " " * bool(label))
+        self._add(label + (" " if label else ""))
         body, first = self.size, len(self.parts)
         for child in self._children(paragraph):
             if child.tag == W + "r":
@@ -240,9 +240,10 @@ class _Reader:
         match = re.search(r"\d+(?:\.\d+)*|[IVX]+\b|(\w+)\W*$", label)
         number = "" if not match else f"({match[1]})" if match[1] else match[0]
         depth = self.definitions.depth(paragraph)
-        self.paragraphs[paragraph] = len(self.blocks), f"list level {depth + 1}" * bool(depth)
+        self.paragraphs[paragraph] = len(self.blocks), f"list level {depth + 1}" if depth else ""
         self.blocks.append(Block(start, self.size, kind, body, number, like.name, like.cell))
-        self.starts += [start] * (not is_blank)
+        if not is_blank:
+            self.starts.append(start)
 
     def read(self, holder: Any, like: Block) -> None:
         """Read paragraphs and tables. Their blocks get the kind, name and cell of `like`."""
@@ -310,5 +311,6 @@ def word_document(name: str, package: WordPackage) -> tuple[Document, dict[Any, 
         places[paragraph] = block, depth + columns
     document.sources = block_sources(package, stories, places)
     document.rest = partial(rest_of, package)
-    document.left_out = ["earlier tracked changes (read as accepted)"] * package.had_tracked_changes
+    if package.had_tracked_changes:
+        document.left_out = ["earlier tracked changes (read as accepted)"]
     return document, reader.offsets

@@ -79,7 +79,7 @@ def signature(element: Any, part: Any, with_boxes: bool = True) -> str:
         for leaf in (leaf for leaf in child if leaf.tag != W + "rPr"):
             is_text = leaf.tag in (W + "t", W + "instrText")
             if content := (leaf.text or "") if is_text else signature(leaf, part, with_boxes):
-                inner += [f"<r {properties}>"] * (properties != last) + [content]
+                inner += ([f"<r {properties}>"] if properties != last else []) + [content]
                 last = properties
     content = "".join(inner) if len(element) else element.text or ""
     is_empty = name in ("rPr", "pPr", "trPr", "tcPr") and not content
@@ -112,7 +112,7 @@ def _equation(element: Any) -> Iterator[str]:
     for child in (child for child in element if str(child.tag).startswith(MATH)):
         name, value = _short_name(child), child.get(MATH + "val", child.text or "")
         if name in _OF_AN_EQUATION:
-            yield "".join(value.split()) * (value != _USUAL_IN_EQUATIONS.get(name))
+            yield "" if value == _USUAL_IN_EQUATIONS.get(name) else "".join(value.split())
         elif name in ("r", "oMath") or name.endswith("Pr"):
             yield from _equation(child)
         elif len(child):

@@ -101,7 +101,7 @@ class WordStyles:
     def _resolve(self, holders: list[Any]) -> list[str]:
         def setting(name: str, attribute: str = "val") -> str:
             settings = (holder.find(f"{W}rPr/{W}{name}") for holder in (*holders, *self.defaults))
-            default = "1" * (attribute == "val")
+            default = "1" if attribute == "val" else ""
             values = (e.get(W + attribute, default) for e in settings if e is not None)
             return next(filter(None, values), "0")
 
@@ -135,7 +135,8 @@ class WordStyles:
     def depth(self, paragraph: Any) -> int:
         """Return the level of a list's item, from 0."""
         is_listed = self.inherited(paragraph, "numPr", "numId") in self.lists
-        return min(_integer(self.inherited(paragraph, "numPr", "ilvl"), 0), _LEVELS - 1) * is_listed
+        level = _integer(self.inherited(paragraph, "numPr", "ilvl"), 0)
+        return min(level, _LEVELS - 1) if is_listed else 0
 
     def _level(self, list_id: str, level: int) -> tuple[Any, int | None]:
         """Return a level's definition, and the count that this list restarts it at."""

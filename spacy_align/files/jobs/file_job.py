@@ -93,7 +93,8 @@ class FileJob:
 
     def _to_file(self, output: Path, resume: bool) -> None:
         """Results gather in a hidden file, beside a note of how much of it is whole."""
-        note, meaning = beside(output, "progress"), ["differences"] * self.writer.extras.differences
+        note = beside(output, "progress")
+        meaning = ["differences"] if self.writer.extras.differences else []
         options = (self.writer, self.layout, self.tokenized, *meaning)
         job = resuming.identity(self.inputs, self.task.aligner.signature, options, self.layout)
         done, size, saved, has_begun = 0, 0, 0.0, False

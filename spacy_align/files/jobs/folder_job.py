@@ -81,7 +81,7 @@ class FolderJob:
             raise AlignError(f"{self.output}: holds an input. Choose another folder for results.")
         worker = Worker(self)
         options = self.format, self.layout, self.tokenized, self.extras.edits, self.part_size
-        meaning = ("differences",) * self.extras.differences
+        meaning = ("differences",) if self.extras.differences else ()
         job = resuming.identity(files, worker.aligner.signature, options + meaning, self.layout)
         self._prepare(job, resume)
         with locked(self.output / "_lock", self.output), progress.Reporter(self.skip) as report:

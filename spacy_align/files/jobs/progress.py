@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tqdm import tqdm
 
-from ...errors import AlignError, printable
+from ...errors import AlignError, counted, printable
 
 
 class Reporter:
@@ -29,4 +29,4 @@ class Reporter:
     def __exit__(self, *error: object) -> None:
         self.bar.close()
         if self.skipped:
-            print(f"Skipped {self.skipped:,} bad row{'s' * (self.skipped > 1)}.", file=sys.stderr)
+            print(f"Skipped {counted(self.skipped, 'bad row')}.", file=sys.stderr)

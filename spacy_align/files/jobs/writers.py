@@ -70,7 +70,7 @@ class Writer:
         return json_text(as_item(done, self.extras))
 
     def _json(self, done: AlignedRow) -> str:
-        return "," * (done.number > 1) + self._jsonl(done)
+        return ("," if done.number > 1 else "") + self._jsonl(done)
 
     def _pharaoh(self, done: AlignedRow) -> str:
         return "" if done.result is None else pharaoh_line(done.result, self.extras)

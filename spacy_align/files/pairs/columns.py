@@ -115,7 +115,7 @@ def choose_columns(
         chosen = list(likely[::-1])
     if None in chosen:
         rivals = " or ".join(f"{quote(names[a])} and {quote(names[b])}" for a, b in usual)
-        cause = ", as there is only one text column" * (len(texts) == 1)
+        cause = ", as there is only one text column" if len(texts) == 1 else ""
         raise AlignError(
             f"{place}: cannot tell which of the columns {', '.join(map(quote, shown or names))} "
             f"hold the two texts{f': {rivals}' if len(usual) > 1 else cause}. Choose with "

@@ -50,7 +50,8 @@ def read_rows(paths: Sequence[Path], layout: Layout, tokenized: bool) -> Iterato
 
 def _from_result(row: Row) -> Row:
     """A row that `align` wrote keeps its tokens, and loses its old result."""
-    result_keys = FIELDS + MEANING_FIELDS * (row.fields.keys() >= set(MEANING_FIELDS[:2]))
+    has_meaning = row.fields.keys() >= set(MEANING_FIELDS[:2])
+    result_keys = FIELDS + MEANING_FIELDS if has_meaning else FIELDS
     fields = {name: value for name, value in row.fields.items() if name not in result_keys}
     if row.fields.get("error"):
         problem = f"was not aligned before ({row.fields['error']}). Mend or remove it."

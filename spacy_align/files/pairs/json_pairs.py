@@ -66,7 +66,7 @@ def _by_row(table: dict[str, Any]) -> list[Any]:
             return values
         index = dict.fromkeys(chain.from_iterable(values))
         return [{name: column.get(label) for name, column in table.items()} for label in index]
-    is_square = all(isinstance(v, list) and len(v) == len(values[0]) for v in values)
+    is_square = all(isinstance(value, list) and len(value) == len(values[0]) for value in values)
     if is_square and any(" " in str(cell) for column in values for cell in column):
         return [dict(zip(table, row, strict=True)) for row in zip(*values, strict=True)]
     return [table]

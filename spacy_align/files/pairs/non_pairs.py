@@ -30,7 +30,7 @@ class Skipped:
     def report(self) -> None:
         if self.count:
             rows = "1 row that is" if self.count == 1 else f"{self.count:,} rows that are"
-            places = ", ".join(self.places) + ", …" * (self.count > _MOST_NAMED)
+            places = ", ".join(self.places) + (", …" if self.count > _MOST_NAMED else "")
             warnings.warn(f"{self.file}: skipped {rows} no pair: {places}.", stacklevel=2)
 
 

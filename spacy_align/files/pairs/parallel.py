@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
-from ...errors import AlignError
+from ...errors import AlignError, counted
 from ...text.lines import BAD_BYTES, has_bad_bytes, name_of, read_exact_lines
 from .rows import Row
 
@@ -22,7 +22,7 @@ def read_parallel_pairs(source: Path, target: Path, encoding: str | None = None)
             pass
     is_numbered = None
     for number, texts in _side_by_side(paths, encoding):
-        place, ids = f"{name_of(source)}, line {number}", [_NUMBERED.match(t) for t in texts]
+        place, ids = f"{name_of(source)}, line {number}", [_NUMBERED.match(text) for text in texts]
         shared = ids[0] and ids[1] and ids[0][1] == ids[1][1] and ids[0][1]
         if is_numbered is None and any(texts):
             is_numbered = bool(shared) and "\t" in "".join(texts)
@@ -49,7 +49,7 @@ def _side_by_side(paths: Sequence[Path], encoding: str | None) -> Iterator[tuple
             yield number, texts
             given = number
     if uneven:
-        a, b = (f"{name_of(paths[i])} has {n:,} line{'s' * (n != 1)}" for i, n in enumerate(counts))
+        a, b = (f"{name_of(paths[i])} has {counted(n, 'line')}" for i, n in enumerate(counts))
         raise AlignError(
             f"{a} and {b}. Parallel files need one line each for every pair; an empty side is an "
             "empty line."

@@ -29,7 +29,7 @@ def _open(path: Path) -> Any:
 def text_columns(schema: Any, layout: Layout, place: str) -> list[str]:
     """Return the names of the columns that hold the two texts."""
     is_number = require("pyarrow", "parquet").types.is_primitive
-    columns = {i: [0] * is_number(column_type) for i, column_type in enumerate(schema.types)}
+    columns = {i: [0] if is_number(kind) else [] for i, kind in enumerate(schema.types)}
     chosen = choose_columns(schema.names, columns, layout.source, layout.target, place)
     return [schema.names[column] for column in chosen]
 
@@ -124,7 +124,7 @@ def _array(values: list[Any], wanted: Any) -> Any:
     try:
         is_temporal = wanted is not None and pa.types.is_temporal(wanted)
         if is_temporal and any(isinstance(value, str) for value in values):
-            return pa.array([v and str(v) for v in values]).cast(wanted)
+            return pa.array([value and str(value) for value in values]).cast(wanted)
         return pa.array(values, wanted)
     except (pa.ArrowException, OverflowError, UnicodeError):
         return pa.array([None if v is None else json_text(v) for v in values], pa.string())

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from ...errors import AlignError
+from ...errors import AlignError, counted
 from ...text.lines import BAD_BYTES, has_bad_bytes
 from .columns import choose_columns, find_column, usual_columns
 from .delimited import (
@@ -133,7 +133,7 @@ def table_rows(
             fix = f"Does a text hold {mark}? Then put it in double quotes, or remove that."
             if len(cells) < width:
                 fix = f"Is the separator {mark}? If not, give --separator."
-            count = f"{len(cells)} column{'s' * (len(cells) != 1)}"
+            count = counted(len(cells), "column")
             yield Row(place, problem=f"found {count}, expected {width} ({expected}). {fix}")
         else:
             cells = cells + [""] * (width - len(cells))

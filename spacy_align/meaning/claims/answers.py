@@ -130,7 +130,7 @@ def read_answer(text: str, names: list[str], question: str | None = None) -> lis
     uncited = blanked(plain, (citation[1:] for citation in citations))
     links = [link.span() for link in re.finditer(r"(?<=\])\(http\S*?\)", text)]
     unbroken = blanked(text, [*(c[1:] for c in citations if text[c.start] in "[("), *links])
-    parts = [AnswerPart(0, answer_start)] * bool(answer_start)
+    parts = [AnswerPart(0, answer_start)] if answer_start else []
     starts, wordings, in_sources, is_first = [0] * len(parts), [""] * len(parts), False, True
     for block, following in pairwise([_Block(0), *_blocks(text), _Block(len(text))]):
         is_paragraph = block.kind == "paragraph" and block.lead_in is None
@@ -147,7 +147,7 @@ def read_answer(text: str, names: list[str], question: str | None = None) -> lis
                 label = ", ".join(filter(None, (uncited[a:b].strip() for a, b in block.headers)))
             elif block.lead_in is not None:
                 lead_in = wordings[bisect_right(starts, block.lead_in) - 1].rstrip(" :")
-                label = lead_in * _needs_lead_in(wording, lead_in)
+                label = lead_in if _needs_lead_in(wording, lead_in) else ""
             may_be_title = block.kind == "heading" or (is_line and is_paragraph and end < last)
             is_title = may_be_title and _is_title(wording, block.kind == "heading")
             part.is_reply = yes_or_no(wording) is not None

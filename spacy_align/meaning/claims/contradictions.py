@@ -83,11 +83,12 @@ class ClaimComparison:
         if index in self.claim.equal or term.key in self._keys or self._only_rounds(index):
             return 1.0
         best = 0.0
-        for j in self.claim.links.get(index, ()) if term.type == "word" else ():
-            alike = likeness(self.evidence.terms[j].word, term.word)
-            closeness = any(map(alike.get, _SYNONYMS)) or alike.get("cosine", 0)
-            prob = self.matching.probs.get((j, index) if self.side else (index, j), 0)
-            best = max(best, prob * closeness * ("opposite" not in alike))
+        if term.type == "word":
+            for j in self.claim.links.get(index, ()):
+                alike = likeness(self.evidence.terms[j].word, term.word)
+                closeness = any(map(alike.get, _SYNONYMS)) or alike.get("cosine", 0)
+                prob = self.matching.probs.get((j, index) if self.side else (index, j), 0)
+                best = max(best, prob * closeness * ("opposite" not in alike))
         return best
 
     def _only_rounds(self, index: int) -> bool:
@@ -159,7 +160,9 @@ class ClaimComparison:
     def differences(self) -> list[tuple[Phrases, str, float]]:
         """What the evidence says otherwise, with its kind and probability."""
         candidates, otherwise = self.pair.candidates, []
-        least = [_OTHER_LIMIT * self._is_other_limit(candidate) for candidate in candidates]
+        least = [
+            _OTHER_LIMIT if is_limit else 0 for is_limit in map(self._is_other_limit, candidates)
+        ]
         probs = list(map(max, sigmoid(self.pair.log_odds).tolist(), least))
         for candidate, prob in zip(candidates, probs, strict=True):
             is_roles = candidate.is_reordering and candidate.kind == "other"

@@ -115,7 +115,7 @@ def field_wording(field: Field) -> str:
     if field.state == UNKNOWN:
         return f"{label}{inner} is unknown."
     if field.state:
-        return f"{label}It has {'no ' * (field.state == FALSE)}{inner}."
+        return f"{label}It has {'no ' if field.state == FALSE else ''}{inner}."
     return f"{' '.join(dict.fromkeys(' '.join([*outer, inner]).split()))}:"
 
 
@@ -137,12 +137,12 @@ def field_sentence(field: Field, value: str) -> str:
         return f"It is unknown whether {owner} has {inner}."
     if field.state:
         group = "".join(f" ({key})" for key in outer if key)
-        return f"{owner} has {'no ' * (field.state == FALSE)}{inner}{group}."
+        return f"{owner} has {'no ' if field.state == FALSE else ''}{inner}{group}."
     label = field_wording(field).rstrip(":")
     if len(field.value.split()) > _LONGEST_NAME:
         return f"{inner}: {value}"
     value = _CLOCK.sub(_in_both_clocks, value)
-    return f"The {label}{f' of {owner}' * (owner != 'It')} is {value}."
+    return f"The {label} is {value}." if owner == "It" else f"The {label} of {owner} is {value}."
 
 
 def _keys(text: str) -> frozenset[str]:

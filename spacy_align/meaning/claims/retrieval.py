@@ -70,7 +70,8 @@ class Index:
         numbers = {}
         for word in dict.fromkeys(chain.from_iterable(words)):
             numbers[word] = self.numbers.setdefault(key_and_weight(word)[0], len(self.words))
-            self.words += [word] * (numbers[word] == len(self.words))
+            if numbers[word] == len(self.words):
+                self.words.append(word)
         self.keys = np.fromiter(map(numbers.__getitem__, chain.from_iterable(words)), np.intp)
         self.sizes, self.sources = np.array(list(map(len, words)), int), np.array(sources, int)
         self.starts = np.append(0, self.sizes.cumsum())

@@ -51,7 +51,8 @@ class Difference:
 
     def __repr__(self) -> str:
         texts = " -> ".join(repr(span.text) for span in (self.source, self.target))
-        return f"{'unsure: ' * (self.verdict == 'unsure')}{self.kind} {texts} ({self.prob:.2f})"
+        doubt = "unsure: " if self.verdict == "unsure" else ""
+        return f"{doubt}{self.kind} {texts} ({self.prob:.2f})"
 
 
 class JudgedPair:
@@ -141,8 +142,15 @@ class JudgedPair:
 
     def judged(self, log_odds: np.ndarray) -> Judgement:
         probs = sigmoid(calibrated(log_odds, self.kinds, self.judge.checked_calibration()))
-        settings = self.judge.strictness, ["grammar"] * self.judge.copy_editing
-        return grade(self.candidates, probs, self.findings, *settings, self._is_synonym)
+        passed_kinds = ["grammar"] if self.judge.copy_editing else []
+        return grade(
+            self.candidates,
+            probs,
+            self.findings,
+            self.judge.strictness,
+            passed_kinds,
+            self._is_synonym,
+        )
 
     @cached_property
     def judgement(self) -> Judgement:

@@ -66,7 +66,8 @@ class Statement:
         """The terms of each sentence that are no marks."""
         sentences: dict[int, list[int]] = defaultdict(list)
         for index, term in enumerate(self.terms):
-            sentences[term.sentence] += [index] * (term.type != "mark")
+            if term.type != "mark":
+                sentences[term.sentence].append(index)
         return sentences
 
     def opens_sentence(self, index: int) -> bool:
@@ -176,7 +177,8 @@ class Matching:
                     for partner in side.links.pop(index, ()):
                         other.links[partner].discard(index)
                 self._link(*link)
-            self.paths += [path] * bool(path)
+            if path:
+                self.paths.append(path)
 
     def _is_anchor(self, i: int) -> bool:
         source, target = self.sides
@@ -214,12 +216,14 @@ class Matching:
         source, target = self.sides
         values: dict[object, list] = defaultdict(list)
         for j, (passage, _) in free[1]:
-            values[passage] += [j] * (target.terms[j].type == "value" and j not in target.equal)
+            if target.terms[j].type == "value" and j not in target.equal:
+                values[passage].append(j)
         for i, (passage, _) in free[0]:
             is_open = source.terms[i].type == "value" and i not in source.equal
-            for j in values[passage][:_MOST_VALUES] if is_open else ():
-                if is_equal(source.terms[i], target.terms[j]):
-                    self._match(i, j)
+            if is_open:
+                for j in values[passage][:_MOST_VALUES]:
+                    if is_equal(source.terms[i], target.terms[j]):
+                        self._match(i, j)
 
     @cached_property
     def shares(self) -> dict[int, tuple[float, int]]:

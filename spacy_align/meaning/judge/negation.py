@@ -13,9 +13,9 @@ def negated_terms(side: Statement) -> dict[int, int]:
     """Map each term that is surely negated to its negation: its scope, its head, and conjuncts."""
     negations: dict[Any, int] = {}
     for index in (i for i, term in enumerate(side.terms) if term.type == "negation"):
-        scope = side.scope(index)
-        heads = [head for head, _ in side.roles.get(index, ())] + [scope] * (scope is not None)
-        negations |= dict.fromkeys(heads, index)
+        negations |= {head: index for head, _ in side.roles.get(index, ())}
+        if (scope := side.scope(index)) is not None:
+            negations[scope] = index
     for index, term in enumerate(side.terms):
         head = side.of_word[side.text.heads[term.start]]
         is_conjunct = side.text.deps[term.start] == "conj" and side.form(index - 1) != "but"

@@ -60,7 +60,8 @@ class Crossing:
         for last, link in pairwise(self.anchors):
             joints = (self._forms(n, self.leads[n][link[n]].joint) for n in (0, 1))
             is_item = cut_at_lists and not LIST_WORDS.isdisjoint(chain(*joints))
-            blocks += [[]] * (is_item or rank[link] != rank[last] + 1)
+            if is_item or rank[link] != rank[last] + 1:
+                blocks.append([])
             blocks[-1].append(link)
         return blocks
 
@@ -85,11 +86,12 @@ class Crossing:
         blocks = self.blocks()
         patterns = {2: (self._possessive, self._fronted), 3: (self._passive,)}.get(len(blocks), ())
         is_reversed = all(a[0][1] > b[0][1] for a, b in pairwise(blocks))
-        for pattern in patterns if is_reversed else ():
-            if gaps := pattern(0, 1, *blocks):
-                return gaps, blocks
-            if gaps := pattern(1, 0, *blocks[::-1]):
-                return [(a, b) for b, a in gaps], blocks
+        if is_reversed:
+            for pattern in patterns:
+                if gaps := pattern(0, 1, *blocks):
+                    return gaps, blocks
+                if gaps := pattern(1, 0, *blocks[::-1]):
+                    return [(a, b) for b, a in gaps], blocks
         return None
 
     def _list(self, items: list[Block]) -> Gaps | None:

@@ -94,7 +94,7 @@ def as_wholes(in_source: Sequence[Term], in_target: Sequence[Term]) -> Features:
     ]
     find = load_tables(TABLES).countries.find
     countries = [{mention[2] for mention in find(side, range(len(side)))} for side in words]
-    sums = [sum(entry(t.word).vector for t in terms) * np.ones(1) for terms in saying]
+    sums = [sum(entry(term.word).vector for term in terms) * np.ones(1) for terms in saying]
     lengths = [max(float(np.linalg.norm(total)), 1e-6) for total in sums]
     return {
         "same letters": letters[0] == letters[1] and figures[0] == figures[1],

@@ -221,6 +221,6 @@ def _small_word(place: Place, is_replaced: bool) -> Ruling:
         is_limit = is_replaced and after is not None and side.terms[after].type == "value"
         is_light = entry(term.word).frequency >= _EMPTY_PREPOSITION and not is_limit
     else:
-        tags = ("WDT", "WP", "POS", *["CC", "PRP", "PRP$"] * (not is_replaced))
+        tags = ("WDT", "WP", "POS", *(["CC", "PRP", "PRP$"] if not is_replaced else []))
         is_light = place.tag in tags or place.form in _POINTERS
     return SMALL_WORD if is_light else UNPROVED

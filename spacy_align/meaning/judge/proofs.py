@@ -65,10 +65,12 @@ def _anchors(matching: Matching, terms: Sequence[Sequence[int]]) -> Iterator[Lin
             is_anchor = term.type in CONTENT_TYPES or source.tag(i) == "PRP"
             is_anchor &= not _is_cut(source, i, target.form(j))
             is_anchor &= not _is_cut(target, j, source.form(i))
-            yield from [(i, j)] * (is_anchor and source.passages[i] == target.passages[j])
+            if is_anchor and source.passages[i] == target.passages[j]:
+                yield i, j
         elif len(others) == 1 and (j := min(others)) not in target.equal:
             is_alone = len(target.links[j]) == 1 and source.passages[i] == target.passages[j]
-            yield from [(i, j)] * (is_alone and are_synonyms(Place(source, i), Place(target, j)))
+            if is_alone and are_synonyms(Place(source, i), Place(target, j)):
+                yield i, j
 
 
 def _regions(anchors: Block) -> Iterator[Block]:

@@ -64,7 +64,8 @@ def _chunks(side: Statement) -> Iterator[list[int]]:
                 yield chunk
                 chunk = []
         chunk.append(index)
-    yield from [chunk] * bool(chunk)
+    if chunk:
+        yield chunk
 
 
 def term_features(matching: Matching, at_side: int) -> dict[int, Features]:

@@ -94,7 +94,7 @@ class _Passage:
         highest, lowest = list(accumulate(ranks, max)), list(accumulate(ranks[::-1], min))[::-1]
         self.crossing = [i for i, rank in enumerate(ranks) if not highest[i] == rank == lowest[i]]
         self.changes = [_role_changes(matching, partner, block) for block in blocks]
-        self.changed = sum(c["other head"] + c["other role"] for c in self.changes)
+        self.changed = sum(change["other head"] + change["other role"] for change in self.changes)
         self.size = sum(map(len, blocks))
 
     def replacement(self, index: int, step: int) -> int | None:

@@ -117,9 +117,10 @@ class _Pairing:
         source, target = self.sides
         for side_number, side in enumerate(self.sides):
             for run in self.runs(side_number):
-                for i in run if _count_saying(side, run) < 3 else ():
-                    if side.terms[i].type in _CUES[1:]:
-                        self.take(*([[i], []] if side_number == 0 else [[], [i]]))
+                if _count_saying(side, run) < 3:
+                    for i in run:
+                        if side.terms[i].type in _CUES[1:]:
+                            self.take(*([[i], []] if side_number == 0 else [[], [i]]))
         by_neighbour: dict[tuple, list[list[int]]] = defaultdict(list)
         for run in self.runs(1):
             for end, step in ((0, -1), (-1, 1)):
@@ -215,8 +216,9 @@ def find_rewordings(matching: Matching) -> list[Candidate]:
     for phrases, kind in _without_double_negations(matching, kinds):
         features = compare_phrases(matching, phrases)
         for side, phrase in zip(matching.sides, phrases, strict=True):
-            for name, value in _context(side, phrase).items() if phrase else ():
-                features[name] = max(features.get(name, 0), value)
+            if phrase:
+                for name, value in _context(side, phrase).items():
+                    features[name] = max(features.get(name, 0), value)
         if all(phrases):
             features[f"in place {pairing.in_place(*phrases)}"] = 1
         features["double negation"] = kind == "other" and "heads opposite" in features

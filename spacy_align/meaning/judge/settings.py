@@ -59,11 +59,13 @@ class Judge(NamedTuple):
 
     def to_record(self) -> dict[str, Any]:
         """Return the keys for a stored result. Defaults are left out."""
-        fields = self._asdict() | {"judge": self.version}
-        wanted = ["judge", *["calibration", "calibrated_to"] * bool(self.calibration)]
-        wanted += ["entailment"] * self.entailment + ["copy_editing"] * self.copy_editing
-        wanted += ["strictness"] * (self.strictness != STRICTNESS)
-        return {name: fields[name] for name in wanted}
+        record: dict[str, Any] = {"judge": self.version}
+        if self.calibration:
+            record |= {"calibration": self.calibration, "calibrated_to": self.calibrated_to}
+        for name in ("entailment", "copy_editing", "strictness"):
+            if getattr(self, name) != self._field_defaults[name]:
+                record[name] = getattr(self, name)
+        return record
 
     @classmethod
     def from_record(cls, result: Mapping[str, Any]) -> "Judge":

@@ -133,7 +133,8 @@ def grade(
     for finding in findings:
         reason, kind = finding.ruling
         verdict = UNSURE if kind and kind not in passed_kinds else SAME
-        rulings[id(finding)] = Graded(finding.phrases, kind, _UNRATED * bool(kind), verdict, reason)
+        prob = _UNRATED if kind else 0.0
+        rulings[id(finding)] = Graded(finding.phrases, kind, prob, verdict, reason)
     for candidate, place in zip(candidates, graded, strict=True):
         its_rulings = [rulings[id(finding)] for finding in candidate.findings]
         if place.verdict == CHANGED and _may_be_harmless(candidate, is_synonym):

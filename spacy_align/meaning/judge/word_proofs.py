@@ -1,7 +1,7 @@
 """Prove that two different words say the same, or name the doubt that remains."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, starmap
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -79,10 +79,8 @@ class Place(NamedTuple):
         sentence = side.sentences[self.term.sentence]
         near = filter(side.pos, range(self.position - _AROUND, self.position + _AROUND + 1))
         words = {i: side.written(i) for i in near if side.terms[i].sentence == self.term.sentence}
-        run = "".join(
-            "-" if text != text.upper() else "A" * text.isupper() + "*" * (i == self.position)
-            for i, text in words.items()
-        )
+        marked = ((text, i == self.position) for i, text in words.items())
+        run = "".join(starmap(_case_letter, marked))
         if any("*" in part and part.count("A") >= _SHOUTED for part in run.split("-")):
             return True
         is_whole = len(sentence) > 1 and {sentence[0], sentence[-1]} <= words.keys()
@@ -96,6 +94,13 @@ class Place(NamedTuple):
         before, second_before = (self.side.form(self.position - step) for step in (1, 2))
         is_quoted = before == '"' and second_before in (",", ":")
         return self.side.opens_sentence(self.position) or is_quoted or before == ":"
+
+
+def _case_letter(text: str, is_marked: bool) -> str:
+    """Give "-" for a word with small letters and "A" for one in capitals. A marked one gets "*"."""
+    if text != text.upper():
+        return "-"
+    return ("A" if text.isupper() else "") + ("*" if is_marked else "")
 
 
 def is_recased(a: Place, b: Place, texts: tuple[str, str]) -> bool:

@@ -121,7 +121,7 @@ class Reviser:
         wholes = list(map(joined, both))
         if any(self.runs.is_lone(step) for group in both for step in (group[0], group[-1])):
             is_one_side = any(not any(size(w.side(side)) for w in wholes) for side in (0, 1))
-            return 2 * (is_one_side and not has_gap)
+            return 2 if is_one_side and not has_gap else 0
         source, target = self.sides
         if not has_gap and all(source.lower(w.source) == target.lower(w.target) for w in wholes):
             return 2
@@ -129,7 +129,8 @@ class Reviser:
         weight = sum(_CONTENT_WEIGHT if word.kind == CONTENT else 1 for word in kept)
         lengths = [size(whole.source) + size(whole.target) for whole in wholes]
         is_chance = min(lengths) >= 2 * weight + 2 and sum(lengths) >= _REWRITTEN
-        return (2 + has_gap) * (is_chance and not any(word.lemma in STOPS for word in kept))
+        has_stop = any(word.lemma in STOPS for word in kept)
+        return 2 + has_gap if is_chance and not has_stop else 0
 
     def _paired(self, groups: Sequence[Steps]) -> list[Steps]:
         """A short phrase that is reworded and stands elsewhere is one substitution."""
@@ -158,7 +159,7 @@ class Reviser:
         if whole.same:
             return Edit("keep", *spans)
         op = "substitute" if all(map(len, spans)) else "delete" if len(spans[0]) else "insert"
-        paired = [self.in_tokens(s) for s in steps if size(s.source) and size(s.target)]
+        paired = [self.in_tokens(step) for step in steps if size(step.source) and size(step.target)]
         pieces = [p._replace(same=p.same and size(p.source) == size(p.target)) for p in paired]
         return Edit(op, *spans, edits_within(source, target, whole, pieces))
 

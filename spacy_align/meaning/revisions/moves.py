@@ -23,7 +23,7 @@ def find_moves(
     """`place` numbers the changed stretches that a piece is in, on each side."""
     ends = [len(side) for side in sides]
     last = Piece((ends[0], ends[0]), (ends[1], ends[1]), True)
-    anchors = [Piece((0, 0), (0, 0), True), *(p for p in pieces if p in staying), last]
+    anchors = [Piece((0, 0), (0, 0), True), *(piece for piece in pieces if piece in staying), last]
     runs = displaced_runs(pieces, staying, place)
     return [run for run in runs if _is_move(sides, run, anchors, len(set(place(run[0]))) == 1)]
 

@@ -16,14 +16,15 @@ _JOINED = regex.compile(r"(?=.[\p{M}\u200c\u200d\p{EMod}\p{RI}\p{HST=V}])\X")
 def cut_characters(doc: Doc) -> dict[int, Range]:
     """For each token in a run that only together spells a character, such as a flag: that run."""
     text = doc.text
-    clusters = () if text.isascii() else _JOINED.finditer(text)
-    within = {i for match in clusters for i in range(match.start() + 1, match.end())}
+    if text.isascii():
+        return {}
+    within = {i for match in _JOINED.finditer(text) for i in range(match.start() + 1, match.end())}
     runs: list[list[int]] = []
-    for token in doc if within else ():
-        if token.idx in within and not (doc[token.i - 1].is_space or doc[token.i - 1].whitespace_):
-            if not runs or runs[-1][-1] != token.i - 1:
-                runs.append([token.i - 1])
-            runs[-1].append(token.i)
+    for i in (token.i for token in doc if token.idx in within):
+        if not (doc[i - 1].is_space or doc[i - 1].whitespace_):
+            if not runs or runs[-1][-1] != i - 1:
+                runs.append([i - 1])
+            runs[-1].append(i)
     return {i: (run[0], run[-1] + 1) for run in runs for i in run}
 
 

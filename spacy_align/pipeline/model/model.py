@@ -113,9 +113,14 @@ class Model:
         """Tells apart two models of one name."""
         parts = [_decisive(self.settings), asdict(self.scorer), *filter(None, [self.calibration])]
         # A setting counts only where it is on, since stored Docs name their model by this sum.
-        parts += [self.pairing] * self.repairs
-        parts += ["stop list"] * self.stop_list + ["acronyms"] * self.acronyms
-        parts += [self.glossary.checksum] if self.glossary.rows else []
+        settings = [
+            (self.pairing, self.repairs),
+            ("stop list", self.stop_list),
+            ("acronyms", self.acronyms),
+        ]
+        parts += [part for part, is_on in settings if is_on]
+        if self.glossary.rows:
+            parts.append(self.glossary.checksum)
         data = json.dumps(parts, sort_keys=True)
         total = zlib.crc32(data.encode(), self.join_words)
         for name in sorted(self.weights):

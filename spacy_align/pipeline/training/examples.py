@@ -90,9 +90,10 @@ def read_gold(
             gold.append(Gold(source, target, links, convention, not alignment.convention, rating))
             # Where the pipeline has no parser, a teacher's Docs still come with their parse.
             trees = both if both[0].has_annotation("DEP") else (alignment.source, alignment.target)
-            for doc in trees if (reordered or changed) and not lower else ():
-                doc.tensor = doc.tensor[:0].copy()  # most of a parsed Doc's memory
-                parsed.append(doc)
+            if (reordered or changed) and not lower:
+                for doc in trees:
+                    doc.tensor = doc.tensor[:0].copy()  # most of a parsed Doc's memory
+                    parsed.append(doc)
     if not any((pair.links.kind == SURE).any() for pair in gold):
         raise AlignError(
             f"None of the {len(examples)} training examples has gold links. {_MAKE_GOLD} To train "

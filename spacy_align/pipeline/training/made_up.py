@@ -128,7 +128,7 @@ def changed_pairs(docs: Sequence[Doc], count: int) -> list[MadeUpPair]:
         if chance.random() < _CHANGED_TOO:
             target = _changed(target, chance)
         pairs.append((source, target, links))
-    texts = sorted({tuple(t.text for t in doc) for doc in docs if _count_values(doc) > 1})
+    texts = sorted({tuple(token.text for token in doc) for doc in docs if _count_values(doc) > 1})
     for words in chance.sample(texts, min(count - len(pairs), len(texts))):
         first, second = [i for i, word in enumerate(words) if _is_value(word)][:2]
         reach = chance.choice([2, 3, 5, len(words)])

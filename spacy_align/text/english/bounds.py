@@ -40,9 +40,10 @@ def find_bound(text: Sentence, index: int, before: Hashable) -> tuple[int, Bound
     forms = text.forms
     if isinstance(before, Value) and (sign := _TRAILING.get(tuple(forms[index : index + 2]))):
         return 2, Bound(sign, before)
-    for size in (3, 2, 1) if forms[index] in _OPENERS else ():
-        sign = _LEADING.get(tuple(forms[index : index + size]))
-        value = find_value(text, index + size) if sign and index + size < len(text) else None
-        if sign and value and _is_measured(value[1]):
-            return size, Bound(sign, value[1])
+    if forms[index] in _OPENERS:
+        for size in (3, 2, 1):
+            sign = _LEADING.get(tuple(forms[index : index + size]))
+            value = find_value(text, index + size) if sign and index + size < len(text) else None
+            if sign and value and _is_measured(value[1]):
+                return size, Bound(sign, value[1])
     return None

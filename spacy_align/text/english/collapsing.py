@@ -57,7 +57,7 @@ def collapse(sentence: Sentence) -> list[Arc]:
             if deps[heads[head]] == "prep" and heads[heads[head]] != heads[head]:  # "out of"
                 words.insert(0, heads[head])
             by_agent = deps[head] == "agent"
-            label = "agent" if by_agent else "_".join(["prep", *(lemmas[w] for w in words)])
+            label = "agent" if by_agent else "_".join(["prep", *(lemmas[word] for word in words)])
             head = heads[words[0]]
             markers.update(dict.fromkeys(words, (head, i)))
         elif dep == "conj":

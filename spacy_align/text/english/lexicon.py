@@ -63,7 +63,8 @@ class Lexicon:
     def name(self) -> str:
         if not self.resources:
             return "none"
-        return ("wordnet" if self.ppdb is None else "ppdb") + "+vectors" * self.pipeline_vectors
+        name = "wordnet" if self.ppdb is None else "ppdb"
+        return f"{name}+vectors" if self.pipeline_vectors else name
 
     def compare(self, source: Words, target: Words) -> "Comparison":
         return Comparison(self, source, target)

@@ -74,7 +74,7 @@ def _relations(first: int, second: int) -> int:
     table = load_tables(TABLES).wordnet
     key = PairTable.key(np.array(first), np.array(second))
     index = min(int(table.keys.searchsorted(key)), len(table.keys) - 1)
-    return int(table.values[index]) * bool(first and second and table.keys[index] == key)
+    return int(table.values[index]) if first and second and table.keys[index] == key else 0
 
 
 def is_other_party(a: str, b: str) -> bool:

@@ -39,7 +39,7 @@ def parts_of(word: str) -> list[str]:
     """Split a word such as "-$5" or "250mg" into numbers, letters and signs, in their case."""
     word = _VULGAR.sub(r" \g<0>", _RAISED.sub(r"^\g<0>", word))
     word = unicodedata.normalize("NFKC", word).replace("⁄", "/")
-    plain = "".join(c if c.isalpha() else normalise(c) or " " * (c == " ") for c in word)
+    plain = "".join(c if c.isalpha() else normalise(c) or (" " if c == " " else "") for c in word)
     return _PART.findall(plain)
 
 
@@ -115,7 +115,7 @@ def _number(words: Sequence[str]) -> tuple[int, float] | None:
     # Contracts say it twice: "thirty (30) days".
     opening, again, closing = [*words[size : size + 3], "", "", ""][:3]
     is_repeated = opening + closing == "()" and number_value(again) == amount
-    return size + 3 * is_repeated, amount
+    return size + 3 if is_repeated else size, amount
 
 
 def _unsigned(parts: Sequence[str]) -> Quantity | None:
@@ -134,7 +134,7 @@ def _unsigned(parts: Sequence[str]) -> Quantity | None:
     if not number:
         return None
     size, amount = number
-    of_a = 2 * bool(fraction and words[size : size + 2] in (["of", "a"], ["of", "an"]))
+    of_a = 2 if fraction and words[size : size + 2] in (["of", "a"], ["of", "an"]) else 0
     is_ordinal = words[size - 1].endswith(("st", "nd", "rd", "th")) and not fraction
     unit = find_unit(parts[size + of_a :])
     if unit and not (is_ordinal and not _scale(words[size - 1])):  # "the third day"

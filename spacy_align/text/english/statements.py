@@ -56,4 +56,4 @@ def with_antecedent(sentence: str, before: str) -> tuple[str, str]:
     is_person = pronoun[0].lower() in ("he", "she", "his", "her")
     if is_person and not subject.split()[-1][0].isupper():
         return "", sentence
-    return subject, subject + "'s" * (not pronoun[1]) + sentence[pronoun.end() :]
+    return subject, subject + ("'s" if not pronoun[1] else "") + sentence[pronoun.end() :]

@@ -70,10 +70,12 @@ def pair_texts(
     similar = similar_pairs([old[i] for i in rows], [new[j] for j in columns], _ALIKE, weigh)
     pairs |= {rows[i]: columns[j] for i, j in similar}
     taken = set(pairs.values())
-    for gap, _ in gaps_and_runs(runs, old, new) if by_place else ():
-        rows = [i for i in range(*gap[0]) if i not in pairs]
-        columns = [j for j in range(*gap[1]) if j not in taken]
-        pairs |= zip(rows, columns, strict=True) if len(rows) == len(columns) else ()
+    if by_place:
+        for gap, _ in gaps_and_runs(runs, old, new):
+            rows = [i for i in range(*gap[0]) if i not in pairs]
+            columns = [j for j in range(*gap[1]) if j not in taken]
+            if len(rows) == len(columns):
+                pairs |= zip(rows, columns, strict=True)
     return pairs
 
 
@@ -147,12 +149,13 @@ def _pair_of_kind(outlines: Sequence[Outline], kind: str) -> dict[Clause, Clause
     """Pair the clauses of one kind, such as the notes."""
     old, new = ([c for c in outline.clauses[1:] if c.kind == kind] for outline in outlines)
     old_texts, new_texts = (
-        [f"{clause.title * (kind == 'field')} {outline.words(clause)}" for clause in clauses]
+        [f"{clause.title if kind == 'field' else ''} {outline.words(clause)}" for clause in clauses]
         for outline, clauses in zip(outlines, (old, new), strict=True)
     )
 
     def bonus(i: int, j: int) -> float:
-        return _SAME_TITLE * (kind != "note" and old[i].title.lower() == new[j].title.lower() != "")
+        has_same_title = old[i].title.lower() == new[j].title.lower() != ""
+        return _SAME_TITLE if has_same_title and kind != "note" else 0
 
     links = pair_texts(old_texts, new_texts, bonus, by_place=kind != "text")
     return {old[i]: new[j] for i, j in links.items()}

@@ -157,7 +157,7 @@ def compile_patterns(patterns: Iterable[str | re.Pattern] | str) -> list[re.Patt
     compiled = []
     for pattern in [patterns] if isinstance(patterns, str | re.Pattern) else patterns:
         try:
-            compiled.append(re.compile(pattern, re.MULTILINE * isinstance(pattern, str)))
+            compiled.append(re.compile(pattern, re.MULTILINE if isinstance(pattern, str) else 0))
         except re.error as error:
             raise AlignError(
                 f"The pattern to ignore, {quote(pattern)}, is no regular expression ({error}). "

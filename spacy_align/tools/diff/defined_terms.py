@@ -96,7 +96,7 @@ def _whole_term(text: str, span: Range) -> str:
     """Return the words with capitals that a range is part of. Leave out an article."""
     before = _CAPITALS_BEFORE.search(text[max(span[0] - _LONGEST_TERM, 0) : span[0]])
     start, end = span[0] - (len(before[0]) if before else 0), span[1]
-    after = _CAPITALS_AFTER.match(" " * (span[0] == end) + text[end : end + _LONGEST_TERM])
+    after = _CAPITALS_AFTER.match((" " if span[0] == end else "") + text[end : end + _LONGEST_TERM])
     words = " ".join((text[start:end] + (after[0] if after else "")).split())
     words = re.sub(r"^(?:The|An?|Each|Any|All) |'s$", "", words)
     return words if _TERM.fullmatch(words) else ""

@@ -68,12 +68,13 @@ def tidied(document: Document, texts: Sequence[str]) -> tuple[Document, list[tup
         is_ligature = "\ufb00" <= match[0] <= "\ufb06"
         new = unicodedata.normalize("NFKC" if is_ligature else "NFC", match[0])
         if match[0][0] in "\u00ad\u200b\u2060\ufeff":
-            new = "\n" * (match[0].endswith("\n") and "\u00ad" not in match[0])
+            new = "\n" if match[0].endswith("\n") and "\u00ad" not in match[0] else ""
         if new != match[0]:
             edits[match.start(), match.end(), new] = "Unicode forms"
     places, shift = [], 0
     for start, end, new in sorted(edits):
-        places += [(start + shift, edits[start, end, new])] * (new != "-")
+        if new != "-":
+            places.append((start + shift, edits[start, end, new]))
         shift += len(new) - (end - start)
     return document.edited(sorted(edits)), places
 
@@ -117,7 +118,8 @@ def drawn_in_place(word: Document, pdf: Document) -> tuple[list[Range], list[Ran
             if pdf.text[: match.start()][-1:] in ("", "\n", PARAGRAPH)
             and pdf.text[match.end() :][:1] in ("", "\n", PARAGRAPH)
         ]
-        in_word += [(block.start, block.end)] * bool(places)
+        if places:
+            in_word.append((block.start, block.end))
         at_edges = (span for span in places if _is_at_edge(pdf, span))
         in_pdf += at_edges if block.kind == "header" else places[-1:]
     for note in (attachment for attachment in word.attachments if attachment.what == "note"):

@@ -39,7 +39,8 @@ class KeptCharacters:
                 offsets[slice(*offsets.searchsorted(span))]
                 for offsets, span in zip(visible, both, strict=True)
             )
-            parts += [(old, new)] * (len(old) == len(new))
+            if len(old) == len(new):
+                parts.append((old, new))
         self.old, self.new = map(np.concatenate, zip(*parts, strict=True))
         self._visible = visible
         # The places among the visible characters
@@ -59,9 +60,10 @@ class KeptCharacters:
         flagged = np.flatnonzero(flags)
         old_steps, new_steps = np.diff(self.old[flagged]), np.diff(self.new[flagged])
         breaks = (np.diff(flagged) > 1) | (old_steps > 3) | (abs(new_steps - 2) > 1)
-        for run in np.split(flagged, np.flatnonzero(breaks) + 1) if len(flagged) else ():
-            old, new = self.old[run[[0, -1]]].tolist(), self.new[run[[0, -1]]].tolist()
-            yield (old[0], old[1] + 1), (new[0], new[1] + 1)
+        if len(flagged):
+            for run in np.split(flagged, np.flatnonzero(breaks) + 1):
+                old, new = self.old[run[[0, -1]]].tolist(), self.new[run[[0, -1]]].tolist()
+                yield (old[0], old[1] + 1), (new[0], new[1] + 1)
 
 
 def form_change(both: Ranges, what: str, texts: tuple[str, str] | None = None) -> Change:
@@ -262,9 +264,10 @@ def attachment_changes(
                 yield _attachment_change(before, now, kept)
         # A PDF's link is a box, which tells its place only roughly.
         has_place = "pdf" not in formats or (len(formats) == 1 and not key and what != "link")
-        for i, j in links_in(runs) if has_place else ():
-            if _is_moved(old[i], new[j], kept):
-                yield _attachment_change(old[i], new[j], kept, moved=True)
+        if has_place:
+            for i, j in links_in(runs):
+                if _is_moved(old[i], new[j], kept):
+                    yield _attachment_change(old[i], new[j], kept, moved=True)
 
 
 def without_implied(

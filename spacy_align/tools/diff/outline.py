@@ -135,7 +135,7 @@ class Outline:
     def headers(self, cell: Cell) -> list[str]:
         """Return the words that head a cell's row and its column."""
         cells = self.tables[cell.table]
-        places = [(cell.row, 0)] * bool(cell.column and cell.row) + [(0, cell.column)]
+        places = ([(cell.row, 0)] if cell.column and cell.row else []) + [(0, cell.column)]
         return [_short(self.words(cells[place])) for place in places if place in cells]
 
     @cached_property

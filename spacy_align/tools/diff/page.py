@@ -83,13 +83,13 @@ class _Page:
             side = int(role == "gone")
             place = self.comparison._outlines[side].place(change.spans[side][0])
             title = f"moved {('from', 'to')[side]} {place}; {title}"
-        classes = [role, f"of-{entry.group}", *["serious"] * bool(change.kinds)]
+        classes = [role, f"of-{entry.group}", *(["serious"] if change.kinds else [])]
         attributes = {
-            "class": " ".join([*classes, *[UNSURE] * (change.verdict == UNSURE)]),
+            "class": " ".join([*classes, *([UNSURE] if change.verdict == UNSURE else [])]),
             "data-change": entry.number,
             "title": title,
-            "data-label": entry.label * bool(has_label and change.kinds and role != "noted"),
-            "href": "#" * (change.op == "move"),
+            "data-label": entry.label if has_label and change.kinds and role != "noted" else "",
+            "href": "#" if change.op == "move" else "",
         }
         return Mark(text, _TAGS[role], attributes)
 
@@ -170,7 +170,8 @@ class _Page:
         """Yield each kind with its changes. A move may be under two."""
         for kind in {**self.versions.counts(self.kinds), "move": 0}:
             entries = [e for e in self.entries.values() if kind in (e.change.kind, e.change.op)]
-            yield from [(kind, entries)] * bool(entries)
+            if entries:
+                yield kind, entries
 
     def outline(self) -> Iterator[tuple[str, str, list[Entry]]]:
         """Yield each clause that has changes: its name, its fate, and those."""

@@ -38,9 +38,10 @@ def _lines(boxes: np.ndarray) -> Iterator[Box]:
     boxes = boxes[boxes[:, 2] > boxes[:, 0]]
     height = (boxes[:, 3] - boxes[:, 1])[:-1]
     is_apart = (abs(np.diff(boxes[:, 3])) > height / 2) | (np.diff(boxes[:, 0]) < -height)
-    for line in np.split(boxes, np.flatnonzero(is_apart) + 1) if len(boxes) else ():
-        (left, top), (right, bottom) = line[:, :2].min(axis=0), line[:, 2:].max(axis=0)
-        yield float(left), float(top), float(right), float(bottom)
+    if len(boxes):
+        for line in np.split(boxes, np.flatnonzero(is_apart) + 1):
+            (left, top), (right, bottom) = line[:, :2].min(axis=0), line[:, 2:].max(axis=0)
+            yield float(left), float(top), float(right), float(bottom)
 
 
 def boxes_of(document: Document, span: Range, what: str) -> Boxes:
@@ -50,12 +51,13 @@ def boxes_of(document: Document, span: Range, what: str) -> Boxes:
     """
     assert document.boxes is not None
     block = document.blocks[document.block_at(span[0])]
-    for attachment in document.attachments if span[0] == span[1] else ():
-        is_meant = attachment.offset == span[0] and what.startswith(f"the {attachment.what} ")
-        if attachment.area and is_meant:
-            return {attachment.area[0]: [attachment.area[1]]}
+    if span[0] == span[1]:
+        for attachment in document.attachments:
+            is_meant = attachment.offset == span[0] and what.startswith(f"the {attachment.what} ")
+            if attachment.area and is_meant:
+                return {attachment.area[0]: [attachment.area[1]]}
     if block.page and block.box:
-        return {block.page: [block.box] * (span[0] < span[1])}
+        return {block.page: [block.box] if span[0] < span[1] else []}
     boxes: Boxes = {}
     for page in {document.number(span[0]), document.number(max(span[1] - 1, span[0]))}:
         first, last = document.starts[page - 1], [*document.starts, len(document.text)][page]

@@ -43,7 +43,8 @@ def rows_of(versions: Versions, documents: Sequence[Document]) -> Iterator[list[
                 row, has_text = [], False
             row.append(part)
             has_text = has_text or places[0] < part.old[1] or places[1] < part.new[1]
-    yield from [row] * has_text
+    if has_text:
+        yield row
 
 
 def _block_start(starts: Sequence[int], offset: int) -> int:

@@ -55,7 +55,7 @@ def _shape(element: Any) -> tuple:
 def _steps(old: Sequence[Any], new: Sequence[Any]) -> Iterator[Step]:
     """Pair two rows of paragraphs, tables or table rows, in order."""
     texts = (
-        [f"{_text(element)} {'table' * (element.tag == W + 'tbl')}" for element in blocks]
+        [f"{_text(element)} {'table' if element.tag == W + 'tbl' else ''}" for element in blocks]
         for blocks in (old, new)
     )
     pairs = pair_texts(next(texts), next(texts), by_place=True)
@@ -162,7 +162,7 @@ class _Redline:
         ]
         children: list = []
         bounds, part = [0, *places[1:], len(every)], self.packages[1].part_of(new)
-        children += self._elements(every * (not places), 1, part)
+        children += self._elements([] if places else every, 1, part)
         for gap, run in gaps_and_runs(runs, before, places):
             children += self._tracked(before[slice(*gap[0])], 0, part)
             children += self._tracked(every[bounds[gap[1][0]] : bounds[gap[1][1]]], 1, part)
@@ -252,7 +252,8 @@ class _Redline:
                     self.revise(shown[key[1:]], root)
                 elif key[0] == number and root not in done:
                     self.tracker.mark_story(root, "ins")
-                done |= {root} if key[0] == number else set()
+                if key[0] == number:
+                    done.add(root)
             for (owner, kind, pages), root in margins[0].items():
                 if owner == former and (number, kind, pages) not in margins[1]:
                     self.tracker.add_margin(section, kind, pages, root)

@@ -36,9 +36,9 @@ def _is_private(old: Document, change: Change) -> bool:
 def _text(change: Change, comparison: Comparison) -> str:
     old, new = excerpts_of(change, comparison._versions.texts, _EXCERPT)
     if _is_private(comparison._documents[0], change):
-        old, new = "", new * (change.op != "move")
+        old, new = "", "" if change.op == "move" else new
     words = " → ".join(filter(None, dict.fromkeys([old, new])))
-    times = f", {len(change.repeats) + 1} times" * bool(change.repeats)
+    times = f", {len(change.repeats) + 1} times" if change.repeats else ""
     ending = ": ".join(filter(None, [comparison._place(change), words]))
     return f"{label_of(change)}: {change.reason}{times}. {ending}"
 

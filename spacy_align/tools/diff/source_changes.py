@@ -69,12 +69,12 @@ def _touched(
     """Return the sources that hold a change, or text that is ignored."""
     starts, touched = [source.start for source in document.sources], set()
     absent = "delete" if side else "insert"
-    spans = [c.spans[side] for c in changes if c.op not in (absent, "move")]
+    spans = [change.spans[side] for change in changes if change.op not in (absent, "move")]
     for start, end in (*spans, *blank):
         if document.format == "pdf":  # its fields and headers stand after all its pages
             touched |= set(range(document.number(start) - 1, document.number(max(end - 1, start))))
-            is_header = document.blocks[document.block_at(start)].kind == "header"
-            touched |= set(range(len(starts) * is_header))
+            if document.blocks[document.block_at(start)].kind == "header":
+                touched.update(range(len(starts)))
         else:
             first, last = _units(starts, (start, max(end - 1, start))).tolist()
             touched |= set(range(first, last + 1))
@@ -99,7 +99,8 @@ def source_changes(
             # One without text or a counterpart, such as an empty cell, joins the one before it.
             last = number if number in paired or index in touched else last
             groups[last][side].append(source)
-            accounted |= {last} if index in touched else set()
+            if index in touched:
+                accounted.add(last)
     what = _LOOKS.get(documents[0].format, "markup")
     reported = [c for n, group in groups.items() for c in _compare(group, n in accounted, what)]
     if not (reported or changes or any(blank)) and documents[0].rest() != documents[1].rest():

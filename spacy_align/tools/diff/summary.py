@@ -20,7 +20,7 @@ def _counted(title: str, names: Sequence[str], order: Iterable[str] = ()) -> lis
     counts = Counter(dict.fromkeys(order, 0))
     counts.update(names)
     listed = ", ".join(f"{name} {count}" for name, count in counts.items() if count)
-    return [f"{title}: {len(names)} ({listed})."] * bool(names)
+    return [f"{title}: {len(names)} ({listed})."] if names else []
 
 
 def summary(comparison: Comparison) -> list[str]:
@@ -28,7 +28,7 @@ def summary(comparison: Comparison) -> list[str]:
     versions = comparison._versions
     changes, order = versions.every_change(), list(versions.counts())
     total = len(visible(changes))
-    first = [f"{total} change{'s' * (total != 1)}." if total else "No changes."]
+    first = [f"{total} change{'' if total == 1 else 's'}." if total else "No changes."]
     kinds: dict[str, list[str]] = {verdict: [] for verdict in VERDICTS}
     for change in changes:
         if change.kind not in ("form", NOT_COMPARED):
@@ -38,20 +38,24 @@ def summary(comparison: Comparison) -> list[str]:
     elif total:
         first += _counted("In meaning", kinds[CHANGED], order)
         first += _counted("Unsure", kinds[UNSURE], order)
-        first += ["None was found to alter the meaning."] * (comparison.verdict == SAME)
+        if comparison.verdict == SAME:
+            first.append("None was found to alter the meaning.")
         first += _counted("Others", kinds[SAME], order)
     unread = sum(change.kind == NOT_COMPARED for change in changes)
-    first += [f"Not compared: {unread}."] * bool(unread)
-    first += [f"Ignored: {comparison.ignored}."] * bool(comparison.ignored)
+    if unread:
+        first.append(f"Not compared: {unread}.")
+    if comparison.ignored:
+        first.append(f"Ignored: {comparison.ignored}.")
     forms = [change.reason for change in changes if change.kind == "form"]
     lines = [" ".join(first), *_counted("Form", forms)]
     for name, clauses in comparison.clauses.items():
-        more = f"; and {len(clauses) - _MOST_NAMES} more" * (len(clauses) > _MOST_NAMES)
-        lines += [f"Clauses {name}: {'; '.join(clauses[:_MOST_NAMES])}{more}."] * bool(clauses)
+        more = f"; and {len(clauses) - _MOST_NAMES} more" if len(clauses) > _MOST_NAMES else ""
+        if clauses:
+            lines.append(f"Clauses {name}: {'; '.join(clauses[:_MOST_NAMES])}{more}.")
     return lines
 
 
 def label_of(change: Change) -> str:
     """Name a change's kinds, and say so if it is unsure."""
     is_unsure = change.kinds and change.verdict not in (CHANGED, SAME)
-    return (", ".join(change.kinds) or change.kind) + " (unsure)" * bool(is_unsure)
+    return (", ".join(change.kinds) or change.kind) + (" (unsure)" if is_unsure else "")

@@ -35,10 +35,11 @@ def _lines(marking: Marking, numbers: dict[Change, int], colour: bool) -> list[_
         start = run.start
         both = zip(bracketed(run, colour).split("\n"), run.text.split("\n"), strict=True)
         for index, (shown, plain) in enumerate(both):
-            lines += [_Line(Text(), [])] * bool(index)
+            if index:
+                lines.append(_Line(Text(), []))
             lines[-1].text.append(shown, style)
             if start is not None:
-                lines[-1].starts.extend([start] * bool(plain.strip()))
+                lines[-1].starts.extend([start] if plain.strip() else [])
                 start += len(plain) + 1
     return [line for line in lines if line.text.plain.strip()]
 
@@ -52,27 +53,28 @@ def _near(marked: Sequence[object], context: int) -> Iterator[int]:
 
 def _note(change: Change, role: str, documents: Sequence[Document]) -> list[tuple[str, str]]:
     old, new = map(printable, excerpts_of(change, [d.text for d in documents], _EXCERPT))
-    kinds = [(f"{label_of(change)}: ", "alert")] * bool(change.kinds)
+    kinds = [(f"{label_of(change)}: ", "alert")] if change.kinds else []
     if role == "gone":
         return [(f"moved to {documents[1].place(change.new[0])}: {new}", "faint")]
     if role == "move":
         return [*kinds, (f"moved from {documents[0].place(change.old[0])}", "faint")]
     # A kind says as much as the usual reason for it.
     is_plain = change.reason in (reason_for(change.verdict, kind) for kind in KINDS)
-    remarks = [f"{len(change.repeats) + 1} times"] * bool(change.repeats)
-    remarks += [printable(change.reason)] * (not is_plain)
+    remarks = [f"{len(change.repeats) + 1} times"] if change.repeats else []
+    if not is_plain:
+        remarks.append(printable(change.reason))
     sides = old_and_new(old, new)
-    return kinds and [*kinds, *sides, (f" ({'; '.join(remarks)})" * bool(remarks), "faint")]
+    return kinds and [*kinds, *sides, (f" ({'; '.join(remarks)})" if remarks else "", "faint")]
 
 
 def _heading(change: Change, role: str, comparison: Comparison) -> str:
     documents = comparison._documents
     old, new = documents[0].place(change.old[0]), documents[1].place(change.new[0])
-    places = ", ".join([f"old {old}"] * (role != "move") + [f"new {new}"] * (role != "gone"))
+    places = {"move": f"new {new}", "gone": f"old {old}"}.get(role, f"old {old}, new {new}")
     clause = comparison._place(change)
     if role == "gone":
         clause = comparison._outlines[0].place(change.old[0])
-    return f"@@ {places}" + f" @@ {printable(clause)}" * (clause not in (old, new))
+    return f"@@ {places}" + (f" @@ {printable(clause)}" if clause not in (old, new) else "")
 
 
 def beside_lines(comparison: Comparison, kinds: Collection[str] | None, width: int) -> list[Text]:
@@ -83,7 +85,8 @@ def beside_lines(comparison: Comparison, kinds: Collection[str] | None, width: i
             old, new = map(printable, excerpts_of(change, comparison._versions.texts, 4 * _EXCERPT))
             pieces = [(f"@@ {printable(comparison._place(change))}: ", "move")]
             pieces += [(f"{label_of(change)}: ", "alert"), (printable(change.reason), "keep")]
-            pieces += [(": ", "keep"), *old_and_new(old, new)] * (change.kind != NOT_COMPARED)
+            if change.kind != NOT_COMPARED:
+                pieces += [(": ", "keep"), *old_and_new(old, new)]
             lines += wrapped(pieces, width)
     return lines
 
@@ -97,7 +100,7 @@ def full_text(comparison: Comparison, width: int, colour: bool) -> str:
     if versions.is_judged and comparison.verdict != SAME:
         beside += wrapped([(summary(comparison)[0], "keep")], width)
     last = wrapped([(f"similarity {versions.similarity:.2f}, {loose}", "faint")], width)
-    rest = [Text(), *beside, *[Text()] * bool(beside), *last]
+    rest = [Text(), *beside, *([Text()] if beside else []), *last]
     return "\n".join([whole_text(versions, width, colour), as_text(rest, colour)])
 
 
@@ -121,18 +124,19 @@ def hunks_text(
         if place > last + 1 or line_index > rows[last][0] + 1:
             which, role = next(marks[n][0] for n in range(place, len(rows)) if marks[n])
             heading = _heading(changes[which], role, comparison)
-            out += [Text()] * bool(out) + wrapped([(heading, "move")], width)
+            out += ([Text()] if out else []) + wrapped([(heading, "move")], width)
             number = 0
         unit = new.number(lines[line_index].starts[0]) if lines[line_index].starts else number
-        label, number, last = str(unit) * (unit != number), unit, place
+        label = "" if unit == number else str(unit)
+        number, last = unit, place
         out.append(Text.assemble((f"{label:>{margin - 2}}  ", STYLES["faint"]), row))
         for which, role in dict.fromkeys(mark for mark in marks[place] if ends[mark] == place):
             if note := _note(changes[which], role, documents):
                 own_lines = wrapped([("^ ", "alert"), *note], width - margin)
                 out += (Text.assemble(" " * margin, line) for line in own_lines)
     beside, total = beside_lines(comparison, kinds, width), summary(comparison)
-    out += [Text()] * bool(out and beside) + beside
+    out += ([Text()] if out and beside else []) + beside
     if kinds is not None and versions.every_change():
         total[0] += f" Shown: {len(versions.every_change(kinds))}."
     ending = wrapped([("\n".join(map(printable, total)), "keep")], width)
-    return as_text(out + [Text()] * bool(out) + ending, colour)
+    return as_text(out + ([Text()] if out else []) + ending, colour)

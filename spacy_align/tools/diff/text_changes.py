@@ -273,7 +273,8 @@ class TextComparer:
             both = self._trimmed(0, stretch[0]), self._trimmed(1, stretch[1])
             are_cells = any(self._cell(side, span[0]) for side, span in enumerate(both))
             if self._are_equal(both) and not are_cells:  # only the layout cuts them otherwise
-                shared += [both] * (both[0][0] < both[0][1])
+                if both[0][0] < both[0][1]:
+                    shared.append(both)
                 continue
             for key, part in self._by_clause(stretch):
                 is_moved = not all(parts_at(self.texts, part)) and any(

@@ -84,12 +84,14 @@ class Tracker:
             else:
                 outside.addprevious(mark := self.mark(name))
                 mark.append(outside)
-                for text in outside.iterchildren(*_DELETED) if name == "del" else ():
-                    text.tag = _DELETED[text.tag]
-                for reference in filter(is_note_reference, outside) if name == "ins" else ():
-                    kind = local_name(reference).removesuffix("Reference")
-                    if (note := self.new.notes(kind).get(reference.get(W + "id"))) is not None:
-                        self.mark_story(note, name)
+                if name == "del":
+                    for text in outside.iterchildren(*_DELETED):
+                        text.tag = _DELETED[text.tag]
+                if name == "ins":
+                    for reference in filter(is_note_reference, outside):
+                        kind = local_name(reference).removesuffix("Reference")
+                        if (note := self.new.notes(kind).get(reference.get(W + "id"))) is not None:
+                            self.mark_story(note, name)
 
     def mark_story(self, story: Any, name: str) -> None:
         """Track all of a note or a header but its last paragraph's end, which cannot go."""

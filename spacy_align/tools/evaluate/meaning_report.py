@@ -39,7 +39,7 @@ def count_edits(predicted: Iterable[Marked], pair: EditedPair) -> tuple[int, int
         return {(a, b) for a, b in edits if words(pair.source, a) != words(pair.target, b)}
 
     proposed = counted(predicted)
-    golds = (counted((e.source, e.target) for e in edits) for edits in pair.alternatives)
+    golds = (counted((edit.source, edit.target) for edit in edits) for edits in pair.alternatives)
     counts = ((len(proposed & gold), len(proposed), len(gold)) for gold in golds)
     return max(counts, key=lambda counts: counts[0] / max(counts[1] + counts[2], 1))
 

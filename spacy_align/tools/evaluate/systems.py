@@ -71,7 +71,7 @@ def on_links(
         else:
             links[i] = link_report.predict(nlp, link_report.parse_gold(nlp, gold) if i else docs)
     report = link_report.report(links[0], gold, docs, possible, worst, links.get(1))
-    return report | {"signature": report["signature"] + "|case:lower" * lower}
+    return report | {"signature": report["signature"] + "|case:lower"} if lower else report
 
 
 def lower_cased(pair: GoldPair) -> GoldPair:

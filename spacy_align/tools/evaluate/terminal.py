@@ -65,7 +65,7 @@ def before_and_after(report: Mapping[str, Any]) -> str:
     after, before = report["macro"], report["against"]["macro"]
     gain, p = 100 * (after["f1"] - before["f1"]), report["against"]["wilcoxon_p"]
     change = f"{'rose' if gain > 0 else 'fell'} by {abs(gain):.1f}" if gain else "is the same"
-    doubt = ", which may be chance" * bool(gain and p >= _SIGNIFICANT)
+    doubt = ", which may be chance" if gain and p >= _SIGNIFICANT else ""
     return (
         f"before  {_line(before)}\nafter   {_line(after)}\n"
         f"F1 {change} on {report['pairs']:,} held-back pairs{doubt} (Wilcoxon p = {p:.2g})."

@@ -66,7 +66,7 @@ class Check:
         evidence = {number: sources.sentences[number].field for number in self.sentences}
         columns = claim_features(comparison, sources.index, sources.items, evidence, is_own)
         terms = comparison.claim.terms
-        is_asked = np.array([self.asked.issuperset(search_words(t.word.form)) for t in terms])
+        is_asked = np.array([self.asked.issuperset(search_words(term.word.form)) for term in terms])
         return Facts(columns, is_own, is_asked, comparison.altered_in_copy(), self.part)
 
     def search(self, source: int | None = None) -> tuple[list[int], float]:
@@ -78,7 +78,7 @@ class Check:
 
         # A short item or cell is about what its lead-in or its headers name.
         is_item = len(search_words(part.claimed)) <= _ITEM
-        words = f"{part.context * is_item} {part.claimed}"
+        words = f"{part.context if is_item else ''} {part.claimed}"
         sentences, cover = index.search(words, part.context, is_allowed)
         return sentences or index.search(part.context, "", is_allowed)[0], cover
 

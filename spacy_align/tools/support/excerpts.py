@@ -38,7 +38,8 @@ class Excerpt:
         The words of `prefix` are put before it, and count as the token `label`. `stop` ends it.
         """
         chunks = list(_CHUNK.finditer(text))
-        prefix += " " * bool(prefix and chunks)
+        if prefix and chunks:
+            prefix += " "
         spaced = " ".join(chunk[0] for chunk in chunks)
         doc = as_doc(nlp, f"{prefix}{spaced}{stop} ", "text", False)
         firsts = list(accumulate((len(chunk[0]) + 1 for chunk in chunks), initial=len(prefix)))

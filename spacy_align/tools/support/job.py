@@ -86,7 +86,7 @@ class ClaimWriter(Writer):
         if done.problem:
             return printable(f"Not checked: {done.problem}")
         text = claims_text(done.row.place, done.result, self.width, self.colour)
-        return "\n" * (done.number > 1) + text
+        return ("\n" if done.number > 1 else "") + text
 
 
 class AnswersJob(FileJob):

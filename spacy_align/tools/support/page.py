@@ -69,7 +69,7 @@ def _evidence(claim: Claim, number: int, span: Span) -> Iterator[Mark]:
     differing = (link for d in claim.differences for link in product(d.source, d.target))
     for said, claimed in (*claim.links, *differing):
         keys[said.doc is span.doc, said.i].append(claimed.i)
-    marked = {t.i for d in claim.differences if d.source.doc is span.doc for t in d.source}
+    marked = {token.i for d in claim.differences if d.source.doc is span.doc for token in d.source}
     for token in span:
         text = " " if token.is_space else token.text
         role = "lone" if token.i in marked else "linked"
@@ -83,6 +83,7 @@ def answer_section(place: str, claims: Claims, problem: str | None) -> str:
     cards = []
     for number, claim in enumerate(claims):
         evidence = [(name, _evidence(claim, number, span)) for name, span in named_evidence(claim)]
-        cards += [(number, claim, remarks(claim), evidence)] * claim.checked
+        if claim.checked:
+            cards.append((number, claim, remarks(claim), evidence))
     answer = _answer(claims) if claims else ""
     return str(macros(TEMPLATE).section(place, problem or summary(claims), answer, cards))

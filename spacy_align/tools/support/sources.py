@@ -119,10 +119,10 @@ class Sources:
         text = self.texts[source][start:end]
         if field is None or start > field.value_start:
             return "", text
-        label = f"{field.owner}: " * self.items.has_rivals(number) + field_wording(field)
+        label = (f"{field.owner}: " if self.items.has_rivals(number) else "") + field_wording(field)
         if "\\" in text and end == field.end:  # JSON's escapes
             return f"{label} {field.value}", ""
-        return label, text * (not field.state)
+        return label, "" if field.state else text
 
     def statement(self, number: int) -> str:
         """Return a sentence as the entailment model reads it."""
@@ -146,7 +146,8 @@ class Sources:
             source, start, _, _, field = self.sentences[number]
             doc, (prefix, text) = self.docs[source], self._wording(number)
             label = token_at(doc, field.start if field.path else start) if field else None
-            stop = "." * bool(field and text[-1:].isalnum())  # or the parser runs fields together
+            # The parser runs fields together that have no full stop.
+            stop = "." if field and text[-1:].isalnum() else ""
             excerpt = Excerpt.of(self.nlp, doc, start, text, prefix, label, stop)
             self._excerpts[number] = excerpt
         return self._excerpts[number]

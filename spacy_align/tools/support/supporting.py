@@ -67,7 +67,7 @@ def support(
     claims = [_claim(check, scored.get(check)) for check in checks]
     scores = [claim.score for claim in claims if claim.checked]
     # An answer with no claim passes only if it declines.
-    score = scorer.answer(scores) if scores else float(any(c.part.declines for c in checks))
+    score = scorer.answer(scores) if scores else float(any(check.part.declines for check in checks))
     claims = [replace(claim, score=_calibrated(claim.score, aligner.judge)) for claim in claims]
     return Claims(claims, _calibrated(score, aligner.judge))
 
@@ -130,7 +130,9 @@ def _with_evidence(check: Check, scored: Scored) -> Claim:
     term_scores = (1 - scored.words) * np.where(is_blamed, scored.score, 1)
     for term, score in zip(terms, term_scores.tolist(), strict=True):
         token_scores[max(term.start - span.start, 0) : term.end - span.start] = score
-    unsupported = list(_joined_spans(terms, is_marked)) or [shared_span(span)] * fails
+    unsupported = list(_joined_spans(terms, is_marked))
+    if fails and not unsupported:
+        unsupported = [shared_span(span)]
     differences = sorted(_differences(check), key=lambda d: d.target.start) if fails else []
     links = check.original_links()
     used = {a for a, b in links if key_and_weight(b.text)[1] > CONTENT_WEIGHT}

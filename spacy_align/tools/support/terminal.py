@@ -16,9 +16,9 @@ def _marked(span: Span, roles: dict[int, str], colour: bool) -> Iterator[tuple[s
     for role, run in groupby(span, lambda token: roles.get(token.i, "keep")):
         text = "".join(token.text_with_ws for token in run)
         words = printable(" ".join(text.split()))
-        yield " " * text[0].isspace(), "keep"
+        yield " " if text[0].isspace() else "", "keep"
         yield (f"[{words}]" if role == "lone" and not colour else words), role
-        yield " " * (text[-1].isspace() and bool(words)), "keep"
+        yield " " if text[-1].isspace() and words else "", "keep"
 
 
 def claims_text(place: str, claims: Claims, width: int, colour: bool) -> str:
@@ -27,7 +27,7 @@ def claims_text(place: str, claims: Claims, width: int, colour: bool) -> str:
 
     def add(label: str, pieces: Iterable[tuple[str, str]]) -> None:
         for index, line in enumerate(wrapped(pieces, width - 6)):
-            lines.append(Text.assemble(f"{label * (not index):<6}", line))
+            lines.append(Text.assemble(f"{'' if index else label:<6}", line))
 
     for claim in claims:
         if not claim.checked:

@@ -16,7 +16,7 @@ def summary(claims: Claims) -> str:
     counts = Counter(claim.verdict for claim in claims if claim.checked)
     if not counts:
         return "The answer declines." if claims.score else "There is no claim to check."
-    unsure = f", and {counts['unsure']} unsure" * bool(counts["unsure"])
+    unsure = f", and {counts['unsure']} unsure" if counts["unsure"] else ""
     supported = f"Supported: {counts['supported']} of {counts.total()}{unsure}."
     if wrong := sum(len(claim.miscited) for claim in claims):
         supported += f" Wrong citations: {wrong}."
@@ -29,7 +29,7 @@ def remarks(claim: Claim) -> Iterator[tuple[str, str]]:
         yield "why:", claim.reason
     for difference in claim.differences:
         said, claimed = excerpts(difference)
-        remark = f"the source has “{said}”" + ", which the answer lacks" * (not claimed)
+        remark = f"the source has “{said}”" + (", which the answer lacks" if not claimed else "")
         yield f"{difference.kind}:", remark if said else f"the source lacks “{claimed}”"
     for name in claim.miscited:
         yield "miscited:", f"{printable(source_label(name))} does not say this"
@@ -46,4 +46,4 @@ def named_evidence(claim: Claim) -> Iterator[tuple[str, Span]]:
         spaces = span.doc.to_array("IS_SPACE")[: span.start].nonzero()[0].tolist()
         breaks = (span.doc[i].text for i in spaces)
         line = 0 if path is not None else sum(t.count("\n") + t.count(PARAGRAPH) for t in breaks)
-        yield source_label(name) + f":{line + 1}" * bool(line), span
+        yield source_label(name) + (f":{line + 1}" if line else ""), span

@@ -66,7 +66,8 @@ def read_annotated(
 def _item_of(place: str, doc: Doc) -> Item:
     bound = [name.lower() for name in _TOKEN_ANNOTATIONS if doc[1:] and doc.has_annotation(name)]
     is_partly_labelled = len({token.ent_iob == 0 for token in doc}) > 1
-    bound += ["user_data"] * bool(doc.user_data)
+    if doc.user_data:
+        bound.append("user_data")
     return Item(place, doc, bound=bound, is_partly_labelled=is_partly_labelled)
 
 

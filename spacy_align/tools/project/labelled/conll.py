@@ -49,7 +49,8 @@ class Conll:
         for is_break, group in groupby(rows, lambda row: not lines[row[0] - 1].strip()):
             block = list(group)
             if is_break:
-                above += [""] * bool(above)
+                if above:
+                    above.append("")
                 continue
             above += [lines[number - 1].rstrip("\r\n") for number, cells in block if not cells]
             if not (block := [row for row in block if row[1]]):
@@ -68,7 +69,8 @@ class Conll:
             for layer, layer_tags in tags.items():
                 schemes.add_layer(doc, str(layer), layer_tags)
             bound = [f"column {column + 1}" for column in others]
-            bound += ["comments"] * any(map(_is_comment, above))
+            if any(map(_is_comment, above)):
+                bound.append("comments")
             items.append(Item(place, doc, {_ABOVE: above, _CELLS: table}, bound))
             above = []
         bare_layers = [layer for i, layer in columns if i in bare]
@@ -91,9 +93,9 @@ class Conll:
                     new[:] = [tags.get(i, cell) for i, cell in enumerate(old)]
             else:
                 start = self.separator.join([_DOCUMENT, *"O" * len(layers)])
-                above = [start, ""] * any(line.startswith(_DOCUMENT) for line in above)
+                above = [start, ""] if any(line.startswith(_DOCUMENT) for line in above) else []
                 table = [["_".join(cell.split()) for cell in cells] for cells in table]
-            lines += [*above, *map(self.separator.join, table), *[""] * bool(table)]
+            lines += [*above, *map(self.separator.join, table), *([""] if table else [])]
         return "".join(line + "\n" for line in lines).encode()
 
 

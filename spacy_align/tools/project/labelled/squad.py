@@ -135,7 +135,9 @@ def _rows(item: Item) -> list[dict[str, Any]]:
         for i, old in enumerate(asked)
         if (new := _question(old, {g: carried.get((i, g), []) for g in _GROUPS}, item.place))
     ]
-    return [{**row, "qas": questions}] * bool(questions or not asked) if "qas" in row else questions
+    if "qas" not in row:
+        return questions
+    return [{**row, "qas": questions}] if questions or not asked else []
 
 
 def _moved(answer: dict[str, Any], span: Span) -> dict[str, Any]:

@@ -69,7 +69,7 @@ class TokenTags:
             ]
             items.append(Item(place, doc, fields, bound))
         scheme = "iob2" if is_bare else schemes.scheme_of(tagged, names)
-        return items, cls(scheme, key, names, [None] * is_bare, has_digits)
+        return items, cls(scheme, key, names, [None] if is_bare else [], has_digits)
 
     def write(self, items: Sequence[Item]) -> list[Any]:
         return list(map(self._row, items))
