@@ -8,6 +8,7 @@ import numpy as np
 from calibration import calibration_error, reliability
 from corpora import MSRP_TEST, TEST
 from scipy.stats import bootstrap
+from speed import simalign
 
 from spacy_align import Alignment, align_pairs
 from spacy_align.aligners.link_scores import count_links, different_words, macro
@@ -30,6 +31,11 @@ def different_f1(results: Sequence[Alignment], gold: Sequence[GoldPair]) -> str:
     return f"{100 * different_words(*links, [(p.source, p.target) for p in gold]).f1:.2f}"
 
 
+def simalign_f1(gold: Sequence[GoldPair]) -> str:
+    _, links, _ = simalign([(pair.source, pair.target) for pair in gold])
+    return f"{100 * macro(count_links(links, (pair.sure for pair in gold))).f1:.2f}"
+
+
 def over_the_record(results: Sequence[Alignment], gold: Sequence[GoldPair]) -> str:
     predicted = ({*result.pairs, *result.possible} for result in results)
     counts = count_links(predicted, (pair.sure | pair.possible for pair in gold))
@@ -45,6 +51,7 @@ def over_the_record(results: Sequence[Alignment], gold: Sequence[GoldPair]) -> s
 def main() -> None:
     parser = arguments(__doc__, "rules", "paper", *STYLED)
     parser.add_argument("--only-links", action="store_true", help="stop after the first tables")
+    parser.add_argument("--simalign", action="store_true", help="needs `pip install simalign`")
     args = parser.parse_args()
     golds = {name: args.corpora.test(name) for name in TEST}
     parsing = load_pipeline()
@@ -69,6 +76,8 @@ def main() -> None:
             )
         if model == "large":
             print(over_the_record(results["MTRef"], golds["MTRef"]))
+    if args.simalign:
+        rows.append(["SimAlign", *map(simalign_f1, golds.values()), "", "", ""])
     more = ["MSR, sparing", "MTRef with possible", "Calibration error"]
     table("F1 of links", ["", *TEST, *more], rows)
     table("F1 of links between different words", ["", *TEST], different)

@@ -75,7 +75,7 @@ class Corpora:
             pair
             for path in (MSRP_TEST, "sts/2015")
             for rated_set in self.rated(path)
-            for pair in one.scored
+            for pair in rated_set.scored
         )
         keys = {pair.key for name in TEST for pair in self.test(name)}
         return keys | {overlap_key(pair.source, pair.target) for pair in rated}

@@ -1,5 +1,6 @@
 """Answers checked against their sources. The cases are model-labelled."""
 
+import gzip
 import json
 import sys
 from dataclasses import replace
@@ -204,6 +205,18 @@ def test_many_answers_in_processes_and_resumed(run, tmp_path, answers, monkeypat
 
 
 @pytest.mark.usefixtures("credulous")
+def test_answers_under_every_json_suffix(run, tmp_path, answers, credulous):
+    lines = (tmp_path / "in.jsonl").read_text()
+    listed = json.dumps(list(map(json.loads, lines.splitlines())), indent=2)
+    (tmp_path / "in.ndjson").write_text(lines)
+    (tmp_path / "in.json.gz").write_bytes(gzip.compress(listed.encode()))
+    scores = [
+        run("evaluate", name, "-m", "lite").splitlines()[0]
+        for name in ("in.jsonl", "in.ndjson", "in.json.gz")
+    ]
+    assert scores[0].startswith("AUC") and len(set(scores)) == 1
+
+
 def test_bad_rows_and_evaluate(run, tmp_path, answers):
     assert run("evaluate", "in.jsonl", "-m", "lite").startswith("AUC 100.0  accuracy 100.0")
     (tmp_path / "bad.jsonl").write_text('{"answer": "Yes."}\n{"answer": 3, "context": ""}\n{')
