@@ -24,7 +24,7 @@ _repr.maxstring = 64
 
 
 def quote(value: object) -> str:
-    """A user's value for a message: short, and with control characters escaped."""
+    """Write a user's value for a message: short, and with control characters escaped."""
     return _repr.repr(value)
 
 
@@ -33,7 +33,7 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\
 
 
 def printable(text: str) -> str:
-    """The text with its control characters spelt out, as in a Python string."""
+    """Return the text with its control characters spelt out, as in a Python string."""
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
@@ -56,13 +56,16 @@ def unreadable(path: object, error: OSError) -> AlignError:
 
 
 def needed_for(extra: str) -> list[str]:
-    """The requirements of an extra."""
+    """Return the requirements of an extra."""
     listed = (line.partition(";") for line in metadata.requires("spacy-align") or ())
     return [name.strip() for name, _, marker in listed if f'"{extra}"' in marker]
 
 
 def install_command(extra: str) -> str:
-    """It names the libraries, since spacy-align itself is on no package index."""
+    """Return the command that installs an extra.
+
+    It names the libraries, since spacy-align itself is on no package index.
+    """
     # Double quotation marks are the only ones that cmd.exe knows too.
     return " ".join(["pip install", *(f'"{name}"' for name in needed_for(extra))])
 

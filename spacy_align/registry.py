@@ -32,12 +32,12 @@ T = TypeVar("T")
 
 @cache
 def _from_entry_point(registry: catalogue.Registry, name: str) -> Any:
-    """catalogue would search all installed packages on every call."""
+    """Load an entry point once, since catalogue would search all packages on every call."""
     return registry.get_entry_point(name)
 
 
 def find(registry: catalogue.Registry, name: str) -> Any:
-    """The function of this name, or None."""
+    """Return the function of this name, or None."""
     return catalogue.REGISTRY.get((*registry.namespace, name)) or _from_entry_point(registry, name)
 
 
@@ -65,7 +65,7 @@ def part(name: str) -> Callable[[type[T]], type[T]]:
 
 
 def describe(value: Any) -> Any:
-    """A part as the config block that makes it."""
+    """Write a part as the config block that makes it."""
     if not hasattr(value, "registered_as"):
         return list(value) if isinstance(value, tuple) else value
     settings = {f.name: describe(getattr(value, f.name)) for f in dataclasses.fields(value)}
@@ -73,7 +73,7 @@ def describe(value: Any) -> Any:
 
 
 def rebuild(description: Any) -> Any:
-    """The reverse of `describe`."""
+    """Make a part from its config block, as `describe` wrote it."""
     if not isinstance(description, dict) or "@misc" not in description:
         return description
     settings = {key: rebuild(value) for key, value in description.items() if key != "@misc"}

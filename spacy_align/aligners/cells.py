@@ -28,7 +28,7 @@ class Cells:
 
     @classmethod
     def certain(cls, sure: Iterable[Link], possible: Iterable[Link], origin: str) -> "Cells":
-        """Links that are given and not predicted. A possible link gets probability 0.5."""
+        """Make cells of given links. A possible link gets probability 0.5."""
         kinds = {**dict.fromkeys(possible, POSSIBLE), **dict.fromkeys(sure, SURE)}
         links = sorted(kinds)
         source, target = np.array(links, np.intp).reshape(-1, 2).T
@@ -48,7 +48,7 @@ class Cells:
         return Cells(*(column[which] for column in vars(self).values()))
 
     def at(self, source: np.ndarray, target: np.ndarray) -> "Cells":
-        """The same cells at other positions."""
+        """Return the same cells at other positions."""
         return Cells(source, target, self.prob, self.kind, self.origin)
 
     def mirrored(self) -> "Cells":
@@ -56,7 +56,7 @@ class Cells:
         return swapped[np.lexsort((swapped.target, swapped.source))]
 
     def merged(self) -> "Cells":
-        """Sorted, with one cell a position: the strongest kind, at the highest probability."""
+        """Sort the cells, and keep at each position the strongest kind and best probability."""
         key = self.source.astype(np.int64) << 32 | self.target
         if (key[1:] > key[:-1]).all():
             return self

@@ -43,7 +43,7 @@ def shared_mentions(pair: Pair, finder: TermFinder | None) -> tuple[list[Mention
 
 
 def _longest(mentions: Sequence[Mention], concepts: set[Hashable]) -> list[Mention]:
-    """Of the mentions of these concepts that overlap, keep the longest."""
+    """Keep the mentions of these concepts, and the longest where they overlap."""
     taken: set[int] = set()
     kept = []
     for mention in sorted(mentions, key=lambda mention: mention.start - mention.end):

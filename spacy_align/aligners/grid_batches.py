@@ -9,7 +9,7 @@ _BAND = 8  # source lengths within one band are sorted by target length
 
 
 def batches(pairs: Sequence[tuple[Sentence, Sentence]]) -> Iterator[list[int]]:
-    """The indices of the pairs, in groups of similar shape."""
+    """Yield the indices of the pairs, in groups of similar shape."""
     shapes = [(len(source), len(target)) for source, target in pairs]
 
     def place(index: int) -> tuple[int, int]:
@@ -33,7 +33,7 @@ def batches(pairs: Sequence[tuple[Sentence, Sentence]]) -> Iterator[list[int]]:
 def batches_within(
     pairs: Sequence[tuple[Sentence, Sentence]], folds: Sequence[int]
 ) -> Iterator[list[int]]:
-    """The same, with the pairs of each group from one fold."""
+    """Yield the indices of pairs in groups of similar shape, each from one fold."""
     for fold in sorted(set(folds)):
         members = [i for i, own_fold in enumerate(folds) if own_fold == fold]
         for batch in batches([pairs[i] for i in members]):

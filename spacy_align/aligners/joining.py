@@ -13,10 +13,13 @@ from .prediction import Pair, Predict, Prediction
 
 
 class Joined:
-    """`bounds` has, for each side, the first given word of each word of `pair`, and the end."""
+    """A pair in which some runs of words are joined into one.
+
+    `bounds` has, for each side, the first given word of each word of `pair`, and the end.
+    """
 
     def __init__(self, given: Pair, runs: Sequence[Sequence[JoinedWord]] | None = None) -> None:
-        """`runs` are each side's. By default they are numbers and words in pieces."""
+        """Join each side's `runs`. By default those are numbers and words in pieces."""
         runs = runs or find_runs(*given)
         self.pair, self.bounds = given, None
         if any(runs):
@@ -47,7 +50,10 @@ class Joined:
 def _join(
     sentence: Sentence, runs: Sequence[JoinedWord], other: Sentence
 ) -> tuple[Sentence, list[int]]:
-    """A run stands in the tree like its last word with a head outside it."""
+    """Join the runs of one text.
+
+    A run stands in the tree like its last word with a head outside it.
+    """
     inner = {i for run in runs for i in range(run.start + 1, run.end)}
     bounds, heads = ([i for i in range(len(sentence) + 1) if i not in inner], sentence.heads)
     roots = [sentence.root_of(range(a, b)) if b - a > 1 else a for a, b in pairwise(bounds)]

@@ -20,13 +20,16 @@ class Scores(NamedTuple):
 
 
 def count_links(predicted: Iterable[Set[Link]], gold: Iterable[Set[Link]]) -> np.ndarray:
-    """One row per pair: the numbers of right, predicted and gold links."""
+    """Count the right, predicted and gold links, in one row for each pair."""
     rows = [(len(a & b), len(a), len(b)) for a, b in zip(predicted, gold, strict=True)]
     return np.array(rows, np.int64).reshape(-1, 3)
 
 
 def per_pair(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Precision and recall. No links on either side is right, and none on one side is wrong."""
+    """Return each pair's precision and recall.
+
+    Precision and recall. No links on either side is right, and none on one side is wrong.
+    """
     right, predicted, gold = np.moveaxis(counts, -1, 0)
     empty = (predicted == 0) & (gold == 0)
     return right / np.maximum(predicted, 1) + empty, right / np.maximum(gold, 1) + empty
@@ -43,13 +46,13 @@ def _scores(precision: np.ndarray, recall: np.ndarray, counts: np.ndarray) -> Sc
 
 
 def macro(counts: np.ndarray) -> Scores:
-    """Precision and recall are averaged over pairs, and F1 is taken of the two means."""
+    """Average precision and recall over pairs, and take F1 of the two means."""
     precision, recall = per_pair(counts)
     return _scores(precision.mean(), recall.mean(), counts)
 
 
 def micro(counts: np.ndarray) -> Scores:
-    """Every link counts the same."""
+    """Score all links together, so that each counts the same."""
     return _scores(*per_pair(counts.sum(axis=0)), counts)
 
 

@@ -48,7 +48,7 @@ Predict = Callable[[Sequence[Pair]], list[Prediction]]
 
 
 def longer_first(pair: T) -> T:
-    """The pair in canonical order. It is the same object if it was in that order."""
+    """Return the pair in canonical order. It is the same object if it was in that order."""
     source, target = pair.source, pair.target
     if len(source) != len(target):
         return pair if len(source) > len(target) else pair.mirrored()

@@ -49,7 +49,7 @@ class Decision:
     sentence_cosine: np.ndarray | None = None  # (pairs,): how alike an encoder finds the texts
 
     def cells(self) -> list[Cells]:
-        """The cells of each pair that are linked or above the floor."""
+        """Return the cells of each pair that are linked or above the floor."""
         coordinates = flagged((self.probs >= FLOOR) | (self.kinds != NEITHER))
         origins = np.array(self.origin_names, object)[self.origins[coordinates]]
         probs = self.probs[coordinates].astype(np.float64).round(4)

@@ -42,7 +42,10 @@ def _sure_links(cells: Cells) -> dict[Link, float]:
 
 
 def _has_several_values(pair: Pair) -> bool:
-    """A value can only take another's place if there are three between the two texts."""
+    """Tell whether the texts have enough values for a swap.
+
+    A value can only take another's place if there are three between the two texts.
+    """
     counts = [len(list(filter(None, map(value_class, text.forms)))) for text in pair]
     return all(counts) and sum(counts) > 2
 
@@ -78,7 +81,7 @@ def _path(pair: Pair, sure: dict[Link, float], value: int) -> list[Link]:
 
 
 def _is_listed(text: Sentence, value: int) -> bool:
-    """The order of "March and July" is free."""
+    """Tell whether a value is in a list such as "March and July", whose order is free."""
     return any(
         0 <= value + 2 * step < len(text)
         and text.forms[value + step] in SEPARATORS

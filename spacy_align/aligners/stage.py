@@ -26,13 +26,19 @@ class Stage:
     columns: Mapping[str, Sequence[str]]  # of each group, as the weights know them
 
     def cells(self, grid: Grid, before: np.ndarray | None) -> np.ndarray:
-        """The flat indices of the cells to score. `before` has shape (outputs, pairs, n, m)."""
+        """Return the flat indices of the cells to score.
+
+        `before` has shape (outputs, pairs, n, m).
+        """
         if before is None or not self.floor:
             return np.flatnonzero(grid.mask)
         return np.flatnonzero(before.max(axis=0) >= self.floor)
 
     def features(self, grid: Grid, before: np.ndarray | None) -> dict[str, Features]:
-        """The arrays of each group. A column that a group has gained since training is left out."""
+        """Return the arrays of each group.
+
+        A column that a group has gained since training is left out.
+        """
         groups = {}
         probs = None if before is None else before.mean(axis=0)
         for group in self.groups:
@@ -48,7 +54,7 @@ class Stage:
 
 
 def compute_group(name: str, grid: Grid, probs: np.ndarray | None) -> Features:
-    """`probs` are those of the stage before, if there is one."""
+    """Compute a feature group. `probs` are those of the stage before, if there is one."""
     if probs is not None and (function := registry.find(registry.second_stage_features, name)):
         return function(grid, probs)
     if name not in grid.computed:
@@ -100,14 +106,14 @@ def mute(
 def scatter(
     shape: tuple[int, ...], cells: np.ndarray, probs: np.ndarray, before: np.ndarray | None
 ) -> np.ndarray:
-    """Probabilities of shape (outputs, cells) on the grid. Other cells keep what they had."""
+    """Put probabilities of shape (outputs, cells) on the grid. Other cells keep what they had."""
     spread = np.zeros((len(probs), *shape), np.float32) if before is None else before.copy()
     spread.reshape(len(probs), -1)[:, cells] = probs
     return spread
 
 
 def joined(tables: list[FeatureTable]) -> FeatureTable:
-    """One table with each cell's features side by side in memory. Empties the list as it goes."""
+    """Join tables, with each cell's features side by side in memory. This empties the list."""
     end = sum(len(table.pair_types) for table in tables)
     whole = FeatureTable(*(np.empty((*c.shape[:-1], end), c.dtype, order="F") for c in tables[0]))
     while tables:
@@ -120,7 +126,7 @@ def joined(tables: list[FeatureTable]) -> FeatureTable:
 
 
 def label_batches(gold: Sequence[Gold], groups: Sequence[Sequence[int]]) -> Iterator[Labels]:
-    """The labels of each group's grid, of shape (pairs, n, m)."""
+    """Yield the labels of each group's grid, of shape (pairs, n, m)."""
     # One pair cannot show whether its corpus marks possible links, but its convention's pairs can.
     marking = {pair.convention for pair in gold if (pair.links.kind == POSSIBLE).any()}
     for group in groups:

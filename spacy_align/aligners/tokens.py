@@ -13,7 +13,7 @@ WordTokens = list[tuple[int, str]]
 
 
 def _is_plain(sentence: Sentence) -> bool:
-    """Each word is the token at its own position."""
+    """Tell whether each word is the token at its own position."""
     return sentence.first_tokens[-1] == len(sentence) - 1 and not sentence.runs[-1]
 
 
@@ -41,7 +41,7 @@ def _token_cells(cells: Cells, source: Sentence, target: Sentence) -> Cells:
 
 
 def _link_tokens(source: WordTokens, target: WordTokens) -> list[tuple[int, int]]:
-    """The links within two linked words: part to part where parts are alike."""
+    """Return the links within two linked words: part to part where parts are alike."""
     if [form for _, form in source] == [form for _, form in target]:
         return [(i, j) for (i, _), (j, _) in zip(source, target, strict=True)]
     in_source, in_target = ({i: stem(form) for i, form in side[::2]} for side in (source, target))
@@ -62,12 +62,12 @@ def token_range(sentence: Sentence, words: Range) -> Range:
 
 
 def word_of(sentence: Sentence) -> dict[int, int]:
-    """The word of each token that is in one."""
+    """Return the word of each token that is in one."""
     return {token: word for word in range(len(sentence)) for token, _ in sentence.tokens(word)}
 
 
 def to_words(cells: Cells, source: Sentence, target: Sentence) -> Cells:
-    """Links of tokens that are no words, such as whitespace, are dropped."""
+    """Turn links of tokens into links of words. Those of whitespace are dropped."""
     rows, columns = (
         np.array([words.get(token, -1) for token in tokens.tolist()], np.intp)
         for words, tokens in ((word_of(source), cells.source), (word_of(target), cells.target))

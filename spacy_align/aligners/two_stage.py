@@ -29,10 +29,11 @@ _COUNTS = "link_counts"  # among the weights
 @registry.part("spacy_align.TwoStage.v1")
 @dataclass(frozen=True)
 class TwoStage:
-    """`first` and `second` name each stage's feature groups; with no `second`, stage 1 decides.
+    """The aligner of 2015: a classifier of cells, and a second one that reads its output.
 
-    Stage 2 has `second_learner` if that is given, and skips the cells that are below `floor`.
-    `without` leaves groups out of both stages, for an ablation. The final log-odds are divided by
+    `first` and `second` name each stage's feature groups; with no `second`, stage 1 decides. Stage
+    2 has `second_learner` if that is given, and skips the cells that are below `floor`. `without`
+    leaves groups out of both stages, for an ablation. The final log-odds are divided by
     `temperature`, for calibration. Training fills in `columns`, the features of each group.
     """
 
@@ -116,7 +117,7 @@ class TwoStage:
         return weights
 
     def decision(self, grid: Grid, probs: np.ndarray, options: Options, origin: str) -> Decision:
-        """The links for probabilities of shape (outputs, pairs, n, m)."""
+        """Return the links for probabilities of shape (outputs, pairs, n, m)."""
         outputs = self.learner.outputs
         if self.temperature != 1:
             probs = sigmoid(log_odds_of(probs) / np.float32(self.temperature)) * grid.mask
@@ -143,7 +144,10 @@ class FittedTwoStage:
             self.stages.append((stage, learner.build(learnt), learner.neutral(learnt)))
 
     def probabilities(self, grid: Grid, muted: tuple[str, int] | None = None) -> np.ndarray:
-        """Shape (outputs, pairs, n, m). `muted` is a group, and the flat cell that lacks it."""
+        """Return the last stage's probabilities, of shape (outputs, pairs, n, m).
+
+        `muted` is a group, and the flat cell that lacks it.
+        """
         probs, grid.link_counts = None, self.link_counts
         for stage, model, neutral in self.stages:
             cells, groups = stage.cells(grid, probs), stage.features(grid, probs)
@@ -161,7 +165,7 @@ class FittedTwoStage:
         return decision
 
     def explain(self, grid: Grid, options: Options, cell: int) -> dict[str, float]:
-        """By how much the cell's log-odds fall when each group says nothing about it."""
+        """Say by how much the cell's log-odds fall when each group says nothing about it."""
         output = self.settings.learner.outputs.index(options.style)
 
         def log_odds(muted: tuple[str, int] | None) -> float:

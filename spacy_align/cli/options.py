@@ -134,7 +134,7 @@ def settings(
     from ..pipeline.model import BUNDLED
 
     def absolute(name: str | None) -> str | None:
-        """Workers may start in another folder."""
+        """Make a path absolute, since workers may start in another folder."""
         is_path = name and name not in BUNDLED and Path(name).exists()
         return str(Path(name).resolve()) if name and is_path else name
 

@@ -66,6 +66,6 @@ def show(
 
 
 def _is_file_name(text: str) -> bool:
-    """A mistyped name must not be aligned as a sentence."""
+    """Tell whether an argument looks like a file's name, which must not be aligned as a text."""
     exists = os.path.exists(text) and not os.path.isdir(text)
     return exists or text == "-" or (" " not in text and text.lower().endswith(_INPUT_ENDINGS))

@@ -95,7 +95,10 @@ def question_of(fields: dict[str, Any]) -> str | None:
 
 
 def _as_source(value: Any) -> Any:
-    """An object with only a `text` and a retriever's notes on it is that text; else a record."""
+    """Read one source of a row.
+
+    An object with only a `text` and a retriever's notes on it is that text; else a record.
+    """
     text = field_of(value, *_TEXTS) if isinstance(value, dict) else None
     is_text = isinstance(text, str) and sum(key.lower() not in _ABOUT_A_TEXT for key in value) == 1
     return text if is_text else value

@@ -38,7 +38,10 @@ def read_glossary(name: str) -> Glossary:
 
 
 def _is_header(cells: list[str], place: str) -> bool:
-    """A header with a column of notes is refused, since those would be taken for terms."""
+    """Tell whether a glossary's first row is a header.
+
+    A header with a column of notes is refused, since those would be taken for terms.
+    """
     others = [cell for cell in cells if not _COLUMN_NAME.fullmatch(cell.strip())]
     if others and (len(cells) - len(others) > 1 or cells[0].strip().lower() == "term"):
         raise AlignError(

@@ -24,6 +24,6 @@ class GoldPair:
 
 
 def overlap_key(source: str, target: str) -> frozenset[str]:
-    """The same for a pair in either order, in any case, and however it was tokenised."""
+    """Return a key that is the same for a pair in either order, in any case and tokenisation."""
     texts = (re.sub("-[lr]rb-", "", text.casefold()) for text in (source, target))
     return frozenset("".join(filter(str.isalnum, text)) for text in texts)

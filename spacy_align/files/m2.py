@@ -36,7 +36,10 @@ def _line(words: Sequence[str]) -> str:
 
 
 def _changes(result: Alignment) -> Iterator[Piece]:
-    """In order on both sides. M2 has no moves, so what moved is deleted and inserted."""
+    """Yield the changed ranges, in order on both sides.
+
+    M2 has no moves, so what moved is deleted and inserted.
+    """
     paired = sorted(
         Piece((e.source.start, e.source.end), (e.target.start, e.target.end), e.op == "keep")
         for e in result.edits
@@ -76,7 +79,7 @@ def _error_type(source: Span, target: Span) -> str:
 
 
 def m2_block(result: Alignment) -> str:
-    """Offsets count the source's tokens without whitespace."""
+    """Write a result's edits in M2. Offsets count the source's tokens without whitespace."""
     changes: list[Piece] = []
     for piece in _changes(result):
         in_source, in_target = map(_words, _spans(result, piece))

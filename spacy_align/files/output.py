@@ -46,7 +46,7 @@ def cannot_write(path: object, error: OSError) -> AlignError:
 
 
 def beside(path: Path, ending: str) -> Path:
-    """A hidden file that belongs to an output."""
+    """Name a hidden file that belongs to an output."""
     return path.with_name(f".{path.name[:200]}.{ending}")
 
 
@@ -69,7 +69,7 @@ def locked(path: Path, output: Path) -> Iterator[None]:
 
 
 def is_replaceable(path: Path | None) -> bool:
-    """Standard output, a pipe and a device are not."""
+    """Tell whether an output can be replaced. Standard output, a pipe and a device cannot."""
     return path is not None and str(path) != "-" and (path.is_file() or not path.exists())
 
 

@@ -10,7 +10,10 @@ _LINK = re.compile(r"([0-9]{1,9})([-–p?])([0-9]{1,9})(?::[0-9.]+)?")
 
 
 def parse_links(text: str, place: str) -> tuple[set[Link], set[Link]]:
-    """The sure and the possible links. A probability after a link, as in `0-1:0.9`, is ignored."""
+    """Return the sure and the possible links.
+
+    A probability after a link, as in `0-1:0.9`, is ignored.
+    """
     sure: set[Link] = set()
     possible: set[Link] = set()
     for item in text.split():

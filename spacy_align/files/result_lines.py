@@ -46,7 +46,7 @@ class Extras:
 
 
 def kept_fields(fields: Mapping[str, Any], result_keys: Sequence[str] = FIELDS) -> dict[str, Any]:
-    """The input's other fields. One that is named like a result's becomes `input_...`."""
+    """Return the input's other fields. One that is named like a result's becomes `input_...`."""
     kept = {}
     for name, value in fields.items():
         new = name

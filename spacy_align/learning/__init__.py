@@ -19,7 +19,7 @@ def log_odds_of(probs: np.ndarray, least: float = 1e-6) -> np.ndarray:
 
 
 def within(weights: Weights, prefix: str) -> Weights:
-    """The arrays named `prefix/...`, without the prefix."""
+    """Return the arrays named `prefix/...`, without the prefix."""
     prefix += "/"
     return {name.removeprefix(prefix): w for name, w in weights.items() if name.startswith(prefix)}
 

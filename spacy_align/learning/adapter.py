@@ -25,7 +25,7 @@ _HALF = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class Encoder(torch.nn.Module):
-    """From the states of pieces to their vectors, through all layers that are not shared."""
+    """Turns the states of pieces into their vectors, through all layers that are not shared."""
 
     def __init__(self, base: Pretrained, shared_layers: int, dropout: float) -> None:
         super().__init__()
@@ -56,7 +56,7 @@ class Encoder(torch.nn.Module):
         return torch.cat([layers[len(layers) // 2], layers[-1]], dim=-1)
 
     def export(self) -> np.ndarray:
-        """The bytes of an ONNX graph for one pair, whose weights are named inputs."""
+        """Return the bytes of an ONNX graph for one pair, whose weights are named inputs."""
         import onnx
 
         example = torch.zeros(1, 9, self.model.embeddings.LayerNorm.weight.shape[0])
@@ -82,7 +82,7 @@ class Encoder(torch.nn.Module):
         return np.frombuffer(model.SerializeToString(), np.uint8)
 
     def add_adapter(self, rank: int, frozen: int) -> dict[str, Any]:
-        """Its parameters, by their names in a model file."""
+        """Add low-rank matrices, and return their parameters by their names in a model file."""
         linear = {
             name: module
             for name, module in self.model.named_modules()
@@ -104,7 +104,10 @@ class Encoder(torch.nn.Module):
         }
 
     def padded(self, pairs: Sequence[Pieces], sides: Any) -> list[Any]:
-        """The vectors of each pair's pieces. `sides` is added to a split encoder's states."""
+        """Return the vectors of each pair's pieces.
+
+        `sides` is added to a split encoder's states.
+        """
         lengths = torch.tensor([len(pair.states) for pair in pairs])
         columns = zip(*(map(torch.from_numpy, pair[:2]) for pair in pairs), strict=True)
         states, types = (pad_sequence(list(column), batch_first=True) for column in columns)
@@ -116,7 +119,10 @@ class Encoder(torch.nn.Module):
         return [vectors[:length] for vectors, length in zip(outputs.float(), lengths, strict=True)]
 
     def _limit_distances(self, length: int) -> None:
-        """DeBERTa projects all its 512 distances in each layer, where a batch needs a fifth."""
+        """Keep only the relative distances that a batch has.
+
+        DeBERTa projects all its 512 distances in each layer, where a batch needs a fifth.
+        """
         encoder = self.model.encoder
         if getattr(encoder, "relative_attention", False):
             table = type(encoder).get_rel_embedding(encoder)

@@ -87,7 +87,7 @@ def _attention(graph: Graph, states: str, name: str, table: np.ndarray) -> str:
 
 
 class EntailmentModel:
-    """Called with a premise and a hypothesis, it returns the log-probabilities of `LABELS`.
+    """Takes a premise and a hypothesis, and gives the log-probabilities of `LABELS`.
 
     Several threads may call it at once.
     """

@@ -29,7 +29,7 @@ class Graph:
     """Takes `states` of shape (texts, pieces, width), all texts of one length."""
 
     def __init__(self, base: Pretrained, adapter: Weights, gpu: bool) -> None:
-        """The low-rank adapter is merged into the weights."""
+        """Start a graph on the encoder's weights, with the low-rank adapter merged into them."""
         self.onnx = require("onnx", "accurate")
         self.config, self.weights, self.gpu = base.config, dict(base.weights), gpu
         for name in (key.removesuffix(".up") for key in adapter if key.endswith(".up")):
@@ -101,7 +101,7 @@ class Graph:
         return self.op("LayerNormalization", states, scale, bias, epsilon=epsilon)
 
     def layers(self, states: str, numbers: range) -> str:
-        """BERT's, for the models that cut it in two: their files hold no graph."""
+        """Add BERT's layers, for the models that cut it in two: their files hold no graph."""
         scale = (self.config["hidden_size"] / self.config["num_attention_heads"]) ** -0.5
         for layer in (f"encoder.layer.{number}" for number in numbers):
             query, key, value = self.by_head(states, [f"{layer}.{x}" for x in PROJECTIONS[:3]])

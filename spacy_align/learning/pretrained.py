@@ -35,7 +35,10 @@ class Pretrained:
 
 
 def read_pretrained(name: str, digest: bytes | None, extra: str = "accurate") -> Pretrained:
-    """`name` is a folder or a model on Hugging Face. `digest` is what a model was trained on."""
+    """Load a pretrained encoder's files.
+
+    `name` is a folder or a model on Hugging Face. `digest` is what a model was trained on.
+    """
     modules = "onnxruntime", "onnx", "tokenizers", "safetensors.numpy"
     *_, tokenizers, safetensors = (require(module, extra) for module in modules)
     paths = [_find(name, file, extra) for file in _FILES]
@@ -66,7 +69,7 @@ def read_pretrained(name: str, digest: bytes | None, extra: str = "accurate") ->
 
 
 def is_at_hand(name: str) -> bool:
-    """Whether the encoder has been fetched."""
+    """Tell whether the encoder has been fetched."""
     cached = require("huggingface_hub", "accurate").try_to_load_from_cache
     return all(isinstance(cached(name, f, revision=_REVISIONS.get(name)), str) for f in _FILES)
 

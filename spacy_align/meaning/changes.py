@@ -88,7 +88,7 @@ class Versions:
     beside: Sequence[Change] = ()  # in kept text or outside the text, such as form or a link
 
     def __post_init__(self) -> None:
-        """An empty side gets its place, which the changed stretches alone do not tell."""
+        """Give each empty side its place, which the changed stretches alone do not tell."""
         moves = (change for change in self.in_text() if change.op == "move")
         for parts in (parts_of(self), *map(parts_of, moves)):
             for part in parts:
@@ -135,7 +135,7 @@ class Part(NamedTuple):
 
 
 def parts_of(whole: Versions | Change) -> Iterator[Part]:
-    """They cover both sides in order."""
+    """Yield the kept and the changed parts, which cover both sides in order."""
     gaps: list[Any] = [Part(*gap, [], []) for gap in between(whole.kept, (whole.old, whole.new))]
     for side, name in enumerate(("old", "new")):
         starts = [gap[side][0] for gap in gaps]
@@ -150,12 +150,12 @@ def parts_of(whole: Versions | Change) -> Iterator[Part]:
 
 
 def first_visible(text: str, span: Range) -> int:
-    """The first character that is no whitespace from the start of a range on, or the end."""
+    """Return the first character that is no whitespace from the start of a range on, or the end."""
     return _VISIBLE.search(text, span[0]).start()  # type: ignore[union-attr]
 
 
 def characters(span: Span) -> Range:
-    """An empty Span lies before its token, or at the end."""
+    """Return a Span's characters. An empty Span lies before its token, or at the end."""
     if len(span):
         return span.start_char, span.end_char
     offset = span.doc[span.start].idx if span.start < len(span.doc) else len(span.doc.text)
@@ -225,7 +225,10 @@ def _add_verdicts(pair: JudgedPair, made: Sequence[tuple[Edit, Change]]) -> None
 
 
 def _judge_unexplained(edit: Edit, change: Change) -> None:
-    """Its words are in both texts, with sentences between their places that were set aside."""
+    """Judge a change that overlaps no difference.
+
+    Its words are in both texts, with sentences between their places that were set aside.
+    """
     if "".join(edit.source.text.split()) == "".join(edit.target.text.split()) and edit.op != "move":
         change.judge(SAME, TYPOGRAPHY.reason)
     else:
@@ -238,7 +241,10 @@ def _distance(edit: Edit, difference: Difference) -> int:
 
 
 def _judge(edit: Edit, change: Change, differences: Sequence[Difference]) -> None:
-    """`differences` have the gravest first. A whole clause is added, dropped or rewritten."""
+    """Give a change the verdict of its differences.
+
+    `differences` have the gravest first. A whole clause is added, dropped or rewritten.
+    """
     kinds = {difference.kind for difference in differences if difference.verdict != SAME}
     verdict, reason = differences[0].verdict, differences[0].reason
     words = sum(token.is_alpha for token in (*edit.source, *edit.target))

@@ -26,13 +26,13 @@ _LONGEST_ENDING, _SHORTEST_STEM = 3, 4  # letters, in a language that inflects i
 
 
 def _words(span: Span) -> list[Token]:
-    """Its content words, and any in capitals, such as "US" and "WHO"."""
+    """Return a Span's content words, and any in capitals, such as "US" and "WHO"."""
     words = (token for token in span if any(map(str.isalnum, token.text)))
     return [t for t in words if annotation_of(t).kind == CONTENT or (len(t) > 1 and t.is_upper)]
 
 
 def _is_name(token: Token) -> bool:
-    """By its capital, where that says something, and else by its tag."""
+    """Tell a name by its capital, where that says something, and else by its tag."""
     annotation = annotation_of(token)
     is_tagged = annotation.pos == "PROPN" or annotation.label in NAME_LABELS
     if token.text.islower():
@@ -58,7 +58,7 @@ def is_name(span: Span) -> bool:
 
 
 def whole_name(span: Span, carried: Span, taken: Collection[int]) -> Span:
-    """Without an article or title that `span` lacks, and with the name's words that it lacks.
+    """Drop from a carried name an article or title that `span` lacks, and add its missing words.
 
     `taken` are the tokens that are linked to something else.
     """
@@ -89,7 +89,7 @@ def whole_name(span: Span, carried: Span, taken: Collection[int]) -> Span:
 
 
 def name_problem(span: Span, carried: Span) -> str | None:
-    """Why `carried` must not have the label of `span`, if there is a reason."""
+    """Say why `carried` must not have the label of `span`, if there is a reason."""
     if "".join(_forms(span)) == "".join(_forms(carried)) or not _words(span):
         return None
     if not _words(carried):  # a pronoun
@@ -119,7 +119,10 @@ def name_problem(span: Span, carried: Span) -> str | None:
 
 
 def _are_namesakes(span: Span, carried: Span, own_words: Sequence[Collection[str]]) -> bool:
-    """A place, and an organisation that is named after it. `own_words` are in one name alone."""
+    """Tell whether one name is a place, and the other an organisation that is named after it.
+
+    `own_words` are in one name alone.
+    """
     labels = [
         {annotation_of(t).label for t in _words(name) if not forms or _forms([t])[0] in forms}
         for name, forms in zip((span, carried), own_words, strict=True)
@@ -147,7 +150,7 @@ def _core(span: Span) -> list[str]:
 
 
 def _country(span: Span) -> int | None:
-    """The number of the country that the whole Span names; for its people, the negative."""
+    """Return the number of the country that the whole Span names; for its people, the negative."""
     forms = _core(span)
     mentions = load_tables().countries.find(forms, [0])
     whole = (-n if is_people else n for _, end, n, is_people in mentions if end == len(forms))
@@ -155,14 +158,14 @@ def _country(span: Span) -> int | None:
 
 
 def _are_aliases(span: Span, carried: Span) -> bool:
-    """Two names of one thing in WordNet."""
+    """Tell whether WordNet has two Spans as names of one thing."""
     a, b = (Word(name, name) for name in (" ".join(_core(name)) for name in (span, carried)))
     are_alike = "same sense" in likeness(a, b) or "short form" in likeness(a, b)
     return are_alike and any(map(_is_name, carried))
 
 
 def _is_variant(a: str, b: str, is_english: bool) -> bool:
-    """An initial, a short form, a case ending or another spelling."""
+    """Tell whether one word is the other's initial, short form, inflection or other spelling."""
     short, long = sorted((a, b), key=len)
     if a == b or (len(short) == 1 and long[0] == short and not is_unspaced(short)):
         return a == b or not short.isdigit()

@@ -150,7 +150,7 @@ class BatchAligner:
 
 
 def read_sentences(nlp: Language, pairs: Iterable[tuple[Text, Text]]) -> list[Pair]:
-    """The pairs as the pipeline's model takes them."""
+    """Return the pairs as the pipeline's model takes them."""
     aligner = find_aligner(nlp)
     parser, read = aligner.parser(nlp), aligner.predictor.read
     docs = (as_doc(nlp, text, "text", copy=True) for texts in pairs for text in texts)

@@ -37,12 +37,12 @@ def _rough_length(text: Any) -> int:
 
 
 def rough_tokens(texts: Iterable[Any]) -> int:
-    """Enough to size a batch by, before the texts are checked or tokenised."""
+    """Estimate the tokens of some texts, before they are checked or tokenised."""
     return sum(_rough_length(text) for text in texts if hasattr(text, "__len__"))
 
 
 def as_doc(nlp: Language, text: Text, side: str, copy: bool) -> Doc:
-    """With `copy`, a Doc that is given is left untouched."""
+    """Turn a text in any form into a Doc. With `copy`, a Doc that is given is left untouched."""
     if isinstance(text, str):
         _check_encodable(text, side)
         if len(text) > nlp.max_length:
@@ -56,7 +56,10 @@ def as_doc(nlp: Language, text: Text, side: str, copy: bool) -> Doc:
 
 
 def _tokenised(nlp: Language, text: str) -> Doc:
-    """spaCy takes minutes for a long stretch of marks with no space, so that is cut first."""
+    """Tokenise a text.
+
+    spaCy takes minutes for a long stretch of marks with no space, so that is cut first.
+    """
     if nlp.lang == "en" or isinstance(nlp.tokenizer, Tokenizer):
         cuts = [i for match in _UNBROKEN.finditer(text) for i in range(*match.span(), _PIECE)[1:]]
     else:

@@ -11,7 +11,7 @@ MAX_BATCH_TOKENS = 20_000
 
 
 def in_batches(items: Iterable[T], size: int, tokens: Callable[[T], float]) -> Iterator[list[T]]:
-    """Up to `size` items a batch, and fewer where they are long.
+    """Yield batches of up to `size` items, and of fewer where they are long.
 
     If the stream fails, the items before the failure are still given out.
     """
@@ -35,7 +35,7 @@ def in_batches(items: Iterable[T], size: int, tokens: Callable[[T], float]) -> I
 def in_shares(
     items: Iterable[T], size: int, tokens: Callable[[T], int], workers: int
 ) -> Iterator[list[T]]:
-    """The same in rounds of one batch a worker, so that they share the stream's end evenly."""
+    """Yield batches in rounds of one a worker, so that they share the stream's end evenly."""
     for part in in_batches(items, size * workers, lambda item: tokens(item) / workers):
         share = -(-len(part) // workers)
         yield from (part[i : i + share] for i in range(0, len(part), share))

@@ -103,7 +103,7 @@ class MonolingualAligner(Pipe):
             self._hosts = [nlp, *(host for host in self._hosts[:3] if host is not nlp)]
 
     def neighbours(self, nlp: Language, frozen: Sequence[str] = ()) -> tuple[Pipes, Pipes]:
-        """The enabled or frozen pipes before this one, and those after it; no aligners."""
+        """Return the enabled or frozen pipes before this one, and those after it; no aligners."""
         sides: tuple[list, list] = [], []
         passed = False
         for name, pipe in nlp.components:
@@ -144,7 +144,7 @@ class MonolingualAligner(Pipe):
                 )
 
     def align_docs(self, pairs: Sequence[DocPair], parser: Parser) -> list[Alignment]:
-        """The one path to a result: parse what needs it, read, predict, and make the record."""
+        """Parse what needs it, predict, and make the records. Every result is made here."""
         docs = parser([d for p in pairs for d in p.docs], [new for p in pairs for new in p.is_new])
         model, signature, results = self.predictor, self.signature(parser.nlp), []
         style, judging = self.options.style, (self.judge, parser.nlp.lang)
@@ -205,7 +205,7 @@ class MonolingualAligner(Pipe):
             yield from annotated(docs)
 
     def predict(self, docs: Iterable[Doc]) -> list[Record | None]:
-        """What each Doc is to store. The Docs are not changed."""
+        """Return what each Doc is to store. The Docs are not changed."""
         return self._predict(list(docs), {})
 
     def set_annotations(self, docs: Iterable[Doc], records: Iterable[Record | None]) -> None:
@@ -339,13 +339,13 @@ class MonolingualAligner(Pipe):
         self._was_fitted = True
 
     def update(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
-        """Changes nothing: fitting needs all examples at once, and happens in `initialize`."""
+        """Do nothing: fitting needs all examples at once, and happens in `initialize`."""
         if not self._was_fitted:
             checks.warn_of_unused_gold(examples, self.name)
         return kwargs.get("losses") or {}
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        """Predicts from each reference's own tokens: the predicted Doc has no partner."""
+        """Predict on each reference's own tokens, since the predicted Doc has no partner."""
         gold = training.gold_alignments(list(examples))
         if self.scorer is None:
             return {}
@@ -377,7 +377,7 @@ class MonolingualAligner(Pipe):
 
 
 def find_aligner(nlp: Language) -> MonolingualAligner:
-    """The first enabled aligner of a pipeline."""
+    """Return the first enabled aligner of a pipeline."""
     if not isinstance(nlp, Language):
         raise TypeError(f"The first argument must be a spaCy pipeline, not {quote(nlp)}.")
     for _, pipe in nlp.pipeline:

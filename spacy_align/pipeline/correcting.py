@@ -63,7 +63,7 @@ def store_gold(
     rating: float | None = None,
     offsets: tuple[int, int] = (0, 0),
 ) -> None:
-    """The Doc carries its partner and the gold links or rating just as a prediction would."""
+    """Put a partner and gold links or a rating on a Doc, just as a prediction is stored."""
     record, gold = new_record(doc, pack_doc(partner), offsets), Prediction(links, rating)
     docs, language = (doc, partner), language_of(doc)
     store_record(doc, with_result(record, gold, docs, "gold", None, convention, language=language))

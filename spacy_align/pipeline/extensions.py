@@ -130,7 +130,7 @@ _EXTENSIONS: dict[tuple[Any, str], dict[str, Any]] = {
 
 
 def set_extensions() -> None:
-    """Never in place of another program's."""
+    """Register the extensions, but never in place of another program's."""
     for owner, name in _EXTENSIONS:
         if owner.has_extension(name) and name != EXTENSION:
             getter = owner.get_extension(name)[2]

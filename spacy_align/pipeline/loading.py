@@ -20,10 +20,11 @@ DEFAULT_PIPELINE = "en_core_web_sm"
 def load_pipeline(
     pipeline: str | None = None, model: str | None = None, lang: str | None = None, **settings: Any
 ) -> Language:
-    """Settings that are None keep their defaults, or the values that a saved pipeline holds.
+    """Load a pipeline, and give it an aligner.
 
-    A saved pipeline that is named as the model also does the parsing, unless another is named.
-    A model that needs no parse gets a blank pipeline, and any language but English `multilingual`.
+    Settings that are None keep their defaults, or the values that a saved pipeline holds. A saved
+    pipeline that is named as the model also does the parsing, unless another is named. A model that
+    needs no parse gets a blank pipeline, and any language but English `multilingual`.
     """
     if pipeline is None and model is not None and (Path(model) / "config.cfg").is_file():
         pipeline, model = model, None

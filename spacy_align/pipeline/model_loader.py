@@ -24,7 +24,10 @@ from .model.model_file import read_model, register_encoder
 
 @dataclass
 class ModelLoader:
-    """`named` is a name or a path, or the settings of an aligner that is yet to be trained."""
+    """Loads a component's model, and applies the config's settings to it.
+
+    `named` is a name or a path, or the settings of an aligner that is yet to be trained.
+    """
 
     component: str
     language: str | None
@@ -82,7 +85,10 @@ class ModelLoader:
             meta["spacy_align_folders"].append(named)
 
     def get(self) -> Model:
-        """Loads on first use, so that training and `from_disk` can come first."""
+        """Return the model.
+
+        It loads on first use, so that training and `from_disk` can come first.
+        """
         if self._model is not None:
             return self._model
         if not isinstance(self.named, str):
@@ -100,7 +106,7 @@ class ModelLoader:
         return self._model
 
     def _require(self, extra: str) -> None:
-        """`spacy package` passes these on."""
+        """List an extra's libraries in the pipeline's meta, which `spacy package` passes on."""
         listed = self._meta.setdefault("requirements", [])
         listed += [name for name in needed_for(extra) if name not in listed]
 
@@ -157,7 +163,7 @@ class ModelLoader:
             )
 
     def to_bytes(self) -> bytes:
-        """Always the weights themselves, so that a later default cannot change a saved pipeline."""
+        """Write the weights themselves, so that a later default cannot change a saved pipeline."""
         return b"" if self.is_untrained else model_to_bytes(self.get())
 
     def from_bytes(self, data: bytes) -> None:

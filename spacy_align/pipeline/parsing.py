@@ -30,7 +30,10 @@ Pipes = Sequence[tuple[str, Callable[[Doc], Doc]]]
 
 
 def require_annotations(doc: Doc, annotations: Sequence[str]) -> None:
-    """spaCy does not enforce `requires`, and without these the aligner would be silently worse."""
+    """Refuse a Doc that lacks some annotations.
+
+    spaCy does not enforce `requires`, and without these the aligner would be silently worse.
+    """
     missing = [_MAKERS[name] for name in annotations if not doc.has_annotation(name)]
     if missing and not doc.text.isspace():
         names, makers = zip(*missing, strict=True)
@@ -60,7 +63,7 @@ def run_pipes(pipes: Pipes, docs: Sequence[Doc]) -> list[Doc]:
 
 
 def _pieces(doc: Doc) -> list[Doc]:
-    """A very long Doc in parts, which end with a paragraph or a sentence where they can."""
+    """Cut a very long Doc into parts, which end with a paragraph or a sentence where they can."""
     cuts = [0]
     while (end := cuts[-1] + _AT_ONCE) < len(doc):
         tail = doc[end - _AT_ONCE // 3 : end]
@@ -80,7 +83,7 @@ class Parser:
     """
 
     def __init__(self, nlp: Language, pipes: Pipes, annotations: Sequence[str]) -> None:
-        """`annotations` are those that the model needs."""
+        """Parse with some `pipes`, for a model that needs these `annotations`."""
         self.nlp, self.pipes, self.annotations = nlp, pipes, annotations
         self._recent: dict[bytes, Doc] = {}
 
@@ -119,7 +122,7 @@ class Parser:
         return done
 
     def _already_run(self, doc: Doc) -> tuple[str, ...]:
-        """The pipes that would overwrite annotations that the Doc came with."""
+        """Return the pipes that would overwrite annotations that the Doc came with."""
         present = {name for label, name in _ASSIGNED_AS.items() if doc.has_annotation(label)}
         meta = self.nlp.get_pipe_meta
         return tuple(name for name, _ in self.pipes if present.intersection(meta(name).assigns))

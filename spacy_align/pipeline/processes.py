@@ -57,7 +57,7 @@ def _work(item: Any) -> Any:
 
 
 def workers_for(count: int) -> int:
-    """-1 stands for every core that this process may use."""
+    """Return the number of workers. -1 stands for every core that this process may use."""
     if count > 0:
         return count
     from joblib import cpu_count
@@ -66,7 +66,10 @@ def workers_for(count: int) -> int:
 
 
 def in_processes(function: Callable[[T], R], items: Iterable[T], count: int) -> Iterator[R]:
-    """Like `map`. The function goes to each worker once, and two items a worker are under way."""
+    """Map a function over a stream, in order, in `count` processes.
+
+    The function goes to each worker once, and two items for each worker are under way.
+    """
     if count == 1:
         yield from map(function, items)
         return

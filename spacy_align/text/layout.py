@@ -32,7 +32,7 @@ _SMALL_WORD = 4  # letters, at most
 
 
 def block_starts(text: str) -> Iterator[int]:
-    """The offset of each block's first character."""
+    """Yield the offset of each block's first character."""
     for paragraph in _PARAGRAPHS.finditer(text):
         matches = list(_LINE.finditer(text, *paragraph.span()))
         yield paragraph.start()
@@ -42,7 +42,7 @@ def block_starts(text: str) -> Iterator[int]:
 
 
 def _breaks(lines: Sequence[str]) -> list[bool]:
-    """For each line break within a paragraph, whether it is a boundary."""
+    """Say for each line break within a paragraph whether it is a boundary."""
     width = max(map(len, lines))
     if not any(map(_STOP.search, lines)) and (len(lines) > 3 or _start_alike(lines)):
         return [True] * (len(lines) - 1)
@@ -64,12 +64,12 @@ def _start_alike(lines: Sequence[str]) -> bool:
 
 
 def _is_next(lines: Sequence[str], item: str) -> bool:
-    """Whether the paragraph opens with an item like this one."""
+    """Tell whether the paragraph opens with an item like this one."""
     return bool(_ITEM.match(lines[0])) and (lines[0][0] == item[0] or item[0].isdigit())
 
 
 def _goes_on(line: str) -> bool:
-    """It ends in a small word, as no heading does."""
+    """Tell whether a line ends in a small word, as no heading does."""
     last = line.rsplit(maxsplit=1)[-1]
     return len(last) <= _SMALL_WORD and last.isalpha() and last.islower()
 
@@ -86,7 +86,10 @@ def all_sentence_spans(text: str) -> list[tuple[int, int]]:
 
 
 def sentence_spans(text: str, block: tuple[int, int]) -> Iterator[tuple[int, int]]:
-    """Of a block, by marks alone, so that wrapping changes nothing and no tokenizer is needed."""
+    """Yield the ranges of a block's sentences.
+
+    They are found by marks alone, so that wrapping changes nothing and no tokenizer is needed.
+    """
     start, end = block
     has_case = not text[start:end].islower()
     for stop in _SENTENCE_END.finditer(text, start, end):
@@ -99,7 +102,7 @@ def sentence_spans(text: str, block: tuple[int, int]) -> Iterator[tuple[int, int
 
 
 def unwrapped(text: str) -> str:
-    """Of the same length, with spaces for the line breaks within blocks."""
+    """Replace the line breaks within blocks by spaces. The text keeps its length."""
     parts: list[str] = []
     last = 0
     for start, end in block_spans(text):

@@ -68,7 +68,7 @@ def read_exact_lines(path: Path | str, encoding: str | None = None) -> Iterator[
 
 
 def read_lines(path: Path | str, encoding: str | None = None) -> Iterator[str]:
-    """The lines without their ends, and with accents composed."""
+    """Yield the lines without their ends, and with accents composed."""
     for number, line in enumerate(read_exact_lines(path, encoding), 1):
         if has_bad_bytes(line):
             raise AlignError(f"{name_of(path)}, line {number}: {BAD_BYTES}")
@@ -76,7 +76,7 @@ def read_lines(path: Path | str, encoding: str | None = None) -> Iterator[str]:
 
 
 def read_text(path: Path | str, encoding: str | None = None) -> str:
-    """A whole file as one text, without blanks at the ends of its lines or at its own end."""
+    """Read a whole file as one text, without blanks at the ends of its lines or at its own end."""
     lines, size = [], 0
     for line in read_lines(path, encoding):
         lines.append(line.rstrip())
@@ -142,7 +142,10 @@ def _detect(sample: bytes, name: str) -> str:
 
 
 def _decode(stream: "io.BufferedReader[Any]", name: str, encoding: str | None) -> Iterator[str]:
-    """Plain ASCII tells no encoding from another, so the first line that is not settles it."""
+    """Decode a stream's lines.
+
+    Plain ASCII tells no encoding from another, so the first line that is not settles it.
+    """
     if encoding is None and b"\0" in (head := stream.peek()):
         encoding = _detect(head, name)
     try:

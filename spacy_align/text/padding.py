@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike
 
 
 def mask_of(rows: Sequence[Sized]) -> np.ndarray:
-    """True where a row has an item. Shape (rows, longest), and at least one column."""
+    """Flag where each row has an item, in shape (rows, longest) and at least one column."""
     lengths = np.fromiter(map(len, rows), np.intp, len(rows))
     return np.arange(int(lengths.max(initial=1))) < lengths[:, None]
 

@@ -27,7 +27,7 @@ def string_reader(strings: StringStore) -> Callable[[int], Any]:
 
 
 def read_any_language(doc: Doc) -> Sentence:
-    """By the tokenizer and its stop words alone, whatever else the Doc holds."""
+    """Read a Doc by its tokenizer and stop words alone, whatever else it holds."""
     words, is_stop = read_words(doc, False, normalise_with_accents), doc.to_array("IS_STOP")
     words.lemmas = words.forms.copy()
     words.kinds = [
@@ -38,7 +38,7 @@ def read_any_language(doc: Doc) -> Sentence:
 
 
 def read_words(doc: Doc, parsed: bool, spell: Callable[[str], str] = normalise) -> Sentence:
-    """The Doc's words. If `parsed`, with spaCy's annotations as they stand; else with none."""
+    """Read the Doc's words. If `parsed`, with spaCy's annotations as they stand; else with none."""
     string, count = string_reader(doc.vocab.strings), len(doc)
     keys, spaces, starts, entity_ids, kb_ids = doc.to_array(_TOKENS).T.tolist()
     texts, empty, zeros = list(map(string, keys)), [""] * count, [0] * count
@@ -81,7 +81,7 @@ def _entities_with_ids(doc: Doc, words: Sentence) -> Iterator[Mention]:
 
 
 def _runs(forms: list[str], spaces: list[int]) -> list[tuple[int, int]]:
-    """The token range of each word."""
+    """Return the token range of each word."""
     runs, start = [], 0
     while start < len(forms):
         end = start + 1
@@ -108,7 +108,7 @@ def _block_starts(tokens: Sentence) -> set[int]:
 
 
 def _join_runs(tokens: Sentence, spell: Callable[[str], str]) -> Sentence:
-    """One word for each run, annotated like the last of its tokens that has a head outside it."""
+    """Make one word of each run, annotated like its last token that has a head outside it."""
     runs, heads = _runs(tokens.forms, tokens.spaces), tokens.heads
     roots = [tokens.root_of(range(a, b, 2)) if b - a > 1 else a for a, b in runs]
     words = tokens.select(roots)

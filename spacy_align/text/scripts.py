@@ -10,7 +10,7 @@ _POINTS = regex.compile(r"[\u064b-\u0652\u0670\u0591-\u05bd\u05bf\u05c1\u05c2\u0
 
 
 def is_unspaced(character: str) -> bool:
-    """Its script has no spaces between words."""
+    """Tell whether a character's script has no spaces between words."""
     return character > "\u0e00" and bool(_UNSPACED.match(character))
 
 
@@ -25,5 +25,5 @@ def is_right_to_left(text: str) -> bool:
 
 
 def without_vowel_points(word: str) -> str:
-    """Arabic and Hebrew are mostly written without them."""
+    """Drop the vowel points, without which Arabic and Hebrew are mostly written."""
     return _POINTS.sub("", word) or word

@@ -79,16 +79,19 @@ class Sentence:
         return len(self.forms)
 
     def tokens(self, word: int) -> list[tuple[int, str]]:
-        """The index in the Doc and the form of each of a word's tokens."""
+        """Return the index in the Doc and the form of each of a word's tokens."""
         return list(enumerate(self.runs[word] or [self.forms[word]], self.first_tokens[word]))
 
     def select(self, words: Sequence[int]) -> "Sentence":
-        """These words, with their columns as they stand."""
+        """Return these words, with their columns as they stand."""
         columns = {name: list(map(getattr(self, name).__getitem__, words)) for name in _COLUMNS}
         return Sentence(**columns, find_arcs=self.find_arcs)
 
     def cut(self, ranges: Sequence[tuple[int, int]]) -> "Sentence":
-        """The words in these ranges, end to end. A word whose head is left out becomes a root."""
+        """Return the words in these ranges, end to end.
+
+        A word whose head is left out becomes a root.
+        """
         words = [(i, start, end) for start, end in ranges for i in range(start, end)]
         part = self.select([i for i, _, _ in words])
         for index, (i, start, end) in enumerate(words):
@@ -102,7 +105,7 @@ class Sentence:
         return max((i for i in words if heads[i] == i or heads[i] not in span), default=words[-1])
 
     def initials(self, words: range) -> tuple[str, str]:
-        """The acronyms of some words, with their function words and without."""
+        """Return the acronyms of some words, with their function words and without."""
         content = (self.forms[i] for i in words if self.kinds[i] == CONTENT)
         return initials(self.forms[i] for i in words), initials(content)
 

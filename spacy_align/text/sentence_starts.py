@@ -15,7 +15,7 @@ _LONGEST_QUOTATION = 200  # words
 
 
 def has_several(text: Sentence) -> bool:
-    """A quick test for more than one sentence, by marks and layout."""
+    """Test quickly for more than one sentence, by marks and layout."""
     return any(map(text.forms[:-2].__contains__, STOPS)) or any(text.starts_block)
 
 
@@ -61,7 +61,7 @@ def _is_stray_capital(text: Sentence, index: int) -> bool:
 
 
 def _is_abbreviated(text: Sentence, word: int, following: int) -> bool:
-    """The tokenizer knows only some of the words that keep their full stop."""
+    """Tell whether a full stop belongs to its word. The tokenizer knows only some such words."""
     written = "".join(text.texts[word : word + 2])
     return following == word + 2 and bool(ABBREVIATED.fullmatch(written))
 
@@ -77,7 +77,7 @@ def _after_stop(text: Sentence, start: int, stop: int, word: int) -> int | None:
 
 
 def _closes(text: Sentence, start: int, mark: int) -> bool:
-    """Whether a mark after a stop still belongs to the sentence that begins at `start`."""
+    """Tell whether a mark after a stop still belongs to the sentence that begins at `start`."""
     if text.forms[mark] in tuple("「『《【") or text.texts[mark - 1 : mark + 1] == ["。", "“"]:
         return False
     if text.forms[mark] in (")", "]") or _touches_next(text, mark - 1):

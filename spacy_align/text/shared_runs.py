@@ -14,7 +14,7 @@ _LEAST = 25  # characters; a shorter run, such as a heading, may be the same by 
 
 
 def equal_runs(old: Iterable[Hashable], new: Iterable[Hashable]) -> Iterator[Ranges]:
-    """The runs of items that are the same, in the same order."""
+    """Yield the runs of items that are the same, in the same order."""
     numbers: dict[Hashable, int] = {}
     a, b = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (old, new))
     way = 1 if a <= b else -1  # so that swapping the sides mirrors the answer
@@ -46,7 +46,7 @@ def shared_runs(
 
 
 def between(runs: Iterable[Ranges], whole: Ranges) -> list[Ranges]:
-    """What lies before, between and after some runs, even where that is nothing."""
+    """Return what lies before, between and after some runs, even where that is nothing."""
     (start, end), (first, stop) = whole
     every = [((start, start), (first, first)), *runs, ((end, end), (stop, stop))]
     return [((a[0][1], b[0][0]), (a[1][1], b[1][0])) for a, b in pairwise(every)]

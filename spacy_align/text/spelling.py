@@ -36,7 +36,7 @@ def normalise(text: str) -> str:
 
 @lru_cache(maxsize=WORDS_CACHED)
 def normalise_with_accents(text: str) -> str:
-    """The same for languages in which an accent makes another word: "schon" and "schön"."""
+    """Normalise, but keep the accents, for languages in which "schon" is not "schön"."""
     return _plain(text, "NFKC", ("Cf", "Cs"))
 
 
@@ -49,14 +49,14 @@ def _plain(text: str, form: Literal["NFKC", "NFKD"], dropped: tuple[str, ...]) -
 
 
 def bare(word: str) -> str:
-    """A normalised word without full stops, hyphens and commas, except those in a number."""
+    """Return a normalised word without full stops, hyphens and commas, except those in a number."""
     if word.isalnum():
         return word
     return _MUTE_MARKS.sub("", _THOUSANDS.sub("", word)) or word
 
 
 def hyphen_parts(word: str) -> list[str]:
-    """The parts of a word joined by hyphens, slashes or spaces; none for a plain word."""
+    """Return the parts of a word joined by hyphens, slashes or spaces; none for a plain word."""
     if word.isalnum():
         return []
     parts = [part for part in _HYPHENS.split(word) if part]

@@ -21,18 +21,18 @@ def text_cell(text: str, separator: str = "\t") -> str:
 
 
 def tokens_cell(tokens: Sequence[str]) -> str:
-    """Tokens with spaces between them. White space within one is spelt like `\\u0020`."""
+    """Join tokens with spaces. White space within a token is spelt as a Unicode escape."""
     doubled = (token.replace("\\", "\\\\") for token in tokens)
     return " ".join(re.sub(r"\s", lambda m: f"\\u{ord(m[0]):04x}", token) for token in doubled)
 
 
 def unguarded(cell: str) -> str:
-    """Without the apostrophe that `text_cell` puts before a formula."""
+    """Remove the apostrophe that `text_cell` puts before a formula."""
     return cell[1:] if cell[:1] == "'" and cell.lstrip(" '")[:1] in tuple("=+-@") else cell
 
 
 def tokens_from_cell(cell: str) -> list[str]:
-    """The reverse of `tokens_cell` and then `text_cell`, for a cell that has been unquoted."""
+    """Undo `tokens_cell` and then `text_cell`, for a cell that has been unquoted."""
     return [
         _ESCAPE.sub(lambda m: m[1] if m[1] == "\\" else chr(int(m[1][1:], 16)), t)
         for t in unguarded(cell).split()
@@ -40,7 +40,7 @@ def tokens_from_cell(cell: str) -> list[str]:
 
 
 def text_from_cell(cell: str, tokens: Sequence[str]) -> str:
-    """The reverse of `text_cell`. The tokens tell an escape from a text's own backslash."""
+    """Undo `text_cell`. The tokens tell an escape from a text's own backslash."""
     cell, parts, offset = unguarded(cell), [], 0
     for token in (*tokens, None):
         shown = printable(token or "")

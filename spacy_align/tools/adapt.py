@@ -18,7 +18,7 @@ FEWEST_PAIRS = 5  # to train on
 
 
 def hold_back(pairs: Sequence[GoldPair], share: float) -> tuple[list[GoldPair], list[GoldPair]]:
-    """Those to train on, and those to score. Copies of a pair stay together."""
+    """Split pairs into those to train on and those to score. Copies of a pair stay together."""
     keys = list(dict.fromkeys(pair.key for pair in pairs))
     held = set(random.Random(0).sample(keys, max(round(share * len(keys)), share > 0)))
     return [pair for pair in pairs if pair.key not in held], [p for p in pairs if p.key in held]
@@ -43,7 +43,10 @@ def check_adaptable(nlp: Language, pairs: Sequence[GoldPair], place: str) -> Non
 
 
 def adapt_model(nlp: Language, pairs: Sequence[GoldPair]) -> Model:
-    """The pipeline is left with the new model. The pairs teach the style that it has."""
+    """Adapt a pipeline's model to some gold pairs, and return it.
+
+    The pipeline is left with the new model. The pairs teach the style that it has.
+    """
     aligner = find_aligner(nlp)
     name = aligner.predictor.name.removesuffix("-adapted")
     docs = (gold_doc(pair, nlp.vocab, aligner.options.style) for pair in pairs)

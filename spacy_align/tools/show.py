@@ -10,7 +10,7 @@ from ..views import report, terminal
 
 @dataclass
 class ViewWriter(Writer):
-    """`format` is html or terminal."""
+    """Shows results to a reader. `format` is html or terminal."""
 
     view: str = "links"
     title: str = "spacy-align"

@@ -34,7 +34,7 @@ def columns(text: str) -> int:
 
 
 def with_line_breaks(text: str) -> str:
-    """Printable, except that line breaks and tabs do their job."""
+    """Make a text printable, but let its line breaks and tabs do their job."""
     lines = text.replace("\r\n", "\n").replace("\t", "    ").split("\n")
     return "\n".join(map(printable, lines))
 
@@ -45,7 +45,7 @@ def escape_lines(text: str) -> Markup:
 
 
 def is_judged(result: Alignment) -> bool:
-    """Gold links, and languages other than English, get no verdict on their meaning."""
+    """Tell whether a result gets a verdict. Gold links and languages other than English do not."""
     return result.similarity is not None and result.language == "en"
 
 
@@ -79,7 +79,10 @@ def _short(span: Span, width: int) -> str:
 
 
 def excerpts(difference: Difference) -> tuple[str, str]:
-    """The two sides on one line each. Words that changed their role come with their neighbours."""
+    """Return the two sides on one line each.
+
+    Words that changed their role come with their neighbours.
+    """
     spans = difference.source, difference.target
     reach = 2 if spans[0].text.casefold() == spans[1].text.casefold() else 0
     source, target = (_short(s.doc[max(s.start - reach, 0) : s.end + reach], 200) for s in spans)

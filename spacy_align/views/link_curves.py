@@ -51,7 +51,10 @@ class _Words:
         return (side, token.i) in self.notes or self.kinds.get((side, token.i), ("", False))[1]
 
     def markup(self, side: int, token: Token, x: float, room: float) -> str:
-        """`room` is the width for its label, up to the next word that has one."""
+        """Draw one word.
+
+        `room` is the width for its label, up to the next word that has one.
+        """
         partners, y = self.partners[side, token.i], (_TOP, _BOTTOM)[side]
         others = ", ".join(f"{label(t)} {p:.2f}{' (possible)' * (not s)}" for t, p, s in partners)
         classes = "w" if any(is_sure for _, _, is_sure in partners) else "w lone"

@@ -32,7 +32,7 @@ def _fitting(tokens: Sequence[Token]) -> int:
 
 
 def _rows(stretch: TokenLines, partners: Partners, backwards: Partners) -> list[TokenLines]:
-    """Each row ends where the fewest links are cut."""
+    """Cut a stretch into rows, each of which ends where the fewest links are cut."""
     (source, target), rows = stretch, []
     while source or target:
         n, m = _fitting(source), _fitting(target)
@@ -63,7 +63,7 @@ def _rows(stretch: TokenLines, partners: Partners, backwards: Partners) -> list[
 
 
 def _stretches(result: Alignment) -> list[TokenLines]:
-    """The source in its order, each part above the sentences that it corresponds to."""
+    """Return the source in its order, each part above the sentences that it corresponds to."""
     starts: dict[int, list[Token]] = {0: []}
     shown: set[int] = set()
     for in_source, in_target in sorted(result.sentences, key=lambda both: both[1].start):

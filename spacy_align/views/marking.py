@@ -56,7 +56,7 @@ class Marking:
         return (run for part in parts_of(self.versions) for run in self.inline(part))
 
     def inline(self, part: Part) -> Iterator[MarkedText]:
-        """The new text with what was removed, and with a mark where each move came from."""
+        """Yield the new text with what was removed, and with a mark where each move came from."""
         removed, added = [c for c in part.removed if c.is_of(self.kinds)], part.added
         if not removed:
             yield from self.new_side(part, numbered=True)

@@ -12,7 +12,10 @@ _BY_GOLD = {(True, True): "right", (True, False): "wrong", (False, True): "misse
 
 
 def matrix_view(result: Alignment, gold: Iterable[Link] | None) -> str:
-    """Only stored cells are drawn, so a long text costs no more than its links."""
+    """Draw a result as a matrix.
+
+    Only stored cells are drawn, so a long text costs no more than its links.
+    """
     in_source, in_target = list(map(label, result.source)), list(map(label, result.target))
     true = None if gold is None else {(i, j) for i, j in gold}
     for i, j in true or ():

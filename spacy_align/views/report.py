@@ -61,7 +61,7 @@ def figure(
 
 
 def _doubt(result: Alignment) -> float:
-    """The errors that the probabilities expect, for each link."""
+    """Return the errors that the probabilities expect, for each link."""
     probs = result.cells.prob
     return round(float(np.minimum(probs, 1 - probs).sum() / max(probs.sum(), 1)), 4)
 

@@ -28,7 +28,7 @@ def asset(path: str) -> str:
 
 
 def _escaped(value: object) -> Markup:
-    """Also spell out control characters, which Jinja's own escaping lets through."""
+    """Escape a value for HTML, and spell out control characters, which Jinja lets through."""
     return value if isinstance(value, Markup) else Markup(escape(str(value)))
 
 

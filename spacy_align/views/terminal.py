@@ -65,7 +65,7 @@ def wrap(line: Text, width: int) -> list[Text]:
 
 
 def wrapped(pieces: Iterable[tuple[str, str]], width: int) -> list[Text]:
-    """Pieces of text, each with its role, as lines."""
+    """Wrap pieces of text, each with its role, into lines."""
     lines = [Text()]
     for piece, role in pieces:
         first, *others = piece.split("\n")
@@ -84,7 +84,7 @@ def _labelled(name: str, line: Text) -> Text:
 
 
 def _stacked(stacks: list[list[tuple[str, str]]], names: Sequence[str], width: int) -> list[Text]:
-    """Cells side by side, each of one text for every name, continued in further blocks."""
+    """Lay cells side by side, each with one text for every name, in blocks that fit the width."""
     lines: list[Text] = []
     used = width
     for stack in stacks:

@@ -131,7 +131,7 @@ class FittedContextual:
         return self.settings.pretrained(self.weights)
 
     def entail(self, premise: str, hypothesis: str) -> np.ndarray:
-        """For an encoder that was trained for that. It is loaded on first use."""
+        """Return the log-probabilities of entailment. The model for that is loaded on first use."""
         with self._lock:
             if self._entailing is None:
                 self._entailing = EntailmentModel(self.base, self.settings.device == "gpu")
@@ -156,7 +156,7 @@ class FittedContextual:
             raise AlignError(f"The model's adapter is damaged ({error}). Copy it again.") from None
 
     def _probabilities(self, grid: Grid, pairs: Sequence[Pieces]) -> tuple[np.ndarray, np.ndarray]:
-        """The final ones, and those of the features alone: (conventions, pairs, n, m)."""
+        """Return the final probabilities and the features' own: (conventions, pairs, n, m)."""
         inputs = read_inputs(grid, self.settings.stage, pairs)
         logits = log_odds(NumpyBackend(), self.grid, inputs, *word_vectors(grid, pairs))
         others, blend = self.features.probabilities(grid), np.float32(self.settings.blend)
@@ -171,7 +171,7 @@ class FittedContextual:
         return replace(self.features.try_out(grid), sentence_cosine=np.zeros(1))
 
     def explain(self, grid: Grid, options: Options, cell: int) -> dict[str, float]:
-        """The features' own account, and how far the encoder has moved the result from theirs."""
+        """Return each feature group's weight, and how far the encoder has moved the result."""
         both = np.array(self._probabilities(grid, self.encoder(grid.pairs)))
         of_style = both[:, CONVENTIONS.index(options.style)]
         final, others = log_odds_of(of_style.reshape(2, -1)[:, cell])

@@ -85,7 +85,7 @@ class TorchModel:
         return [(states - mean) * scale for states in padded]
 
     def ratings(self, pairs: Sequence[Pieces]) -> Any:
-        """As log-odds."""
+        """Return the log-odds of each pair's rating."""
         means = torch.stack([states.mean(dim=0) for states in self.states(pairs)])
         return means @ self.weights["adapter/rating"] + self.weights["adapter/rating_bias"]
 
@@ -102,7 +102,7 @@ class TorchModel:
 def _initial_adapter(
     model: TorchModel, pairs: Sequence[Pieces], random: np.random.Generator
 ) -> Weights:
-    """What the adapter has beside its low-rank matrices."""
+    """Make the adapter's first weights, apart from its low-rank matrices."""
     if model.encoder.shared_layers:
         return {"sides": random.normal(0, _SIDE_DEVIATION, (2, pairs[0].states.shape[1]))}
     with torch.no_grad():
@@ -118,7 +118,7 @@ def _initial_adapter(
 def _schedule(
     gold: Sequence[Gold], epochs: int, fewest: int, random: np.random.Generator
 ) -> list[list[Gold]]:
-    """The batches of all epochs. Each has rated pairs or linked ones."""
+    """Return the batches of all epochs. Each has rated pairs or linked ones."""
     # A pair's lower-cased copy has the same words, and takes turns with it.
     versions = defaultdict(list)
     for pair in gold:
@@ -256,7 +256,7 @@ def _train(
 
 
 def _unseen_outputs(gold: Sequence[Gold]) -> Any:
-    """The conventions that no pair follows. They are taught the sure links."""
+    """Return the conventions that no pair follows. They are taught the sure links."""
     known = [
         targets_of(Labels(*(c[:, 0, 0] for c in labels)))[1]
         for labels in label_batches(gold, [[i] for i in range(len(gold))])

@@ -60,7 +60,7 @@ class NumpyBackend:
         return np.concatenate(arrays, axis=-1)
 
     def convolve(self, values: np.ndarray, kernel: np.ndarray) -> np.ndarray:
-        """Values of shape (pairs, n, m, in) with a kernel of shape (3, 3, in, out)."""
+        """Convolve values of shape (pairs, n, m, in) with a kernel of shape (3, 3, in, out)."""
         # In the padded grid laid out flat, each neighbour is a fixed number of cells away.
         padded = np.pad(values, ((0, 0), (1, 2), (1, 1), (0, 0)))
         flat, stride = padded.reshape(-1, values.shape[3]), padded.shape[2]
@@ -72,7 +72,7 @@ class NumpyBackend:
 
 
 def word_vectors(grid: Grid, pairs: Sequence[Pieces]) -> tuple[np.ndarray, np.ndarray]:
-    """Of shape (pairs, n or m, width)."""
+    """Average the pieces of each word into vectors of shape (pairs, n or m, width)."""
     source = [pair.source @ pair.states[: pair.source.shape[1]] for pair in pairs]
     target = [pair.target @ pair.states[pair.source.shape[1] :] for pair in pairs]
     source_words = spread(np.concatenate(source), grid.source.mask)
@@ -136,7 +136,7 @@ def initial_weights(
 
 
 def _times(values: Any, matrix: Any) -> Any:
-    """As one matrix product, where NumPy would make one for each row of the grid."""
+    """Multiply in one product, where NumPy would make one for each row of the grid."""
     return (values.reshape(-1, values.shape[-1]) @ matrix).reshape(*values.shape[:-1], -1)
 
 
@@ -173,7 +173,7 @@ def _own_evidence(ops: Backend, weights: Arrays, inputs: Inputs, source: Any, ta
 
 
 def _along_trees(ops: Backend, states: Any, inputs: Inputs) -> Any:
-    """Some channels of the cells of both heads, of both words' dependents, and of one head."""
+    """Gather some channels from the cells of both heads, of the dependents, and of one head."""
     tree_states = states[..., :_TREE_WIDTH]
     down, across = inputs.source_dependents, inputs.target_dependents[:, None]
 

@@ -15,7 +15,7 @@ from ...text.scripts import is_unspaced, without_vowel_points
 
 
 class JointReader:
-    """From words to the embeddings of their pieces."""
+    """Turns words into the embeddings of their pieces."""
 
     def __init__(self, base: Pretrained) -> None:
         self.tokenizer, self.embeddings = base.tokenizer, base.weights[EMBEDDINGS]
@@ -82,7 +82,7 @@ class JointEncoder:
             raise ValueError(error) from None
 
     def __call__(self, pairs: Sequence[tuple[Sentence, Sentence]]) -> list[Pieces]:
-        """One pair at a time, so that there is never any padding."""
+        """Encode the pairs one at a time, so that there is never any padding."""
         adapter, done = self.adapter, []
         for pieces in self.read(pairs):
             inputs = {name: getattr(pieces, name)[None] for name in self.inputs}

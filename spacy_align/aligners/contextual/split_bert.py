@@ -41,7 +41,7 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
 
 
 def _run(session: Any, inputs: Sequence[np.ndarray]) -> list[tuple[np.ndarray, ...]]:
-    """Inputs of one length are run together, so there is never any padding."""
+    """Run the encoder on inputs of one length together, so that there is never any padding."""
     by_length = defaultdict(list)
     for index, states in enumerate(inputs):
         by_length[len(states)].append(index)
@@ -56,10 +56,13 @@ def _run(session: Any, inputs: Sequence[np.ndarray]) -> list[tuple[np.ndarray, .
 
 
 class SplitReader:
-    """From words to their pieces' states after the shared layers."""
+    """Turns words into their pieces' states after the shared layers."""
 
     def __init__(self, base: Pretrained, shared_layers: int, gpu: bool, cached: int = 0) -> None:
-        """Training keeps all of up to `cached` sentences, which come again in each epoch."""
+        """Load the shared layers.
+
+        Training keeps all of up to `cached` sentences, which come again in each epoch.
+        """
         self.keeps_all = bool(cached)
         self.tokenizer = base.tokenizer
         self.embeddings = base.weights[EMBEDDINGS]

@@ -32,7 +32,7 @@ _LOPSIDED = 6  # times as many sentences on one side, beyond which the order say
 
 
 def match_segments(source: Segments, target: Segments, weights: PairingWeights) -> list[list[Link]]:
-    """Groups of links between segments. No segment is in two groups."""
+    """Link the segments of two texts, in groups. No segment is in two groups."""
     matcher, texts = _Matcher(source, target), (source, target)
     pairs = candidates(source, target)
     matcher.link_equals()
@@ -50,7 +50,10 @@ def match_segments(source: Segments, target: Segments, weights: PairingWeights) 
 def _retold(
     texts: Sequence[Segments], links: set[Link], anchors: Sequence[Link], weights: PairingWeights
 ) -> Iterator[Link]:
-    """A free retelling shares few words, so there the order has to say more."""
+    """Pair the sentences of a retelling passage by passage.
+
+    A free retelling shares few words, so there the order has to say more.
+    """
     (source, target), (n, m) = texts, map(len, texts)
     cuts = [(0, 0)]
     for (s, t), (after, following) in pairwise(anchors):
@@ -119,7 +122,7 @@ class _Matcher:
         return self._exists(link) and not is_taken
 
     def link_equals(self) -> None:
-        """In order, which alone tells apart the lines of a repetitive text."""
+        """Link equal segments in order, which alone tells apart the lines of a repetitive text."""
         for run in equal_runs(*(text.keys() for text in self.texts)):
             links = links_in([run])
             if len(links) > 1:
@@ -159,7 +162,7 @@ class _Matcher:
                 self.add(link)
 
     def _margin(self, link: Link, is_near: bool) -> float:
-        """By how much the matching weight passes what is needed."""
+        """Return by how much the matching weight passes what a link needs."""
         free = [self.texts[n].totals[link[n]] for n in (0, 1) if link[n] not in self.groups[n]]
         needed = _CROSSING if is_near else _FAR_CROSSING
         if free:

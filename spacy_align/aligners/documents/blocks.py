@@ -15,7 +15,7 @@ _SHORTEST = 3  # words
 
 
 class Block(NamedTuple):
-    """Sorted positions in the whole texts."""
+    """A part of two texts, as sorted positions in the whole texts."""
 
     rows: np.ndarray
     columns: np.ndarray
@@ -29,7 +29,7 @@ class Block(NamedTuple):
         return Pair(pair.source.cut(_ranges(self.rows)), pair.target.cut(_ranges(self.columns)))
 
     def placed(self, cells: Cells) -> Cells:
-        """The cells of the cut pair, at their positions in the whole texts."""
+        """Return the cells of the cut pair, at their positions in the whole texts."""
         return cells.at(self.rows[cells.source], self.columns[cells.target])
 
     def holds(self, i: np.ndarray | int, j: np.ndarray | int) -> np.ndarray:
@@ -42,7 +42,10 @@ def _ranges(words: np.ndarray) -> list[Range]:
 
 
 def divide(block: Block, cells: Cells, texts: Sequence[Segments]) -> list[Block]:
-    """`cells` count from the block's start. One side of each cut is the start of a sentence."""
+    """Cut a block into parts that few links cross.
+
+    `cells` count from the block's start. One side of each cut is the start of a sentence.
+    """
     sure = cells[cells.kind == SURE]
     in_source, in_target = (text.weights[words] for text, words in zip(texts, block, strict=True))
     weights = np.zeros((len(in_source), len(in_target)))

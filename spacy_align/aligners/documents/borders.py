@@ -13,7 +13,7 @@ from .blocks import Block
 
 
 def across_borders(cells: Cells, source: Sentence, target: Sentence, blocks: list[Block]) -> Cells:
-    """`cells` are sorted."""
+    """Add the links of words and quotation marks at the blocks' borders. `cells` are sorted."""
     texts = source, target
     owners = np.full(len(source), -1), np.full(len(target), -2)
     for number, block in enumerate(blocks):
@@ -74,7 +74,7 @@ def _with_quotes(
 
 
 def _quote_beside(text: Sentence, words: np.ndarray, step: int) -> int:
-    """The nearest one among the marks before the first word (-1) or after the last (1); else -1."""
+    """Find the nearest quotation mark before the first word (-1) or after the last (1), or -1."""
     inner = (word for word in words[::-step].tolist() if text.kinds[word] != PUNCTUATION)
     word = next(inner, -2) + step
     while 0 <= word < len(text) and text.kinds[word] == PUNCTUATION:

@@ -67,7 +67,7 @@ def _with_sentences(pair: Pair, prediction: Prediction, weights: PairingWeights)
 def deciding_block(
     pair: Pair, i: int, j: int, predict: Predict, settings: LongTextSettings
 ) -> Block | None:
-    """The block or part in which two words were last compared."""
+    """Return the block or part in which two words were last compared."""
     long = _LongPair(pair, settings)
     for block in long.blocks:
         if block.holds(i, j):
@@ -93,12 +93,12 @@ class _LongPair:
         self.blocks = list(map(Block.of, ranges))
 
     def parts(self, block: Block, cells: Cells) -> list[Block]:
-        """The parts of a block that are to be aligned again, given its cells; or none."""
+        """Return the parts of a block that are to be aligned again, given its cells; or none."""
         parts = divide(block, cells, self.segments)
         return parts if len(parts) > 1 else []
 
     def sentences(self, block: Block, cells: Cells) -> list[tuple[Range, Range]]:
-        """The pairs that a block's links bear out. Shared words alone join too many."""
+        """Return the pairs that a block's links bear out. Shared words alone join too many."""
         rows, columns = ((int(words[0]), int(words[-1]) + 1) for words in block)
         if (rows, columns) in self.matched:  # one sentence a side
             return [(rows, columns)]
@@ -114,7 +114,10 @@ class _LongPair:
         return list(kept)
 
     def aligned(self, predict: Predict) -> Prediction:
-        """Similarity is the mean over all words, with 0 for those of a sentence without a match."""
+        """Align the blocks, and join their results.
+
+        Similarity is the mean over all words, with 0 for those of a sentence without a match.
+        """
         wholes = predict([block.cut(self.pair) for block in self.blocks])
         divided = list(map(self.parts, self.blocks, (whole.cells for whole in wholes)))
         again = iter(predict([part.cut(self.pair) for parts in divided for part in parts]))

@@ -49,7 +49,7 @@ class SentenceOverlap(NamedTuple):
         return np.minimum(*np.ix_(*self.totals))
 
     def features(self) -> np.ndarray:
-        """Shape (n, m, features)."""
+        """Describe each pair of sentences, in an array of shape (n, m, features)."""
         places = [
             (np.mean(ranges, axis=1) - ranges[0][0]) / (ranges[-1][1] - ranges[0][0])
             for ranges in self.ranges
@@ -86,7 +86,7 @@ def current_pairing() -> PairingWeights:
 
 
 def _detours(gains: np.ndarray) -> np.ndarray:
-    """How much worse the best chain of pairs in order gets, if it must hold each pair."""
+    """Measure how much worse the best chain of pairs in order gets, if it must hold each pair."""
 
     def best(gains: np.ndarray) -> np.ndarray:
         totals = np.zeros(np.add(gains.shape, 1))
@@ -102,7 +102,10 @@ def _detours(gains: np.ndarray) -> np.ndarray:
 def by_links(
     texts: Sequence[Sentence], cells: Cells, starts: Sequence[list[int]] = ()
 ) -> SentenceOverlap:
-    """`starts` are the first words of each side's sentences, where those are known already."""
+    """Measure how much each two sentences overlap by their links.
+
+    `starts` are the first words of each side's sentences, where those are known already.
+    """
     starts = starts or [list(sentence_starts(text, by_parser=False)) for text in texts]
     words = [_WEIGHTS[text.kinds] for text in texts]
     sides = zip(starts, (cells.source, cells.target), strict=True)
@@ -115,7 +118,10 @@ def by_links(
 
 
 def by_words(source: Segments, target: Segments, rows: range, columns: range) -> SentenceOverlap:
-    """A word that has a match in several sentences counts for less in each."""
+    """Measure how much each two sentences overlap by their words.
+
+    A word that has a match in several sentences counts for less in each.
+    """
     matches = [[source.matches(s, target, t) for t in columns] for s in rows]
 
     def spread(best: Sequence[np.ndarray], text: Segments, segment: int) -> np.ndarray:

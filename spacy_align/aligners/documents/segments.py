@@ -46,7 +46,10 @@ def _reluctance(text: Sentence, word: int) -> tuple[bool, int]:
 
 
 def _by_letters(text: Sentence) -> tuple[np.ndarray, ...]:
-    """Without tables, a word's start is its stem, and short words and stop words are common."""
+    """Return stems, lemmas, vector rows and rarities without any tables.
+
+    Without tables, a word's start is its stem, and short words and stop words are common.
+    """
     stems = np.array([hash(form[:_STEM] if form.isalpha() else form) for form in text.forms])
     lengths = [len(form) * (2 if is_unspaced(form[0]) else 1) for form in text.forms]
     rarity = (np.array(lengths) / _STEM).clip(0, 1)
@@ -86,7 +89,7 @@ class Segments:
         return slice(*self.ranges[segment])
 
     def keys(self) -> list[bytes]:
-        """Equal for sentences with the same words."""
+        """Return keys that are equal for sentences with the same words."""
         return [self.stems[start:end].tobytes() for start, end in self.ranges]
 
     def _vectors(self, words: slice) -> np.ndarray:
@@ -96,7 +99,7 @@ class Segments:
         return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)
 
     def matches(self, segment: int, other: "Segments", other_segment: int) -> np.ndarray:
-        """How well each word of one segment matches each word of the other, from 0 to 1."""
+        """Measure how well each word of one segment matches each word of the other, from 0 to 1."""
 
         a, b = self.words(segment), other.words(other_segment)
         same = (self.stems[a, None] == other.stems[b]) | (self.lemmas[a, None] == other.lemmas[b])

@@ -55,7 +55,7 @@ _register("spacy_align.CooperatingSimilarity.v1")(partial(cooperating_similarity
 
 @dataclass(frozen=True)
 class Groups:
-    """For each word of the other side, one side's words cut into runs that cooperate."""
+    """One side's words cut into runs that cooperate, for each word of the other side."""
 
     starts: np.ndarray  # (pairs, other side, this side): the word begins a run
     is_source: bool
@@ -96,7 +96,7 @@ def cooperating_groups(grid: Grid, whole_names: bool = False) -> tuple[Groups, G
 
 
 def _shortens_name(grid: Grid, side: Side) -> np.ndarray:
-    """Where the other side has a name's acronym, or a part of a person's name.
+    """Flag the cells where the other side has a name's acronym, or a part of a person's name.
 
     The shape is (pairs, other side, this side).
     """

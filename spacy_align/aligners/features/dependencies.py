@@ -12,13 +12,13 @@ from .side import Arcs, Units
 
 @features.register("spacy_align.WordDependencies.v1")
 def word_dependencies(grid: Grid) -> Features:
-    """Matching parents, children and neighbourhoods, word by word (section 4.1.2)."""
+    """Count matching parents, children and neighbourhoods, word by word (section 4.1.2)."""
     return _dependencies(grid.by_word)
 
 
 @features.register("spacy_align.EntityDependencies.v1")
 def entity_dependencies(grid: Grid) -> Features:
-    """The same, with each named entity as one node (section 4.1.2)."""
+    """Count matching dependencies with each named entity as one node (section 4.1.2)."""
     return grid.from_entities(_dependencies(grid.by_entity))
 
 
@@ -46,7 +46,7 @@ def equivalent_arcs(matches: np.ndarray, source: Units, target: Units) -> tuple[
 
 
 def _arcs_to(layout: Units, pair: np.ndarray, word: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Every arc that has one of the words as its neighbour: which of the words, and the arc."""
+    """Find every arc that has one of the words as its neighbour. Return the word and the arc."""
     arcs, width = layout.arcs, layout.mask.shape[1]
     counts = np.bincount(arcs.pair * width + arcs.neighbour, minlength=layout.mask.size)
     wanted = pair * width + word

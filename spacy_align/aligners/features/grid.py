@@ -37,7 +37,7 @@ class View:
 
 
 def take_cells(values: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """`values[pair, rows[pair, i], columns[pair, j]]` for every pair, i and j."""
+    """Return `values[pair, rows[pair, i], columns[pair, j]]` for every pair, i and j."""
     return values.take(cell_index(values.shape, rows, columns))
 
 
@@ -48,7 +48,7 @@ def cell_index(shape: tuple[int, ...], rows: np.ndarray, columns: np.ndarray) ->
 
 
 def shift(values: np.ndarray, down: int, right: int) -> np.ndarray:
-    """At each cell, the value of the cell that lies `down` and `right` of it; 0 past the edge."""
+    """Give each cell the value of the one that lies `down` and `right` of it; 0 past the edge."""
     shifted = np.zeros_like(values)
     to = [slice(max(0, -step), -step if step > 0 else None) for step in (down, right)]
     of = [slice(max(0, step), step if step < 0 else None) for step in (down, right)]
@@ -129,7 +129,7 @@ class Grid:
 
 
 def _acronyms(long: Sentence, short: Sentence, hashes: list[int]) -> Iterator[tuple[range, int]]:
-    """Each name with the names and capitalised words that spell its initials.
+    """Yield each name with the names and capitalised words that spell its initials.
 
     `hashes` are those of the forms of `short`.
     """

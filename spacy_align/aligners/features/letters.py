@@ -37,12 +37,12 @@ def _shape(form: str) -> int:
 
 @lru_cache(maxsize=WORDS_CACHED)
 def _digits(form: str) -> int:
-    """A hash of a word's digits, in whatever script and grouping; 0 without any."""
+    """Return a hash of a word's digits, in whatever script and grouping; 0 without any."""
     return hash("".join(str(int(c)) for c in form if c.isdecimal()))
 
 
 def _unaccented(form: str) -> int:
-    """A hash. From Devanagari on, a script's marks are letters and not accents."""
+    """Hash a word without its accents. From Devanagari on, a script's marks are letters."""
     return hash(normalise(form) if form < "\u0900" else form)
 
 
@@ -92,7 +92,7 @@ def letters(grid: Grid) -> Features:
 
 @features.register("spacy_align.Places.v1")
 def places(grid: Grid) -> Features:
-    """Where each word stands, and the runs of identical words through it."""
+    """Say where each word stands, and the runs of identical words through it."""
     source, target = map(_describe, sides := (grid.source, grid.target))
     same = grid.words.identical
     run = np.minimum(sequence_length(same, same), 8)

@@ -9,7 +9,7 @@ from .grid import Features, Grid
 
 @features.register("spacy_align.WordSimilarity.v1")
 def word_similarity(grid: Grid) -> Features:
-    """The words' similarity, and whether they match exactly (section 4.1.1)."""
+    """Return the words' similarity, and whether they match exactly (section 4.1.1)."""
     return {
         "similarity": grid.similarity,
         "exact_match": grid.words.same_stem | grid.words.misspelt | grid.acronym,
@@ -20,7 +20,7 @@ def word_similarity(grid: Grid) -> Features:
 
 @features.register("spacy_align.Strings.v1")
 def strings(grid: Grid) -> Features:
-    """Whether one word is a hyphen part, a prefix or a suffix of the other (section 4.1.1)."""
+    """Flag whether one word is a hyphen part, a prefix or a suffix of the other (section 4.1.1)."""
     words = grid.words
     return {
         "hyphen_part": np.logical_or(*words.hyphen_part),
@@ -33,7 +33,7 @@ def strings(grid: Grid) -> Features:
 
 @features.register("spacy_align.Names.v1")
 def names(grid: Grid) -> Features:
-    """Whether the words name one country, its people, or one entity (section 4.1.1)."""
+    """Flag whether the words name one country, its people, or one entity (section 4.1.1)."""
     (country, people), (other_country, other_people) = grid.source.countries, grid.target.countries
     return {
         "country": equal(country, other_country) | equal(people, other_people),

@@ -22,25 +22,25 @@ _LEAST_COSINE, _BEST_BY_VECTOR, _BY_PARAPHRASE = 0.45, 0.6, np.float32(0.3)
 
 
 def _exact(values: np.ndarray) -> np.ndarray:
-    """In steps of 1/256 sums are exact, so that padding a batch cannot change a result."""
+    """Round to steps of 1/256. Sums are then exact, so padding a batch cannot change a result."""
     return np.rint(values * 256) / np.float32(256)
 
 
 @features.register("spacy_align.MatchContext.v1")
 def match_context(grid: Grid) -> Features:
-    """Matching words around a cell, in the text and in the tree."""
+    """Describe the matching words around a cell, in the text and in the tree."""
     matches, likely = _matches(grid)
     return matches | _in_tree(grid, likely)
 
 
 @features.register("spacy_align.MatchesInText.v1")
 def matches_in_text(grid: Grid) -> Features:
-    """The same for words without a tree."""
+    """Describe the matching words around a cell, for words without a tree."""
     return _matches(grid)[0]
 
 
 def _matches(grid: Grid) -> tuple[Features, np.ndarray]:
-    """What the matching words in the text say about each cell, and how likely each match is."""
+    """Describe each cell by the matching words in the text. Also say how likely each match is."""
     words = grid.words
     close = np.clip(2 * words.cosine - 2 * _LEAST_COSINE, 0, _BEST_BY_VECTOR)
     close = close + _BY_PARAPHRASE * words.paraphrase
@@ -55,21 +55,21 @@ def _matches(grid: Grid) -> tuple[Features, np.ndarray]:
 
 @second_stage_features.register("spacy_align.Rivals.v1")
 def rivals(grid: Grid, probs: np.ndarray) -> Features:
-    """A cell's probability beside those of its row and its column."""
+    """Return a cell's probability beside those of its row and its column."""
     logit = np.log((probs + 1e-3) / (1.001 - probs))
     return {"probability": probs, "log_odds": logit, **_rivals(grid, _exact(probs))}
 
 
 @second_stage_features.register("spacy_align.TextSupport.v1")
 def text_support(grid: Grid, probs: np.ndarray) -> Features:
-    """The probabilities of the nearby cells, and the gaps between likely links."""
+    """Return the probabilities of the nearby cells, and the gaps between likely links."""
     probs = _exact(probs)
     return _in_text(grid, probs, _NEAR + _FURTHER) | _gaps(grid, probs)
 
 
 @second_stage_features.register("spacy_align.TreeSupport.v1")
 def tree_support(grid: Grid, probs: np.ndarray) -> Features:
-    """The probabilities of the cells of the two words' heads and children."""
+    """Return the probabilities of the cells of the two words' heads and children."""
     probs = _exact(probs)
     source, target = grid.source, grid.target
     source_arcs, target_arcs = source.by_word.arcs, target.by_word.arcs
@@ -104,7 +104,7 @@ def _rivals(grid: Grid, probs: np.ndarray) -> Features:
 
 @lru_cache(maxsize=32)
 def _leftwards(size: int) -> np.ndarray:
-    """At [i, k], the weight of the word k as left context of the word i."""
+    """Return a matrix that has at [i, k] the weight of word k as left context of word i."""
     distance = np.arange(size)[:, None] - np.arange(size)
     weights = np.array([0, 8, 6, 4, 3, 2, 1, 1, 0], np.float32) / 8
     return weights[distance.clip(0, len(weights) - 1)]
@@ -135,7 +135,7 @@ def _nearest(flags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _gaps(grid: Grid, probs: np.ndarray) -> Features:
-    """Whether two words lie between the same two links, and how many words share that gap."""
+    """Say whether two words lie between the same two links, and how many words share that gap."""
     columns: Features = {}
     # The two starts count as linked, and so do the two ends.
     padded = np.pad(probs, ((0, 0), (1, 1), (1, 1)))

@@ -10,7 +10,7 @@ _MOST_WEIGHTS = 4_000_000  # held at once
 
 
 def best_other(values: np.ndarray, axis: int) -> np.ndarray:
-    """At each cell, the highest of the other values along an axis, and at least 0."""
+    """Give each cell the highest of the other values along an axis, and at least 0."""
     # NumPy reduces over a short inner axis slowly, so that axis is made the outermost.
     values = np.ascontiguousarray(np.moveaxis(values, axis, 0))
     top = values.max(axis=0, initial=0)
@@ -21,18 +21,18 @@ def best_other(values: np.ndarray, axis: int) -> np.ndarray:
 
 
 def total_size(source: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """The number of words in the two neighbourhoods of each cell, and at least 1."""
+    """Return the number of words in the two neighbourhoods of each cell, and at least 1."""
     return np.maximum(source.sum(axis=2)[:, :, None] + target.sum(axis=2)[:, None, :], 1)
 
 
 def count_matched(matches: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """The number of words in the two neighbourhoods that have a match in the other."""
+    """Return the number of words in the two neighbourhoods that have a match in the other."""
     matches, target = matches.astype(np.float32), target.swapaxes(1, 2)
     return source @ np.minimum(matches @ target, 1) + np.minimum(source @ matches, 1) @ target
 
 
 def best_matching(weights: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """The weight of a maximum-weight bipartite matching between the two neighbourhoods."""
+    """Return the weight of a maximum-weight bipartite matching between the two neighbourhoods."""
     edges = (weights > 0).astype(np.float32)
     source = source * edges.max(axis=2)[:, None, :]
     target = target * edges.max(axis=1)[:, None, :]

@@ -15,7 +15,7 @@ _CLOSING = frozenset("\"')]}")  # as words are normalised
 
 @features.register("spacy_align.WordSurface.v2")
 def word_surface(grid: Grid, closing: frozenset[str] = _CLOSING) -> Features:
-    """Matches among the words around a pair (section 4.1.2).
+    """Describe the matches among the words around a pair (section 4.1.2).
 
     A mark is final if only `closing` marks follow it.
     """
@@ -30,7 +30,7 @@ features.register("spacy_align.WordSurface.v1", func=partial(word_surface, closi
 
 @features.register("spacy_align.EntitySurface.v1")
 def entity_surface(grid: Grid) -> Features:
-    """The surface context, with each named entity as one word (section 4.1.2)."""
+    """Return the surface context, with each named entity as one word (section 4.1.2)."""
     return grid.from_entities(_surface(grid.by_entity))
 
 

@@ -56,13 +56,13 @@ def _describe(side: Side, with_relations: bool) -> Features:
 
 @features.register("spacy_align.Grammar.v1")
 def grammar(grid: Grid) -> Features:
-    """The two words' tags, relations, entity labels, frequencies and positions."""
+    """Return the two words' tags, relations, entity labels, frequencies and positions."""
     return _grammar(grid, with_relations=True)
 
 
 @features.register("spacy_align.Tags.v1")
 def tags(grid: Grid) -> Features:
-    """The same for words without a tree."""
+    """Return the features of `grammar` that need no tree."""
     return _grammar(grid, with_relations=False)
 
 

@@ -14,13 +14,13 @@ _LONGEST_ACRONYM = 6  # letters; a longer word spells initials only by chance
 
 @features.register("spacy_align.Meaning.v1")
 def meaning(grid: Grid) -> Features:
-    """What the vectors and WordNet say of two words, and of the phrases that they are in."""
+    """Describe two words, and the phrases that they are in, by their vectors and by WordNet."""
     return word_meaning(grid) | _phrases(grid)
 
 
 @features.register("spacy_align.WordMeaning.v1")
 def word_meaning(grid: Grid) -> Features:
-    """The same without phrases, which take a third of the time."""
+    """Return the features of `meaning` without phrases, which take a third of the time."""
     words, source, target = grid.words, grid.source.words, grid.target.words
     cosine = words.cosine
     columns = {
@@ -42,7 +42,7 @@ def word_meaning(grid: Grid) -> Features:
 
 
 def _phrases(grid: Grid) -> Features:
-    """WordNet's entries of several words: "pass away" is a synonym of "die"."""
+    """Look up WordNet's entries of several words: "pass away" is a synonym of "die"."""
     source, target = grid.source.words, grid.target.words
     look_up = source.tables.wordnet.look_up
     relations = look_up(source.phrase_ids, target["lemma_id"])
@@ -58,7 +58,7 @@ def _phrases(grid: Grid) -> Features:
 
 @features.register("spacy_align.Spelling.v1")
 def spelling(grid: Grid) -> Features:
-    """How alike two words are in form, lemma, stem and letters."""
+    """Measure how alike two words are in form, lemma, stem and letters."""
 
     words, source, target = grid.words, grid.source.words, grid.target.words
     alike = equal(source["start"], target["start"]) | equal(source["end"], target["end"])
@@ -85,7 +85,7 @@ def spelling(grid: Grid) -> Features:
 
 
 def spell_one_word(prefix: np.ndarray, suffix: np.ndarray) -> np.ndarray:
-    """Two neighbours spell the other side's word: "week end" and "weekend"."""
+    """Flag the cells where two neighbours spell the other side's word: "week end", "weekend"."""
     flags = np.zeros(prefix.shape, bool)
     for down, right in ((1, 0), (0, 1)):
         first = (prefix > 0) & (prefix < 1) & (abs(prefix + shift(suffix, down, right) - 1) < 1e-4)
@@ -94,7 +94,7 @@ def spell_one_word(prefix: np.ndarray, suffix: np.ndarray) -> np.ndarray:
 
 
 def _initials(grid: Grid) -> np.ndarray:
-    """A short word spells the initials of content words in a row, whatever the case or the tags."""
+    """Flag the short words that spell the initials of content words in a row, in any case."""
     flags = np.zeros(grid.shape, bool)
     unmatched = ~grid.words.identical
     for short, long, cells, axis in (

@@ -21,7 +21,7 @@ def word_pairs(grid: Grid) -> Features:
 
 @second_stage_features.register(PHRASES)
 def phrase_pairs(grid: Grid, probs: np.ndarray) -> Features:
-    """The same for one word beside its neighbour: "set" before "for" is linked with "scheduled"."""
+    """Count a word's links together with its neighbour: "set" before "for" is "scheduled"."""
     pair, i, j = flagged((probs >= _FLOOR) & ~grid.words.identical)
     keys = phrase_keys(grid.source.words["key"], grid.target.words["key"], (pair, i), (pair, j))
     shares = np.zeros((len(keys), *grid.shape), np.float32)

@@ -52,14 +52,14 @@ class Learner(Protocol):
         """The weights, and the probabilities that the next stage trains on: (outputs, cells)."""
 
     def neutral(self, weights: Weights) -> np.ndarray:
-        """For each feature, the value that says nothing."""
+        """Return for each feature the value that says nothing."""
 
     def build(self, weights: Weights) -> Model[FeatureTable, np.ndarray]:
-        """The fitted model, from a table to log-odds of shape (cells, outputs)."""
+        """Return the fitted model, from a table to log-odds of shape (cells, outputs)."""
 
 
 def targets_of(labels: Labels) -> tuple[np.ndarray, np.ndarray]:
-    """For each cell and convention: how likely it is a link, and whether that is known.
+    """Say for each cell and convention how likely it is a link, and whether that is known.
 
     Sparing gold also teaches the balanced output, which has to serve every kind of text.
     """
@@ -72,6 +72,6 @@ def targets_of(labels: Labels) -> tuple[np.ndarray, np.ndarray]:
 
 
 def fill_unseen(targets: np.ndarray, known: np.ndarray) -> None:
-    """A convention that no pair follows is taught the sure links."""
+    """Teach the sure links to each convention that no pair follows."""
     unseen = ~known.any(axis=0)
     targets[:, unseen], known[:, unseen] = targets[:, :1], 1

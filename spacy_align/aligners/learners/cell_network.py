@@ -34,7 +34,7 @@ _FEWEST_STEPS = 300  # few cells need more epochs to get anywhere
 def cell_network(
     features: int, categories: int, widths: Sequence[int]
 ) -> Model[FeatureTable, np.ndarray]:
-    """From a table to log-odds of shape (cells, conventions), with gradients."""
+    """Make a trainable model from a table to log-odds of shape (cells, conventions)."""
     sizes = [features + CODE_WIDTH * categories, *widths]
     encode: Model = Model("encode", _encode, params={"mean": None, "scale": None, "E": None})
     hidden = [Relu(out, size) for size, out in zip(sizes, widths, strict=False)]
@@ -76,7 +76,10 @@ def _weights_of(model: Model) -> Weights:
 @part("spacy_align.Network.v1")
 @dataclass(frozen=True)
 class Network:
-    """`widths` are the hidden layers'. Adapting takes `adapt_steps` steps at `adapt_rate`."""
+    """A small network that scores each cell.
+
+    `widths` are the hidden layers'. Adapting takes `adapt_steps` steps at `adapt_rate`.
+    """
 
     widths: Sequence[int] = (128, 64)
     epochs: int = 8

@@ -20,7 +20,7 @@ _BLOCK = 48 * _TILE  # cells that stay in the processor's cache
 
 
 def fixed_point(network: Model) -> Model[FeatureTable, np.ndarray]:
-    """The same function within about 0.02 in log-odds, without gradients."""
+    """Convert a network to whole numbers. It is right within about 0.02 in log-odds."""
     encode, *layers = network.layers
     mean, scale, embeddings = (np.asarray(encode.get_param(n)) for n in ("mean", "scale", "E"))
     weights = [np.rint(_STEPS * np.asarray(layer.get_param("W"))) / _STEPS for layer in layers]

@@ -22,7 +22,10 @@ _MANY_CELLS = 50_000  # from which starting processes pays
 
 @registry.architectures("spacy_align.LogisticByType.v1")
 def logistic_by_type() -> Model[FeatureTable, np.ndarray]:
-    """Parameters: `W` of shape (features, pair types), and `b` of shape (pair types,)."""
+    """Make a model with one logistic regression for each pair type.
+
+    Parameters: `W` of shape (features, pair types), and `b` of shape (pair types,).
+    """
     return Model("logistic_by_type", _forward, params={"W": None, "b": None}, ops=NumpyOps())
 
 
@@ -38,10 +41,10 @@ def _forward(model: Model, table: FeatureTable, is_train: bool) -> tuple[np.ndar
 @part("spacy_align.Logistic.v1")
 @dataclass(frozen=True)
 class Logistic:
-    """`folds`-fold cross-validation over sentence pairs picks each type's C by log loss.
+    """The paper's learner: one logistic regression for each pair of word types.
 
-    The same folds give the probabilities for the next stage, each from a model that has not
-    seen the pair.
+    `folds`-fold cross-validation over sentence pairs picks each type's C by log loss. The same
+    folds give the probabilities for the next stage, each from a model that has not seen the pair.
     """
 
     cs: Sequence[float] = (0.3, 1.0, 3.0, 10.0)
@@ -96,7 +99,7 @@ class Logistic:
 
 
 def estimator(c: float, l1: bool = True) -> Any:
-    """A logistic regression, in the terms of the scikit-learn that is installed."""
+    """Make a logistic regression, in the terms of the scikit-learn that is installed."""
     from sklearn.linear_model import LogisticRegression
 
     known = LogisticRegression().get_params()
@@ -112,7 +115,7 @@ def estimator(c: float, l1: bool = True) -> Any:
 
 
 def _coefficients(values: np.ndarray, linked: np.ndarray, c: float) -> np.ndarray:
-    """The feature weights, then the intercept."""
+    """Return the feature weights, then the intercept."""
     if linked.all() or not linked.any():
         return np.append(np.zeros(values.shape[1]), _CERTAIN if linked.any() else -_CERTAIN)
     fitted = estimator(c).fit(values, linked)

@@ -34,7 +34,7 @@ STAGES: dict[str, Callable[[PairState], None]] = {
 @part("spacy_align.Rules.v1")
 @dataclass(frozen=True)
 class Rules:
-    """`without` names stages to leave out."""
+    """The aligner of 2014, which links in stages. `without` names stages to leave out."""
 
     without: Sequence[str] = ()
 

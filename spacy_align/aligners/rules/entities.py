@@ -59,7 +59,10 @@ def named_entities(state: PairState) -> None:
 def _link_mentions(
     state: PairState, side: int, short: Entity, long: Entity, beside_short: list[Entity]
 ) -> None:
-    """Equal words link, and the longer mention's other words link to the whole of the shorter."""
+    """Link two mentions of one entity.
+
+    Equal words link, and the longer mention's other words link to the whole of the shorter.
+    """
     shared = False
     for i, j in product(short.words, long.words):
         if state.sentences[side].forms[i] == state.sentences[1 - side].forms[j]:
@@ -80,7 +83,10 @@ def _entity(sentence: Sentence, words: range, label: str) -> Entity:
 def _with_learned(
     sentence: Sentence, in_source: list[Entity], other: Sentence, in_target: list[Entity]
 ) -> list[Entity]:
-    """A capitalised word takes the type of an entity on the other side that holds or spells it."""
+    """Add the entities that the other sentence reveals.
+
+    A capitalised word takes the type of an entity on the other side that holds or spells it.
+    """
     learned: list[Entity] = []
     last_teacher = None
     for i, text in enumerate(sentence.texts):

@@ -20,7 +20,7 @@ def final_token(state: PairState) -> None:
 
 
 def identical_runs(state: PairState) -> None:
-    """Runs of two or more words, longest first.
+    """Link identical runs of two or more words, longest first.
 
     The paper asks for a content word in the run. The authors' program, which made the published
     scores, does not, and that is a point of F1 better on the Edinburgh++ training set.
@@ -47,7 +47,7 @@ def _free_hyphenated(state: PairState, side: int) -> list[tuple[int, list[str]]]
 
 
 def hyphens(state: PairState) -> None:
-    """A hyphenated word to two or more of its parts that stand in a row."""
+    """Link a hyphenated word to two or more of its parts that stand in a row."""
     for side in (0, 1):
         others, taken = state.sentences[1 - side].forms, state.taken[1 - side]
         for i, parts in _free_hyphenated(state, side):
@@ -100,7 +100,7 @@ def content_by_text(state: PairState) -> None:
 
 
 def hyphen_parts_again(state: PairState) -> None:
-    """A hyphenated word that is still free to the free content words among its parts."""
+    """Link a hyphenated word that is still free to the free content words among its parts."""
     for side in (0, 1):
         for i, parts in _free_hyphenated(state, side):
             for j, form in enumerate(state.sentences[1 - side].forms):

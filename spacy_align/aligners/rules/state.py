@@ -36,7 +36,7 @@ class PairState:
         return [link for link in self.candidates if self.is_free(*link)]
 
     def link(self, i: int, j: int, side: int = 0) -> None:
-        """With `side=1`, `i` is the target's word."""
+        """Link two words. With `side=1`, `i` is the target's word."""
         if side:
             i, j = j, i
         self.links.setdefault((i, j), self.stage)

@@ -40,7 +40,7 @@ class SimilarityScorer:
     def fit_similarity(
         self, evidence: Evidence, ratings: np.ndarray, sets: np.ndarray | None = None
     ) -> "SimilarityScorer":
-        """Ridge regression, on ratings from 0 to 1.
+        """Fit a ridge regression to ratings from 0 to 1.
 
         With the number of each pair's set in `sets`, only differences within a set count, since
         each set's raters use the scale in their own way.
@@ -58,7 +58,10 @@ class SimilarityScorer:
         return replace(self, similarity_weights=_rounded(ridge.coef_, ridge.intercept_))
 
     def fit_paraphrase(self, evidence: Evidence, labels: np.ndarray) -> "SimilarityScorer":
-        """The most accurate threshold on a single score's last form, else logistic regression."""
+        """Fit `is_paraphrase` to labels.
+
+        The most accurate threshold on a single score's last form, else logistic regression.
+        """
         table = _table(evidence)
         if is_single(evidence):
             weights = _rounded(np.eye(len(evidence))[-1], 0)
@@ -70,12 +73,12 @@ class SimilarityScorer:
 
 
 def is_single(evidence: Evidence) -> bool:
-    """There is one score, perhaps with a form of its own for `is_paraphrase`."""
+    """Tell whether there is one score, perhaps with a form of its own for `is_paraphrase`."""
     return len({name.removeprefix(PARAPHRASE_ONLY) for name in evidence}) == 1
 
 
 def _table(evidence: Evidence) -> np.ndarray:
-    """Shape (pairs, features)."""
+    """Stack the evidence into an array of shape (pairs, features)."""
     return np.stack(list(evidence.values()), axis=1, dtype=np.float64)
 
 

@@ -38,7 +38,7 @@ def _total(values: np.ndarray) -> np.ndarray:
 
 
 def best_cells(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The best cell of each source word, and of each target word."""
+    """Return the best cell of each source word, and of each target word."""
     return values.max(axis=2, initial=0), values.max(axis=1, initial=0)
 
 
@@ -100,7 +100,7 @@ def coverage(grid: Grid, decision: Decision) -> Evidence:
 
 @scorers.register("spacy_align.CoverageAndEncoder.v1")
 def coverage_and_encoder(grid: Grid, decision: Decision) -> Evidence:
-    """With the cosine of the pretrained encoder's two sentence vectors."""
+    """Add to `coverage` the cosine of the pretrained encoder's two sentence vectors."""
     if decision.sentence_cosine is None:
         raise AlignError(
             "The scorer spacy_align.CoverageAndEncoder.v1 needs a model with an encoder. Use the "

@@ -16,7 +16,10 @@ _RARE_LENGTH = 8  # letters, from which a longer word is no rarer
 
 @scorers.register(NAME)
 def linked_share(grid: Grid, decision: Decision) -> Evidence:
-    """A word counts by its length, which stands in for its rarity."""
+    """Measure the linked share of two texts, in any language.
+
+    A word counts by its length, which stands in for its rarity.
+    """
     sides, same = (grid.source, grid.target), grid.words.identical
     counted = counted_words(grid, *(side.mask & ~side.is_punctuation for side in sides))
     weights = [sides[n].words["length"].clip(0, _RARE_LENGTH) * counted[n] for n in (0, 1)]

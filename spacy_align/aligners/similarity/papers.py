@@ -25,7 +25,7 @@ _HALF_RARE = 4.7  # the Zipf frequency of a word that has half its weight in a m
 
 
 def counted_words(grid: Grid, source: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, ...]:
-    """These content words; where a side has none, all words, and failing that all marks."""
+    """Choose the words to count: these content words, or else all words, or else all marks."""
     for fallback in (lambda side: side.mask & ~side.is_punctuation, lambda side: side.mask):
         lacking = ~(source.any(axis=1, keepdims=True) & target.any(axis=1, keepdims=True))
         source = np.where(lacking, fallback(grid.source), source)
@@ -35,7 +35,7 @@ def counted_words(grid: Grid, source: np.ndarray, target: np.ndarray) -> tuple[n
 
 @scorers.register("spacy_align.ProbabilitySum.v1")
 def probability_sum(grid: Grid, decision: Decision) -> Evidence:
-    """Section 5.1.2 of the 2015 paper: the summed probabilities of content word pairs.
+    """Sum the probabilities of content word pairs, as in section 5.1.2 of the 2015 paper.
 
     In the similarity, words with nothing in common count nothing. Edinburgh++ teaches a model to
     link them for standing in the same place, which is no sign that two texts mean the same.
@@ -51,7 +51,7 @@ def probability_sum(grid: Grid, decision: Decision) -> Evidence:
 
 
 def _summed(probs: np.ndarray) -> np.ndarray:
-    """All cells above 0.5, and then the others, best first, if their words are not yet counted."""
+    """Sum all cells above 0.5, and then the best others whose words are not yet counted."""
     likely: Any = probs > 0.5
     total = (probs * likely).sum(axis=(1, 2), dtype=np.float64)
     rest = probs * both(~likely.any(axis=2), ~likely.any(axis=1))
@@ -64,7 +64,7 @@ def _summed(probs: np.ndarray) -> np.ndarray:
 
 
 def _aligned_counts(grid: Grid, linked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The numbers of aligned content words and of all content words: (2 sides, pairs)."""
+    """Return the numbers of aligned content words and of all content words: (2 sides, pairs)."""
     source, target = counted_words(grid, grid.source.is_plain_content, grid.target.is_plain_content)
     aligned = [(linked.any(axis=2) & source).sum(axis=1), (linked.any(axis=1) & target).sum(axis=1)]
     return np.array(aligned), np.maximum([source.sum(axis=1), target.sum(axis=1)], 1)
@@ -72,14 +72,14 @@ def _aligned_counts(grid: Grid, linked: np.ndarray) -> tuple[np.ndarray, np.ndar
 
 @scorers.register("spacy_align.HarmonicShare.v1")
 def harmonic_share(grid: Grid, decision: Decision) -> Evidence:
-    """DLS@CU 2014: the harmonic mean of each sentence's share of aligned content words."""
+    """Return the harmonic mean of each sentence's share of aligned content words (DLS@CU 2014)."""
     aligned, words = _aligned_counts(grid, decision.kinds == SURE)
     return {"harmonic_share": harmonic_mean(*(aligned / words))}
 
 
 @scorers.register("spacy_align.AlignedShare.v1")
 def aligned_share(grid: Grid, decision: Decision) -> Evidence:
-    """DLS@CU 2015, unsupervised: the aligned share of both sentences' content words.
+    """Return the aligned share of both sentences' content words (DLS@CU 2015, unsupervised).
 
     A misspelling counts as aligned with its correct spelling.
     """
@@ -91,7 +91,7 @@ def aligned_share(grid: Grid, decision: Decision) -> Evidence:
 
 @scorers.register("spacy_align.AlignedShareAndVectors.v1")
 def aligned_share_and_vectors(grid: Grid, decision: Decision) -> Evidence:
-    """DLS@CU 2015, S1: the aligned share, and the cosine of the mean content lemma vectors.
+    """Return the aligned share, and the cosine of the mean lemma vectors (DLS@CU 2015, S1).
 
     Our table's vectors all have one length, where word2vec gives frequent words short ones. So
     the words' rarity stands in for their length.
@@ -103,12 +103,12 @@ def aligned_share_and_vectors(grid: Grid, decision: Decision) -> Evidence:
 
 
 def rarity(side: Side, middle: float) -> np.ndarray:
-    """Near 0 for "the", near 1 for a rare word, and a half at the Zipf frequency `middle`."""
+    """Weigh words: near 0 for "the", near 1 for a rare one, a half at the frequency `middle`."""
     return 1 / (1 + 10 ** (_STEEPNESS * (side.words.frequency - middle)))
 
 
 class _MeanVector(NamedTuple):
-    """Of each sentence's lemmas. A number or a word without a vector has a dimension of its own."""
+    """The mean of a sentence's lemmas. A number or an unknown word has a dimension of its own."""
 
     known: np.ndarray  # (pairs, width)
     lemmas: np.ndarray  # (pairs, n)

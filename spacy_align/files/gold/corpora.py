@@ -15,7 +15,10 @@ MSR_START = re.compile(r"#\s*sentence pair", re.IGNORECASE)
 
 
 def read_msr(path: Path) -> Iterator[GoldPair]:
-    """Three lines a pair: a comment, the source, and the target words with 1-based links."""
+    """Read the MSR corpus.
+
+    Three lines a pair: a comment, the source, and the target words with 1-based links.
+    """
     block: list[tuple[int, str]] = []
     for number, line in enumerate(read_lines(path), 1):
         if line.strip():
@@ -60,7 +63,10 @@ def is_multimwa(line: str) -> bool:
 
 
 def read_multimwa(path: Path) -> Iterator[GoldPair]:
-    """Columns: id, source, N/A, target, N/A, 1, 1, sure links, possible links. No quoting."""
+    """Read a file of MultiMWA.
+
+    Columns: id, source, N/A, target, N/A, 1, 1, sure links, possible links. No quoting.
+    """
     for number, line in enumerate(read_lines(path), 1):
         if line.strip():
             place, cells = f"{path}, line {number}", line.split("\t")

@@ -25,7 +25,10 @@ SureAndPossible = tuple[set[Link], set[Link]]
 def read_gold(
     path: Path, *, target: Path | None = None, links: Path | None = None, layout: Layout = Layout()
 ) -> list[GoldPair]:
-    """`target` is a file of lines parallel to `path`, and `links` one of Pharaoh links."""
+    """Read gold links in any format.
+
+    `target` is a file of lines parallel to `path`, and `links` one of Pharaoh links.
+    """
     if str(path) == "-":
         raise AlignError("Gold links cannot be read from standard input. Name a file.")
     if links is not None:
@@ -79,7 +82,7 @@ def without(pairs: Iterable[GoldPair], others: Iterable[GoldPair]) -> list[GoldP
 
 
 def read_predicted_links(path: Path, pairs: Sequence[GoldPair]) -> list[SureAndPossible]:
-    """Another aligner's links for these pairs: Pharaoh lines, or a file in any gold format."""
+    """Read another aligner's links for these pairs: Pharaoh lines, or a file in any gold format."""
     is_binary = is_docbin(path) or is_parquet(path) or is_workbook(path)
     first = "?" if is_binary else next(filter(str.strip, read_lines(path)), "")
     if not first.strip() or (first.split()[0][0].isdigit() and not is_multimwa(first)):
@@ -88,7 +91,7 @@ def read_predicted_links(path: Path, pairs: Sequence[GoldPair]) -> list[SureAndP
 
 
 def read_links(path: Path, pairs: Sequence[GoldPair]) -> list[SureAndPossible]:
-    """The sure and possible links of each pair, from one line each, numbered or not."""
+    """Read the sure and possible links of each pair, from one line each, numbered or not."""
     links = []
     for number, line in enumerate(line_for_each(path, len(pairs), "the gold", "has no links"), 1):
         pair, place = pairs[number - 1], f"{path}, line {number}"

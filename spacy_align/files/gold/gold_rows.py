@@ -97,7 +97,7 @@ def _is_storable(token: Any) -> bool:
 
 
 def _spaces(text: Any, tokens: list[str]) -> list[bool]:
-    """Whether a space follows each token, by the text if the tokens spell it out."""
+    """Return whether a space follows each token, by the text if the tokens spell it out."""
     spaces, offset = [], 0
     if isinstance(text, str):
         offset = int(text[:1] == "'" and not text.startswith(tokens[0] if tokens else ""))

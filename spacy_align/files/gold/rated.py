@@ -56,7 +56,7 @@ def is_sts(path: Path) -> bool:
 
 
 def has_ratings(path: Path, layout: Layout = Layout()) -> bool:
-    """Whether this is STS, or a table with a column of labels and none of links."""
+    """Tell whether this is STS, or a table with a column of labels and none of links."""
     if is_sts(path):
         return True
     try:
@@ -69,7 +69,7 @@ def has_ratings(path: Path, layout: Layout = Layout()) -> bool:
 
 
 def read_rated(path: Path, layout: Layout = Layout(), label: str | None = None) -> list[RatedSet]:
-    """One set for a file, and one for each test set in a year's folder of STS."""
+    """Read rated pairs: one set for a file, and one for each test set in a year's folder of STS."""
     if is_sts(path):
         named = path.parent / path.name.replace(".gs.", ".input.", 1)
         sets = list(map(_read_sts, sorted(path.glob("STS.input.*.txt")) or [named]))
@@ -100,7 +100,7 @@ def parse_rating(value: Any, place: str) -> float | None:
 
 
 def read_ratings(path: Path, count: int, of: object) -> list[float | None]:
-    """One line for each of `count` pairs. A second column, such as a confidence, is ignored."""
+    """Read one rating for each of `count` pairs. A second column is ignored."""
     lines = enumerate(line_for_each(path, count, of, "is not scored"), 1)
     return [parse_rating(line.strip().split("\t")[0], f"{path}, line {n}") for n, line in lines]
 

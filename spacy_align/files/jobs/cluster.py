@@ -24,7 +24,7 @@ def import_ray() -> Any:
 
 
 def start_local(cpus: int | None = None) -> Any:
-    """A Ray that listens on loopback only, with no dashboard and no usage reports."""
+    """Start a Ray that listens on loopback only, with no dashboard and no usage reports."""
     # On every system the second binds Ray to loopback. An earlier import has read it already.
     os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
     ray = import_ray()
@@ -98,7 +98,7 @@ class _Actor:
 
 
 def ray_engine(address: str | None, workers: int | None) -> Engine:
-    """Without a number of `workers`, there is one for each core."""
+    """Return an engine that runs a job on Ray. By default it has one worker for each core."""
 
     def run(worker: Worker) -> Iterator[int]:
         job = worker.job

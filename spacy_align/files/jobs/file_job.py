@@ -92,7 +92,10 @@ class FileJob:
             stream.write(self.writer.end())
 
     def _to_file(self, output: Path, resume: bool) -> None:
-        """Results gather in a hidden file, beside a note of how much of it is whole."""
+        """Run the job into a file.
+
+        Results gather in a hidden file, beside a note of how much of it is whole.
+        """
         note = beside(output, "progress")
         meaning = ["differences"] if self.writer.extras.differences else []
         options = (self.writer, self.layout, self.tokenized, *meaning)

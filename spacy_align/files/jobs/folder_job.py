@@ -51,7 +51,10 @@ class Shard(NamedTuple):
 
 @dataclass(frozen=True)
 class FolderJob:
-    """Each of `inputs` is one file of pairs, or two of parallel lines."""
+    """A run that writes its results in parts, into a folder.
+
+    Each of `inputs` is one file of pairs, or two of parallel lines.
+    """
 
     inputs: Sequence[Sequence[Path]]
     output: Path
@@ -64,7 +67,7 @@ class FolderJob:
     part_size: int = 1000
 
     def parts(self, number: int) -> Iterator[Shard]:
-        """The parts of one input that are still to be made."""
+        """Yield the parts of one input that are still to be made."""
         shared = parquet.partitions(self.inputs[number][0])
         rows = read_rows(self.inputs[number], self.layout, self.tokenized)
         rows = (replace(row, fields=shared | row.fields) if shared else row for row in rows)

@@ -14,7 +14,7 @@ FORMAT_VERSION = 1
 
 
 def identity(inputs: Sequence[Path], signature: str, options: Any, layout: Layout) -> dict:
-    """All that must stay the same for a job to go on."""
+    """Describe all that must stay the same for a job to go on."""
     digest = hashlib.sha256()
     for path in inputs:
         try:
@@ -39,7 +39,7 @@ def save(path: Path, state: Mapping[str, Any]) -> None:
 
 
 def load(path: Path, job: Mapping[str, Any], output: Path) -> dict[str, Any]:
-    """The saved state, if it is that of the same job."""
+    """Return the saved state, if it is that of the same job."""
     fix = "Name another folder to start anew." if output.is_dir() else start_anew(output)
     try:
         state = json.loads(path.read_bytes())

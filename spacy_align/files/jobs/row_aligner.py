@@ -37,7 +37,7 @@ class Settings:
         return load_pipeline(self.pipeline, self.model, **self.config)
 
     def load_for(self, path: object, pairs: Iterable[Any]) -> Language:
-        """With a warning if the pairs of this file do not fit the language."""
+        """Load the pipeline, and warn if the pairs of this file do not fit its language."""
         nlp = self.load()
         check_language(nlp, str(path), (text for p in pairs for text in (p.source, p.target)))
         return nlp
@@ -78,9 +78,10 @@ class RowAligner:
         return self.align.aligner.signature(self.nlp)
 
     def forgetting(self) -> AbstractContextManager:
-        """Once the common words are in the vocabulary, a batch's further ones are freed after it.
+        """Return a context for one batch.
 
-        Only where there are no other pipes, which may keep what they have seen.
+        Once the common words are in the vocabulary, it frees a batch's further ones, but only
+        if there are no other pipes, which may keep what they have seen.
         """
         is_full = len(self.nlp.vocab) > _WORDS_KEPT and len(self.nlp.pipeline) == 1
         return self.nlp.memory_zone() if is_full else nullcontext()

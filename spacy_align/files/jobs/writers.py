@@ -35,7 +35,10 @@ def as_item(done: AlignedRow, extras: Extras) -> dict[str, Any]:
 
 @dataclass
 class Writer:
-    """`format` is jsonl, json (a list), pharaoh, tsv, csv, m2 or docbin. A tool adds its own."""
+    """Turns results into bytes.
+
+    `format` is jsonl, json (a list), pharaoh, tsv, csv, m2 or docbin. A tool adds its own.
+    """
 
     format: str
     extras: Extras = field(default_factory=Extras)

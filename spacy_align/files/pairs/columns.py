@@ -26,18 +26,18 @@ NUMBER = re.compile(r"\s*[-+]?[\d.,]{0,48}\d\s*")
 
 
 def simplify(name: str) -> str:
-    """`Sentence 1` and `sentence_1` are one name."""
+    """Reduce a column's name, so that `Sentence 1` and `sentence_1` are the same."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", name[:200]).casefold()) or name
 
 
 def usual_columns(names: Sequence[str]) -> list[tuple[int, int]]:
-    """Each pair of columns that has usual names."""
+    """Return each pair of columns that has usual names."""
     simple = [simplify(name) for name in names]
     return [(simple.index(a), simple.index(b)) for a, b in _USUAL if a in simple and b in simple]
 
 
 def find_column(names: Sequence[str], *wanted: str) -> int | None:
-    """The position of the first of the wanted names that is there."""
+    """Return the position of the first of the wanted names that is there."""
     for candidates, key in ((list(names), str), ([simplify(name) for name in names], simplify)):
         for name in wanted:
             if key(name) in candidates:
@@ -52,7 +52,7 @@ def field_of(fields: Mapping[str, Any], *wanted: str) -> Any:
 
 
 def named_column(names: Sequence[str], wanted: str, place: str) -> int:
-    """A column given by name, or by number from 1."""
+    """Find a column given by name, or by number from 1."""
     numbers = {str(index + 1): index for index in range(len(names))}
     column = numbers.get(wanted) if (named := find_column(names, wanted)) is None else named
     if column is None:
@@ -99,7 +99,10 @@ def choose_columns(
     place: str,
     shown: Sequence[str] = (),
 ) -> tuple[int, int]:
-    """`columns` has some values of each column that is in use. An error calls them `shown`."""
+    """Choose the columns of the source and of the target.
+
+    `columns` has some values of each column that is in use. An error calls them `shown`.
+    """
     usual = usual_columns(names)
     if "source_tokens" in names:  # our own results keep the input's other columns
         usual = usual[:1]

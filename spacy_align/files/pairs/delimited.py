@@ -42,7 +42,10 @@ class TableRow(NamedTuple):
 def parse(
     lines: Iterable[str], separator: str, quoted: bool, padded: bool = False
 ) -> Iterator[TableRow]:
-    """If `padded`, there may be spaces between a quoted cell and its separators."""
+    """Cut lines into cells.
+
+    If `padded`, there may be spaces between a quoted cell and its separators.
+    """
     if not quoted:
         for number, line in enumerate(lines, 1):
             yield TableRow(number, line.rstrip("\r\n").split(separator), [line])
@@ -70,20 +73,21 @@ def parse(
 
 
 def is_unclosed(row: TableRow) -> bool:
-    """A quotation mark has taken in the lines after it, or the file ends within it."""
+    """Tell whether a quotation mark has taken in the lines after it, or the file ends within it."""
     return bool(row.error) and (len(row.lines) > 1 or "expected after" not in row.error)
 
 
 def obeys(row: TableRow, separator: str, space: str = "", escaped: str = '""') -> bool:
-    """Whether a writer of CSV could have made these lines: each quotation mark is syntax."""
+    """Tell whether a writer of CSV could have made these lines: each quotation mark is syntax."""
     text, mark = "".join(row.lines).rstrip("\r\n"), re.escape(separator)
     cell = f'(?:{space}"[^"]*(?:{escaped}[^"]*)*"{space}|[^"{mark}]*)'
     return '"' not in text or re.fullmatch(f"{cell}(?:{mark}{cell})*", text) is not None
 
 
 def find_separator(sample: Sequence[str], name: str, suffix: str) -> str:
-    """The one that shows a usual header; else the suffix's, or the one that cuts most evenly.
+    """Choose a table's separator.
 
+    It is the one that shows a usual header; else the suffix's, or the one that cuts most evenly.
     `csv.Sniffer` takes the commas of prose for separators, even in a file with tabs.
     """
     shares = {}
@@ -112,7 +116,10 @@ def find_separator(sample: Sequence[str], name: str, suffix: str) -> str:
 
 
 def is_quoted(lines: Iterable[str], separator: str, name: str) -> bool:
-    """Whether quotation marks are syntax. CSV has them unless shown not to; TSV is the reverse."""
+    """Tell whether quotation marks are syntax.
+
+    CSV has them unless shown not to; TSV is the reverse.
+    """
     widths: set[int] = set()  # as plain lines
     needed = spans_lines = is_broken = False
     bare: Counter[bool] = Counter()  # cells with words, by whether they hold a comma

@@ -34,7 +34,7 @@ def is_docbin(path: Path) -> bool:
 
 
 def read_docs(path: Path, vocab: Vocab) -> Iterator[tuple[str, Doc]]:
-    """Each Doc with its place, for messages."""
+    """Yield each Doc with its place, for messages."""
     try:
         data = path.read_bytes()
         _check_size(data)
@@ -51,7 +51,7 @@ def read_docs(path: Path, vocab: Vocab) -> Iterator[tuple[str, Doc]]:
 
 
 def _look_over(doc: Doc) -> None:
-    """Damage to the strings or the stored result shows now, and not where they are used."""
+    """Use a Doc's strings and stored result once, so that any damage shows now."""
     pack_doc(doc)
     if not isinstance(json.loads(doc.user_data.get(FIELDS_KEY, "{}")), dict):
         raise ValueError("the input's fields are no JSON object")

@@ -23,7 +23,10 @@ from .rows import NO_TEXTS, Layout, Row
 
 
 def read_rows(paths: Sequence[Path], layout: Layout, tokenized: bool) -> Iterator[Row]:
-    """One file of pairs, or two of parallel lines. With `tokenized`, texts are split at spaces."""
+    """Read one file of pairs, or two of parallel lines.
+
+    With `tokenized`, texts are split at spaces.
+    """
     if len(paths) > 2:
         raise AlignError(f"{len(paths)} files were named. Give one or two, or a folder.")
     if len(paths) == 2:
@@ -49,7 +52,7 @@ def read_rows(paths: Sequence[Path], layout: Layout, tokenized: bool) -> Iterato
 
 
 def _from_result(row: Row) -> Row:
-    """A row that `align` wrote keeps its tokens, and loses its old result."""
+    """Keep the tokens of a row that `align` wrote, and drop its old result."""
     has_meaning = row.fields.keys() >= set(MEANING_FIELDS[:2])
     result_keys = FIELDS + MEANING_FIELDS if has_meaning else FIELDS
     fields = {name: value for name, value in row.fields.items() if name not in result_keys}

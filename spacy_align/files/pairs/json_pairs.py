@@ -29,7 +29,7 @@ def _start(sample: Sequence[str]) -> str:
 
 
 def _loads(text: str) -> Any:
-    """The value, or the error as a value."""
+    """Parse JSON, and return any error in place of the value."""
     try:
         return UnicodeError() if has_bad_bytes(text) else json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -59,7 +59,10 @@ def json_items(sample: list[str], rest: Iterable[str], name: str, suffix: str) -
 
 
 def _by_row(table: dict[str, Any]) -> list[Any]:
-    """The rows of a table as pandas and `datasets` write it. Any other object is one pair."""
+    """Return the rows of a table as pandas and `datasets` write it.
+
+    Any other object is one pair.
+    """
     values = list(table.values())
     if values and all(isinstance(column, dict) for column in values):
         if usual_columns(list(values[0])):
@@ -86,7 +89,10 @@ def _as_object(item: Any) -> Any:
 
 
 def json_rows(items: Iterable[Item], layout: Layout) -> Iterator[Row]:
-    """The texts' keys are chosen once: in the first object with usual ones, or else the first."""
+    """Turn JSON objects into rows.
+
+    The texts' keys are chosen once: in the first object with usual ones, or else the first.
+    """
     objects = ((place, _as_object(item)) for place, item in items)
     sample = list(islice(objects, SAMPLE_LINES))
     keys, problem = ["source", "target"], None

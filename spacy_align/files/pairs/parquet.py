@@ -119,7 +119,10 @@ def result_types(extras: Extras) -> dict[str, Any]:
 
 
 def _array(values: list[Any], wanted: Any) -> Any:
-    """A column without a type is inferred, or written as JSON if its values are of several."""
+    """Make an Arrow column.
+
+    A column without a type is inferred, or written as JSON if its values are of several.
+    """
     pa = require("pyarrow", "parquet")
     try:
         is_temporal = wanted is not None and pa.types.is_temporal(wanted)

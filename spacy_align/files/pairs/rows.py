@@ -27,7 +27,10 @@ class Layout:
 
 
 def _tidy(text: Any) -> Any:
-    """spaCy makes tokens of outer and no-break spaces, which would shift the links after them."""
+    """Compose a text's accents, and make its spaces plain.
+
+    spaCy makes tokens of outer and no-break spaces, which would shift the links after them.
+    """
     if not isinstance(text, str):
         return text
     return unicodedata.normalize("NFC", text).replace("\u00a0", " ").replace("\u202f", " ").strip()

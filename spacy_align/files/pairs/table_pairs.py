@@ -70,7 +70,10 @@ def _warn_of_late_quoting(rows: Iterable[TableRow], name: str) -> Iterator[Table
 def table_rows(
     rows: Iterable[TableRow], unit: str, name: str, layout: Layout, separator: str = ""
 ) -> Iterator[Row]:
-    """`unit` and a row's number make its place. A sheet has no separator."""
+    """Turn a table's rows into pairs.
+
+    `unit` and a row's number make its place. A sheet has no separator.
+    """
     stream = (row for row in rows if row.is_filled or (separator == BARS and len(row.cells) > 1))
     first = list(islice(stream, SAMPLE_LINES))
     if not first:

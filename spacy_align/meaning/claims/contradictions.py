@@ -43,7 +43,10 @@ def _holds(whole: Term, part: Term) -> bool:
 
 
 class ClaimComparison:
-    """`pair` has the evidence as its source and the claim as its target."""
+    """A claim beside its evidence.
+
+    `pair` has the evidence as its source and the claim as its target.
+    """
 
     def __init__(self, pair: JudgedPair) -> None:
         self.pair, self.matching = pair, pair.matching

@@ -154,7 +154,10 @@ class Index:
     def _cover_greedily(
         self, rows: np.ndarray, cover: np.ndarray, singles: int, total: float
     ) -> tuple[list[int], float]:
-        """`cover` has a column for each word and pair of words. The claim's own words are first."""
+        """Choose sentences one by one, each for what it adds.
+
+        `cover` has a column for each word and pair of words. The claim's own words are first.
+        """
         chosen: list[int] = []
         covered = 0.0
         while len(chosen) < _MOST_SENTENCES:

@@ -66,7 +66,10 @@ class JudgedPair:
         entail: Entail | None = None,
         retokenised: tuple[Doc, Doc] | None = None,
     ) -> None:
-        """Tokens are counted in the `retokenised` Docs, if those are given, apart from `cells`."""
+        """Read and match two Docs.
+
+        Tokens are counted in the `retokenised` Docs, if those are given, apart from `cells`.
+        """
         self.is_parsed = all(doc.has_annotation(name) for doc in docs for name in PARSE)
         self.judge, self.entail = judge, entail
         read = read_parsed if self.is_parsed else partial(read_unparsed, tables=load_tables(TABLES))
@@ -176,7 +179,7 @@ class JudgedPair:
         return sorted(likeliest.values(), key=spans_of)
 
     def spans(self, phrases: Phrases) -> tuple[Span, Span]:
-        """The source's and the target's."""
+        """Return the source's Span and the target's, for two phrases."""
         in_order = []
         for index, phrase in enumerate(phrases):
             if phrase:
@@ -225,7 +228,7 @@ class JudgedPair:
         ]
 
     def phrases(self, source: Sequence[int], target: Sequence[int]) -> Phrases:
-        """The terms of some tokens."""
+        """Return the terms of some tokens."""
         in_source, in_target = (
             sorted({terms[i] for i in tokens if i in terms})
             for terms, tokens in zip(self.terms, self.reordered((source, target)), strict=True)
@@ -233,7 +236,7 @@ class JudgedPair:
         return in_source, in_target
 
     def with_values_in_place(self, links: Sequence[Link]) -> list[Link]:
-        """Links of tokens, mended where a value was linked with its equal in another role."""
+        """Mend links of tokens where a value was linked with its equal in another role."""
         mended: list[Link] = []
         for link in chain(*self.matching.paths):
             a, b = self.reordered([range(*self._tokens(side, i)) for side, i in enumerate(link)])

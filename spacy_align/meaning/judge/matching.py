@@ -101,7 +101,10 @@ class Statement:
 
 
 class Matching:
-    """Equal terms are matched wherever they stand, except that a value keeps to its place."""
+    """The terms of two texts, each with its counterpart.
+
+    Equal terms are matched wherever they stand, except that a value keeps to its place.
+    """
 
     def __init__(self, source: Sentence, target: Sentence, cells: Cells) -> None:
         mentions = linked_mentions(Pair(source, target), cells)
@@ -162,7 +165,7 @@ class Matching:
         target.passages = [in_target.get(term.sentence, ~term.sentence) for term in target.terms]
 
     def _put_values_in_place(self) -> None:
-        """Values that the same words lead to are linked, even if one of them recurs elsewhere."""
+        """Link the values that the same words lead to, even if one of them recurs elsewhere."""
         source, target = self.sides
         self.paths: list[list[tuple[int, int]]] = []  # each ends in the link of two values
         forms = [term.word.form for term in source.terms]

@@ -115,7 +115,7 @@ class Crossing:
         ]
 
     def _passive(self, base: int, other: int, *blocks: Block) -> Gaps | None:
-        """The side `base` is active."""
+        """Prove a passive, where the side `base` is active."""
         agent, verb, theme = blocks
         active, passive = self.sides[base], self.sides[other]
         i, j = verb[-1][base], verb[-1][other]
@@ -142,7 +142,10 @@ class Crossing:
         ]
 
     def _possessive(self, base: int, other: int, owner: Block, thing: Block) -> Gaps | None:
-        """The side `base` has "the party's consent", and the other "the consent of the party"."""
+        """Prove a possessive.
+
+        The side `base` has "the party's consent", and the other "the consent of the party".
+        """
         first, second = self._lead(base, owner), self._lead(other, thing)
         mark = self._forms(base, self._lead(base, thing).terms)
         words = self._forms(other, [*second.articles, *self._lead(other, owner).joint])
@@ -151,7 +154,10 @@ class Crossing:
         return [(first.outer, second.outer), (first.articles, self._lead(other, owner).articles)]
 
     def _fronted(self, base: int, other: int, phrase: Block, rest: Block) -> Gaps | None:
-        """The side `base` opens a sentence with the phrase that the other ends it with."""
+        """Prove a fronted phrase.
+
+        The side `base` opens a sentence with the phrase that the other ends it with.
+        """
         side = self.sides[base]
         first, second = self._lead(base, phrase), self._lead(other, rest)
         opening = [*first.joint, *first.articles, phrase[0][base]][0]

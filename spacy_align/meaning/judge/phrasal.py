@@ -13,7 +13,7 @@ _REACH = 4  # terms from a verb to its particle, as in "put the next meeting off
 
 
 def _readings(terms: Sequence[Term], verb: int) -> Iterator[tuple[Word, int | None]]:
-    """The verb alone, and with each term that may be its second word."""
+    """Yield the verb alone, and with each term that may be its second word."""
     yield terms[verb].word, None
     for index in range(verb + 1, min(verb + 1 + _REACH, len(terms))):
         term = terms[index]

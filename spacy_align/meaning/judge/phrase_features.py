@@ -23,7 +23,7 @@ _ALIKE = ("same", "misspelt", "short form", "stem", "main_synonym", "same sense"
 
 
 def head_of(side: Statement, phrase: Sequence[int]) -> int:
-    """The last term that says something, before any preposition that follows one."""
+    """Return the last term that says something, before any preposition that follows one."""
     head = None
     for index in phrase:
         if side.terms[index].type in CONTENT_TYPES:
@@ -56,7 +56,7 @@ def _unmatched(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
 
 
 def _left_over(terms: Sequence[Term], others: Sequence[Term], is_source: bool) -> Features:
-    """Of the terms that the other phrase lacks, beside the other's terms that these lack."""
+    """Describe the terms that the other phrase lacks, beside the other's terms that these lack."""
     features = type_counts(terms)
     best = []
     for term in terms:

@@ -38,7 +38,7 @@ def relation_features(matching: Matching, phrases: Phrases) -> Features:
 
 
 def plain_relation(features: Features) -> str | None:
-    """The relation where there is nothing to weigh. People's labels hold few opposites."""
+    """Return the relation where there is nothing to weigh. People's labels hold few opposites."""
     rest = [
         {name.split()[2] for name in features if name.startswith(f"{side} only ")}
         for side in ("source", "target")
@@ -52,7 +52,7 @@ def plain_relation(features: Features) -> str | None:
 
 
 def _chunks(side: Statement) -> Iterator[list[int]]:
-    """Noun phrases with their prepositions, and groups of verbs, by parts of speech alone."""
+    """Cut a text into noun phrases and groups of verbs, by parts of speech alone."""
     chunk: list[int] = []
     for index, term in enumerate(side.terms):
         if chunk:
@@ -69,7 +69,7 @@ def _chunks(side: Statement) -> Iterator[list[int]]:
 
 
 def term_features(matching: Matching, at_side: int) -> dict[int, Features]:
-    """For the terms of one side, except marks and passages in which nothing differs."""
+    """Describe the terms of one side, except marks and passages in which nothing differs."""
     side, other = matching.sides[at_side], matching.sides[1 - at_side]
     chunk_of = {i: tuple(chunk) for chunk in _chunks(other) for i in chunk}
     cells: dict[int, list[tuple[int, float]]] = {}
@@ -113,7 +113,7 @@ def mirrored_name(name: str) -> str:
 
 
 def term_differences(matching: Matching, at_side: int, network: FeatureNetwork) -> np.ndarray:
-    """From 0 to 1 for each term. A mark differs if it has no link."""
+    """Rate how far each term differs, from 0 to 1. A mark differs if it has no link."""
     side, rows = matching.sides[at_side], term_features(matching, at_side)
     lone = [t.type in IGNORED_TYPES and not side.links.get(i) for i, t in enumerate(side.terms)]
     values = np.array(lone, float)

@@ -30,7 +30,7 @@ def _counterparts(matching: Matching, rewordings: Sequence[Candidate]) -> dict[i
 
 
 def _blocks(matching: Matching, partner: dict[int, int]) -> Iterator[list[Block]]:
-    """Those of each passage, in the source's order, without sentences that only moved."""
+    """Yield each passage's blocks in the source's order, without sentences that only moved."""
     source, target = matching.sides
     rank = {j: i for i, j in enumerate(sorted(partner.values()))}
     blocks: list[Block] = []
@@ -71,7 +71,7 @@ def _role_changes(matching: Matching, partner: dict[int, int], block: Block) -> 
 
 
 def _gap(side: Statement, first: int, second: int) -> Features:
-    """What stands between the ends of two phrases."""
+    """Describe what stands between the ends of two phrases."""
     between = [t for t in side.terms[first + 1 : second][:_LONGEST_GAP] if t.type != "article"]
     words = [t.word.lemma for t in between if t.type != "mark" or t.word.form in LIST_WORDS]
     return {
@@ -98,14 +98,14 @@ class _Passage:
         self.size = sum(map(len, blocks))
 
     def replacement(self, index: int, step: int) -> int | None:
-        """The block that now stands where this one stood, beside the same neighbour."""
+        """Return the block that now stands where this one stood, beside the same neighbour."""
         count = len(self.blocks)
         edge = -1 if step == 1 else count
         place = self.rank.get(index - step, edge) + step
         return self.order[place] if 0 <= place < count else None
 
     def twin(self, index: int) -> tuple[int | None, int]:
-        """The block that this one changed places with, and on how many sides that shows."""
+        """Return the block that this one changed places with, and on how many sides that shows."""
         votes = Counter(
             other
             for step in (1, -1)

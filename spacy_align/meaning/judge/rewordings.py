@@ -20,7 +20,7 @@ _REACH = 20  # cues of a passage among which a partner is sought
 
 
 def _runs(side: Statement) -> Iterator[list[int]]:
-    """Neighbouring terms without an equal, within a sentence, and not ignored at their ends."""
+    """Yield the runs of terms with no equal, within a sentence and without marks at the ends."""
 
     def key(index: int) -> tuple[bool, int]:
         term = side.terms[index]
@@ -89,7 +89,7 @@ class _Pairing:
                             break
 
     def in_place(self, in_source: Sequence[int], in_target: Sequence[int]) -> int:
-        """On how many sides two phrases have the same neighbour."""
+        """Count on how many sides two phrases have the same neighbour."""
         source, target = self.sides
         count = 0
         for end, step in ((0, -1), (-1, 1)):
@@ -98,7 +98,7 @@ class _Pairing:
         return count
 
     def pair_links(self) -> None:
-        """Words that the aligner has linked, with all that is linked to them."""
+        """Pair the words that the aligner has linked, with all that is linked to them."""
         source = self.sides[0]
 
         def partners(index: int, terms: Sequence[int]) -> list[int]:
@@ -113,7 +113,7 @@ class _Pairing:
                 self.take(left, partners(0, left))
 
     def pair_runs(self) -> None:
-        """Short phrases in the same place. What then remains is added or dropped."""
+        """Pair short phrases in the same place. What then remains is added or dropped."""
         source, target = self.sides
         for side_number, side in enumerate(self.sides):
             for run in self.runs(side_number):
@@ -160,7 +160,7 @@ def _kind(matching: Matching, phrases: Phrases) -> str:
 
 
 def _is_wordy(matching: Matching, phrases: Phrases) -> bool:
-    """A fixed phrase in the place of its one word, with which it has no link."""
+    """Tell whether a fixed phrase stands in the place of its one word, with no link to it."""
     if not len(phrases[0]) == len(phrases[1]) == 1:
         return False
     a, b = (side.terms[phrase[0]] for side, phrase in zip(matching.sides, phrases, strict=True))
@@ -168,7 +168,7 @@ def _is_wordy(matching: Matching, phrases: Phrases) -> bool:
 
 
 def _without_double_negations(matching: Matching, rewordings: list[tuple[Phrases, str]]) -> list:
-    """ "Not allowed" is "forbidden": one candidate, which is judged as any other rewording."""
+    """Merge a negation with its opposite, so that "not allowed" for "forbidden" is one change."""
     opposites = {
         (side, phrases[side][0]): number
         for number, (phrases, kind) in enumerate(rewordings)

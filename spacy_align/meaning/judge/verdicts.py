@@ -188,7 +188,10 @@ def _reason(candidate: Candidate, place: Graded, rulings: Sequence[Graded]) -> s
 def _hide_near_reorderings(
     candidates: Sequence[Candidate], graded: Sequence[Graded], doubts: Iterable[Graded]
 ) -> None:
-    """Phrases that have other roles bring other small words with them, which add nothing."""
+    """Hide the doubts that are next to a reordering.
+
+    Phrases that have other roles bring other small words with them, which add nothing.
+    """
     near = {
         (side, i + step)
         for candidate, place in zip(candidates, graded, strict=True)

@@ -200,7 +200,10 @@ def _is_restrictive(place: Place) -> bool:
 
 
 def _compare_inflections(a: Place, b: Place) -> Ruling:
-    """Two forms of one word say the same only if the sentence allows just one of them."""
+    """Rule on two forms of one word.
+
+    They say the same only if the sentence allows just one of them.
+    """
     forms, tags = {a.form, b.form}, {a.tag, b.tag}
     if any(not forms.isdisjoint(full) and short in forms for short, full in _SHORTENED.items()):
         return SPELLING
@@ -255,7 +258,10 @@ def _compare_lemmas(a: Place, b: Place) -> Ruling:
 
 
 def _is_slip(a: Term, b: Term) -> bool:
-    """A rare word is not taken for a slip of another rare one, such as a second drug's name."""
+    """Tell whether one word is a misspelling of the other.
+
+    A rare word is not taken for a slip of another rare one, such as a second drug's name.
+    """
     words = [entry(term.word) for term in (a, b)]
     frequency = max((word.frequency for word in words if word.is_spelt_right), default=0)
     is_near = OSA.distance(a.word.form, b.word.form) == 1

@@ -13,7 +13,7 @@ from ...text.spelling import normalise, normalise_with_accents
 
 
 def language_of(doc: Doc) -> str:
-    """A stored result knows it, whatever vocabulary the Doc is read with."""
+    """Return a Doc's language. A stored result knows it, whatever vocabulary it is read with."""
     result = (doc.user_data.get(RECORD_KEY) or {}).get("result")  # type: ignore[call-overload]
     return (result or {}).get("language") or doc.lang_ or "en"
 
@@ -24,7 +24,7 @@ def _stop_words(language: str) -> frozenset[str]:
 
 
 def annotation_of(token: Token) -> Annotation:
-    """The token's own annotations if it is tagged, and else its likeliest."""
+    """Return the token's own annotations if it is tagged, and else its likeliest."""
     language = language_of(token.doc)
     spell = normalise if language == "en" else normalise_with_accents
     form = spell(token.text)

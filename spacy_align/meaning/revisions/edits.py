@@ -18,7 +18,10 @@ from .visible_tokens import cut_characters
 
 
 class _SharedSpan(Span):
-    """pandas copies a dataclass's fields deeply, which spaCy refuses for a Span."""
+    """A Span that is never copied.
+
+    pandas copies a dataclass's fields deeply, which spaCy refuses for a Span.
+    """
 
     def __deepcopy__(self, memo: dict) -> Span:
         return self
@@ -30,7 +33,10 @@ def shared_span(span: Span) -> Span:
 
 
 def derived(function: Callable[[Any], Any]) -> Any:
-    """A field that is worked out on first use. pandas makes a column of it, unlike a property."""
+    """Make a field that is worked out on first use.
+
+    pandas makes a column of it, unlike a property.
+    """
     return field(init=False, default=cached_property(function))
 
 
@@ -81,7 +87,10 @@ def apply_edits(edits: Iterable[Edit]) -> str:
 
 
 def find_edits(source: Doc, target: Doc, links: Sequence[Link]) -> list[Edit]:
-    """The edits' Spans cover each text once, and follow the target's order."""
+    """Find the edits from the source to the target.
+
+    Their Spans cover each text once, and follow the target's order.
+    """
     pieces = _pieces(source, target, links)
     staying = in_order(pieces)
     runs = (run for run in displaced_runs(pieces, staying) if _has_content_word(source, run))
@@ -91,7 +100,10 @@ def find_edits(source: Doc, target: Doc, links: Sequence[Link]) -> list[Edit]:
 
 
 def _pieces(source: Doc, target: Doc, links: Sequence[Link]) -> list[Piece]:
-    """The tokens of one character, such as a flag's two halves, are kept or changed together."""
+    """Turn links into pieces.
+
+    The tokens of one character, such as a flag's two halves, are kept or changed together.
+    """
     in_source, in_target = cuts = cut_characters(source), cut_characters(target)
     texts = [
         [f"{doc[slice(*cut[t.i])]} {t.i - cut[t.i][0]}" if t.i in cut else t.text for t in doc]
@@ -111,7 +123,10 @@ def _pieces(source: Doc, target: Doc, links: Sequence[Link]) -> list[Piece]:
 
 
 def _has_content_word(source: Doc, run: Sequence[Piece]) -> bool:
-    """A comma or an article that turns up elsewhere has not moved."""
+    """Tell whether a run says enough to be a move.
+
+    A comma or an article that turns up elsewhere has not moved.
+    """
     span = source[run[0].source[0] : run[-1].source[1]]
     words = [token for token in span if not (token.is_punct or token.is_space)]
     return len(words) > 1 or any(annotation_of(t).pos not in FUNCTION_POS - {"PRON"} for t in words)

@@ -32,7 +32,10 @@ _CONTENT_WEIGHT = 3  # of a kept content word there, where others have 1
 
 
 class Reviser:
-    """`stretches` are the characters that may have changed. What lies between them is the same."""
+    """Finds the revisions between two Docs.
+
+    `stretches` are the characters that may have changed. What lies between them is the same.
+    """
 
     def __init__(
         self,
@@ -75,7 +78,7 @@ class Reviser:
         return self._places[0][piece.source[0]], self._places[1][piece.target[0]]
 
     def _pieces(self, links: Sequence[Link]) -> list[Piece]:
-        """Within the stretches, and outside the lone sentences."""
+        """Turn links into pieces, within the stretches and outside the lone sentences."""
         places, lone = self._places, self.lone
         texts = [list(side.texts) for side in self.sides]
         for n, side_texts in enumerate(texts):
@@ -88,7 +91,7 @@ class Reviser:
         return list(filter(is_whole, one_to_one(texts[0], texts[1], links)))
 
     def _grouped(self, steps: Steps, network: FeatureNetwork) -> list[Steps]:
-        """The steps of each revision, and each kept step alone."""
+        """Return the steps of each revision, and each kept step alone."""
         runs = list(self.runs(steps))
         gains = sigmoid(network([run.features for run in runs])[:, 0]) - _COST
         ending: dict[int, list[tuple[int, float]]] = {}
@@ -108,7 +111,7 @@ class Reviser:
         return groups
 
     def _one_revision(self, groups: Sequence[Steps]) -> int:
-        """How many of the last groups a reader takes as one; 0 if the last stands alone.
+        """Count how many of the last groups a reader takes as one; 0 if the last stands alone.
 
         The network knows edits within a sentence, and sees no further than a few steps.
         """
@@ -133,7 +136,10 @@ class Reviser:
         return 2 + has_gap if is_chance and not has_stop else 0
 
     def _paired(self, groups: Sequence[Steps]) -> list[Steps]:
-        """A short phrase that is reworded and stands elsewhere is one substitution."""
+        """Pair short deletions with insertions.
+
+        A short phrase that is reworded and stands elsewhere is one substitution.
+        """
         source, target = self.sides
         remaining, wholes = dict(enumerate(groups)), list(map(joined, groups))
         short = [(i, p) for i, p in enumerate(wholes) if size(p.source) + size(p.target) <= _SHORT]
@@ -168,7 +174,7 @@ class Reviser:
         return find_steps(self.sides, joined(run), run)
 
     def revisions(self, network: FeatureNetwork) -> list[Edit]:
-        """With the text that is kept within the stretches."""
+        """Return the revisions, with the text that is kept within the stretches."""
         edits: list[Edit] = []
         for groups in (self._grouped(steps, network) for steps in self.rows):
             edits += (self._edit(group) for group in groups if is_kept(group[0]))

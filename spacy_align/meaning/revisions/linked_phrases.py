@@ -27,7 +27,10 @@ def components(links: Sequence[Link]) -> Iterable[list[Link]]:
 
 
 def _runs(tokens: Iterable[int], linked: set[int]) -> dict[int, Range]:
-    """The run that each token is in. A run ends at a wide gap, and at another phrase's token."""
+    """Return the run that each token is in.
+
+    A run ends at a wide gap, and at another phrase's token.
+    """
     runs: list[list[int]] = []
     for index in sorted(set(tokens)):
         gap = range(runs[-1][-1] + 1, index) if runs else None
@@ -38,7 +41,10 @@ def _runs(tokens: Iterable[int], linked: set[int]) -> dict[int, Range]:
 
 
 def find_phrases(links: Sequence[Link]) -> list[tuple[Range, Range]]:
-    """Every link lies in one pair. A discontinuous phrase gives a pair for each of its parts."""
+    """Group links into pairs of ranges.
+
+    Every link lies in one pair. A discontinuous phrase gives a pair for each of its parts.
+    """
     sources, targets = {i for i, _ in links}, {j for _, j in links}
     phrases: set[tuple[Range, Range]] = set()
     for members in components(links):

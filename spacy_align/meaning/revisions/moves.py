@@ -20,7 +20,10 @@ def find_moves(
     staying: set[Piece],
     place: Callable[[Piece], Link],
 ) -> list[list[Piece]]:
-    """`place` numbers the changed stretches that a piece is in, on each side."""
+    """Find the runs of pieces that have moved.
+
+    `place` numbers the changed stretches that a piece is in, on each side.
+    """
     ends = [len(side) for side in sides]
     last = Piece((ends[0], ends[0]), (ends[1], ends[1]), True)
     anchors = [Piece((0, 0), (0, 0), True), *(piece for piece in pieces if piece in staying), last]
@@ -31,7 +34,10 @@ def find_moves(
 def _is_move(
     sides: Sequence[Units], run: Sequence[Piece], anchors: Sequence[Piece], is_near: bool
 ) -> bool:
-    """Most of its words are kept. A value alone, or a small word, never moves."""
+    """Tell whether a displaced run is a move.
+
+    Most of its words are kept. A value alone, or a small word, never moves.
+    """
     whole = joined(run)
     kept = [
         word
@@ -51,13 +57,13 @@ def _is_move(
 
 
 def _is_set_off(side: Units, span: Range) -> bool:
-    """It has a mark, or an end of the text, at each of its ends."""
+    """Tell whether a range has a mark, or an end of the text, at each of its ends."""
     edges = (side.annotations[max(i - 1, 0) : i + 1] for i in span)
     return all(len(edge) < 2 or any(word.kind == PUNCTUATION for word in edge) for edge in edges)
 
 
 def _surroundings(whole: Piece, anchors: Sequence[Piece]) -> tuple[list[int], int]:
-    """How many other words changed where it was and where it is, and how far it went."""
+    """Count how many other words changed where it was and where it is, and how far it went."""
     others, places = [], []
     for side in (0, 1):
         moved = whole.side(side)

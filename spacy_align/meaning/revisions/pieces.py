@@ -25,7 +25,10 @@ class Piece(NamedTuple):
 
 
 def one_to_one(source: Sequence[str], target: Sequence[str], links: Sequence[Link]) -> list[Piece]:
-    """Sorted by source. Equal tokens beside a piece, such as line breaks, become pieces too."""
+    """Turn links into pieces that do not overlap, sorted by source.
+
+    Equal tokens beside a piece, such as line breaks, become pieces too.
+    """
     free = set(range(len(source))), set(range(len(target)))
     pieces: list[Piece] = []
 
@@ -55,7 +58,10 @@ def one_to_one(source: Sequence[str], target: Sequence[str], links: Sequence[Lin
 
 
 def _trimmed(source: Sequence[str], target: Sequence[str], phrase: Ranges) -> Ranges:
-    """From "house" to "brick houses" a word is inserted. A name's longer form stays whole."""
+    """Cut a pair of phrases down to the end that they share.
+
+    From "house" to "brick houses" a word is inserted. A name's longer form stays whole.
+    """
     (start, end), (first, stop) = phrase
     in_source, in_target = source[start:end], target[first:stop]
     if all(word[:1].isupper() for word in (*in_source, *in_target)):
@@ -71,7 +77,7 @@ def _trimmed(source: Sequence[str], target: Sequence[str], phrase: Ranges) -> Ra
 
 
 def in_order(pieces: Sequence[Piece]) -> set[Piece]:
-    """The pieces with the most tokens that are in the same order on both sides."""
+    """Return the pieces with the most tokens that are in the same order on both sides."""
     # The best chains so far, by the place where they end in the target. Totals rise with it.
     ends: list[int] = [-1]
     chains: list[tuple[int, Piece | None]] = [(0, None)]
@@ -94,7 +100,7 @@ def in_order(pieces: Sequence[Piece]) -> set[Piece]:
 def displaced_runs(
     pieces: Sequence[Piece], staying: set[Piece], place: Callable[[Piece], Link] = lambda _: (0, 0)
 ) -> list[list[Piece]]:
-    """Pieces that are out of order, grouped where they follow each other on both sides."""
+    """Group the pieces that are out of order, where they follow each other on both sides."""
     by_target = sorted(pieces, key=lambda piece: piece.target)
     neighbours = set(pairwise(pieces)) & set(pairwise(by_target))
 
@@ -117,7 +123,7 @@ def size(span: Range) -> int:
 
 
 def joined(steps: Sequence[Piece], same: bool = False) -> Piece:
-    """From the first to the last."""
+    """Make one piece that runs from the first step to the last."""
     first, last = steps[0], steps[-1]
     return Piece((first.source[0], last.source[1]), (first.target[0], last.target[1]), same)
 

@@ -48,7 +48,7 @@ class StepRuns:
         return self.sides[side].annotations[slice(*span)]
 
     def __call__(self, steps: Steps) -> Iterator[StepRun]:
-        """Each run of steps that could be one revision."""
+        """Yield each run of steps that could be one revision."""
         for first in (i for i, step in enumerate(steps) if not step.same):
             for end in range(first + 1, min(first + _MOST_STEPS, len(steps)) + 1):
                 step = steps[end - 1]

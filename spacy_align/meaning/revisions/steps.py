@@ -17,7 +17,7 @@ Apart = Mapping[int, str]  # the units that are "moved", or in a "lone" sentence
 
 
 def is_kept(step: Piece) -> bool:
-    """What moved is the same too, but on one side only."""
+    """Tell whether a step is kept text. What moved is the same too, but on one side only."""
     return step.same and size(step.source) > 0 and size(step.target) > 0
 
 
@@ -41,7 +41,10 @@ def find_steps(
 def _gap(
     sides: Sequence[Units], in_source: Range, in_target: Range, apart: Sequence[Apart]
 ) -> Iterator[Piece]:
-    """Equal words that the links have missed are kept. So is what moved, on its one side."""
+    """Yield the steps between two pieces.
+
+    Equal words that the links have missed are kept. So is what moved, on its one side.
+    """
     blocks = []
     sizes = size(in_source), size(in_target)
     if all(sizes) and max(sizes) <= _WIDEST:
@@ -61,7 +64,7 @@ def _gap(
 
 
 def _without_line_breaks(sides: Sequence[Units], steps: Steps) -> Steps:
-    """A word that is only broken at the end of a line is kept."""
+    """Keep each word that is only broken at the end of a line."""
     joined_steps: Steps = []
     for start, end, is_same in equal_stretches([step.same for step in steps]):
         whole = joined(steps[start:end], True)
@@ -79,7 +82,10 @@ def _is_layout(sides: Sequence[Units], piece: Piece) -> bool:
 
 
 def _replaced(in_source: Range, in_target: Range, apart: Sequence[Apart]) -> Iterator[Piece]:
-    """Deletions and then insertions, but words that follow a lone sentence stay together."""
+    """Yield the deletions and then the insertions of a gap.
+
+    Words that follow a lone sentence stay together.
+    """
     sides = []
     for span, side_apart in zip((in_source, in_target), apart, strict=True):
         stretches = equal_stretches(list(map(side_apart.get, range(*span))))

@@ -24,7 +24,7 @@ def _letters(span: Span) -> str:
 
 
 def _lemmas(span: Span) -> str:
-    """Auxiliaries are part of a verb's inflection: "will go" and "went"."""
+    """Join a Span's lemmas. Auxiliaries are left out, as part of a verb's inflection."""
     words = list(map(annotation_of, span))
     main = [word for word in words if word.pos != "AUX" and word.tag != "TO"] or words
     return " ".join(word.lemma for word in main)

@@ -18,13 +18,13 @@ _LEAST_HELD = 1.5  # so that one word alone holds no sentence
 
 
 def _sentences(side: Units) -> list[int]:
-    """The number of each unit's sentence."""
+    """Return the number of each unit's sentence."""
     starts = [start for start, _ in all_sentence_spans(side.text)]
     return [bisect_right(starts, offset) for offset in side.offsets]
 
 
 def without_chance(sides: Sequence[Units], links: list[Link]) -> tuple[list[Link], list[set[int]]]:
-    """The links between related sentences, and each side's units in the other sentences."""
+    """Return the links between related sentences, and each side's units in the other sentences."""
     numbers = list(map(_sentences, sides))
     kinds = ([word.kind == CONTENT for word in side.annotations] for side in sides)
     sizes = list(map(Counter, map(compress, numbers, kinds)))

@@ -14,7 +14,7 @@ _JOINED = regex.compile(r"(?=.[\p{M}\u200c\u200d\p{EMod}\p{RI}\p{HST=V}])\X")
 
 
 def cut_characters(doc: Doc) -> dict[int, Range]:
-    """For each token in a run that only together spells a character, such as a flag: that run."""
+    """Map each token that is part of one character, such as a flag, to all of its tokens."""
     text = doc.text
     if text.isascii():
         return {}
@@ -53,10 +53,10 @@ class Units:
         return index if index < len(self) and self.starts[index] <= token else None
 
     def within(self, characters: Range) -> Range:
-        """The units that start in a range of characters."""
+        """Return the units that start in a range of characters."""
         return bisect_left(self.offsets, characters[0]), bisect_left(self.offsets, characters[1])
 
     def tokens(self, units: Range) -> Range:
-        """An empty range lies just before the next unit."""
+        """Return the tokens of some units. An empty range lies just before the next unit."""
         start = self.starts[units[0]] if units[0] < len(self) else len(self.doc)
         return start, self.ends[units[1] - 1] if units[1] > units[0] else start

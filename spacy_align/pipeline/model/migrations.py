@@ -17,7 +17,7 @@ def migrate(header: dict[str, Any]) -> dict[str, Any]:
 
 
 def _from_version_1(header: dict[str, Any]) -> dict[str, Any]:
-    """Every such model reads an English parse, and the columns that its groups had then."""
+    """Add what every model of version 1 had: an English parse, and its groups' columns of then."""
     columns = json.loads(Path(__file__).with_name("columns-1.json").read_bytes())
     return header | {
         "languages": ["en"],
@@ -34,6 +34,6 @@ def _from_version_2(header: dict[str, Any]) -> dict[str, Any]:
 
 
 def _from_version_3(header: dict[str, Any]) -> dict[str, Any]:
-    """Its function words come from tags, and it has no glossary and no rule for acronyms."""
+    """Add what every model of version 3 had: no stop list, no glossary, no rule for acronyms."""
     glossary: dict[str, Any] = {"origin": None, "rows": []}
     return header | {"stop_list": False, "acronyms": False, "glossary": glossary}

@@ -161,7 +161,7 @@ class Model:
         return linking_concepts(predict, self.term_finder)(pairs)
 
     def explain(self, words: WordPair, options: Options) -> dict[str, float]:
-        """The log-odds that each group of evidence adds to the link of two words."""
+        """Return the log-odds that each group of evidence adds to the link of two words."""
         for joined in self._joinings(Pair(words.source, words.target)):
             words = WordPair(*joined.pair, joined.word(0, words.i), joined.word(1, words.j))
         source, target, i, j = self._ordered(words)
@@ -177,7 +177,7 @@ class Model:
         return self.decide.explain(grid, options, i * len(target) + j)
 
     def fitted(self, gold: Sequence[Gold], name: str, adapt: bool) -> "Model":
-        """A model of the same kind, trained anew or, with `adapt`, from this one's weights."""
+        """Train a model of the same kind, anew or, with `adapt`, from this one's weights."""
         model = replace(self, name=name, settings=with_columns(self.settings, self.lexicon, {}))
         ordered = [self._ordered(pair) for pair in gold if len(pair.source) and len(pair.target)]
         weights = model.aligner.fit(ordered, self.lexicon, self.weights if adapt else None)
@@ -198,7 +198,7 @@ class Model:
         return replace(self, calibration=calibration, calibrated_to=self.judge_version)
 
     def refitted(self, pairs: Sequence[Pair], labels: np.ndarray, options: Options) -> "Model":
-        """With `is_paraphrase` fitted to boolean labels, or `similarity` to ratings from 0 to 1."""
+        """Fit `is_paraphrase` to boolean labels, or `similarity` to ratings from 0 to 1."""
         if not all(is_short(*pair) for pair in pairs):
             raise AlignError(
                 f"Pair {[is_short(*pair) for pair in pairs].index(False) + 1} has a side of over "
@@ -211,7 +211,7 @@ class Model:
     def evidence(
         self, scorers: Sequence[SimilarityScorer], pairs: Sequence[Pair], options: Options
     ) -> list[Evidence]:
-        """What each scorer finds in short pairs."""
+        """Return what each scorer finds in short pairs."""
         order, by_batch = [], []
         pairs = [self._joinings(pair)[-1].pair for pair in pairs]
         for batch, grid, decision in self._decisions(list(map(self._ordered, pairs)), options):
@@ -245,7 +245,7 @@ class Model:
     def _decisions(
         self, pairs: Sequence[Pair], options: Options
     ) -> Iterator[tuple[list[int], Grid, Decision]]:
-        """Batch by batch: the indices of the pairs, their grid, and its links."""
+        """Yield for each batch the indices of its pairs, their grid, and its links."""
         for batch in batches(pairs):
             grid = Grid([pairs[i] for i in batch], self.lexicon)
             yield batch, grid, self.decide(grid, options)
@@ -265,7 +265,7 @@ class Model:
 
 
 def _decisive(settings: Any) -> Any:
-    """Where the encoder lies and runs, and what the columns are called, make no other model."""
+    """Drop the settings that make no other model: the encoder's place, and the columns' names."""
     if not isinstance(settings, dict):
         return settings
     idle = "encoder", "device", "columns"
@@ -273,7 +273,7 @@ def _decisive(settings: Any) -> Any:
 
 
 def _obvious(source: Sentence, target: Sentence) -> Prediction | None:
-    """The answer for two texts with the same words, and for an empty one."""
+    """Return the answer for two texts with the same words, and for an empty one."""
     same = source.forms == target.forms
     if not same and len(source) and len(target):
         return None

@@ -72,7 +72,7 @@ def model_to_bytes(model: Model) -> bytes:
 
 
 def model_from_bytes(data: bytes, place: str) -> Model:
-    """`place` says in an error where the bytes came from."""
+    """Read a model file's bytes. `place` says in an error where they came from."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
@@ -135,7 +135,7 @@ def _assemble(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
 
 
 def _try_out(model: Model) -> Model:
-    """A wrong setting or array shows now, and not on the first pair."""
+    """Run a model once, so that a wrong setting or array shows now and not on the first pair."""
     model.read(Doc(Vocab(), ["Dogs"]))
     grid = trial_grid(model.lexicon)
     decision = model.decide.try_out(grid)
@@ -145,7 +145,7 @@ def _try_out(model: Model) -> Model:
 
 
 def find_model(name: str) -> Path:
-    """The file of a bundled model, or the one at a path: the file, or a saved pipeline."""
+    """Return the file of a bundled model, or the one at a path: the file, or a saved pipeline."""
     if name in BUNDLED:
         return DATA / f"{name}.model"
     path = Path(name).expanduser()
@@ -189,6 +189,6 @@ def register_encoder(model: Model) -> None:
 
 
 def load_entailment() -> Entail:
-    """All models that entail share one frozen encoder, so any of them gives the same answers."""
+    """Return the entailment model. All models that entail share one frozen encoder."""
     fitted: Any = (next(reversed(list(_in_use.values())), None) or load_model("large")).decide
     return fitted.entail

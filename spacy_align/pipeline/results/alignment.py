@@ -35,13 +35,13 @@ class Alignment:
     Indices always refer to the Docs' present tokens, so they follow merges and splits.
     """
 
-    # Notebooks ask the result itself for a view. `display` comes later in the flow, and sets this.
+    # Notebooks ask the result itself for a view. `views` comes later in the flow, and sets this.
     _repr_html_: ClassVar[Callable[["Alignment"], str]]
 
     def __init__(
         self, source: LazyDoc, target: LazyDoc, record: Record, cells: Cells | None = None
     ) -> None:
-        """`cells` are the record's, where they are at hand."""
+        """Read a stored record. `cells` are the record's, where they are at hand."""
         self._sides: dict[int, Doc] = {}
         self._given, self.record = (source, target), record
         self._tokens: dict[int, bytes] = {}  # of each side, when `_cells` were decoded

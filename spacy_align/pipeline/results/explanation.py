@@ -10,10 +10,11 @@ _AFFIXES = re.compile(r"^spacy_align\.|\.v\d+$")  # of a group's registered name
 
 @dataclass(frozen=True)
 class Explanation:
-    """`evidence` gives each group's weight in log-odds, from most for to most against.
+    """Why two words are linked, or are not.
 
-    A weight is what the link would lose if that group alone said nothing about it. Groups stand
-    in for each other, so the weights do not add up to the link's log-odds.
+    `evidence` gives each group's weight in log-odds, from most for to most against. A weight is
+    what the link would lose if that group alone said nothing about it. Groups stand in for each
+    other, so the weights do not add up to the link's log-odds.
     """
 
     source: str

@@ -15,7 +15,7 @@ FORMAT_VERSION = 1
 
 
 def text_and_tokens(doc: Doc, exact: Any) -> tuple[str, list[str], list[list[int]]]:
-    """The text, its tokens and their offsets. `exact` is the text before it was tidied."""
+    """Return the text, its tokens and their offsets. `exact` is the text before it was tidied."""
     text, offsets = doc.text, doc.to_array(["IDX", "LENGTH"]).cumsum(axis=1)
     if isinstance(exact, str) and exact != text:
         # Composing accents keeps the count of decomposed characters.

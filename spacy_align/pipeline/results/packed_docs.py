@@ -39,7 +39,7 @@ FROM_TOKENIZER = frozenset({"words", "spaces", "norms"})
 
 
 def pack_doc(doc: Doc, with_additions: bool = True) -> dict[str, Any]:
-    """One list per attribute. Attributes that no token has are left out."""
+    """Turn a Doc into one list for each attribute. Those that no token has are left out."""
     array = doc.to_array(_PACKED).T
     array[1] *= array[1] != array[-1]  # only a norm such as "not" for "n't" is worth keeping
     used = dict(zip(_ATTRS, (array.max(axis=1, initial=0) > 0).tolist(), strict=False))
@@ -134,7 +134,7 @@ class PackedDoc(NamedTuple):
 
 
 def packed(text: Any) -> Any:
-    """One side of a pair, in a form that is cheap to pickle."""
+    """Return one side of a pair, in a form that is cheap to pickle."""
     if isinstance(text, list | tuple):
         return [getattr(token, "text", token) for token in text]
     return PackedDoc.of(text) if isinstance(text, Doc | Span) else text

@@ -30,7 +30,7 @@ Record = Mapping[str, Any]
 
 
 def _fingerprint(holder: Doc | Mapping[str, Any]) -> int:
-    """Of the text, which merging and splitting leave as it is. `doc.text` is slow to ask for."""
+    """Hash a Doc's text, which merging and splitting leave as it is. `doc.text` is slow."""
     if isinstance(holder, Doc):
         keys, spaces = holder.to_array(["ORTH", "SPACY"]).T.tolist()
         holder = {"words": map(string_reader(holder.vocab.strings), keys), "spaces": spaces}
@@ -41,7 +41,7 @@ def _fingerprint(holder: Doc | Mapping[str, Any]) -> int:
 def new_record(
     doc: Doc | Mapping[str, Any], partner: Mapping[str, Any], offsets: tuple[int, int] = (0, 0)
 ) -> Record:
-    """For a Doc, which may be given packed."""
+    """Make a record with no result for a Doc, which may be given packed."""
     return {
         "version": FORMAT_VERSION,
         "fingerprint": _fingerprint(doc),
@@ -73,7 +73,7 @@ def stored_record(doc: Doc) -> Record | None:
 
 
 def _from_version_1(record: Record) -> Record:
-    """That version names a result's style only within its signature."""
+    """Add the result's style, which version 1 names only within its signature."""
     if (result := record["result"]) is not None:
         style = "sparing" if "style:sparing" in result["signature"].split("|") else "balanced"
         result = {**result, "style": None if result["convention"] else style}
@@ -86,7 +86,7 @@ def store_record(doc: Doc, record: Record | None) -> None:
 
 
 def token_bounds(doc: Doc) -> tuple[np.ndarray, np.ndarray]:
-    """The character offsets at which the tokens start, and those at which they end."""
+    """Return the character offsets at which the tokens start, and those at which they end."""
     starts, lengths = doc.to_array([IDX, LENGTH]).view(np.int64).T
     return starts, starts + lengths
 
@@ -101,9 +101,10 @@ def with_result(
     judge: Judge | None = None,
     language: str | None = None,
 ) -> Record:
-    """A prediction has a `style`, and gold links have a `convention`.
+    """Add a result to a record.
 
-    Positions are stored as character offsets, which survive retokenisation.
+    A prediction has a `style`, and gold links have a `convention`. Positions are stored as
+    character offsets, which survive retokenisation.
     """
     cells, sentences = prediction.cells, prediction.sentences
     if sentences is None:
@@ -134,7 +135,7 @@ def with_result(
 
 
 def mirrored(record: Record, packed_source: Mapping[str, Any]) -> Record:
-    """The same alignment, as the target stores it."""
+    """Return the same alignment, as the target stores it."""
     result = record["result"]
     if result is not None:
         result = {**result, "source": result["target"], "target": result["source"]}
@@ -148,14 +149,14 @@ def mirrored(record: Record, packed_source: Mapping[str, Any]) -> Record:
 
 
 def _tokens(doc: Doc, starts: ArrayLike, ends: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    """For each range of characters, the first token that overlaps it and the number that do."""
+    """Find for each range of characters the first token that overlaps it, and how many do."""
     token_starts, token_ends = token_bounds(doc)
     first = np.searchsorted(token_ends, np.asarray(starts), "right")
     return first, np.searchsorted(token_starts, np.asarray(ends)) - first
 
 
 def cells_of(record: Record, source: Doc, target: Doc) -> Cells:
-    """The cells, on the tokens that the two Docs have now."""
+    """Return the cells, on the tokens that the two Docs have now."""
     result = record["result"]
     rows, height = _tokens(source, result["source"]["starts"], result["source"]["ends"])
     columns, width = _tokens(target, result["target"]["starts"], result["target"]["ends"])

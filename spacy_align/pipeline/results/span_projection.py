@@ -17,7 +17,7 @@ def _is_content(token: Token) -> bool:
 
 
 def project(span: Span, other: Doc, links: Cells) -> tuple[int, int] | None:
-    """The stretch of `other` with the most weight of links from the Span.
+    """Return the stretch of `other` with the most weight of links from the Span.
 
     A Span with content words is absent if only its function words are linked.
     """
@@ -42,7 +42,7 @@ def project(span: Span, other: Doc, links: Cells) -> tuple[int, int] | None:
 
 
 def confidence(span: Span, projected: Span, cells: Cells) -> float:
-    """The probability that the Span's links start and end just where `projected` does."""
+    """Return the probability that the Span's links start and end just where `projected` does."""
     span_cells = cells[(cells.source >= span.start) & (cells.source < span.end)]
     best = np.zeros(len(projected.doc))
     np.maximum.at(best, span_cells.target, span_cells.prob)

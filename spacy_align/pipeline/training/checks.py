@@ -55,7 +55,10 @@ def check_config(nlp: Language, name: str) -> None:
 
 
 def were_reset(nlp: Language, pipes: Iterable[tuple[str, Any]], frozen: Iterable[str]) -> bool:
-    """`spacy debug data` initialises frozen pipes too, and nothing can be learnt from them then."""
+    """Tell whether the frozen pipes have lost their weights, and warn if so.
+
+    `spacy debug data` initialises frozen pipes too, and nothing can be learnt from them then.
+    """
     doc = nlp.make_doc("A dog ran.")
     if "attribute_ruler" not in set(frozen).intersection(nlp.pipe_names):
         return False
@@ -111,7 +114,7 @@ def drop_unscored() -> Callable[[Language], Language]:
 
 @registry.misc("spacy_align.LemmaTables.v1")
 def lemma_tables(pipeline: str) -> Lookups:
-    """Those of a pipeline's lemmatizer, which spaCy would ask spacy-lookups-data for."""
+    """Return a pipeline's lemma tables, which spaCy would ask spacy-lookups-data for."""
     lemmatizer: Any = load_model(pipeline).get_pipe("lemmatizer")
     return lemmatizer.lookups
 

@@ -23,13 +23,13 @@ _MAKE_GOLD = (
 
 
 def is_dummy(examples: Sequence[Example]) -> bool:
-    """The one example that `nlp.initialize()` makes up when it is given none."""
+    """Tell whether this is the example that `nlp.initialize()` makes up when it is given none."""
     docs = [example.reference for example in examples[:2]]
     return [doc.text.split() for doc in docs] == [["x", "y", "z"]] and docs[0]._.alignment is None
 
 
 def gold_alignments(examples: Sequence[Example]) -> list[Alignment]:
-    """The gold of every example, or none if no example has any."""
+    """Return the gold of every example, or none if no example has any."""
     alignments = [example.reference._.alignment for example in examples]
     gold = [alignment for alignment in alignments if alignment is not None]
     if gold and len(gold) < len(alignments):
@@ -53,7 +53,7 @@ def words_only(gold: Alignment, vocab: Vocab, lower: bool = False) -> tuple[Doc,
 
 
 def _lower(word: str) -> str:
-    """Of the same length, since links are stored by character offset."""
+    """Lower a word's case if that keeps its length, since links are stored by character offset."""
     return word.lower() if len(word.lower()) == len(word) else word
 
 

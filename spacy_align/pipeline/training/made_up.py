@@ -27,7 +27,7 @@ _SAME_CONTEXT = 0.4
 
 
 def _conjunct(head: Token, shares_left: bool) -> list[Token]:
-    """Without further conjuncts. A verb's subject may belong to both."""
+    """Return a head's phrase without further conjuncts. A verb's subject may belong to both."""
     rights = [t for t in head.rights if t.dep_ not in ("cc", "conj", "punct")]
     end = max((t.right_edge.i for t in rights), default=head.i)
     return list(head.doc[head.i if shares_left else head.left_edge.i : end + 1])
@@ -41,7 +41,7 @@ def _parallel_phrases(doc: Doc) -> Iterator[tuple[Phrase, Phrase]]:
 
 
 def _prepositional_phrases(doc: Doc) -> Iterator[tuple[Phrase, Phrase]]:
-    """Neighbours that both hold a number, as in "from 3 to 5"."""
+    """Yield neighbours that both hold a number, as in "from 3 to 5"."""
     phrases = [(list(doc[t.i : t.right_edge.i + 1]), t) for t in doc if t.dep_ == "prep"]
     for first, second in pairwise(phrases):
         before = [t for t in first[0] if t.i < second[1].i]
@@ -58,7 +58,7 @@ def _count_values(tokens: Iterable[Token]) -> int:
 
 
 def _changed(words: list[str], chance: random.Random) -> list[str]:
-    """Numbers take each other's values, and some get new ones."""
+    """Let numbers take each other's values, and give some of them new ones."""
     places = [i for i, word in enumerate(words) if _is_value(word)]
     places = sorted(chance.sample(places, min(len(places), chance.choice([2, 2, 3]))))
     words, values = list(words), [words[i] for i in places]
@@ -109,14 +109,14 @@ def _phrase_pairs(
 
 
 def reordered_pairs(docs: Sequence[Doc], count: int) -> list[MadeUpPair]:
-    """Up to `count` examples, from parsed Docs."""
+    """Make up to `count` examples in which two phrases change places, from parsed Docs."""
     swappable, chance = _phrase_pairs(docs, _parallel_phrases), random.Random(0)
     chosen = chance.sample(swappable, min(count, len(swappable)))
     return [_reordered(*phrase_pair, chance) for phrase_pair in chosen]
 
 
 def changed_pairs(docs: Sequence[Doc], count: int) -> list[MadeUpPair]:
-    """Up to `count` examples in which a number's role decides its link, whatever its value."""
+    """Make up to `count` examples in which a number's role decides its link, whatever its value."""
     chance, pairs = random.Random(0), []
     # Here the numbers move with their phrases, so that position cannot be taken for the role.
     moving = _phrase_pairs(docs, _prepositional_phrases)

@@ -70,7 +70,7 @@ def with_stop_list(words: Sentence) -> Sentence:
 
 
 def read_unparsed(doc: Doc, tables: Tables) -> Sentence:
-    """Each word has its likeliest lemma, tag and entity label, whatever the Doc holds."""
+    """Read a Doc with each word's likeliest lemma, tag and entity label, whatever it holds."""
     words = read_words(doc, parsed=False)
     if len(words):
         by_word = zip(*map(look_up_word, words.forms, repeat(tables)), strict=True)

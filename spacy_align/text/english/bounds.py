@@ -36,7 +36,7 @@ def _is_measured(value: Value) -> bool:
 
 
 def find_bound(text: Sentence, index: int, before: Hashable) -> tuple[int, Bound] | None:
-    """The one that starts at a word, with its count of words. `before` is the last term's key."""
+    """Find the limit that starts at a word, and its length. `before` is the last term's key."""
     forms = text.forms
     if isinstance(before, Value) and (sign := _TRAILING.get(tuple(forms[index : index + 2]))):
         return 2, Bound(sign, before)

@@ -23,7 +23,7 @@ _REWRITTEN = frozenset({"pobj", "pcomp", "conj", "acl", "advcl", "npadvmod", "xc
 
 
 def collapse(sentence: Sentence) -> list[Arc]:
-    """Both arcs of every collapsed dependency between two words, as against punctuation.
+    """Return both arcs of every collapsed dependency between two words, without punctuation.
 
     A preposition or conjunction that is collapsed into a label still sees the two ends of that
     dependency as its parent and its child, though they do not see it.
@@ -96,7 +96,7 @@ def collapse(sentence: Sentence) -> list[Arc]:
 def _demote_copulas(
     heads: Sequence[int], deps: Sequence[str], lemmas: Sequence[str]
 ) -> tuple[Sequence[int], Sequence[str]]:
-    """spaCy makes "be" the head of its clause. Stanford makes the predicate the head."""
+    """Make the predicate the head of its clause, as Stanford does, where spaCy has "be"."""
     if "be" not in lemmas:
         return heads, deps
     predicates = {

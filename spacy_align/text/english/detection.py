@@ -12,7 +12,10 @@ _COMMON = 40  # ten times the Zipf frequency from which a word counts as known
 
 
 def is_foreign(text: str) -> bool:
-    """Most letters are in words that English lacks. Words with a capital may be names."""
+    """Tell whether most of a text's letters are in words that English lacks.
+
+    Words with a capital are left out, since they may be names.
+    """
     tables, counts = load_tables(), [0, 0]
     for word in _WORD.findall(text):
         if not word[0].isupper():

@@ -43,7 +43,7 @@ _OPPOSITE = {
 
 
 def _bits() -> dict[tuple[str, bool, str], list[int]]:
-    """From word class, direction and label to the bits offered and accepted."""
+    """Map each word class, direction and label to the bits that it offers and accepts."""
     rules = [
         (word_class, (is_parent, group), (is_parent, group))
         for is_parent, table in ((True, _AMONG_PARENTS), (False, _AMONG_CHILDREN))
@@ -67,7 +67,7 @@ _BITS = _bits()
 
 @lru_cache(maxsize=5_000)
 def role(is_parent: bool, label: str, pos: str) -> tuple[int, int, int]:
-    """A number for the label and direction, the bits offered, and the bits accepted."""
+    """Return a number for the label and direction, the bits offered, and the bits accepted."""
     offers, accepts = _BITS.get((WORD_CLASSES.get(pos, ""), is_parent, label), (0, 0))
     offers_anyway, accepts_anyway = _BITS.get(("", is_parent, label), (0, 0))
     return hash((is_parent, label)), offers | offers_anyway, accepts | accepts_anyway

@@ -30,7 +30,10 @@ _ENDING = regex.compile(r"(?:(?<=..)(?:ies|ied|y)|(?<=...)(?:ing|ed|es|e|(?<![su
 
 @dataclass(frozen=True)
 class Glossary:
-    """Each row holds the terms of one concept. `origin` is the file that they were read from."""
+    """Terms that mean the same.
+
+    Each row holds the terms of one concept. `origin` is the file that they were read from.
+    """
 
     rows: Sequence[Sequence[str]] = ()
     origin: str | None = None

@@ -30,12 +30,12 @@ _LOOSE_COSINE, _COGNATE_COSINE = 0.42, 0.55
 
 
 def both(source: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """Flags of shape (pairs, n) and (pairs, m) to the cells (pairs, n, m) where both hold."""
+    """Flag the cells (pairs, n, m) where flags of shape (pairs, n) and (pairs, m) both hold."""
     return source[:, :, None] & target[:, None, :]
 
 
 def equal(source: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """The cells whose two values are the same and not 0."""
+    """Return the cells whose two values are the same and not 0."""
     return (source[:, :, None] == target[:, None, :]) & (source != 0)[:, :, None]
 
 
@@ -71,7 +71,10 @@ class Lexicon:
 
 
 class Comparison:
-    """Each property has shape (pairs, n, m), is computed on first use, and is 0 in padding."""
+    """The relations between the words of two sides.
+
+    Each property has shape (pairs, n, m), is computed on first use, and is 0 in padding.
+    """
 
     def __init__(self, lexicon: Lexicon, source: Words, target: Words) -> None:
         self.lexicon, self.source, self.target = lexicon, source, target
@@ -156,7 +159,10 @@ class Comparison:
         return (self.paraphrase | (loose | cognate) & ~opposed | variant) & ~self.identical
 
     def measure(self, cells: np.ndarray, scorer: Callable[..., float]) -> np.ndarray:
-        """A RapidFuzz scorer's value in the given cells. 0 elsewhere and for overlong words."""
+        """Return a RapidFuzz scorer's value in the given cells.
+
+        0 elsewhere and for overlong words.
+        """
 
         short = both(self.source["length"] <= LONGEST_WORD, self.target["length"] <= LONGEST_WORD)
         pair, i, j = flagged(cells & short)
@@ -217,7 +223,7 @@ class Comparison:
         return [self.lexicon.compare(words.parts[0], other) for words, other in sides]
 
     def by_parts(self, measure: Callable[["Comparison"], np.ndarray]) -> tuple[np.ndarray, ...]:
-        """A measure's highest value between the parts of a hyphenated word and a whole word.
+        """Return a measure's best value between the parts of a hyphenated word and a whole word.
 
         The first array is for hyphenated source words, the second for hyphenated target words.
         """

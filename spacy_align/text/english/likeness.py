@@ -78,7 +78,7 @@ def _relations(first: int, second: int) -> int:
 
 
 def is_other_party(a: str, b: str) -> bool:
-    """As "licensor" is to "licensee"."""
+    """Tell whether two words are the two parties to one deal, as "licensor" and "licensee" are."""
     endings = {word.removesuffix("s")[-2:] for word in (a, b)}
     return a[:3] == b[:3] and endings in ({"or", "ee"}, {"er", "ee"})
 
@@ -100,7 +100,7 @@ def _is_negated(word: str, root: str) -> bool:
 
 @lru_cache(maxsize=WORDS_CACHED)
 def likeness(a: Word, b: Word) -> dict[str, float]:
-    """Measures from 0 to 1, of which those that are 0 are left out."""
+    """Measure from 0 to 1 how two words are related. The measures that are 0 are left out."""
     entry_a, entry_b = entry(a), entry(b)
     x, y = bare(a.form), bare(b.form)
     relations = _relations(entry_a.id, entry_b.id)

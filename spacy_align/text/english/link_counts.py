@@ -16,7 +16,7 @@ _SHIFT = 13  # from a key to its slot. Most slots then hold no key, or one
 def phrase_keys(
     source: np.ndarray, target: np.ndarray, in_source: tuple, in_target: tuple
 ) -> np.ndarray:
-    """For some cells, make four keys: either word with either neighbour, and the other word.
+    """Make four keys for some cells: either word with either neighbour, and the other word.
 
     `source` and `target` are rows of words' keys, which `in_source` and `in_target` index.
     """
@@ -35,7 +35,7 @@ def phrase_keys(
 
 @dataclass(frozen=True)
 class LinkCounts:
-    """For each key, how often it was linked, and how often it could have been."""
+    """How often each key was linked, and how often it could have been."""
 
     keys: np.ndarray = field(default_factory=lambda: np.zeros(0, np.uint32))  # sorted
     counts: np.ndarray = field(default_factory=lambda: np.zeros((2, 0), np.float16))

@@ -23,7 +23,7 @@ class Annotation(NamedTuple):
 
 @lru_cache(maxsize=WORDS_CACHED)
 def look_up_word(form: str, tables: Tables) -> Annotation:
-    """For a normalised word, so that the case of a text changes nothing."""
+    """Return the likeliest annotations of a normalised word."""
     lemma, pos, tag, label = _listed(form, tables) or _guessed(form, tables)
     return Annotation(lemma, pos, tag, label, word_kind(form, pos))
 

@@ -14,7 +14,7 @@ from .tables import PairTable
 
 @dataclass(frozen=True)
 class Paraphrases:
-    """Unordered pairs of single words."""
+    """PPDB's paraphrases, as unordered pairs of single words."""
 
     ids: dict[str, int]
     table: PairTable

@@ -32,7 +32,7 @@ def find_roles(text: Sentence) -> dict[int, set[Role]]:
 
 
 def is_passive(text: Sentence, verb: int) -> bool:
-    """By the words before it, so that it needs no parse."""
+    """Tell whether a verb is passive by the words before it, so that no parse is needed."""
     before = text.lemmas[max(verb - 3, 0) : verb]
     is_marked = "be" in before or "get" in before or text.forms[verb + 1 : verb + 2] == ["by"]
     return is_marked and text.tags[verb] in ("VBN", "VBD")

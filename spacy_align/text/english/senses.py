@@ -16,7 +16,7 @@ class Senses:
         self._antonyms = frozenset(map(tuple, antonyms.tolist()))
 
     def above(self, word: int) -> dict[int, int]:
-        """The word's usual senses and their hypernyms, each with the steps up to it."""
+        """Return the word's usual senses and their hypernyms, each with the steps up to it."""
         steps: dict[int, int] = {}
         level = self._senses[self._starts[word] : self._starts[word + 1]]
         for depth in range(_DEEPEST):
@@ -26,7 +26,7 @@ class Senses:
         return steps
 
     def opposed(self, first: dict[int, int], second: dict[int, int]) -> int | None:
-        """The fewest steps up, of at most one on each side, to two antonyms."""
+        """Return the fewest steps up, of at most one on each side, to two antonyms."""
         near = [[(sense, n) for sense, n in side.items() if n < 2] for side in (first, second)]
         steps = (m + n for a, m in near[0] for b, n in near[1] if (a, b) in self._antonyms)
         return min(steps, default=None)

@@ -73,7 +73,7 @@ class PairTable:
         return np.bitwise_xor(*scrambled)
 
     def look_up(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
-        """Ids of shape (pairs, n) and (pairs, m) to values of shape (pairs, n, m)."""
+        """Look up ids of shape (pairs, n) and (pairs, m), for values of shape (pairs, n, m)."""
         known = (source > 0)[:, :, None] & (target > 0)[:, None, :]
         known &= self._filter.take(self._slot(source[:, :, None], target[:, None, :]))
         values = np.zeros(known.shape, self.values.dtype)
@@ -87,7 +87,7 @@ class PairTable:
 
 @cache
 def _read(path: Path) -> Any:
-    """Versions that have a file in common share its contents."""
+    """Read a table's file once, so that the versions that have it in common share it."""
     if path.suffix == ".json":
         return json.loads(path.read_bytes())
     with np.load(path) as arrays:
@@ -137,7 +137,7 @@ class Tables:
         return Senses(**_read(self.files["senses"]))
 
     def vectors(self, rows: np.ndarray) -> np.ndarray:
-        """The vectors of an array of word ids, in one more dimension. Zero for id 0."""
+        """Return the vectors of an array of word ids, in one more dimension. Zero for id 0."""
         unpacked = _UNPACK.take(self.packed_vectors[rows], axis=0)
         vectors = unpacked.reshape(*rows.shape, 2 * self.packed_vectors.shape[1])
         vectors[rows == 0] = 0

@@ -52,7 +52,10 @@ _LONGEST = 10  # words of a number
 
 
 class Value(NamedTuple):
-    """`amount` is a number in the dimension's base unit, a range of two, or else a text."""
+    """An amount, a date or a time.
+
+    `amount` is a number in the dimension's base unit, a range of two, or else a text.
+    """
 
     dimension: str
     amount: float | tuple[float, float] | str

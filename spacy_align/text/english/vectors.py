@@ -28,7 +28,10 @@ class PipelineVectors:
         return np.asarray(vectors.data[:_COMMON]).mean(axis=0)
 
     def __call__(self, words: np.ndarray) -> np.ndarray:
-        """In one more dimension, and in whole numbers, whose sums are exact. Zero if unknown."""
+        """Return the vectors of an array of words, in one more dimension.
+
+        They are whole numbers, whose sums are exact. An unknown word's is zero.
+        """
         mean, vectors, flat = self._mean, self.vocab.vectors, words.ravel().tolist()
         rows = np.asarray(vectors.find(keys=flat))
         rows = np.where(rows < 0, vectors.find(keys=[word.title() for word in flat]), rows)

@@ -33,12 +33,12 @@ class JoinedWord(NamedTuple):
 
 @lru_cache(maxsize=WORDS_CACHED)
 def _read(form: str) -> tuple[str, float | None]:
-    """A word's letters, and its value."""
+    """Return a word's letters, and its value."""
     return _MUTE.sub("", form), number_value(form)
 
 
 def find_runs(source: Sentence, target: Sentence) -> tuple[list[JoinedWord], list[JoinedWord]]:
-    """Those of each text, in order. What both texts write alike is left as it is."""
+    """Find each text's runs of words to join, in order. What both write alike is left as it is."""
     if not (len(source) and len(target)):
         return [], []
     in_source, in_target = (_Text(side.forms) for side in (source, target))
@@ -109,7 +109,7 @@ class _Text:
 
 
 def value_of(words: Sequence[str]) -> float | None:
-    """Of two words or more that make one number."""
+    """Return the number that two or more words spell together, or None."""
     first = number_value(words[0]) or 0
     if words[-1] in ("and", "oh"):
         return None

@@ -94,7 +94,7 @@ class Words:
 
     @classmethod
     def of(cls, forms: Sequence[Sequence[str]]) -> "Words":
-        """Words that are their own lemmas, in the latest tables."""
+        """Make words that are their own lemmas, in the latest tables."""
         return cls(forms, forms, load_tables())
 
     def __getitem__(self, field: str) -> np.ndarray:

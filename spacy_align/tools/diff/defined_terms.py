@@ -29,7 +29,7 @@ def judge_references(changes: Sequence[Change], references: Sequence[Sequence[Re
     ends = [[reference.span[1] for reference in side_references] for side_references in references]
 
     def within(side: int, span: Range) -> Sequence[Reference]:
-        """The symbol of a reference is its last character."""
+        """Return the references in a range. The symbol of a reference is its last character."""
         first, last = (bisect_left(ends[side], offset + 1) for offset in span)
         return references[side][first:last]
 

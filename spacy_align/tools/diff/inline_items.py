@@ -76,7 +76,10 @@ def _field_ends(leaves: list[Any]) -> dict[int, int]:
 def items_of(
     paragraph: Any, package: WordPackage, offsets: dict[Any, int], keys: dict[Any, str]
 ) -> list[Item]:
-    """`keys` are added to those of some elements, such as the references of paired notes."""
+    """Cut a paragraph into items.
+
+    `keys` are added to those of some elements, such as the references of paired notes.
+    """
     leaves = list(_leaves(paragraph))
     items: list = []
     ends, index = _field_ends(leaves), 0

@@ -33,7 +33,7 @@ def distinct_names(paths: Sequence[Path]) -> list[str]:
 
 @dataclass(frozen=True)
 class DiffJob:
-    """`format` is text, full, json, html or docx."""
+    """One run of `diff`. `format` is text, full, json, html or docx."""
 
     paths: Sequence[Path]
     settings: Settings

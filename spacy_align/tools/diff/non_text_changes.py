@@ -228,7 +228,10 @@ def attachment_changes(
     notes: dict[str, str],
     groups_of_blocks: Sequence[Sequence[int]],
 ) -> Iterator[Change]:
-    """`notes` has the new name of each old note that is paired."""
+    """Compare the links, pictures, notes and other attachments.
+
+    `notes` has the new name of each old note that is paired.
+    """
     formats = {document.format for document in documents}
     images = [next((a for a in d.attachments if a.what == "image"), None) for d in documents]
     if len(formats) > 1 and "pdf" in formats and all(images):
@@ -236,7 +239,10 @@ def attachment_changes(
         yield _attachment_change(images[0], images[1], kept).judge(UNSURE, reason)
 
     def identity(side: int, attachment: Attachment) -> str | int:
-        """A link within the document is the same if it leads to the corresponding block."""
+        """Return what an attachment is compared by.
+
+        A link within the document is the same if it leads to the corresponding block.
+        """
         if attachment.target is not None:
             return groups_of_blocks[side][documents[side].block_at(attachment.target)]
         has_no_value = attachment.what == "note" or (

@@ -72,7 +72,10 @@ def _looks_like_heading(text: str, block: Block, following: Block | None) -> boo
 
 
 class Outline:
-    """With `has_cells` false, tables are read as running text, as they are in a PDF."""
+    """A document cut into clauses.
+
+    With `has_cells` false, tables are read as running text, as they are in a PDF.
+    """
 
     def __init__(self, document: Document, has_cells: bool = True) -> None:
         self.document, self.clauses = document, [Clause(0, 0)]

@@ -44,7 +44,7 @@ def _section(paragraph: Any) -> Any:
 
 
 def _shape(element: Any) -> tuple:
-    """Two elements are revised in place only if they have one shape."""
+    """Return an element's shape. Two are revised in place only if they have the same one."""
     if element.tag != W + "tr":
         return element.tag, _section(element) is None
     spans = (cell.find(f"{W}tcPr/{W}gridSpan") for cell in _content(element))

@@ -45,7 +45,7 @@ def _lines(marking: Marking, numbers: dict[Change, int], colour: bool) -> list[_
 
 
 def _near(marked: Sequence[object], context: int) -> Iterator[int]:
-    """The places within `context` of a true one."""
+    """Yield the places within `context` of a true one."""
     end = 0
     for index in (i for i, mark in enumerate(marked) if mark):
         yield from range(max(index - context, end), end := min(index + context + 1, len(marked)))

@@ -91,7 +91,10 @@ class TextChanges:
 
 
 class TextComparer:
-    """`texts` are the masked ones. `pairs` has the new clause of each old one that has one."""
+    """Finds the changes between two versions' texts.
+
+    `texts` are the masked ones. `pairs` has the new clause of each old one that has one.
+    """
 
     def __init__(
         self,

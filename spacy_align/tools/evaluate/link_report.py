@@ -56,7 +56,7 @@ def predict(nlp: Language, docs: Sequence[tuple[Doc, Doc]]) -> Predictions:
 
 
 def predict_from_text(nlp: Language, gold: Sequence[GoldPair]) -> Predictions:
-    """spaCy tokenises, as it does for users."""
+    """Align the gold's texts as spaCy tokenises them for users, and map the links back."""
     texts = [(detokenise(pair.source), detokenise(pair.target)) for pair in gold]
     links = []
     results = align_pairs(nlp, ((a, b) for (a, _), (b, _) in texts))
@@ -89,7 +89,7 @@ def report(
     worst: int = 0,
     against: Predictions | None = None,
 ) -> dict[str, Any]:
-    """All scores as JSON-safe data, in the range 0 to 1. `docs` are the gold's, parsed."""
+    """Return all scores as JSON-safe data, in the range 0 to 1. `docs` are the gold's, parsed."""
     predicted, expected = predictions.counted(possible), _gold_links(gold, possible)
     counts = count_links(predicted, expected)
     by_pair = harmonic_mean(*per_pair(counts))
@@ -135,14 +135,14 @@ def report(
 
 
 def error_rate(links: Sequence[set[Link]], gold: Sequence[GoldPair]) -> float:
-    """Alignment error rate: sure gold links must be found, and possible ones may be."""
+    """Return the alignment error rate: sure gold links must be found, and possible ones may be."""
     right, predicted, sure = count_links(links, _gold_links(gold, False)).sum(axis=0)
     allowed = count_links(links, _gold_links(gold, True))[:, 0].sum()
     return float(1 - (right + allowed) / (predicted + sure)) if predicted + sure else 0.0
 
 
 def word_types(doc: Doc) -> dict[int, int]:
-    """Each token's index into WORD_TYPES. Tokens that are no words count as punctuation."""
+    """Return each token's index into WORD_TYPES. Tokens that are no words count as punctuation."""
     if doc.lang_ != "en":
         sentence = read_any_language(doc)
     elif doc.has_annotation("POS"):
@@ -160,7 +160,7 @@ def _breakdown(
     gold_links: Sequence[set[Link]],
     group: Callable[[int, int, int], Hashable],
 ) -> dict[Any, dict[str, float]]:
-    """Micro-averaged scores for each group of links, the largest group first."""
+    """Return micro-averaged scores for each group of links, the largest group first."""
     counts: dict[Hashable, np.ndarray] = defaultdict(lambda: np.zeros((1, 3), np.int64))
     for index, (predicted, gold) in enumerate(zip(model_links, gold_links, strict=True)):
         for link in sorted(predicted | gold):
@@ -189,7 +189,7 @@ def _mistakes(pair: GoldPair, predicted: set[Link], expected: set[Link], f1: flo
 
 
 def detokenise(tokens: Sequence[str]) -> tuple[str, list[int]]:
-    """The text as a person would type it, and the offset of each token in it."""
+    """Return the text as a person would type it, and the offset of each token in it."""
     text, starts = "", []
     glued, in_quotes = True, False
     for token in tokens:

@@ -17,7 +17,7 @@ Marked = tuple[Range | None, Range | None]
 
 
 def marked(edits: Iterable[Edit]) -> Iterator[Marked]:
-    """A move counts by the changes within it."""
+    """Yield the ranges of each revision. A move counts by the changes within it."""
 
     def ends(span: Span) -> Range | None:
         return (span.start, span.end) if len(span) else None
@@ -30,7 +30,10 @@ def marked(edits: Iterable[Edit]) -> Iterator[Marked]:
 
 
 def count_edits(predicted: Iterable[Marked], pair: EditedPair) -> tuple[int, int, int]:
-    """Right, predicted and gold, against the alternative that suits best. Case is no edit."""
+    """Count the right, predicted and gold edits.
+
+    The gold is the alternative that suits best. A change of case is no edit.
+    """
 
     def counted(edits: Iterable[Marked]) -> set[Marked]:
         def words(side: list[str], span: Range | None) -> list[str]:
@@ -74,7 +77,10 @@ def _texts(pair: EditedPair | ChunkedPair) -> dict[str, Any]:
 
 
 def gold_differences(pair: ChunkedPair) -> list[dict[int, float]]:
-    """Of each side's words. The corpus aligns no punctuation, so that is left out."""
+    """Return how far people rated each word of each side as different.
+
+    The corpus aligns no punctuation, so that is left out.
+    """
     sides = [
         {i: 1.0 for i, word in enumerate(words) if any(map(str.isalnum, word))}
         for words in (pair.source, pair.target)
@@ -86,7 +92,10 @@ def gold_differences(pair: ChunkedPair) -> list[dict[int, float]]:
 
 
 def chunks_report(results: Sequence[Alignment], gold: list[ChunkedPair], worst: int = 0) -> dict:
-    """A chunk with a gap is taken from its first token to its last."""
+    """Score `relation` and `token_differences` against linked chunks.
+
+    A chunk with a gap is taken from its first token to its last.
+    """
     from scipy.stats import spearmanr
 
     wrong: list[list[str]] = []

@@ -40,7 +40,7 @@ def predict(nlp: Language, sets: Sequence[RatedSet], same_meaning: bool = False)
 
 
 def read_predictions(path: Path, sets: Sequence[RatedSet]) -> Predictions:
-    """One number a line, for every pair of the sets in turn."""
+    """Read one number a line, for every pair of the sets in turn."""
     count = sum(len(rated_set.pairs) for rated_set in sets)
     lines = enumerate(read_ratings(path, count, ", ".join(rated_set.name for rated_set in sets)), 1)
     values = []
@@ -61,7 +61,10 @@ def _standardised(rows: np.ndarray) -> np.ndarray:
 
 
 def pearson(*sets: np.ndarray) -> float:
-    """Pearson's r of each set of (predicted, gold) rows, weighted by size. 0 for a constant."""
+    """Return Pearson's r of each set of (predicted, gold) rows, weighted by size.
+
+    0 for a constant.
+    """
     each = [np.corrcoef(rows.T)[0, 1] if np.ptp(rows, axis=0).all() else 0 for rows in sets]
     return float(np.average(each, weights=list(map(len, sets))))
 
@@ -80,7 +83,7 @@ def report(
     worst: int = 0,
     against: Predictions | None = None,
 ) -> dict[str, Any]:
-    """All scores as JSON-safe data."""
+    """Return all scores as JSON-safe data."""
     is_binary = sets[0].is_binary
     score = _classification if is_binary else lambda *tables: {"pearson": pearson(*tables)}
 

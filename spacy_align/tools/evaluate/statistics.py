@@ -9,7 +9,7 @@ RESAMPLES = 1000
 
 
 def interval(statistic: Callable[..., float], sets: Sequence[np.ndarray]) -> list[float]:
-    """The 95% percentile interval of `statistic(*sets)`, resampling the rows of each set."""
+    """Return the 95% percentile interval of `statistic(*sets)`, resampling the rows of each set."""
     from scipy.stats import bootstrap
 
     def of_rows(*chosen: np.ndarray) -> float:
@@ -25,7 +25,7 @@ def interval(statistic: Callable[..., float], sets: Sequence[np.ndarray]) -> lis
 
 
 def wilcoxon_p(first: np.ndarray, second: np.ndarray) -> float:
-    """Two-sided signed-rank test on per-pair scores, with Pratt's treatment of ties at zero."""
+    """Return the p of a two-sided signed-rank test, with Pratt's treatment of ties at zero."""
     from scipy.stats import wilcoxon
 
     differences = (np.asarray(first, float) - second).round(12)

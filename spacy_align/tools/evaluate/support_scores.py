@@ -27,7 +27,10 @@ def auc(supported: Any, others: Any) -> float:
 
 
 def support_scores(scores: np.ndarray, labels: np.ndarray) -> dict[str, float]:
-    """`labels` are True for what is supported. F1 is that of finding the others."""
+    """Score the probabilities of support.
+
+    `labels` are True for what is supported. F1 is that of finding the others.
+    """
     failed = scores < 0.5
     return {
         "auc": auc(scores[labels], scores[~labels]),

@@ -61,7 +61,7 @@ def as_text(report: Mapping[str, Any]) -> str:
 
 
 def before_and_after(report: Mapping[str, Any]) -> str:
-    """Of a report on links, against the model that this one was adapted from."""
+    """Describe a report on links, beside the model that this one was adapted from."""
     after, before = report["macro"], report["against"]["macro"]
     gain, p = 100 * (after["f1"] - before["f1"]), report["against"]["wilcoxon_p"]
     change = f"{'rose' if gain > 0 else 'fell'} by {abs(gain):.1f}" if gain else "is the same"

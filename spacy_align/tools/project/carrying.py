@@ -37,7 +37,10 @@ def carried(outcomes: Iterable[Outcome]) -> list[tuple[int, Span, Outcome]]:
 
 
 def words_only(doc: Doc) -> Doc:
-    """The user's labels would mislead the aligner, and the pipeline's must not be output."""
+    """Copy a Doc's words without any labels.
+
+    The user's labels would mislead the aligner, and the pipeline's must not be output.
+    """
     return Doc(doc.vocab, [token.text for token in doc], [bool(token.whitespace_) for token in doc])
 
 
@@ -50,7 +53,10 @@ class Carrier:
     check_groups: bool = False
 
     def __call__(self, doc: Doc, result: Alignment | None) -> tuple[Doc, list[Outcome]]:
-        """`result.source` has the tokens of `doc`. There is no result if the text is the same."""
+        """Carry a Doc's labels onto its paraphrase.
+
+        `result.source` has the tokens of `doc`. There is no result if the text is the same.
+        """
         new, outcomes = words_only(doc if result is None else result.target), []
         confidences = new.user_data[CONFIDENCES] = {}
 
@@ -96,7 +102,10 @@ def _on(doc: Doc, span: Span) -> Span:
 
 
 def _apart(entities: Iterable[Outcome]) -> list[Outcome]:
-    """One that kept its words comes first, and then the one that changed least in length."""
+    """Reject the projected entities that overlap a better one.
+
+    One that kept its words is best, and then the one that changed least in length.
+    """
     outcomes, taken = list(entities), set[int]()
     spans = [(i, o.span, o.projected) for i, o in enumerate(outcomes) if o.projected]
     spans.sort(key=lambda s: (s[1].text != s[2].text, abs(len(s[1]) - len(s[2]))))

@@ -27,7 +27,10 @@ class RowChecker(RowAligner):
     """Checks batches of answers with one pipeline."""
 
     def __call__(self, rows: NumberedRows) -> list[AlignedRow]:
-        """Rows that follow each other with the same sources share their preparation."""
+        """Check a batch of answers.
+
+        Rows that follow each other with the same sources share their preparation.
+        """
         done, given = [], None
         if rows and rows[0][0] == 1:
             texts = (row.target for _, row in rows)
@@ -45,13 +48,13 @@ class RowChecker(RowAligner):
 
 
 def _answer(row: Row) -> str:
-    """As the file has it, since offsets index that."""
+    """Return an answer as the file has it, since offsets index that."""
     return row.exact[1] if row.exact else row.target
 
 
 @dataclass
 class ClaimWriter(Writer):
-    """`format` is jsonl, json, html or terminal."""
+    """Writes checked answers. `format` is jsonl, json, html or terminal."""
 
     title: str = "spacy-align"
     width: int = 80

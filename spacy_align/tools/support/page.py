@@ -29,7 +29,7 @@ for _rule in ("link_open", "link_close"):  # the page leads nowhere
 
 
 def _roles(claims: Claims) -> dict[int, tuple[int, str]]:
-    """For each token that is shown apart, the number of its claim and its role."""
+    """Map each token that is shown apart to the number of its claim and its role."""
     roles: dict[int, tuple[int, str]] = {}
     for number, claim in enumerate(claims):
         unbacked = [token for token in claim.span if claim.checked and other_words(token.text)]

@@ -104,13 +104,19 @@ def _has_tag(cells: Sequence[str], column: int) -> bool:
 
 
 def _is_bare_column(tokens: Sequence[Sequence[str]], index: int) -> bool:
-    """Many tokens are outside any entity, which tells tags from lemmas or parts of speech."""
+    """Tell whether a column has tags without `B-` and `I-`.
+
+    Many tokens are outside any entity, which tells tags from lemmas or parts of speech.
+    """
     tags = [cells[index] for cells in tokens if index < len(cells)]
     return tags.count("O") >= _LEAST_OUTSIDE * len(tags) and schemes.are_bare(tags)
 
 
 def _tag_columns(tokens: Sequence[Sequence[str]], word: int) -> list[tuple[int, str | None]]:
-    """The entities are in the last column that has labels other than a chunker's."""
+    """Find the columns of tags, and name each but that of the entities.
+
+    The entities are in the last column that has labels other than a chunker's.
+    """
     labels = {}
     for index in range(word + 1, len(tokens[0]) if tokens else 0):
         tags = [cells[index] for cells in tokens if _has_tag(cells, index)]
@@ -121,7 +127,7 @@ def _tag_columns(tokens: Sequence[Sequence[str]], word: int) -> list[tuple[int, 
 
 
 def _cells(line: str, separator: str | None) -> list[str]:
-    """A line that holds no token has none."""
+    """Cut a line into cells. A line that holds no token has none."""
     if _is_comment(line) or line.startswith(_DOCUMENT):
         return []
     is_plain = "\t" not in line.strip()
@@ -129,6 +135,6 @@ def _cells(line: str, separator: str | None) -> list[str]:
 
 
 def _is_comment(line: str) -> bool:
-    """`#` can also start a token, which a tag then follows."""
+    """Tell whether a line is a comment. `#` can also start a token, which a tag then follows."""
     cells = line.split()
     return line.startswith("#") and ("=" in cells[1:3] or not any(map(TAG.fullmatch, cells[1:])))

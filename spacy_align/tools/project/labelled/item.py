@@ -50,13 +50,13 @@ class Format(Protocol):
 
 
 def with_confidences(doc: Doc, key: str | None) -> list[tuple[Span, float]]:
-    """The carried spans of one group, or for None the entities."""
+    """Return the carried spans of one group, or for None the entities."""
     spans = doc.ents if key is None else doc.spans.get(key, ())
     return list(zip(spans, doc.user_data[CONFIDENCES].get(group_name(key), ()), strict=True))
 
 
 def with_origins(item: Item, key: str | None) -> list[tuple[int, Span, float]]:
-    """Like `with_confidences`, with each span's place in its old group before it."""
+    """Return each carried span with its place in its old group and its confidence."""
     origins, spans = item.origins.get(group_name(key), ()), with_confidences(item.doc, key)
     return [(origin, *moved) for origin, moved in zip(origins, spans, strict=True)]
 
@@ -82,7 +82,10 @@ class Marked(NamedTuple):
 def with_spans(
     nlp: Language, text: Any, marks: Sequence[Marked], place: str, is_utf16: bool
 ) -> tuple[Doc, list[Span]]:
-    """A token is split where a span starts or ends within it."""
+    """Make a Doc with some marked spans.
+
+    A token is split where a span starts or ends within it.
+    """
     if not isinstance(text, str):
         raise AlignError(f"{place}: the text is {quote(text)}. Give a string.")
     if is_utf16:
@@ -107,7 +110,7 @@ def with_spans(
 
 
 def _range(text: str, mark: Marked, place: str) -> tuple[int, int]:
-    """Without the spaces at its ends."""
+    """Check a mark's offsets, and return them without the spaces at its ends."""
     start, end = mark[:2]
     is_inside = type(start) is type(end) is int and 0 <= start < end <= len(text)
     if not (is_inside and (marked := text[start:end]).strip() and mark.label not in (None, "")):

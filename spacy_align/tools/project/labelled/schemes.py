@@ -17,7 +17,7 @@ _PREFIXES = {"biluo": "BILU", "iobes": "BIES"}  # first, inner, last, single
 
 
 def _ranges(tags: Sequence[str]) -> list[tuple[int, int, str]]:
-    """An I- that follows no entity starts one, as in IOB1."""
+    """Read tags as labelled ranges. An I- that follows no entity starts one, as in IOB1."""
     ranges: list[tuple[int, int, str]] = []
     for index, (before, tag) in enumerate(pairwise(["O", *tags])):
         if tag[0] in "ILE" and before[0] in "BI" and before[2:] == tag[2:]:
@@ -79,7 +79,10 @@ def _tags(length: int, ranges: Iterable[tuple[int, int, str]], scheme: str) -> l
 def words_and_tags(
     doc: Doc, scheme: str, layer: str | None = None, is_bare: bool = False
 ) -> tuple[list[str], list[str]]:
-    """Whitespace is no token in these formats, and they have no tag for "unknown"."""
+    """Write a Doc as words and their tags.
+
+    Whitespace is no token in these formats, and they have no tag for "unknown".
+    """
     words = [token for token in doc if not token.is_space]
     places = [token.i for token in words]
     ranges = [

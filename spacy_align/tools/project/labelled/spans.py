@@ -144,7 +144,10 @@ class CharacterSpans:
 
     @classmethod
     def read(cls, rows: Sequence[Json], nlp: Language) -> tuple[list[Item], "CharacterSpans"]:
-        """The spans of a row's first list are its entities. Further lists become span groups."""
+        """Read rows with character offsets.
+
+        The spans of a row's first list are its entities. Further lists become span groups.
+        """
         with_entries = [(place, row, list(_entries(row, place))) for place, row in rows]
         for place, row in () if any(span_lists(row) for _, row in rows) else rows:
             for name in filter(row.get, _KEYS):
@@ -225,7 +228,10 @@ class CharacterSpans:
 
 
 def _as_tuple(row: dict[str, Any]) -> list[Any]:
-    """spaCy refuses a key that it does not know, so the confidences stay out."""
+    """Write a row as one of spaCy's training tuples.
+
+    spaCy refuses a key that it does not know, so the confidences stay out.
+    """
     return [row["text"], {key: row[key] for key in row if key not in ("text", "confidences")}]
 
 

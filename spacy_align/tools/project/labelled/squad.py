@@ -29,7 +29,7 @@ def _objects(owner: Any, key: str, place: str) -> list[dict[str, Any]]:
 
 
 def paragraphs_of(values: Iterable[Json]) -> Iterator[Json]:
-    """Those of a nested object. Any other value stays as it is."""
+    """Yield the paragraphs of a nested object. Any other value stays as it is."""
     for place, value in values:
         if not (isinstance(value, dict) and "data" in value):
             yield place, value
@@ -77,7 +77,10 @@ class Squad:
 
     @classmethod
     def read(cls, rows: Sequence[Json], nlp: Language) -> tuple[list[Item], "Squad"]:
-        """An answer is a span, whose label is its question's id and whose own id is its number."""
+        """Read rows of questions and answers.
+
+        An answer is a span, whose label is its question's id and whose own id is its number.
+        """
         read = []
         for place, row in paragraphs_of(rows):
             questions = _objects(row, "qas", place) if "qas" in row else [row]
@@ -121,7 +124,7 @@ class Squad:
 
 
 def _rows(item: Item) -> list[dict[str, Any]]:
-    """There is none if no question is left."""
+    """Write an item as rows. There is none if no question is left."""
     row = {**item.fields[_ROW], "context": item.doc.text}
     asked = row.get("qas", [row])
     carried: dict[tuple[int, str], list[dict[str, Any]]] = {}
@@ -141,7 +144,10 @@ def _rows(item: Item) -> list[dict[str, Any]]:
 
 
 def _moved(answer: dict[str, Any], span: Span) -> dict[str, Any]:
-    """An end is moved by as much as the span's end, whether or not it counts the last character."""
+    """Move an answer's offsets to a Span.
+
+    An end is moved by as much as the span's end, whether or not it counts the last character.
+    """
     start = _start_key(answer)
     answer = {k: whole_number(v) if k == start or "end" in k else v for k, v in answer.items()}
     shift = span.end_char - answer[start] - len(answer["text"])
@@ -155,7 +161,10 @@ def _moved(answer: dict[str, Any], span: Span) -> dict[str, Any]:
 def _question(
     old: dict[str, Any], carried: dict[str, list[dict[str, Any]]], place: str
 ) -> dict[str, Any] | None:
-    """One that has lost all its answers is dropped, or it would pass for unanswerable."""
+    """Give a question its carried answers.
+
+    One that has lost all its answers is dropped, or it would pass for unanswerable.
+    """
     new = dict(old)
     for group, answers in carried.items():
         if not _answers(old, group, place):

@@ -114,7 +114,10 @@ def _name(tag: Any, names: Sequence[str], place: str) -> str:
 
 
 def _usual_names(rows: Sequence[Json], key: str) -> list[str]:
-    """As in CoNLL-2003: 0 is O, an odd number starts an entity, and the next goes on with it."""
+    """Name tags that are numbers.
+
+    As in CoNLL-2003: 0 is O, an odd number starts an entity, and the next goes on with it.
+    """
     top = 0
     for place, row in rows:
         for before, tag in pairwise([0, *row[key]]):
