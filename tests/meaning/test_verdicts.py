@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_align import AlignError, align, align_pairs
+from spacy_align.meaning.judge import passage_entailment
 from spacy_align.meaning.judge.judged_pair import JudgedPair
 
 # In each, the brackets hold the old words and the new.
@@ -196,6 +197,26 @@ def test_the_encoder_reads_only_what_it_can_judge(nlp):
     assert not is_read("After years of work she won a prize.")
     assert is_read("With years of work, he won the prize.")
     assert is_read("With years of work, she won the race.")
+
+
+@pytest.mark.parametrize(
+    ("new", "with_sure_encoder"),
+    [
+        ("The mill sold 40 tons of flour to the army in Leeds.", "unsure"),
+        ("The mill sold 90 tons of flour.", "changed"),
+    ],
+)
+def test_links_and_encoder_that_disagree_are_unsure(nlp, monkeypatch, new, with_sure_encoder):
+    result = align(nlp, "The mill sold 40 tons of flour.", new)
+    # The network that joins the two readers sides with the links.
+    monkeypatch.setattr(passage_entailment, "_rescaled", lambda log_odds, _: log_odds)
+
+    def verdict(probs):
+        docs = result.source, result.target
+        return JudgedPair(docs, result.cells, entail=lambda *_: np.log(probs)).judgement.verdict
+
+    assert verdict([0.5, 0.4, 0.1]) == "changed"
+    assert verdict([0.98, 0.01, 0.01]) == with_sure_encoder
 
 
 def test_strictness_moves_the_line():
