@@ -35,15 +35,14 @@ def support(
     """Check each sentence of an answer against its sources."""
     from ..files.output import check_output
     from ..files.pairs.one_file import is_table
-    from ..files.suffixes import JSON_SUFFIXES, output_format, suffix_of
+    from ..files.suffixes import has_json_suffix, output_format, suffix_of
     from ..tools.support.job import AnswersJob, ClaimWriter
     from ..views.terminal import uses_colour
 
     o.errors_exit_with_2(fail_under is not None)
     inputs = [answer, *(sources or ())]
     check_output(output, [*inputs, *settings.files])
-    is_json = suffix_of(answer) in JSON_SUFFIXES
-    if not (sources or str(answer) == "-" or is_table(answer) or is_json):
+    if not (sources or str(answer) == "-" or is_table(answer) or has_json_suffix(answer)):
         raise AlignError(
             f"{answer}: has no sources. Name their files after it, or give a .jsonl or .csv "
             "file of answers with their contexts."

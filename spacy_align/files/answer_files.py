@@ -17,7 +17,7 @@ from .pairs.json_pairs import json_items, json_row
 from .pairs.non_pairs import Skipped, why_no_pair
 from .pairs.one_file import is_table, rows_of_table
 from .pairs.rows import SAMPLE_LINES, Layout, Row
-from .suffixes import JSON_SUFFIXES, suffix_of
+from .suffixes import has_json_suffix, suffix_of
 
 _ANSWERS = ("answer", "response", "summary", "claim", "output", "actual_output", "target")
 _SOURCES = """sources contexts retrieved_contexts retrieval_context context source documents
@@ -156,7 +156,7 @@ def read_answers(path: Path, layout: Layout) -> Iterator[Row]:
 
 def has_labelled_answers(path: Path) -> bool:
     """Tell whether a file holds answers that people have labelled."""
-    if suffix_of(path) not in JSON_SUFFIXES:
+    if not has_json_suffix(path):
         return False
     start = "".join(islice(read_exact_lines(path), 50))
     keys = ("summary_sentences", "supported", "unsupported", "source_info")

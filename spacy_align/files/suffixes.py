@@ -42,6 +42,11 @@ def suffix_of(path: Path) -> str:
     return (path.with_suffix("") if compression_of(path) else path).suffix.lower()
 
 
+def has_json_suffix(path: Path) -> bool:
+    """Tell whether any suffix of a name is JSON's, as in `answers.jsonl.bak`."""
+    return any(suffix.lower() in JSON_SUFFIXES for suffix in path.suffixes)
+
+
 def has_suffix_of(path: Path, format_name: str) -> bool:
     """Tell whether a file's name ends as those of a format that is never compressed."""
     return path.suffix.lower() in _SUFFIXES[format_name]

@@ -209,12 +209,14 @@ def test_answers_under_every_json_suffix(run, tmp_path, answers, credulous):
     lines = (tmp_path / "in.jsonl").read_text()
     listed = json.dumps(list(map(json.loads, lines.splitlines())), indent=2)
     (tmp_path / "in.ndjson").write_text(lines)
+    (tmp_path / "in.jsonl.bak").write_text(lines)
     (tmp_path / "in.json.gz").write_bytes(gzip.compress(listed.encode()))
     scores = [
         run("evaluate", name, "-m", "lite").splitlines()[0]
-        for name in ("in.jsonl", "in.ndjson", "in.json.gz")
+        for name in ("in.jsonl", "in.ndjson", "in.json.gz", "in.jsonl.bak")
     ]
     assert scores[0].startswith("AUC") and len(set(scores)) == 1
+    assert run("support", "in.jsonl.bak", "-m", "lite")
 
 
 def test_bad_rows_and_evaluate(run, tmp_path, answers):

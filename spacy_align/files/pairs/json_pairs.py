@@ -7,7 +7,7 @@ from typing import Any
 
 from ...errors import AlignError, quote
 from ...text.lines import BAD_BYTES, has_bad_bytes
-from ..suffixes import JSON_LINES_SUFFIXES, JSON_SUFFIXES
+from ..suffixes import JSON_SUFFIXES
 from .columns import choose_columns, usual_columns
 from .rows import SAMPLE_LINES, Layout, Row
 
@@ -40,7 +40,7 @@ def json_items(sample: list[str], rest: Iterable[str], name: str, suffix: str) -
     """Yield each value of JSON Lines, or of one list or table, with its place."""
     first, *others = filter(str.strip, sample)
     is_list = _start(sample).startswith(("[{", "[[", "[]")) and not _is_token_pair(_loads(first))
-    is_one_value = not others and suffix not in JSON_LINES_SUFFIXES and first.lstrip()[0] == "{"
+    is_one_value = not others and suffix != ".jsonl" and first.lstrip()[0] == "{"
     if not (is_list or is_one_value or first.strip() in "[{"):
         for number, line in enumerate(chain(sample, rest), 1):
             if line.strip():
