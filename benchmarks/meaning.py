@@ -38,14 +38,12 @@ def content_auc(results: Sequence[Alignment], gold: Sequence[EditedPair]) -> lis
     rows = []
     for result, pair in zip(results, gold, strict=True):
         judged = result._judged
-        for edit in (
-            alternative for alternative in pair.alternatives[0] if alternative.intention != "Format"
-        ):
+        for edit in (edit for edit in pair.alternatives[0] if edit.intention != "Format"):
             tokens = [range(*span or (0, 0)) for span in edit[:2]]
             same = np.prod(1 - sigmoid(judged.log_odds[touching(judged, *tokens)]))
             rows.append((edit.intention == "Content", 1 - same, sum(map(len, tokens))))
     labels, *scores = np.array(rows).T
-    return [roc_auc_score(labels, score) for score in scores]
+    return [roc_auc_score(labels, column) for column in scores]
 
 
 def main() -> None:

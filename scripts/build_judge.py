@@ -107,7 +107,7 @@ class Training:
             "BUMP": corpora.summary_edits("bump"),
             "SummEdits": corpora.summary_edits("summedits"),
             "IteraTeR": corpora.authors_edits(),
-            "PAWS": [TextPair(paw.source, paw.target, not paw.rating, paw.source) for paw in paws],
+            "PAWS": [TextPair(p.source, p.target, not p.rating, p.source) for p in paws],
             "STS": corpora.free_paraphrases(),
             "by rule": self._by_rule(),
             "taught": taught_edits(corpora, self.workspace),
@@ -128,11 +128,7 @@ class Training:
         groups = [group for corpus in self.labelled_pairs for group in self.whole_pairs(corpus)]
         for index, (result, edited) in enumerate(self.edited):
             pair = judged(result)
-            for edit in (
-                alternative
-                for alternative in edited.alternatives[0]
-                if alternative.intention in _INTENTIONS
-            ):
+            for edit in (edit for edit in edited.alternatives[0] if edit.intention in _INTENTIONS):
                 touched = _touching(pair, *(range(*span or (0, 0)) for span in edit[:2]))
                 groups.append(
                     Group(touched, _INTENTIONS[edit.intention], "arXivEdits", index % FOLDS)

@@ -36,7 +36,7 @@ def gold_pairs(story: Story, source: Span, target: Span) -> set[tuple[int, int]]
         ).tolist()
         for texts, span in zip(story[:2], (source, target), strict=True)
     )
-    return {(s, token) for s in in_source for token in in_target}
+    return {(s, t) for s in in_source for t in in_target}
 
 
 def examples(
@@ -51,7 +51,7 @@ def examples(
         examples.append(by_evidence := {})
         for shared in (
             by_links(pair, cells),
-            by_words(*segments, *(range(len(segment)) for segment in segments)),
+            by_words(*segments, *(range(len(side)) for side in segments)),
         ):
             in_source, in_target = (
                 [doc[slice(*token_range(text, words))] for words in ranges]

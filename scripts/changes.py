@@ -80,12 +80,10 @@ def _swap(a: Span, b: Span) -> Change:
 def _forms() -> dict[tuple[str, str], str]:
     """The word for a lemma and a tag."""
     tables = load_tables(TABLES)
-    names, codes, lemmas = tables.annotations
+    words, (names, codes, lemmas) = tables.words, tables.annotations
     return {
-        (tables.words[lemmas[index]] or tables.words[index], names[codes[index]][1]): tables.words[
-            index
-        ]
-        for index in np.flatnonzero(codes[:25_000])[::-1]
+        (words[lemmas[row]] or words[row], names[codes[row]][1]): words[row]
+        for row in np.flatnonzero(codes[:25_000])[::-1]
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -80,3 +81,8 @@ class Cells:
         """Add new cells, and drop the other cells of their words."""
         is_replaced = np.isin(self.source, new.source) | np.isin(self.target, new.target)
         return Cells.join([self[~is_replaced], new]).merged()
+
+
+def links_between(rows: Sequence[int], columns: Sequence[int]) -> Iterable[Link]:
+    """Link two runs of tokens one to one if they are equally long, and else each with each."""
+    return zip(rows, columns, strict=True) if len(rows) == len(columns) else product(rows, columns)

@@ -28,7 +28,7 @@ def count_links(predicted: Iterable[Set[Link]], gold: Iterable[Set[Link]]) -> np
 def per_pair(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return each pair's precision and recall.
 
-    Precision and recall. No links on either side is right, and none on one side is wrong.
+    No links on either side is right, and none on one side is wrong.
     """
     right, predicted, gold = np.moveaxis(counts, -1, 0)
     empty = (predicted == 0) & (gold == 0)

@@ -14,6 +14,7 @@ import typer
 from ..errors import AlignError, printable, tell
 from . import options
 
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # the exit codes that a shell gives for these signals
 _COMMANDS = "align show diff support phrases project evaluate adapt refit convert config info"
 app = typer.Typer(
     help="Say which words of two texts mean the same.",
@@ -27,8 +28,6 @@ app = typer.Typer(
 for name in _COMMANDS.split():
     command = getattr(import_module(f".{name}", __name__), name)
     app.command()(options.with_shared_options(command))
-
-_INTERRUPTED, _PIPE_CLOSED = 130, 141  # the exit codes that a shell gives for these signals
 
 
 def _show_warning(message: Any, *args: Any, **kwargs: Any) -> None:

@@ -11,7 +11,7 @@ from spacy.tokens import Span
 
 from ..aligners.cells import Range
 from ..text.shared_runs import Ranges, between
-from .judge.candidates import KINDS
+from .judge.candidates import KINDS, VAGUE_KINDS
 from .judge.judged_pair import Difference, JudgedPair
 from .judge.phrase_proofs import PUNCTUATION
 from .judge.proofs import MOVED_SENTENCE, SAME_ROLES
@@ -26,7 +26,7 @@ _VISIBLE = re.compile(r"\S|\Z")
 _ONE_SIDED = {"insert": "added", "delete": "dropped"}
 _CLAUSE = 10  # words
 _TELLING = {"value", "negation", "modality", "opposite"}  # even within a rewritten clause
-_VAGUE = {"other", "added", "dropped", "order", "grammar"}
+_VAGUE = {*VAGUE_KINDS, "order", "grammar"}
 _PAUSES = re.compile(r"[\s.,;:]")
 _REACH = 3  # tokens
 Locate = Callable[[Span], Range]  # from a Span of an aligned text to characters of its version

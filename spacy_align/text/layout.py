@@ -28,7 +28,7 @@ ABBREVIATED = re.compile(
     r"\W*(?:(?:[^\W\d]\.)+|(?:(?i:mrs?|dr|prof|capt|sgt|lt|gov|vs|al|cf)"
     r"|Ms|St|Col|Gen|Sen|Rep|Rev|Nos?|Figs?|Eqs?|Sec|Art)\.)"
 )
-_SMALL_WORD = 4  # letters, at most
+LONGEST_SMALL_WORD = 4  # letters of a word that a heading leaves in lower case
 
 
 def block_starts(text: str) -> Iterator[int]:
@@ -71,7 +71,7 @@ def _is_next(lines: Sequence[str], item: str) -> bool:
 def _goes_on(line: str) -> bool:
     """Tell whether a line ends in a small word, as no heading does."""
     last = line.rsplit(maxsplit=1)[-1]
-    return len(last) <= _SMALL_WORD and last.isalpha() and last.islower()
+    return len(last) <= LONGEST_SMALL_WORD and last.isalpha() and last.islower()
 
 
 def block_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -48,7 +48,7 @@ def _reluctance(text: Sentence, word: int) -> tuple[bool, int]:
 def _by_letters(text: Sentence) -> tuple[np.ndarray, ...]:
     """Return stems, lemmas, vector rows and rarities without any tables.
 
-    Without tables, a word's start is its stem, and short words and stop words are common.
+    A word's start is its stem, and short words and stop words are common.
     """
     stems = np.array([hash(form[:_STEM] if form.isalpha() else form) for form in text.forms])
     lengths = [len(form) * (2 if is_unspaced(form[0]) else 1) for form in text.forms]

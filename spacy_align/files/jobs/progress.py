@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tqdm import tqdm
 
-from ...errors import AlignError, counted, printable
+from ...errors import AlignError, counted, printable, tell
 
 
 class Reporter:
@@ -29,4 +29,4 @@ class Reporter:
     def __exit__(self, *error: object) -> None:
         self.bar.close()
         if self.skipped:
-            print(f"Skipped {counted(self.skipped, 'bad row')}.", file=sys.stderr)
+            tell(f"Skipped {counted(self.skipped, 'bad row')}.")

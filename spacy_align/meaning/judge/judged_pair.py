@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import chain, groupby, product
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import Any
 
@@ -11,7 +11,7 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ...aligners import Cells
-from ...aligners.cells import Link
+from ...aligners.cells import Link, links_between
 from ...aligners.prediction import Pair, longer_first
 from ...aligners.tokens import to_words, token_range
 from ...learning import sigmoid
@@ -240,7 +240,7 @@ class JudgedPair:
         mended: list[Link] = []
         for link in chain(*self.matching.paths):
             a, b = self.reordered([range(*self._tokens(side, i)) for side, i in enumerate(link)])
-            mended += zip(a, b, strict=True) if len(a) == len(b) else product(a, b)
+            mended += links_between(a, b)
         taken = [{link[side] for link in mended} for side in (0, 1)]
         return mended + [(i, j) for i, j in links if i not in taken[0] and j not in taken[1]]
 

@@ -47,9 +47,8 @@ def _line_end_edits(text: str, others: Sequence[str]) -> Iterator[Edit]:
     words = None
     for match in _LINE_END.finditer(text):
         words = words or set(_WORD.findall(" ".join(set(" ".join(others).lower().split()))))
-        before = _WORD.findall(text[max(match.start() - LONGEST_WORD, 0) : match.start()].lower())[
-            -1
-        ]
+        start = max(match.start() - LONGEST_WORD, 0)
+        before = _WORD.findall(text[start : match.start()].lower())[-1]
         after = _WORD.findall(text[match.end() : match.end() + LONGEST_WORD].lower())[0]
         joined, is_kept = before + after, f"{before}-{after}" in words
         if not is_kept and (joined in words or is_spelt_right(joined)) and before[-1].isalpha():

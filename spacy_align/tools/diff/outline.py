@@ -9,7 +9,7 @@ from itertools import zip_longest
 from textwrap import shorten
 
 from ...files.documents.document import FLOATING, Block, Cell, Document
-from ...text.spelling import SHORT_WORD
+from ...text.layout import LONGEST_SMALL_WORD
 
 _TITLE = re.compile(
     r"[\"“](?P<term>[^\"”\n]{1,60})[\"”]|(?P<title>[^.:\n]{1,70})(?:[.:](?=\s|$)|$)"
@@ -55,7 +55,7 @@ def _title(document: Document, block: Block) -> str:
         return ""
     words = (match["term"] or match["title"]).split()
     is_short = len(words) <= _FEW_WORDS
-    is_titled = all(word[0].isupper() or len(word) < SHORT_WORD for word in words)
+    is_titled = all(word[0].isupper() or len(word) <= LONGEST_SMALL_WORD for word in words)
     is_whole_sentence = text.endswith(".") and match.end() == len(text) and not is_short
     is_title = len(words) <= _TITLE_WORDS and (is_titled or is_short) and not is_whole_sentence
     return " ".join(words) if is_title else ""

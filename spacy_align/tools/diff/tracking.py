@@ -84,14 +84,18 @@ class Tracker:
             else:
                 outside.addprevious(mark := self.mark(name))
                 mark.append(outside)
-                if name == "del":
-                    for text in outside.iterchildren(*_DELETED):
-                        text.tag = _DELETED[text.tag]
-                if name == "ins":
-                    for reference in filter(is_note_reference, outside):
-                        kind = local_name(reference).removesuffix("Reference")
-                        if (note := self.new.notes(kind).get(reference.get(W + "id"))) is not None:
-                            self.mark_story(note, name)
+                self._mark_content(outside, name)
+
+    def _mark_content(self, run: Any, name: str) -> None:
+        """Turn a deleted run's text into deleted text, or track the notes of an inserted one."""
+        if name == "del":
+            for text in run.iterchildren(*_DELETED):
+                text.tag = _DELETED[text.tag]
+            return
+        for reference in filter(is_note_reference, run):
+            kind = local_name(reference).removesuffix("Reference")
+            if (note := self.new.notes(kind).get(reference.get(W + "id"))) is not None:
+                self.mark_story(note, name)
 
     def mark_story(self, story: Any, name: str) -> None:
         """Track all of a note or a header but its last paragraph's end, which cannot go."""

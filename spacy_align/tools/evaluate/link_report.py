@@ -3,9 +3,8 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...aligners import link_scores
-from ...aligners.cells import Link
+from ...aligners.cells import Link, links_between
 from ...aligners.link_scores import count_links, harmonic_mean, macro, micro, per_pair
 from ...files.gold_pair import GoldPair
 from ...files.pairs.docbin import token_docs
@@ -63,7 +62,7 @@ def predict_from_text(nlp: Language, gold: Sequence[GoldPair]) -> Predictions:
     for ((_, in_source), (_, in_target)), result in zip(texts, results, strict=True):
         rows, columns = _overlaps(result.source, in_source), _overlaps(result.target, in_target)
         sure, possible = (
-            {link for i, j in of_kind for link in _linked(rows[i], columns[j])}
+            {link for i, j in of_kind for link in links_between(rows[i], columns[j])}
             for of_kind in (result.pairs, result.possible)
         )
         links.append((sure, possible - sure))
@@ -209,7 +208,3 @@ def _overlaps(doc: Doc, starts: list[int]) -> list[range]:
     """Return, for each of spaCy's tokens, the corpus's tokens that it overlaps."""
     ends = ((token.idx, token.idx + len(token) - 1) for token in doc)
     return [range(bisect_right(starts, a) - 1, bisect_right(starts, b)) for a, b in ends]
-
-
-def _linked(rows: range, columns: range) -> Iterable[Link]:
-    return zip(rows, columns, strict=True) if len(rows) == len(columns) else product(rows, columns)
